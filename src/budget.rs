@@ -1,0 +1,137 @@
+//! The time and memory that a run may use. Nothing watches from outside: every loop whose length depends on the
+//! user's files polls the budget, and every large allocation asks first.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+
+/// How often the process's memory is read, in microseconds.
+const MEMORY_INTERVAL: u64 = 2_000;
+/// An allocation below this size is left for the next poll to notice.
+const LARGE_ALLOCATION: usize = 1 << 20;
+/// The machine is asked what it has free only once the process is this large, which spares small runs the cost.
+const MODEST_MEMORY: usize = 64 << 20;
+
+/// How far a search has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub states: u64,
+    pub moves: u64,
+    /// The cost that the search has reached or, depth first, the length of its path.
+    pub depth: i64,
+}
+
+/// Hears of progress many times a second, from any thread.
+pub type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
+
+pub struct Budget {
+    pub timeout: Option<Duration>,
+    /// In bytes of the whole process. Without it, the limit is most of what the machine has free.
+    pub max_memory: Option<usize>,
+    /// Set from outside to stop the run.
+    pub interrupt: Arc<AtomicBool>,
+    pub watcher: Option<Watcher>,
+    started: Instant,
+    next_reading: AtomicU64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(None, None)
+    }
+}
+
+impl Budget {
+    /// A budget whose clock starts now.
+    pub fn new(timeout: Option<Duration>, max_memory: Option<usize>) -> Self {
+        Self {
+            timeout,
+            max_memory,
+            interrupt: Arc::default(),
+            watcher: None,
+            started: Instant::now(),
+            next_reading: AtomicU64::new(MEMORY_INTERVAL),
+        }
+    }
+
+    /// Fails once a limit is reached. It reads the clock, so call it every few microseconds of work, not every step.
+    pub fn poll(&self) -> Result<()> {
+        self.poll_and(|| ())
+    }
+
+    /// Polls, and tells the watcher how far a search has got.
+    pub fn report(&self, progress: Progress) -> Result<()> {
+        self.poll_and(|| self.watcher.iter().for_each(|watcher| watcher(progress)))
+    }
+
+    /// Fails if `bytes` more would pass the memory limit.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        if bytes < LARGE_ALLOCATION { Ok(()) } else { self.check_memory(bytes) }
+    }
+
+    /// Makes room for `more` items, asking first if that takes a large allocation.
+    #[inline]
+    pub fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() < more {
+            let extra = more.max(items.len() / 2);
+            self.reserve(extra.saturating_mul(size_of::<T>()))?;
+            items.try_reserve_exact(extra).map_err(|_| out_of_memory(memory_in_use()))?;
+        }
+        Ok(())
+    }
+
+    fn poll_and(&self, now_and_then: impl FnOnce()) -> Result<()> {
+        if self.interrupt.load(Relaxed) {
+            return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted")
+                .with_help("`--timeout SECONDS` stops a long run by itself"));
+        }
+        let elapsed = self.started.elapsed();
+        if let Some(timeout) = self.timeout.filter(|&timeout| elapsed >= timeout) {
+            let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
+            return Err(Diagnostic::new(Code::TimeLimit, message).with_help("allow more time with `--timeout`"));
+        }
+        let now = elapsed.as_micros() as u64;
+        if now < self.next_reading.load(Relaxed) {
+            return Ok(());
+        }
+        self.next_reading.store(now + MEMORY_INTERVAL, Relaxed);
+        now_and_then();
+        self.check_memory(0)
+    }
+
+    fn check_memory(&self, more: usize) -> Result<()> {
+        let wanted = memory_in_use().saturating_add(more);
+        let limit = match self.max_memory {
+            Some(limit) => limit,
+            None if wanted < MODEST_MEMORY => return Ok(()),
+            None => machine_limit(),
+        };
+        if wanted > limit { Err(out_of_memory(limit)) } else { Ok(()) }
+    }
+}
+
+/// The resident size of this process in bytes, or 0 where the system does not tell.
+pub fn memory_in_use() -> usize {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+}
+
+/// Three quarters of what the machine, or the container if that is less, had free when first asked.
+fn machine_limit() -> usize {
+    static LIMIT: OnceLock<usize> = OnceLock::new();
+    *LIMIT.get_or_init(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        // A container's file cache is given up on demand, so only its resident memory counts as taken.
+        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+        let known = [Some(system.available_memory()), container].into_iter().flatten().filter(|&free| free > 0);
+        let free = known.min().and_then(|free| usize::try_from(free).ok());
+        free.map_or(usize::MAX, |free| memory_in_use().saturating_add(free / 4 * 3))
+    })
+}
+
+fn out_of_memory(limit: usize) -> Diagnostic {
+    Diagnostic::new(Code::MemoryLimit, format!("the memory limit of {} MB was reached", limit >> 20))
+        .with_help("allow more memory with `--max-memory`")
+}

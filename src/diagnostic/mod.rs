@@ -1,0 +1,126 @@
+//! What the user is told when something is wrong: a stable code, a message, the places involved and what to write.
+//! A diagnostic owns its sources, so it can be shown long after the stage that made it has gone.
+
+mod code;
+mod source;
+
+pub use code::{Code, Severity};
+pub use source::{Source, Span};
+
+/// The result of any stage that stops at its first mistake.
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// An error or a warning about a puzzle, its input or its run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Parts {
+    code: Code,
+    message: String,
+    labels: Vec<Label>,
+    notes: Vec<String>,
+    help: Option<String>,
+    fix: Option<Fix>,
+}
+
+/// A place that a diagnostic points at, with a few words on its part in the mistake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// An edit that mends the mistake, for an editor to offer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(Parts {
+            code,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+        }))
+    }
+
+    /// Points at a place. The first label is the diagnostic's own place; later ones may lie in other files.
+    pub(crate) fn at(mut self, span: &Span, text: impl Into<String>) -> Self {
+        let (span, text) = (span.clone(), text.into());
+        self.0.labels.push(Label { span, text });
+        self
+    }
+
+    /// Adds a line of circumstances, such as the case or the state.
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn with_fix(mut self, span: &Span, replacement: impl Into<String>) -> Self {
+        let (span, replacement) = (span.clone(), replacement.into());
+        self.0.fix = Some(Fix { span, replacement });
+        self
+    }
+
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    pub(crate) fn places(&self) -> &[Label] {
+        &self.0.labels
+    }
+
+    pub(crate) fn fix(&self) -> Option<&Fix> {
+        self.0.fix.as_ref()
+    }
+
+    /// What is wrong, in one sentence.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The circumstances: the case, the state, how far a search got.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// What to write or try instead.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Whether this stops the run, as a warning does not.
+    pub fn is_error(&self) -> bool {
+        self.kind().severity() != Severity::Warning
+    }
+
+    /// Whether the run was stopped from outside, by a limit or an interrupt, rather than by a mistake.
+    pub fn is_limit(&self) -> bool {
+        self.kind().severity() == Severity::Limit
+    }
+}
+
+/// The candidate that `word` is most likely a slip for, if any is near enough.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = word.chars().count().div_ceil(3).min(3);
+    let lowered = word.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 4 * allowed)
+        .map(|candidate| (strsim::osa_distance(&lowered, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < word.chars().count())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}

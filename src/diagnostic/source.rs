@@ -1,0 +1,72 @@
+//! Texts and places in them. A source holds decoded text whose lines all end in `\n`.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A puzzle file, or the few lines of an input that a diagnostic quotes.
+#[derive(Debug, PartialEq)]
+pub struct Source {
+    /// The path as the user wrote it, or a stand-in such as `standard input`.
+    pub name: String,
+    pub text: String,
+    /// The number of the first line of `text` in its file, from 1.
+    pub first_line: usize,
+    /// The `use` statement that brought this file in.
+    pub used_at: Option<Span>,
+}
+
+impl Source {
+    /// A whole file that no `use` led to.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), first_line: 1, used_at: None })
+    }
+}
+
+/// A range of bytes in a source, on character boundaries.
+#[derive(Clone)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        Self { source: Arc::clone(source), range }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    /// From the start of this span to the end of a later one in the same source.
+    pub fn to(&self, last: &Self) -> Self {
+        Self::new(&self.source, self.range.start..last.range.end)
+    }
+
+    /// The line on which the span starts, from 1.
+    pub fn line(&self) -> usize {
+        self.source.first_line + self.before().matches('\n').count()
+    }
+
+    /// The column at which the span starts, in characters from 1.
+    pub fn column(&self) -> usize {
+        1 + self.before().chars().rev().take_while(|&c| c != '\n').count()
+    }
+
+    fn before(&self) -> &str {
+        &self.source.text[..self.range.start]
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.range == other.range && (Arc::ptr_eq(&self.source, &other.source) || self.source == other.source)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.source.name, self.line(), self.column())
+    }
+}

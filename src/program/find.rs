@@ -1,0 +1,67 @@
+//! Searches, as statements and as expressions, and the places that they name.
+
+use super::{ConstantId, Expr, LocalId, VariableId};
+use crate::diagnostic::Span;
+use crate::value::Type;
+use crate::vocabulary::{Objective, Strategy};
+
+#[derive(Debug)]
+pub struct Find {
+    pub objective: Objective,
+    /// The E of `sum`, `max`, `min` and `each`.
+    pub measure: Option<Expr>,
+    /// The type of `answer`.
+    pub answer_type: Type,
+    pub from: Option<Place>,
+    pub to: Option<Place>,
+    /// The parts of `with` that set a param, and those that set a first value. Both read the outer values.
+    pub with_params: Vec<(ConstantId, Expr)>,
+    pub with_firsts: Vec<(VariableId, Expr)>,
+    pub within: Option<Expr>,
+    /// `where`.
+    pub keep: Option<Expr>,
+    pub modulo: Option<Expr>,
+    pub using: Option<Strategy>,
+    /// The strategies that the contract accepts for this search.
+    pub accepted: Vec<Strategy>,
+    /// `as`.
+    pub result: Option<Expr>,
+    /// `else`.
+    pub otherwise: Option<Expr>,
+    pub findings: Findings,
+    pub span: Span,
+}
+
+/// The locals in which a search leaves what it found. Each is present only if a clause reads it.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub distance: Option<LocalId>,
+    pub on_shortest: Option<LocalId>,
+    pub answer: Option<LocalId>,
+    pub path: Option<LocalId>,
+    /// The states that `trail` visits.
+    pub trail: Option<LocalId>,
+    pub routes: Option<LocalId>,
+    pub groups: Option<LocalId>,
+    pub sizes: Option<LocalId>,
+    pub region: Option<LocalId>,
+}
+
+/// The operand of `start`, `goal`, `blocked`, `from` or `to`.
+#[derive(Debug)]
+pub struct Place {
+    /// Whether a state is at the place: the condition as written, or `tile == T`, `tile in TS`, `here == C` or
+    /// `here in CS`.
+    pub test: Expr,
+    /// What was written, unless that was a condition.
+    pub list: Option<PlaceList>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum PlaceList {
+    /// One tile, or a string of them.
+    Tiles(Expr),
+    /// One cell, or a list of them.
+    Cells(Expr),
+}

@@ -1,0 +1,160 @@
+//! A checked puzzle: every name is resolved, every expression has its type, and every conversion is written out.
+//! The checker makes it; the evaluator, the input reader, the compiler and the planner only read it.
+
+mod expr;
+mod find;
+mod reads;
+mod rule;
+
+pub use expr::{Expr, ExprKind, Loop, Piece};
+pub use find::{Find, Findings, Place, PlaceList};
+pub use reads::Reads;
+pub use rule::{Head, Motion, Root, Rule, Step, StepKind, Target, Targets};
+
+use crate::diagnostic::Span;
+use crate::value::Type;
+use crate::vocabulary::{Cases, Format};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub usize);
+    )*};
+}
+
+ids! {
+    /// An index into `Program::constants`.
+    ConstantId,
+    /// An index into `Program::functions`.
+    FunctionId,
+    /// An index into `Program::variables`, and into a state.
+    VariableId,
+    /// An index into `Input::fields`, and into the values of a case.
+    FieldId,
+    /// An index into `Program::finds`.
+    FindId,
+    /// A slot of a frame. Each function, constant, statement and rule has a frame of its own, in which no two names
+    /// share a slot; the clauses of a `find` use the frame of the expression that holds it.
+    LocalId,
+}
+
+/// The walker's cell, in a puzzle that has a walker.
+pub const HERE: VariableId = VariableId(0);
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub title: Option<String>,
+    pub input: Option<Input>,
+    pub constants: Vec<Constant>,
+    pub functions: Vec<Function>,
+    pub board: Option<Board>,
+    pub has_walker: bool,
+    /// `here` if there is a walker, then the `state` variables as declared: the order in which states compare.
+    pub variables: Vec<Variable>,
+    pub start: Option<Place>,
+    pub goal: Option<Place>,
+    /// The `blocked` lines that read no state but `here`, in order. Empty without a walker.
+    pub terrain: Vec<Place>,
+    /// The other `blocked` lines, in order.
+    pub filters: Vec<Place>,
+    pub rules: Vec<Rule>,
+    pub estimate: Option<Expr>,
+    pub finds: Vec<Find>,
+    pub outputs: Vec<Output>,
+    pub examples: Vec<Example>,
+    /// The caller's `--set` values. They read neither the state nor the input.
+    pub settings: Vec<(ConstantId, Expr)>,
+}
+
+/// A value that is worked out at most once a case, when first needed: a `param`, a `let` that reads no state, or a
+/// part of an expression that reads neither state nor locals and would otherwise be worked out again and again.
+#[derive(Debug)]
+pub struct Constant {
+    pub name: Option<Span>,
+    pub is_param: bool,
+    pub value: Expr,
+}
+
+/// A `let` function at the types of one call, or a `let` value that reads the state. Its arguments are its first locals.
+#[derive(Debug)]
+pub struct Function {
+    pub name: Span,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Board {
+    /// A grid.
+    pub value: Expr,
+    pub wrap: bool,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub domain: Domain,
+    /// `None` for `here`, which `start` or `from` gives.
+    pub first: Option<First>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum First {
+    One(Expr),
+    Each(Expr),
+}
+
+#[derive(Debug)]
+pub enum Domain {
+    Int,
+    Bool,
+    /// A cell of the board, or any cell if there is no board.
+    Cell,
+    /// An item of a list, which may be a range.
+    OneOf(Expr),
+    List(Box<Domain>, Expr),
+    Set(Box<Domain>),
+    Grid(Box<Domain>),
+}
+
+#[derive(Debug)]
+pub enum Output {
+    Find(FindId),
+    Print(Expr),
+}
+
+#[derive(Debug)]
+pub struct Example {
+    /// These read neither the state nor the input.
+    pub with: Vec<(ConstantId, Expr)>,
+    pub input: Option<String>,
+    pub output: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Input {
+    pub cases: Cases,
+    /// The condition that ends the cases, and how many fields are read before it is tested.
+    pub until: Option<(Expr, usize)>,
+    pub fields: Vec<Field>,
+    pub span: Span,
+}
+
+/// One name of the `input`, a `_` too, or one string that must stand there.
+#[derive(Debug)]
+pub struct Field {
+    pub kind: FieldKind,
+    pub ty: Type,
+    /// The name, or the string.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum FieldKind {
+    /// The expressions of a format read only earlier fields.
+    Value(Format<Expr>),
+    Literal(String),
+}

@@ -1,0 +1,41 @@
+//! What the value of an expression depends on, through every constant, function and search that it uses.
+
+use super::{ConstantId, HERE, LocalId, VariableId};
+
+/// Each list is in rising order, without repeats.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reads {
+    /// Of the current state. The states that a `find` or a `trail` visits by itself do not count.
+    pub variables: Vec<VariableId>,
+    /// Those bound outside the expression.
+    pub locals: Vec<LocalId>,
+    pub params: Vec<ConstantId>,
+    /// Whether it reads an input field or `case`.
+    pub input: bool,
+}
+
+impl Reads {
+    pub fn add(&mut self, other: &Self) {
+        merge(&mut self.variables, &other.variables);
+        merge(&mut self.locals, &other.locals);
+        merge(&mut self.params, &other.params);
+        self.input |= other.input;
+    }
+
+    pub fn state(&self) -> bool {
+        !self.variables.is_empty()
+    }
+
+    /// Whether it reads no state but `here`, in a puzzle with a walker.
+    pub fn only_here(&self) -> bool {
+        self.variables.iter().all(|&variable| variable == HERE)
+    }
+}
+
+fn merge<T: Ord + Copy>(into: &mut Vec<T>, more: &[T]) {
+    for id in more {
+        if let Err(index) = into.binary_search(id) {
+            into.insert(index, *id);
+        }
+    }
+}

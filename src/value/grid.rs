@@ -1,0 +1,132 @@
+//! Rectangles and boxes of values, stored in reading order as compactly as their tiles allow.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use super::{Cell, Shape, Value};
+
+/// How the tiles are stored. Equal grids may be stored differently.
+#[derive(Clone, Debug)]
+pub enum Tiles {
+    /// Chars up to U+00FF, each as its code point.
+    Bytes(Vec<u8>),
+    Ints(Vec<i64>),
+    Values(Vec<Value>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    shape: Shape,
+    tiles: Tiles,
+}
+
+impl Grid {
+    pub fn new(shape: Shape, tiles: Tiles) -> Self {
+        let len = match &tiles {
+            Tiles::Bytes(bytes) => bytes.len(),
+            Tiles::Ints(ints) => ints.len(),
+            Tiles::Values(values) => values.len(),
+        };
+        assert_eq!(len, shape.area(), "a grid has one tile a cell");
+        Self { shape, tiles }
+    }
+
+    /// A grid of these values in reading order, in the most compact storage that holds them.
+    pub fn from_values(shape: Shape, values: Vec<Value>) -> Self {
+        let tiles = if let Some(bytes) = values.iter().map(byte).collect() {
+            Tiles::Bytes(bytes)
+        } else if let Some(Value::Int(_)) = values.first() {
+            Tiles::Ints(values.iter().map(Value::int).collect())
+        } else {
+            Tiles::Values(values)
+        };
+        Self::new(shape, tiles)
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub fn tiles(&self) -> &Tiles {
+        &self.tiles
+    }
+
+    /// The tile at a place in reading order.
+    #[inline]
+    pub fn tile(&self, index: usize) -> Value {
+        match &self.tiles {
+            Tiles::Bytes(bytes) => Value::Char(bytes[index].into()),
+            Tiles::Ints(ints) => Value::Int(ints[index]),
+            Tiles::Values(values) => values[index].clone(),
+        }
+    }
+
+    pub fn get(&self, cell: Cell) -> Option<Value> {
+        self.shape.index(cell).map(|index| self.tile(index))
+    }
+
+    pub fn set(&mut self, index: usize, value: Value) {
+        match (&mut self.tiles, byte(&value)) {
+            (Tiles::Bytes(bytes), Some(byte)) => bytes[index] = byte,
+            (Tiles::Bytes(_), None) => {
+                self.tiles = Tiles::Values(self.iter().collect());
+                self.set(index, value);
+            }
+            (Tiles::Ints(ints), _) => ints[index] = value.int(),
+            (Tiles::Values(values), _) => values[index] = value,
+        }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.shape.area()).map(|index| self.tile(index))
+    }
+
+    /// The cells that hold one of `wanted`, in reading order.
+    pub fn cells_of<'a>(&'a self, wanted: &'a [Value]) -> impl Iterator<Item = Cell> + 'a {
+        let indexes: Box<dyn Iterator<Item = usize>> = match &self.tiles {
+            Tiles::Bytes(bytes) => match wanted.iter().filter_map(byte).collect::<Vec<_>>() {
+                one if one.len() == 1 => Box::new(memchr::memchr_iter(one[0], bytes)),
+                several => {
+                    let mut is_wanted = [false; 256];
+                    several.iter().for_each(|&byte| is_wanted[usize::from(byte)] = true);
+                    Box::new((0..bytes.len()).filter(move |&index| is_wanted[usize::from(bytes[index])]))
+                }
+            },
+            _ => Box::new((0..self.shape.area()).filter(|&index| wanted.contains(&self.tile(index)))),
+        };
+        indexes.map(|index| self.shape.cell(index))
+    }
+}
+
+fn byte(value: &Value) -> Option<u8> {
+    match value {
+        Value::Char(c) => u8::try_from(*c).ok(),
+        _ => None,
+    }
+}
+
+impl Ord for Grid {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.iter().cmp(other.iter()).then(self.shape.cmp(&other.shape))
+    }
+}
+
+impl PartialOrd for Grid {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Grid {}
+
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.iter().for_each(|tile| tile.hash(hasher));
+    }
+}

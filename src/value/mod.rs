@@ -1,0 +1,95 @@
+//! The plain data that every other part shares. Values are immutable to their holders and cheap to clone.
+//! A value does not know its type: a string is a list of chars, and a set is a list in rising order without repeats.
+
+mod cell;
+mod grid;
+mod list;
+mod types;
+
+use std::sync::Arc;
+
+pub use cell::{Axis, Cell, Dims, Shape};
+pub use grid::{Grid, Tiles};
+pub use list::List;
+pub use types::Type;
+
+/// Each key's values, in the order in which they were added.
+pub type Table = std::collections::BTreeMap<Value, List>;
+
+/// One case of the input.
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// From 1.
+    pub number: usize,
+    /// One value for each field of the `input`, in order.
+    pub fields: Vec<Value>,
+}
+
+/// Values of one type compare as the language says; those of different types are never compared.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Int(i64),
+    Bool(bool),
+    Char(char),
+    Cell(Cell),
+    List(List),
+    Grid(Arc<Grid>),
+    Table(Arc<Table>),
+}
+
+/// The accessors panic on another variant, which the checker rules out.
+impl Value {
+    pub fn string(text: &str) -> Self {
+        Self::List(text.chars().map(Self::Char).collect())
+    }
+
+    pub fn int(&self) -> i64 {
+        let Self::Int(n) = self else { self.mistyped("an int") };
+        *n
+    }
+
+    pub fn bool(&self) -> bool {
+        let Self::Bool(b) = self else { self.mistyped("a bool") };
+        *b
+    }
+
+    pub fn char(&self) -> char {
+        let Self::Char(c) = self else { self.mistyped("a char") };
+        *c
+    }
+
+    pub fn cell(&self) -> Cell {
+        let Self::Cell(cell) = self else { self.mistyped("a cell") };
+        *cell
+    }
+
+    pub fn list(&self) -> &List {
+        let Self::List(list) = self else { self.mistyped("a list") };
+        list
+    }
+
+    pub fn grid(&self) -> &Arc<Grid> {
+        let Self::Grid(grid) = self else { self.mistyped("a grid") };
+        grid
+    }
+
+    pub fn table(&self) -> &Arc<Table> {
+        let Self::Table(table) = self else { self.mistyped("a table") };
+        table
+    }
+
+    /// An int as itself, a bool as 0 or 1, a char as its code point.
+    pub fn ordinal(&self) -> Option<i64> {
+        match *self {
+            Self::Int(n) => Some(n),
+            Self::Bool(b) => Some(b.into()),
+            Self::Char(c) => Some(u32::from(c).into()),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn mistyped(&self, wanted: &str) -> ! {
+        unreachable!("the checker promised {wanted}, not {self:?}")
+    }
+}

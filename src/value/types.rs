@@ -1,0 +1,72 @@
+//! The types of the language. Domains and lengths are not part of them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Dims;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Int,
+    Bool,
+    Char,
+    Cell(Dims),
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Grid(Dims, Arc<Type>),
+    /// The type of a key, and of one of the values in its list.
+    Table(Arc<Type>, Arc<Type>),
+    /// The items of `[]` where no context settles them, or the type of a mistake. No value has it, so it fits anywhere.
+    Unknown,
+}
+
+impl Type {
+    pub fn list(item: Self) -> Self {
+        Self::List(Arc::new(item))
+    }
+
+    pub fn string() -> Self {
+        Self::list(Self::Char)
+    }
+
+    /// The type of the items of a list or a set.
+    pub fn item(&self) -> Option<&Self> {
+        match self {
+            Self::List(item) | Self::Set(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// The most exact type that both fit, if they differ only where one is unknown.
+    pub fn unify(&self, other: &Self) -> Option<Self> {
+        let both = |a: &Self, b: &Self| a.unify(b).map(Arc::new);
+        Some(match (self, other) {
+            (Self::Unknown, known) | (known, Self::Unknown) => known.clone(),
+            (Self::List(a), Self::List(b)) => Self::List(both(a, b)?),
+            (Self::Set(a), Self::Set(b)) => Self::Set(both(a, b)?),
+            (Self::Grid(dims, a), Self::Grid(same, b)) if dims == same => Self::Grid(*dims, both(a, b)?),
+            (Self::Table(j, a), Self::Table(k, b)) => Self::Table(both(j, k)?, both(a, b)?),
+            _ if self == other => self.clone(),
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int => f.write_str("int"),
+            Self::Bool => f.write_str("bool"),
+            Self::Char => f.write_str("char"),
+            Self::Cell(Dims::Two) => f.write_str("cell"),
+            Self::Cell(Dims::Three) => f.write_str("3-D cell"),
+            Self::List(item) if **item == Self::Char => f.write_str("string"),
+            Self::List(item) => write!(f, "list of {item}"),
+            Self::Set(item) => write!(f, "set of {item}"),
+            Self::Grid(Dims::Two, tile) => write!(f, "grid of {tile}"),
+            Self::Grid(Dims::Three, tile) => write!(f, "3-D grid of {tile}"),
+            Self::Table(key, value) => write!(f, "table from {key} to {value}"),
+            Self::Unknown => f.write_str("anything"),
+        }
+    }
+}
