@@ -1,43 +1,103 @@
-//! The built-in functions.
+//! The built-in functions. Each is one entry in `table`; the other files hold the meanings that take more than a line.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Builtin {
-    Len,
-    Sum,
-    Product,
-    Min,
-    Max,
-    Any,
-    All,
-    First,
-    Last,
-    Reverse,
-    Sort,
-    Distinct,
-    Count,
-    Position,
-    Chunks,
-    Join,
-    Lines,
-    Abs,
-    Sign,
-    Gcd,
-    IsPrime,
-    Popcount,
-    Digits,
-    Int,
-    Digit,
-    Upper,
-    Lower,
-    IsUpper,
-    IsLower,
-    IsDigit,
-    Cells,
-    Ray,
-    Get,
-    Rows,
-    OnEdge,
-    Manhattan,
-    Blank,
-    Letter,
+mod fold;
+mod grids;
+mod lists;
+mod numbers;
+mod signature;
+mod table;
+
+pub use fold::Fold;
+pub use lists::{sort, sorted_set};
+pub use numbers::overflow;
+pub use signature::{Misfit, Signature};
+pub use table::Builtin;
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::value::{Type, Value};
+use signature::Form;
+
+/// All that is known of one built-in.
+struct Entry {
+    group: &'static str,
+    name: &'static str,
+    usage: &'static str,
+    doc: &'static str,
+    forms: &'static [Form],
+    meaning: Meaning,
+}
+
+enum Meaning {
+    Function(fn(Call) -> Result<Value>),
+    /// Takes the items of its one argument one by one or, given several arguments, those.
+    Fold(Fold),
+}
+
+/// What a meaning is given: arguments that fit one of its forms, after the board if that form reads it.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    arguments: &'a [Value],
+    types: &'a [Type],
+    budget: &'a Budget,
+}
+
+impl std::ops::Index<usize> for Call<'_> {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        &self.arguments[index]
+    }
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|builtin| builtin.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    /// How it is called; several ways are parted by `, `.
+    pub fn usage(self) -> &'static str {
+        self.entry().usage
+    }
+
+    /// What it gives, in one sentence.
+    pub fn doc(self) -> &'static str {
+        self.entry().doc.trim()
+    }
+
+    /// Its heading in the manual.
+    pub fn group(self) -> &'static str {
+        self.entry().group
+    }
+
+    /// What a call with arguments of these types takes and gives, in a puzzle with a board of that type.
+    pub fn signature(self, arguments: &[Type], board: Option<&Type>) -> std::result::Result<Signature, Misfit> {
+        signature::choose(self.entry().forms, arguments, board)
+    }
+
+    /// The fold that this is, if it can take its list an item at a time.
+    pub fn fold(self) -> Option<Fold> {
+        match &self.entry().meaning {
+            Meaning::Fold(fold) => Some(fold.clone()),
+            Meaning::Function(_) => None,
+        }
+    }
+
+    /// Whether `apply` looks at its `types`; the others may be given none.
+    pub fn reads_types(self) -> bool {
+        matches!(self, Self::Join | Self::Lines)
+    }
+
+    /// The result of a call. The board comes first if the signature takes it. An error has no place yet.
+    pub fn apply(self, arguments: &[Value], types: &[Type], budget: &Budget) -> Result<Value> {
+        let call = Call { arguments, types, budget };
+        match &self.entry().meaning {
+            Meaning::Function(function) => function(call),
+            Meaning::Fold(fold) => fold.clone().apply(call),
+        }
+    }
 }

@@ -37,6 +37,17 @@ impl Cell {
         [self.layer, self.row, self.col]
     }
 
+    /// The name of one of the four flat directions.
+    pub fn direction_name(self) -> Option<&'static str> {
+        match (self.dims, self.row, self.col) {
+            (Dims::Two, -1, 0) => Some("up"),
+            (Dims::Two, 0, 1) => Some("right"),
+            (Dims::Two, 1, 0) => Some("down"),
+            (Dims::Two, 0, -1) => Some("left"),
+            _ => None,
+        }
+    }
+
     /// Combines two cells part by part; `None` if any part does.
     pub fn zip(self, other: Self, op: impl Fn(i64, i64) -> Option<i64>) -> Option<Self> {
         let parts = [op(self.layer, other.layer)?, op(self.row, other.row)?, op(self.col, other.col)?];

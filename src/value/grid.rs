@@ -3,7 +3,10 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::{Cell, Shape, Value};
+use super::list::HASHED_ITEMS;
+use super::{Cell, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 
 /// How the tiles are stored. Equal grids may be stored differently.
 #[derive(Clone, Debug)]
@@ -51,6 +54,16 @@ impl Grid {
         &self.tiles
     }
 
+    /// The weight of the tiles. Those that are stored compactly weigh less than one each.
+    pub fn weight(&self) -> usize {
+        const BYTES_AN_ITEM: usize = MAX_TILES / MAX_ITEMS;
+        match &self.tiles {
+            Tiles::Bytes(bytes) => bytes.len() / BYTES_AN_ITEM,
+            Tiles::Ints(ints) => size_of_val(&ints[..]) / BYTES_AN_ITEM,
+            Tiles::Values(values) => values.iter().map(Value::weight).sum(),
+        }
+    }
+
     /// The tile at a place in reading order.
     #[inline]
     pub fn tile(&self, index: usize) -> Value {
@@ -81,6 +94,22 @@ impl Grid {
         (0..self.shape.area()).map(|index| self.tile(index))
     }
 
+    /// The list of the cells that hold one of `wanted`, in reading order.
+    pub fn cells_holding(&self, wanted: &List, budget: &Budget) -> Result<List> {
+        if let (Tiles::Bytes(_), List::Items(wanted)) = (&self.tiles, wanted) {
+            return List::bounded(self.cells_of(wanted).map(Value::Cell), budget);
+        }
+        let pace = Pace::new(budget);
+        let mut cells = ListBuilder::new(budget);
+        for (index, tile) in self.iter().enumerate() {
+            pace.charge(tile.weight())?;
+            if wanted.contains(&tile) {
+                cells.push(Value::Cell(self.shape.cell(index)))?;
+            }
+        }
+        Ok(cells.finish())
+    }
+
     /// The cells that hold one of `wanted`, in reading order.
     pub fn cells_of<'a>(&'a self, wanted: &'a [Value]) -> impl Iterator<Item = Cell> + 'a {
         let indexes: Box<dyn Iterator<Item = usize>> = match &self.tiles {
@@ -107,7 +136,12 @@ fn byte(value: &Value) -> Option<u8> {
 
 impl Ord for Grid {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.iter().cmp(other.iter()).then(self.shape.cmp(&other.shape))
+        let by_tiles = match (&self.tiles, &other.tiles) {
+            (Tiles::Bytes(ours), Tiles::Bytes(theirs)) => ours.cmp(theirs),
+            (Tiles::Ints(ours), Tiles::Ints(theirs)) => ours.cmp(theirs),
+            _ => self.iter().cmp(other.iter()),
+        };
+        by_tiles.then(self.shape.cmp(&other.shape))
     }
 }
 
@@ -119,7 +153,7 @@ impl PartialOrd for Grid {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.shape == other.shape && self.iter().eq(other.iter())
+        self.shape == other.shape && self.cmp(other).is_eq()
     }
 }
 
@@ -127,6 +161,6 @@ impl Eq for Grid {}
 
 impl Hash for Grid {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.iter().for_each(|tile| tile.hash(hasher));
+        self.iter().take(HASHED_ITEMS).for_each(|tile| tile.hash(hasher));
     }
 }

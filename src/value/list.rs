@@ -4,11 +4,14 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Shape, Value};
+use super::{Items, Shape, Value};
+
+/// How many of its items a hash reads, which bounds the work on a list that is not written out.
+pub(super) const HASHED_ITEMS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub enum List {
-    Items(Arc<Vec<Value>>),
+    Items(Arc<Items>),
     /// `len` ints, counting up from `first`.
     Range {
         first: i64,
@@ -46,7 +49,7 @@ impl List {
     /// The index of the first item that equals `value`.
     pub fn position(&self, value: &Value) -> Option<usize> {
         match self {
-            Self::Items(items) => items.iter().position(|item| item == value),
+            Self::Items(items) => items.position(value),
             Self::Range { first, len } => {
                 usize::try_from(i128::from(value.int()) - i128::from(*first)).ok().filter(|index| index < len)
             }
@@ -54,6 +57,34 @@ impl List {
         }
     }
 
+    /// The weight of the items. Of a list that is not written out, only those count that a hash reads.
+    #[inline]
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Items(items) => items.weight(),
+            _ => self.len().min(HASHED_ITEMS),
+        }
+    }
+
+    /// At most how much weight a look-up works through, beyond that of the value sought.
+    pub fn look_up_work(&self) -> usize {
+        match self {
+            Self::Items(items) if !items.is_indexed() => items.weight(),
+            _ => 0,
+        }
+    }
+
+    /// Replaces one item, in a copy if the list is shared or not written out.
+    pub fn set(&mut self, index: usize, value: Value) {
+        if let Self::Items(items) = self {
+            Arc::make_mut(items).set(index, value);
+        } else {
+            *self = self.iter().collect();
+            self.set(index, value);
+        }
+    }
+
+    #[inline]
     fn item(&self, index: usize) -> Value {
         match self {
             Self::Items(items) => items[index].clone(),
@@ -65,7 +96,8 @@ impl List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        Self::Items(Arc::new(items))
+        let weight = items.iter().map(Value::weight).sum();
+        Self::Items(Arc::new(Items::new(items, weight)))
     }
 }
 
@@ -77,7 +109,12 @@ impl FromIterator<Value> for List {
 
 impl Ord for List {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.iter().cmp(other.iter())
+        match (self, other) {
+            (Self::Items(ours), Self::Items(theirs)) => ours[..].cmp(&theirs[..]),
+            (Self::Range { .. }, Self::Range { .. }) => (self.get(0), self.len()).cmp(&(other.get(0), other.len())),
+            (Self::Cells(ours), Self::Cells(theirs)) if ours == theirs => Ordering::Equal,
+            _ => self.iter().cmp(other.iter()),
+        }
     }
 }
 
@@ -98,6 +135,9 @@ impl Eq for List {}
 impl Hash for List {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.len().hash(hasher);
-        self.iter().for_each(|item| item.hash(hasher));
+        match self {
+            Self::Items(items) => items.iter().take(HASHED_ITEMS).for_each(|item| item.hash(hasher)),
+            _ => self.iter().take(HASHED_ITEMS).for_each(|item| item.hash(hasher)),
+        }
     }
 }

@@ -3,18 +3,25 @@
 
 mod cell;
 mod grid;
+mod items;
 mod list;
+mod print;
+mod quote;
+mod size;
+mod table;
 mod types;
 
 use std::sync::Arc;
 
 pub use cell::{Axis, Cell, Dims, Shape};
 pub use grid::{Grid, Tiles};
+pub use items::Items;
 pub use list::List;
+pub use print::printed;
+pub use quote::quoted;
+pub use size::{ListBuilder, MAX_ITEMS, MAX_TILES, Pace, check_weight};
+pub use table::Table;
 pub use types::Type;
-
-/// Each key's values, in the order in which they were added.
-pub type Table = std::collections::BTreeMap<Value, List>;
 
 /// One case of the input.
 #[derive(Clone, Debug, Default)]
@@ -85,6 +92,17 @@ impl Value {
             Self::Bool(b) => Some(b.into()),
             Self::Char(c) => Some(u32::from(c).into()),
             _ => None,
+        }
+    }
+
+    /// One for the value itself, and the weight of its parts.
+    #[inline]
+    pub fn weight(&self) -> usize {
+        1 + match self {
+            Self::List(list) => list.weight(),
+            Self::Grid(grid) => grid.weight(),
+            Self::Table(table) => table.weight(),
+            _ => 0,
         }
     }
 

@@ -1,0 +1,102 @@
+//! The meanings of the built-ins on whole lists.
+
+use std::iter::once;
+
+use super::fold::nothing;
+use super::{Call, numbers};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::value::{List, ListBuilder, Pace, Type, Value, check_weight, printed};
+
+pub(super) fn last(call: Call) -> Result<Value> {
+    call[0].list().iter().next_back().ok_or_else(|| nothing("last"))
+}
+
+pub(super) fn reverse(call: Call) -> Result<Value> {
+    List::bounded(call[0].list().iter().rev(), call.budget).map(Value::List)
+}
+
+pub(super) fn sorted(call: Call) -> Result<Value> {
+    Ok(Value::List(sorted_items(call[0].list(), call.budget)?.into()))
+}
+
+/// The list as a set: in rising order, without repeats.
+pub fn sorted_set(list: &List, budget: &Budget) -> Result<List> {
+    let mut items = sorted_items(list, budget)?;
+    items.dedup();
+    Ok(items.into())
+}
+
+fn sorted_items(list: &List, budget: &Budget) -> Result<Vec<Value>> {
+    let mut items = ListBuilder::new(budget);
+    items.extend(list.iter())?;
+    let mut items = items.into_values();
+    sort(&mut items, budget)?;
+    Ok(items)
+}
+
+/// Sorts, polling the budget between runs. The standard sort merges two sorted runs in linear time.
+pub fn sort<T: Ord>(items: &mut [T], budget: &Budget) -> Result<()> {
+    const RUN: usize = 1 << 16;
+    if items.len() > RUN {
+        let (front, back) = items.split_at_mut(items.len() / 2);
+        sort(front, budget)?;
+        sort(back, budget)?;
+        budget.poll()?;
+        budget.reserve(size_of_val(front))?;
+    }
+    items.sort();
+    Ok(())
+}
+
+pub(super) fn distinct(call: Call) -> Result<Value> {
+    let List::Items(items) = call[0].list() else { return Ok(call[0].clone()) };
+    let pace = Pace::new(call.budget);
+    let mut seen = foldhash::HashSet::default();
+    let mut firsts = ListBuilder::new(call.budget);
+    for item in items.iter() {
+        pace.charge(item.weight())?;
+        if seen.insert(item) {
+            firsts.push(item.clone())?;
+        }
+    }
+    Ok(Value::List(firsts.finish()))
+}
+
+pub(super) fn position(call: Call) -> Result<Value> {
+    let list = call[0].list();
+    numbers::from_count(list.position(&call[1]).unwrap_or(list.len()))
+}
+
+pub(super) fn chunks(call: Call) -> Result<Value> {
+    let (list, size) = (call[0].list(), call[1].int());
+    let Some(size) = usize::try_from(size).ok().filter(|&size| size > 0) else {
+        return Err(Diagnostic::new(Code::BadValue, format!("a list cannot be cut into chunks of {size} items"))
+            .with_help("the size of a chunk must be at least 1"));
+    };
+    check_weight(list.len())?;
+    let mut items = list.iter();
+    let mut chunks = ListBuilder::new(call.budget);
+    while items.len() > 0 {
+        chunks.push(Value::List(List::bounded(items.by_ref().take(size), call.budget)?))?;
+    }
+    Ok(Value::List(chunks.finish()))
+}
+
+/// The separator is a char or a string.
+pub(super) fn join(call: Call, separator: &Value) -> Result<Value> {
+    let (list, item_type) = (call[0].list(), call.types[0].item().unwrap_or(&Type::Unknown));
+    check_weight(list.len())?;
+    let pace = Pace::new(call.budget);
+    let mut text = ListBuilder::new(call.budget);
+    for (place, item) in list.iter().enumerate() {
+        pace.charge(1)?;
+        match separator {
+            _ if place == 0 => {}
+            Value::List(chars) => text.extend(chars.iter())?,
+            one => text.extend(once(one.clone()))?,
+        }
+        text.extend(printed(&item, item_type, call.budget)?.chars().map(Value::Char))?;
+    }
+    Ok(Value::List(text.finish()))
+}

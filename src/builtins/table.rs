@@ -1,0 +1,134 @@
+//! The table of built-in functions: for each, the doc line, the name, the usage, the forms of call and the meaning.
+
+use super::Meaning::{Fold as Folds, Function};
+use super::signature::Form;
+use super::signature::Pattern::{
+    Board, Bool, Cell, CellIn, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Text, TextOrChar,
+};
+use super::{Entry, Fold, grids, lists, numbers};
+use crate::value::{Dims, Value};
+
+macro_rules! builtins {
+    ($($group:literal {$(
+        #[doc = $doc:literal]
+        $variant:ident $name:literal $usage:literal $([$($parameter:expr),* => $result:expr])+ = $meaning:expr;
+    )*})*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Builtin { $($(#[doc = $doc] $variant,)*)* }
+
+        impl Builtin {
+            /// In the order of the manual.
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+
+            pub(super) fn entry(self) -> &'static Entry {
+                static ENTRIES: &[Entry] = &[$($(Entry {
+                    group: $group,
+                    name: $name,
+                    usage: $usage,
+                    doc: $doc,
+                    forms: &[$(Form { parameters: &[$($parameter),*], result: $result }),+],
+                    meaning: $meaning,
+                },)*)*];
+                &ENTRIES[self as usize]
+            }
+        }
+    };
+}
+
+builtins! {
+    "Directions" {
+        /// `'U'`, `'R'`, `'D'` or `'L'`, for one of the four `orthogonal` directions.
+        Letter "letter" "letter(d)" [CellIn(Dims::Two) => Char] = Function(grids::letter);
+    }
+    "Grids" {
+        /// The cells of the board or of `g` in reading order: all, or those that hold a tile or any tile of a string.
+        Cells "cells" "cells(), cells(TILES), cells(g, TILES)"
+            [Board => List(&Cell)] [Board, ItemOrItems => List(&Cell)] [Grid, ItemOrItems => List(&Cell)]
+            = Function(grids::cells);
+        /// The cells after `c` in steps of `d`, up to but without the first of TILES or the edge of the board.
+        Ray "ray" "ray(c, d, TILES)" [Board, Cell, Cell, ItemOrItems => List(&Cell)] = Function(grids::ray);
+        /// `g[c]`, or `default` if `c` is outside the grid.
+        Get "get" "get(g, c, default)" [Grid, Cell, Item => Item]
+            = Function(|call| Ok(call[0].grid().get(call[1].cell()).unwrap_or_else(|| call[2].clone())));
+        /// The rows of a grid as lists, layer after layer.
+        Rows "rows" "rows(g)" [Grid => List(&List(&Item))] = Function(grids::rows);
+        /// Whether `c` is a cell of the board in its first or last row, column or, in three dimensions, layer.
+        OnEdge "on_edge" "on_edge(c)" [Board, Cell => Bool] = Function(grids::on_edge);
+        /// How many orthogonal steps part two cells.
+        Manhattan "manhattan" "manhattan(a, b)" [Cell, Cell => Int] = Function(grids::manhattan);
+        /// A grid of that size whose tiles are all `'.'`.
+        Blank "blank" "blank(rows, cols), blank(layers, rows, cols)"
+            [Int, Int => GridIn(Dims::Two)] [Int, Int, Int => GridIn(Dims::Three)] = Function(grids::blank);
+    }
+    "Lists" {
+        /// How many items there are.
+        Len "len" "len(xs)" [List(&Item) => Int] = Function(|call| numbers::from_count(call[0].list().len()));
+        /// The items added up; 0 if there are none.
+        Sum "sum" "sum(xs)" [List(&Int) => Int] = Folds(Fold::Sum(0));
+        /// The items multiplied together; 1 if there are none.
+        Product "product" "product(xs)" [List(&Int) => Int] = Folds(Fold::Product(1));
+        /// The least item, or the lesser of two values.
+        Min "min" "min(xs), min(a, b)" [List(&Item) => Item] [Item, Item => Item] = Folds(Fold::Min(None));
+        /// The greatest item, or the greater of two values.
+        Max "max" "max(xs), max(a, b)" [List(&Item) => Item] [Item, Item => Item] = Folds(Fold::Max(None));
+        /// Whether some item is true. It stops at the first that is.
+        Any "any" "any(bools)" [List(&Bool) => Bool] = Folds(Fold::Any(false));
+        /// Whether every item is true. It stops at the first that is not.
+        All "all" "all(bools)" [List(&Bool) => Bool] = Folds(Fold::All(true));
+        /// How many items are true.
+        Count "count" "count(bools)" [List(&Bool) => Int] = Folds(Fold::Count(0));
+        /// The first item. It works out no other.
+        First "first" "first(xs)" [List(&Item) => Item] = Folds(Fold::First(None));
+        /// The last item.
+        Last "last" "last(xs)" [List(&Item) => Item] = Function(lists::last);
+        /// The items from last to first.
+        Reverse "reverse" "reverse(xs)" [List(&Item) => List(&Item)] = Function(lists::reverse);
+        /// The items in rising order.
+        Sort "sort" "sort(xs)" [List(&Item) => List(&Item)] = Function(lists::sorted);
+        /// The first occurrence of each item, in order.
+        Distinct "distinct" "distinct(xs)" [List(&Item) => List(&Item)] = Function(lists::distinct);
+        /// The index of the first item that equals `v`, or `len(xs)` if none does.
+        Position "position" "position(xs, v)" [List(&Item), Item => Int] = Function(lists::position);
+        /// The list cut into lists of `n` items, of which the last may be short.
+        Chunks "chunks" "chunks(xs, n)" [List(&Item), Int => List(&List(&Item))] = Function(lists::chunks);
+        /// A string of the items as they are printed, with `sep` between them.
+        Join "join" "join(xs, sep)" [List(&Item), TextOrChar => Text] = Function(|call| lists::join(call, &call[1]));
+        /// A string of the items as they are printed, one a line.
+        Lines "lines" "lines(xs)" [List(&Item) => Text] = Function(|call| lists::join(call, &Value::Char('\n')));
+    }
+    "Numbers" {
+        /// `n` without its sign.
+        Abs "abs" "abs(n)" [Int => Int] = Function(|call| numbers::from_count(call[0].int().unsigned_abs()));
+        /// -1, 0 or 1, as `n` is negative, zero or positive.
+        Sign "sign" "sign(n)" [Int => Int] = Function(|call| Ok(Value::Int(call[0].int().signum())));
+        /// The greatest common divisor, which is never negative; `gcd(0, 0)` is 0.
+        Gcd "gcd" "gcd(a, b)" [Int, Int => Int] = Function(numbers::gcd);
+        /// Whether `n` is a prime.
+        IsPrime "is_prime" "is_prime(n)" [Int => Bool]
+            = Function(|call| Ok(Value::Bool(u64::try_from(call[0].int()).is_ok_and(numbers::is_prime))));
+        /// How many of the 64 bits of `n` are ones.
+        Popcount "popcount" "popcount(n)" [Int => Int]
+            = Function(|call| numbers::from_count(call[0].int().count_ones()));
+        /// The decimal digits of `n` in the order in which they are written, without its sign.
+        Digits "digits" "digits(n)" [Int => List(&Int)] = Function(numbers::digits);
+        /// 0 or 1 for a bool; for a string of digits, which may have a sign, the number that it spells.
+        Int "int" "int(x)" [Bool => Int] [Text => Int] = Function(numbers::int);
+    }
+    "Chars" {
+        /// The number that a char from `'0'` to `'9'` stands for.
+        Digit "digit" "digit(c)" [Char => Int] = Function(numbers::digit);
+        /// The capital of a letter from `'a'` to `'z'`; any other char as it is.
+        Upper "upper" "upper(c)" [Char => Char] = Function(|call| Ok(Value::Char(call[0].char().to_ascii_uppercase())));
+        /// The small form of a letter from `'A'` to `'Z'`; any other char as it is.
+        Lower "lower" "lower(c)" [Char => Char] = Function(|call| Ok(Value::Char(call[0].char().to_ascii_lowercase())));
+        /// Whether `c` is a letter from `'A'` to `'Z'`.
+        IsUpper "is_upper" "is_upper(c)" [Char => Bool]
+            = Function(|call| Ok(Value::Bool(call[0].char().is_ascii_uppercase())));
+        /// Whether `c` is a letter from `'a'` to `'z'`.
+        IsLower "is_lower" "is_lower(c)" [Char => Bool]
+            = Function(|call| Ok(Value::Bool(call[0].char().is_ascii_lowercase())));
+        /// Whether `c` is a digit from `'0'` to `'9'`.
+        IsDigit "is_digit" "is_digit(c)" [Char => Bool]
+            = Function(|call| Ok(Value::Bool(call[0].char().is_ascii_digit())));
+    }
+}

@@ -1,0 +1,38 @@
+//! Tables, which map each key to the list of its values.
+
+use std::collections::BTreeMap;
+
+use super::{List, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Table {
+    /// In rising order.
+    keys: List,
+    /// The values of each key, in the order in which they were added.
+    lists: Vec<List>,
+    weight: usize,
+}
+
+impl Table {
+    pub fn get(&self, key: &Value) -> Option<&List> {
+        self.keys.position(key).map(|place| &self.lists[place])
+    }
+
+    /// Each key and its values, by rising key.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Value, &List)> {
+        self.keys.iter().zip(&self.lists)
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        self.weight
+    }
+}
+
+impl From<BTreeMap<Value, Vec<Value>>> for Table {
+    fn from(entries: BTreeMap<Value, Vec<Value>>) -> Self {
+        let (keys, lists): (Vec<_>, Vec<_>) = entries.into_iter().map(|(key, list)| (key, List::from(list))).unzip();
+        let keys = List::from(keys);
+        let weight = keys.weight() + lists.iter().map(List::weight).sum::<usize>();
+        Self { keys, lists, weight }
+    }
+}
