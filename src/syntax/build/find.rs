@@ -1,0 +1,43 @@
+//! A `find`: its objective and its clauses.
+
+use super::Builder;
+use crate::syntax::grammar::{Pair, Rule, first_part, has, last_part, optional, part, parts};
+use crate::syntax::tree::{Clause, ClauseKind, Find};
+use crate::vocabulary::{Objective, Strategy};
+
+impl Builder<'_> {
+    pub(super) fn find(&self, pair: &Pair) -> Find {
+        let words = optional(pair, Rule::objective).unwrap_or_else(|| part(pair, Rule::measured_objective));
+        let objective = if has(&words, Rule::shortest) && has(&words, Rule::paths) {
+            Objective::ShortestPaths
+        } else {
+            Objective::from_word(words.as_str()).expect("the grammar and the vocabulary have the same objectives")
+        };
+        Find {
+            objective,
+            objective_span: self.span(&words),
+            measure: self.operands(pair).pop(),
+            clauses: parts(pair, Rule::find_clause).map(|clause| self.clause(&clause)).collect(),
+            span: self.span(pair),
+        }
+    }
+
+    fn clause(&self, pair: &Pair) -> Clause {
+        let kind = match first_part(pair).as_rule() {
+            Rule::kw_with => ClauseKind::With(self.bindings(pair)),
+            Rule::kw_using => ClauseKind::Using(
+                Strategy::from_word(last_part(pair).as_str())
+                    .expect("the grammar and the vocabulary have the same strategies"),
+            ),
+            Rule::kw_from => ClauseKind::From(self.operand(pair)),
+            Rule::kw_to => ClauseKind::To(self.operand(pair)),
+            Rule::kw_within => ClauseKind::Within(self.operand(pair)),
+            Rule::kw_where => ClauseKind::Where(self.operand(pair)),
+            Rule::kw_modulo => ClauseKind::Modulo(self.operand(pair)),
+            Rule::kw_as => ClauseKind::As(self.operand(pair)),
+            Rule::kw_else => ClauseKind::Else(self.operand(pair)),
+            rule => unreachable!("{rule:?} begins no clause"),
+        };
+        Clause { kind, span: self.span(pair) }
+    }
+}

@@ -1,0 +1,161 @@
+//! pest's pairs to the tree. A mistake that the grammar lets through, such as a number that is too large, is noted
+//! and a stand-in is built, so that one statement can report several.
+
+mod expression;
+mod find;
+mod input;
+mod literal;
+mod moves;
+
+use std::cell::{Cell, RefCell};
+
+use super::draft::Draft;
+use super::grammar::{Pair, Rule, extent, first_part, has, last_part, optional, part, parts};
+use super::limits;
+use super::tree::{Binding, Domain, DomainKind, Example, Expr, Name, StatementKind};
+use crate::diagnostic::{Diagnostic, Span};
+
+pub enum Built {
+    Statement(StatementKind),
+    Use(String),
+}
+
+/// Its state is in cells because the closures of pest's operator parser all share it.
+pub struct Builder<'a> {
+    draft: &'a Draft<'a>,
+    mistakes: RefCell<Vec<Diagnostic>>,
+    /// How many links the chains around the pair in hand have between them.
+    links: Cell<usize>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(draft: &'a Draft<'a>) -> Self {
+        Self { draft, mistakes: RefCell::default(), links: Cell::new(0) }
+    }
+
+    pub fn into_mistakes(self) -> Vec<Diagnostic> {
+        self.mistakes.into_inner()
+    }
+
+    pub fn span(&self, pair: &Pair) -> Span {
+        self.draft.span(extent(pair))
+    }
+
+    pub fn statement(&self, statement: &Pair) -> Built {
+        let pair = &first_part(statement);
+        Built::Statement(match pair.as_rule() {
+            Rule::use_file => return Built::Use(self.fixed_text(&last_part(pair), "a path")),
+            Rule::title => StatementKind::Title(self.fixed_text(&last_part(pair), "a title")),
+            Rule::param => StatementKind::Param(self.binding(last_part(pair))),
+            Rule::input => StatementKind::Input(self.input(pair)),
+            Rule::definition => {
+                let parameters = optional(pair, Rule::parameters).map(|list| self.names(&list));
+                let Binding { name, value } = self.binding(pair.clone());
+                StatementKind::Let { name, parameters, value }
+            }
+            Rule::board => StatementKind::Grid { value: self.operand(pair), wrap: has(pair, Rule::kw_wrap) },
+            Rule::state => StatementKind::State {
+                name: self.name(pair),
+                domain: self.domain(&part(pair, Rule::domain)),
+                each: has(pair, Rule::kw_each),
+                first: self.operand(pair),
+            },
+            Rule::start => StatementKind::Start(self.operand(pair)),
+            Rule::goal => StatementKind::Goal(self.operand(pair)),
+            Rule::blocked => StatementKind::Blocked(self.operand(pair)),
+            Rule::moves | Rule::named_move => StatementKind::Moves(self.moves(pair)),
+            Rule::estimate => StatementKind::Estimate(self.operand(pair)),
+            Rule::find => StatementKind::Find(self.find(pair)),
+            Rule::print => StatementKind::Print(self.operand(pair)),
+            Rule::example => StatementKind::Example(self.example(pair)),
+            rule => unreachable!("{rule:?} is no statement"),
+        })
+    }
+
+    /// The name of a pair, and the value that ends it.
+    pub fn binding(&self, pair: Pair) -> Binding {
+        Binding { name: self.name(&pair), value: self.value(last_part(&pair)) }
+    }
+
+    fn bindings(&self, pair: &Pair) -> Vec<Binding> {
+        parts(pair, Rule::binding).map(|binding| self.binding(binding)).collect()
+    }
+
+    fn example(&self, pair: &Pair) -> Example {
+        let with = self.bindings(pair);
+        let texts = pair.clone().into_inner().filter(|part| matches!(part.as_rule(), Rule::string | Rule::raw_block));
+        let mut texts: Vec<_> = texts.map(|text| self.fixed_text(&text, "an example")).collect();
+        let output = texts.pop().expect("an example has an output");
+        Example { with, input: texts.pop(), output }
+    }
+
+    fn domain(&self, pair: &Pair) -> Domain {
+        let last = last_part(pair);
+        let containers: Vec<_> = parts(pair, Rule::container).collect();
+        let innermost = || {
+            let kind = match last.as_rule() {
+                Rule::kw_int => DomainKind::Int,
+                Rule::kw_bool => DomainKind::Bool,
+                Rule::kw_cell => DomainKind::Cell,
+                Rule::list_domain => {
+                    DomainKind::List(Box::new(self.domain(&part(&last, Rule::domain))), self.operand(&last))
+                }
+                _ => DomainKind::OneOf(self.value(last.clone())),
+            };
+            Domain { kind, span: self.span(&last) }
+        };
+        let contain = |inner: Domain, container: &Pair| {
+            let span = self.span(container).to(&inner.span);
+            let kind = if has(container, Rule::kw_set) { DomainKind::Set } else { DomainKind::Grid };
+            Domain { kind: kind(Box::new(inner)), span }
+        };
+        self.chain(containers.iter(), ("domain", "levels"), || containers.iter().rev().fold(innermost(), contain))
+            .unwrap_or_else(|| Domain { kind: DomainKind::Int, span: self.span(pair) })
+    }
+
+    fn name(&self, pair: &Pair) -> Name {
+        self.span(&part(pair, Rule::name))
+    }
+
+    fn names(&self, pair: &Pair) -> Vec<Name> {
+        parts(pair, Rule::name).map(|name| self.span(&name)).collect()
+    }
+
+    /// The first expression among the parts of a pair.
+    fn operand(&self, pair: &Pair) -> Expr {
+        self.value(part(pair, Rule::expression))
+    }
+
+    fn operands(&self, pair: &Pair) -> Vec<Expr> {
+        parts(pair, Rule::expression).map(|expression| self.value(expression)).collect()
+    }
+
+    /// Builds what is flat in the grammar but a level deeper in the tree for each of its `links`, unless that makes the
+    /// tree too deep.
+    fn chain<'p, T>(
+        &self,
+        links: impl Iterator<Item = impl std::borrow::Borrow<Pair<'p>>>,
+        (what, links_are): (&str, &str),
+        build: impl FnOnce() -> T,
+    ) -> Option<T> {
+        let outer = self.links.get();
+        let mut count = outer;
+        for link in links {
+            count += 1;
+            if count > limits::MAX_CHAIN {
+                if self.mistakes.borrow().is_empty() {
+                    self.report(limits::too_long(&self.span(link.borrow()), what, links_are));
+                }
+                return None;
+            }
+        }
+        self.links.set(count);
+        let built = build();
+        self.links.set(outer);
+        Some(built)
+    }
+
+    fn report(&self, mistake: Diagnostic) {
+        self.mistakes.borrow_mut().push(mistake);
+    }
+}

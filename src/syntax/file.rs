@@ -1,0 +1,143 @@
+//! Reads a file statement by statement, and puts the statements of each file that it uses in place of the `use`.
+
+use std::sync::Arc;
+
+use super::build::{Builder, Built};
+use super::draft::Draft;
+use super::grammar::{self, Pair, Rule};
+use super::tree::{Statement, StatementKind};
+use super::{Loader, limits, recover};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
+
+/// After this many mistakes the text is hardly a puzzle, and more reports would only bury the first.
+const MAX_MISTAKES: usize = 20;
+
+pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<Statement>, Vec<Diagnostic>) {
+    let mut reader =
+        Reader { loader, budget, statements: Vec::new(), mistakes: Vec::new(), open: Vec::new(), done: Vec::new() };
+    let stopped = reader.file(source).err();
+    let Reader { mut statements, mut mistakes, .. } = reader;
+    if stopped.is_some() || mistakes.len() >= MAX_MISTAKES {
+        // What was not read may define anything, so what was read cannot be judged.
+        statements = vec![broken(None, Span::new(source, 0..0))];
+    }
+    mistakes.truncate(MAX_MISTAKES);
+    mistakes.extend(stopped);
+    (statements, mistakes)
+}
+
+struct Reader<'a> {
+    loader: &'a dyn Loader,
+    budget: &'a Budget,
+    statements: Vec<Statement>,
+    mistakes: Vec<Diagnostic>,
+    /// The identities of the files whose `use` is being followed, outermost first.
+    open: Vec<String>,
+    /// The identities of the files that have been used.
+    done: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// Fails only when a limit stops the reading.
+    fn file(&mut self, source: &Arc<Source>) -> Result<()> {
+        limits::admit(source, self.budget)?;
+        let mut at = 0;
+        while at < source.text.len() && self.mistakes.len() < MAX_MISTAKES {
+            self.budget.poll()?;
+            at = self.next_statement(source, at)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the statement that starts at or after `start`, and returns where it ends.
+    fn next_statement(&mut self, source: &Arc<Source>, start: usize) -> Result<usize> {
+        let mut draft = Draft::new(source, start..source.text.len());
+        let mut parsed = grammar::first(Rule::next_statement, &source.text[start..]);
+        let mut end = source.text.len();
+        if let Err(failure) = &parsed {
+            // The statement may be whole, and the mistake at the start of the next.
+            end = recover::statement_end(&source.text, start, start + failure.at);
+            draft = Draft::new(source, start..end);
+            parsed = grammar::first(Rule::next_statement, &source.text[start..end]);
+        }
+        match parsed {
+            Ok(pair) if pair.as_rule() == Rule::statement => {
+                end = start + grammar::extent(&pair).end;
+                self.statement(&draft, &pair)?;
+            }
+            Ok(_) => {}
+            Err(_) => {
+                let (statements, mistakes) = recover::statement(draft, self.budget)?;
+                self.statements.extend(statements);
+                self.mistakes.extend(mistakes);
+            }
+        }
+        Ok(end)
+    }
+
+    fn statement(&mut self, draft: &Draft, pair: &Pair) -> Result<()> {
+        let builder = Builder::new(draft);
+        let span = builder.span(pair);
+        let built = builder.statement(pair);
+        let mistakes = builder.into_mistakes();
+        match built {
+            _ if !mistakes.is_empty() => {
+                self.mistakes.extend(mistakes);
+                self.statements.push(recover::broken(draft, grammar::extent(pair)));
+            }
+            Built::Use(path) => self.use_file(&path, span)?,
+            Built::Statement(
+                StatementKind::Title(_) | StatementKind::Find(_) | StatementKind::Print(_) | StatementKind::Example(_),
+            ) if span.source.used_at.is_some() => {}
+            Built::Statement(kind) => self.statements.push(Statement { kind, span }),
+        }
+        Ok(())
+    }
+
+    fn use_file(&mut self, path: &str, span: Span) -> Result<()> {
+        self.open.push(self.loader.identity(&span.source));
+        match self.load(path, &span) {
+            Ok(Some(source)) => self.file(&source)?,
+            Ok(None) => {}
+            Err(limit) if limit.is_limit() => return Err(limit),
+            Err(mistake) => {
+                self.mistakes.push(mistake);
+                self.statements.push(broken(Some("use"), span));
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    /// The file that a `use` names, unless it has been used already.
+    fn load(&mut self, path: &str, span: &Span) -> Result<Option<Arc<Source>>> {
+        if self.open.len() > limits::MAX_NESTING {
+            return Err(limits::too_deep(span).with_help("have the main file `use` more of the files itself"));
+        }
+        let loaded = self.loader.load(&span.source, path).map_err(|mistake| mistake.at(span, "used here"))?;
+        let source = Source { name: loaded.name, text: loaded.text, first_line: 1, used_at: Some(span.clone()) };
+        let identity = self.loader.identity(&source);
+        if self.open.contains(&identity) {
+            return Err(cycle(path, span, self.open.last() == Some(&identity)));
+        }
+        if self.done.contains(&identity) {
+            return Ok(None);
+        }
+        self.done.push(identity);
+        Ok(Some(Arc::new(source)))
+    }
+}
+
+fn broken(keyword: Option<&'static str>, span: Span) -> Statement {
+    Statement { kind: StatementKind::Broken { keyword, names: Vec::new() }, span }
+}
+
+fn cycle(path: &str, span: &Span, direct: bool) -> Diagnostic {
+    let (how, help) = if direct {
+        ("uses itself", "remove this `use`")
+    } else {
+        ("uses itself, through this file", "remove this `use`, or move what both files need into a third")
+    };
+    Diagnostic::new(Code::Cycle, format!("`{path}` {how}")).at(span, "this closes the cycle").with_help(help)
+}

@@ -1,0 +1,93 @@
+//! The limits on the size and depth of a text. Whatever passes them can be parsed, walked and dropped by recursion.
+
+use std::sync::Arc;
+
+use super::token::{Kind, Token, tokens};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
+
+/// Brackets, strings and unfinished `if`s, one inside another; also files that use each other in a chain.
+pub const MAX_NESTING: usize = 200;
+/// The operators of an expression and of those around it, or the arms of an `if`. It bounds the height of the tree.
+pub const MAX_CHAIN: usize = 5_000;
+/// The words, signs and literals of one file.
+const MAX_TOKENS: usize = 1_000_000;
+/// About what pest and the tree take between them.
+const BYTES_PER_TOKEN: usize = 200;
+
+/// Refuses a text that pest, which recurses and cannot be stopped, should not be given.
+pub fn admit(source: &Arc<Source>, budget: &Budget) -> Result<()> {
+    let mut nesting = Nesting::default();
+    let mut count = 0;
+    for token in tokens(&source.text) {
+        count += 1;
+        if count > MAX_TOKENS {
+            return Err(too_many_tokens(&Span::new(source, token.range())));
+        }
+        if nesting.after(token) > MAX_NESTING {
+            return Err(too_deep(&Span::new(source, token.range())));
+        }
+    }
+    budget.reserve(count * BYTES_PER_TOKEN)
+}
+
+#[derive(PartialEq)]
+enum Level {
+    Bracket,
+    /// An `if` that awaits its `else`.
+    Choice,
+}
+
+#[derive(Default)]
+struct Nesting<'a> {
+    levels: Vec<Level>,
+    previous: Option<Token<'a>>,
+}
+
+impl<'a> Nesting<'a> {
+    /// The depth after one more token.
+    fn after(&mut self, token: Token<'a>) -> usize {
+        let previous = self.previous.replace(token);
+        // Straight after a value, `if` is a clause or a step, and `{` opens a block.
+        let follows_value = || previous.is_some_and(|previous| previous.ends_value());
+        match token.kind {
+            Kind::Open => {
+                if token.is("{") && follows_value() {
+                    self.end_choices();
+                }
+                self.levels.push(Level::Bracket);
+            }
+            Kind::OpenQuote => self.levels.push(Level::Bracket),
+            Kind::Close | Kind::CloseQuote | Kind::MissingQuote => {
+                self.end_choices();
+                self.levels.pop();
+            }
+            Kind::Word if token.is("if") && !follows_value() => self.levels.push(Level::Choice),
+            Kind::Word if token.is("else") => drop(self.levels.pop_if(|level| *level == Level::Choice)),
+            _ => {}
+        }
+        self.levels.len()
+    }
+
+    fn end_choices(&mut self) {
+        while self.levels.pop_if(|level| *level == Level::Choice).is_some() {}
+    }
+}
+
+pub fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TooDeep, format!("this is nested more than {MAX_NESTING} deep"))
+        .at(span, "the limit is passed here")
+        .with_help("give the inner parts names with `let`, and check that each bracket is closed")
+}
+
+pub fn too_long(span: &Span, what: &str, parts: &str) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("this {what} is too long: it has more than {MAX_CHAIN} {parts}"))
+        .at(span, "the limit is passed here")
+        .with_help("put the values in a list, as in `sum([a, b, c])` or `[a, b, c][i]`, or name parts of it with `let`")
+}
+
+fn too_many_tokens(span: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("this file is too large: it has more than {MAX_TOKENS} words and signs"))
+        .at(span, "the limit is passed here")
+        .with_help("keep the data in a file of its own, and read it with `input { ... }`")
+}
