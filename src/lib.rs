@@ -6,9 +6,13 @@ mod builtins;
 
 mod diagnostic;
 
+mod input;
+
 mod program;
 
 mod syntax;
+
+mod text;
 
 mod value;
 
