@@ -6,7 +6,7 @@ use super::scanner::Scanner;
 use super::{Evaluate, mistakes, starts_with_number};
 use crate::diagnostic::Result;
 use crate::program::{Expr, ExprKind};
-use crate::value::{Case, Cell, MAX_ITEMS, Value};
+use crate::value::{Case, Cell, ListBuilder, MAX_ITEMS, Value};
 use crate::vocabulary::Format;
 
 /// The values of the format's sizes and ranges, each worked out when first needed and kept while it holds.
@@ -83,23 +83,20 @@ impl<'a> FieldReader<'_, 'a> {
         if len.is_some_and(|len| len > MAX_ITEMS) {
             return Err(mistakes::too_many_items(self.scanner));
         }
-        let mut items = Vec::with_capacity(len.unwrap_or(0).min(1024));
+        let (mut items, mut read) = (ListBuilder::new(self.scanner.budget), 0);
         while match len {
-            Some(len) => items.len() < len,
+            Some(len) => read < len,
             None => !self.scanner.is_at_end(starts_with_number(item))?,
         } {
-            if items.len() == MAX_ITEMS {
-                return Err(mistakes::too_many_items(self.scanner));
-            }
             self.scanner.count_item()?;
             let before = self.scanner.position();
-            let value = self.value(item).map_err(|error| mistakes::in_list(error, items.len(), len))?;
+            let value = self.value(item).map_err(|error| mistakes::in_list(error, read, len))?;
             if len.is_none() && self.scanner.position() == before {
                 break;
             }
-            self.scanner.budget.grow(&mut items, 1)?;
-            items.push(value);
+            items.push(value)?;
+            read += 1;
         }
-        Ok(Value::List(items.into()))
+        Ok(Value::List(items.finish()))
     }
 }

@@ -37,19 +37,15 @@ impl<'a> FieldReader<'_, 'a> {
         for (extent, expr) in extents[unstated..].iter_mut().zip(size) {
             *extent = self.size(expr)?;
         }
-        // An empty grid counts by its other extents, since its rows can still be listed.
-        if extents.iter().fold(1_usize, |area, &extent| area.saturating_mul(extent.max(1))) > MAX_TILES {
-            return Err(mistakes::too_many_tiles(self.scanner, &extents[unstated..]));
-        }
-        let [layers, rows, cols] = extents.map(|extent| extent as u32);
-        Ok(Shape { layers, rows, cols, dims: if unstated == 0 { Dims::Three } else { Dims::Two } })
+        Shape::bounded(if unstated == 0 { Dims::Three } else { Dims::Two }, extents)
+            .map_err(|_| mistakes::too_many_tiles(self.scanner, &extents[unstated..]))
     }
 }
 
 fn sized_ints(scanner: &mut Scanner, shape: Shape) -> Result<Tiles> {
-    let mut ints = Vec::new();
-    scanner.budget.grow(&mut ints, shape.area())?;
+    let mut ints = Vec::with_capacity(shape.area().min(1 << 12));
     while ints.len() < shape.area() {
+        scanner.budget.grow(&mut ints, 1)?;
         ints.push(scanner.number().map_err(|error| mistakes::in_list(error, ints.len(), Some(shape.area())))?);
     }
     Ok(Tiles::Ints(ints))
