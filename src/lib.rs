@@ -10,6 +10,8 @@ mod input;
 
 mod program;
 
+mod search;
+
 mod syntax;
 
 mod text;

@@ -1,0 +1,92 @@
+//! The threads of a run. They start only when there is work enough to repay them.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Work stays on one thread for this long. Debug builds hand it over at once, so that tests reach the threads.
+const WARM_UP: Duration = Duration::from_micros(if cfg!(debug_assertions) { 0 } else { 1500 });
+/// More threads than this would only take memory.
+const MOST_THREADS: usize = 256;
+
+pub struct Crew {
+    threads: Option<NonZeroUsize>,
+    stack_size: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Crew {
+    /// Without a number, one thread for each core.
+    pub fn new(threads: Option<NonZeroUsize>, stack_size: usize) -> Self {
+        Self { threads, stack_size, pool: OnceLock::new() }
+    }
+
+    /// The threads, if there are several and the work that began at `started` has gone on long enough to share.
+    pub fn pool(&self, started: Instant) -> Option<&ThreadPool> {
+        if matches!(self.pool.get(), Some(None)) || started.elapsed() < WARM_UP {
+            return None;
+        }
+        let start = || {
+            let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
+            let builder = ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS)).stack_size(self.stack_size);
+            (threads > 1).then(|| builder.build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+
+    /// The results of jobs `0..count` in order, up to the first that fails; the same for any number of threads.
+    /// `alone` runs a job on this thread, and `shared`, if there is one, on any. A job is told when an earlier one has
+    /// failed, and what it returns then is not used.
+    pub(super) fn in_order<T: Send, E: Send>(
+        &self,
+        count: usize,
+        alone: &Job<T, E>,
+        shared: Option<&SharedJob<T, E>>,
+    ) -> Result<Vec<T>, E> {
+        let started = Instant::now();
+        let mut results = Vec::with_capacity(count);
+        while results.len() < count {
+            if let Some(job) = shared.filter(|_| count - results.len() > 1)
+                && let Some(pool) = self.pool(started)
+            {
+                let rest: Result<Vec<T>, E> = share(pool, results.len()..count, job).into_iter().collect();
+                results.extend(rest?);
+            } else {
+                results.push(alone(results.len(), &|| false)?);
+            }
+        }
+        Ok(results)
+    }
+}
+
+pub(super) type Abandoned<'a> = &'a dyn Fn() -> bool;
+type Job<'a, T, E> = dyn Fn(usize, Abandoned) -> Result<T, E> + 'a;
+pub(super) type SharedJob<'a, T, E> = dyn Fn(usize, Abandoned) -> Result<T, E> + Sync + 'a;
+
+/// Each thread takes the earliest job left, so that little is done beyond the first failure.
+fn share<T: Send, E: Send>(
+    pool: &ThreadPool,
+    jobs: std::ops::Range<usize>,
+    job: &SharedJob<T, E>,
+) -> Vec<Result<T, E>> {
+    use rayon::prelude::*;
+    let (next, end) = (AtomicUsize::new(jobs.start), AtomicUsize::new(jobs.end));
+    let work = |_| {
+        let taken =
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < end.load(Relaxed));
+        taken.map(|index| {
+            let result = job(index, &|| index >= end.load(Relaxed));
+            if result.is_err() {
+                end.fetch_min(index + 1, Relaxed);
+            }
+            (index, result)
+        })
+    };
+    let mut done: Vec<_> =
+        pool.install(|| (0..pool.current_num_threads()).into_par_iter().flat_map_iter(work).collect());
+    done.sort_by_key(|&(index, _)| index);
+    done.into_iter().map(|(_, result)| result).collect()
+}

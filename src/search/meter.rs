@@ -1,0 +1,48 @@
+//! Counts a search's work and, as it grows, polls the budget.
+
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+
+use super::Cost;
+use crate::budget::{Budget, Progress};
+use crate::diagnostic::Result;
+
+/// The budget is polled each time that the count of moves and states passes a multiple of this.
+const POLL_INTERVAL: u64 = 2048;
+
+pub struct Meter<'a> {
+    pub budget: &'a Budget,
+    states: AtomicU64,
+    moves: AtomicU64,
+    depth: AtomicI64,
+    best: AtomicI64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, states: 0.into(), moves: 0.into(), depth: 0.into(), best: (-1).into() }
+    }
+
+    /// Adds to the states and moves seen so far.
+    pub fn tick(&self, states: usize, moves: usize, depth: Cost) -> Result<()> {
+        let (states, moves) = (states as u64, moves as u64);
+        let before = self.states.fetch_add(states, Relaxed) + self.moves.fetch_add(moves, Relaxed);
+        self.depth.store(depth, Relaxed);
+        if before / POLL_INTERVAL == (before + states + moves) / POLL_INTERVAL {
+            return Ok(());
+        }
+        self.budget.report(self.progress())
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { states: self.states.load(Relaxed), moves: self.moves.load(Relaxed), depth: self.depth.load(Relaxed) }
+    }
+
+    pub(super) fn note_longest(&self, cost: Cost) {
+        self.best.fetch_max(cost, Relaxed);
+    }
+
+    /// The cost of the longest path met so far, in a search for it.
+    pub fn longest(&self) -> Option<Cost> {
+        Some(self.best.load(Relaxed)).filter(|&cost| cost >= 0)
+    }
+}

@@ -1,0 +1,92 @@
+//! The searches, each written once over [`Space`]. They know nothing of the language.
+//!
+//! Every search takes the same steps in the same order on any space and with any number of threads, so spaces that
+//! agree on their moves agree on the path found and on the failure met.
+
+mod astar;
+mod bfs;
+mod buckets;
+mod crew;
+mod dfs;
+mod dijkstra;
+mod graph;
+mod idastar;
+mod meter;
+mod paths;
+mod regions;
+mod seen;
+mod shortest;
+mod shortest_paths;
+mod space;
+mod subtrees;
+mod sweep;
+mod tree_count;
+
+pub use crew::Crew;
+pub use meter::Meter;
+pub use paths::Counted;
+pub use seen::{Numbering, Permutation, Seen, seen_words};
+pub use space::{Cost, Found, Halt, Moves, Reading, Space, State};
+pub use sweep::{Flow, Keep, Reached, Visit};
+
+/// How many states a space is handed at once: enough to hide the call, few enough to stay in the first cache.
+pub const BATCH: usize = 256;
+
+/// One search problem. Each algorithm is a method, in a file of its own.
+pub struct Search<'a, S> {
+    pub space: &'a dyn Space<State = S>,
+    /// In order and distinct.
+    pub starts: &'a [S],
+    pub within: Within,
+    pub meter: &'a Meter<'a>,
+    pub crew: &'a Crew,
+}
+
+/// The greatest total cost at which a state may be entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Within {
+    Unbounded,
+    Fixed(Cost),
+    /// Each state has its own, as [`Reading::Deadline`].
+    Deadline,
+}
+
+/// A path from a start, with the total cost at each of its states.
+#[derive(Clone, Debug)]
+pub struct Path<S> {
+    pub states: Vec<S>,
+    pub costs: Vec<Cost>,
+}
+
+impl<S> Path<S> {
+    pub fn cost(&self) -> Cost {
+        self.costs.last().copied().unwrap_or(0)
+    }
+
+    /// The path whose steps are given from its end back to its start.
+    fn from_end(steps: impl Iterator<Item = (S, Cost)>) -> Self {
+        let (mut states, mut costs): (Vec<_>, Vec<_>) = steps.unzip();
+        states.reverse();
+        costs.reverse();
+        Self { states, costs }
+    }
+}
+
+impl Within {
+    /// The bound on each of `states`.
+    fn read<S: State>(self, space: &dyn Space<State = S>, states: &[S], bounds: &mut Vec<Cost>) -> Found<(), S> {
+        let bound = match self {
+            Self::Deadline => return space.read(Reading::Deadline, states, bounds),
+            Self::Fixed(bound) => bound,
+            Self::Unbounded => Cost::MAX,
+        };
+        bounds.clear();
+        bounds.resize(states.len(), bound);
+        Ok(())
+    }
+
+    /// Whether no state at all may be entered at this cost.
+    fn is_past(self, cost: Cost) -> bool {
+        matches!(self, Self::Fixed(bound) if cost > bound)
+    }
+}

@@ -1,0 +1,118 @@
+//! One bit for each possible state, where the states of a space can be numbered within a modest range.
+
+use super::table::Table;
+use super::{Seen, compact};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+
+/// No numbering has more states than this: half a gigabyte, of which only the pages touched are ever real.
+const MOST_STATES: u64 = 1 << 32;
+/// A search has earned its bits when it has met one state for this many of them. Until then it uses a hash table, so
+/// that a small search in a large space clears no large block.
+const BITS_A_STATE: u64 = 8192;
+/// Up to this many bits are quicker to clear than a hash table is to fill.
+const FEW_BITS: u64 = 1 << 18;
+
+/// How the states of a one-word space are numbered.
+#[derive(Clone, Copy, Debug)]
+pub struct Numbering {
+    count: u64,
+    permutation: Option<Permutation>,
+}
+
+/// A run of `len` items of `bits` bits each, from bit `shift` up, that is likely to hold each of `0..len` once.
+#[derive(Clone, Copy, Debug)]
+pub struct Permutation {
+    pub shift: u32,
+    pub bits: u32,
+    pub len: u32,
+}
+
+impl Numbering {
+    /// For states below `count`. If that is too many, a permutation may stand as its rank; a state in which the run
+    /// turns out to be no permutation goes to a hash table.
+    pub fn new(count: u128, permutation: Option<Permutation>) -> Option<Self> {
+        let plain = u64::try_from(count).ok().map(|count| Self { count, permutation: None });
+        let ranked = permutation.filter(|run| run.len <= 12 && run.bits <= 4 && count <= 1 << 63).map(|run| {
+            let rest = (count.div_ceil(1 << (run.shift + run.bits * run.len)) as u64) << run.shift;
+            Self { count: rest.saturating_mul((1..=u64::from(run.len)).product()), permutation }
+        });
+        let cached = plain.filter(|plain| plain.count <= 1 << 27);
+        [cached, ranked, plain].into_iter().flatten().find(|numbering| numbering.count <= MOST_STATES)
+    }
+}
+
+impl Permutation {
+    /// The state's number: what lies outside the run, then the run's rank.
+    #[inline(always)]
+    fn number(self, state: u64) -> Option<u64> {
+        let mut items = state >> self.shift;
+        let mut number = (items >> (self.bits * self.len)) << self.shift | state & ((1 << self.shift) - 1);
+        // Nibble `i` counts the values below `i` that have not been met.
+        let mut smaller: u64 = 0xFEDC_BA98_7654_3210;
+        let mut met = 0u32;
+        for left in (1..=u64::from(self.len)).rev() {
+            let item = (items & ((1 << self.bits) - 1)) as u32;
+            items >>= self.bits;
+            number = number.wrapping_mul(left).wrapping_add(smaller >> (4 * item) & 15);
+            smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << (4 * item));
+            met |= 1 << item;
+        }
+        (met == (1 << self.len) - 1).then_some(number)
+    }
+}
+
+pub(super) struct Dense<const N: usize> {
+    numbering: Numbering,
+    /// Empty until they are earned.
+    bits: Vec<u64>,
+    others: Table<N>,
+}
+
+impl<const N: usize> Dense<N> {
+    pub fn new(numbering: Numbering) -> Self {
+        Self { numbering, bits: Vec::new(), others: Table::default() }
+    }
+
+    fn earn_bits(&mut self, budget: &Budget) -> Result<()> {
+        let count = self.numbering.count;
+        let bytes = (count / 8) as usize;
+        // Under a tight memory limit the hash table may yet do.
+        if count <= FEW_BITS || self.others.len() as u64 >= count / BITS_A_STATE && budget.reserve(bytes).is_ok() {
+            self.bits = vec![0; count.div_ceil(64).max(1) as usize];
+            let mut met = std::mem::take(&mut self.others).states().collect();
+            self.sift(&mut met, &mut Vec::new(), budget)?;
+        }
+        Ok(())
+    }
+}
+
+impl<const N: usize> Seen<[u64; N]> for Dense<N> {
+    fn sift(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+        if self.bits.is_empty() {
+            self.earn_bits(budget)?;
+        }
+        let bits = self.bits.as_mut_slice();
+        match self.numbering.permutation {
+            _ if bits.is_empty() => self.others.sift(states, tags, budget)?,
+            None => compact(states, tags, |state| set(bits, state[0])),
+            Some(run) => {
+                self.others.reserve(states.len(), budget)?;
+                compact(states, tags, |state| match run.number(state[0]) {
+                    Some(number) => set(bits, number),
+                    None => self.others.insert(state),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sets a bit, and tells whether it was clear.
+#[inline(always)]
+fn set(bits: &mut [u64], index: u64) -> bool {
+    let word = &mut bits[(index / 64) as usize];
+    let before = *word;
+    *word |= 1 << (index % 64);
+    *word != before
+}

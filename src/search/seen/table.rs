@@ -1,0 +1,88 @@
+//! An open-addressed set of packed states, with nothing in a slot but the state.
+
+use super::{Seen, compact};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+
+/// Beyond this many bytes a table is out of the nearer caches, and a batch's slots are fetched before they are needed.
+const CACHED: usize = 1 << 19;
+
+/// A slot of all zeros is free, so a new table needs no filling.
+#[derive(Default)]
+pub(super) struct Table<const N: usize> {
+    words: Vec<u64>,
+    /// A hash shifted right by this is a slot.
+    shift: u32,
+    len: usize,
+    has_zero: bool,
+}
+
+impl<const N: usize> Table<N> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = [u64; N]> {
+        let stored = self.words.as_chunks().0.iter().copied().filter(|&state| state != [0; N]);
+        stored.chain(self.has_zero.then_some([0; N]))
+    }
+
+    /// Makes room for `more` states, keeping the table at most two thirds full.
+    pub fn reserve(&mut self, more: usize, budget: &Budget) -> Result<()> {
+        let wanted = (self.len + more) * 3 / 2 + 1;
+        if wanted > self.words.len() / N {
+            let slots = wanted.next_power_of_two().max(64);
+            budget.reserve(slots * size_of::<[u64; N]>())?;
+            let larger = Self { words: vec![0; slots * N], shift: 64 - slots.ilog2(), len: 0, has_zero: false };
+            let old = std::mem::replace(self, larger);
+            for (count, state) in old.states().enumerate() {
+                self.insert(state);
+                if count % (1 << 16) == 0 {
+                    budget.poll()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the state is new. There must be room for it.
+    #[inline]
+    pub fn insert(&mut self, state: [u64; N]) -> bool {
+        if state == [0; N] {
+            return !std::mem::replace(&mut self.has_zero, true);
+        }
+        let mut index = self.home(state);
+        let slots = self.words.as_chunks_mut().0;
+        while slots[index] != state {
+            if slots[index] == [0; N] {
+                slots[index] = state;
+                self.len += 1;
+                return true;
+            }
+            index = (index + 1) & (slots.len() - 1);
+        }
+        false
+    }
+
+    #[inline]
+    fn home(&self, state: [u64; N]) -> usize {
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let hash = state.iter().fold(0, |hash: u64, word| {
+            let product = u128::from(hash ^ word) * u128::from(ODD);
+            product as u64 ^ (product >> 64) as u64
+        });
+        (hash.wrapping_mul(ODD) >> self.shift) as usize
+    }
+}
+
+impl<const N: usize> Seen<[u64; N]> for Table<N> {
+    fn sift(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+        self.reserve(states.len(), budget)?;
+        if size_of_val(self.words.as_slice()) > CACHED {
+            // These loads do not wait for one another, as those of the branching loop below would.
+            std::hint::black_box(states.iter().fold(0, |any, &state| any | self.words[self.home(state) * N]));
+        }
+        compact(states, tags, |state| self.insert(state));
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! What a search needs of a puzzle. States go in batches, so that a call through the trait costs next to nothing.
+
+use std::hash::Hash;
+
+use super::Meter;
+use super::seen::{Hashed, Seen};
+use crate::diagnostic::Diagnostic;
+
+pub type Cost = i64;
+
+pub trait State: Clone + Eq + Hash + Send + Sync {}
+
+impl<S: Clone + Eq + Hash + Send + Sync> State for S {}
+
+/// Why a search ended without an answer.
+#[derive(Debug)]
+pub enum Halt<S> {
+    /// A limit, or an error that the space could word itself.
+    Error(Diagnostic),
+    /// The space failed on the moves of this state, and leaves the wording to its caller.
+    FailedMove(S),
+    /// Likewise for one of its readings.
+    FailedReading(S, Reading),
+    /// Shortest paths were to be counted, but the move between these states costs nothing.
+    FreeMove(S, S),
+    /// A move from this state takes the total cost beyond 64 bits.
+    CostOverflow(S),
+    CountOverflow,
+    Overestimate {
+        state: S,
+        estimate: Cost,
+        cost: Cost,
+    },
+}
+
+impl<S> From<Diagnostic> for Halt<S> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Error(diagnostic)
+    }
+}
+
+pub type Found<T, S> = Result<T, Halt<S>>;
+
+/// A number that a space can tell of any state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// 1 for a goal, else 0.
+    Goal,
+    /// A lower bound on the cost to a goal; 0 if there is no better one.
+    Estimate,
+    Deadline,
+}
+
+pub trait Space {
+    type State: State;
+
+    /// Whether any move may cost other than 1.
+    fn has_costs(&self) -> bool;
+
+    /// Replaces `moves` with those of each state in turn. On a failure it holds those of the states before.
+    fn expand(&self, states: &[Self::State], moves: &mut Moves<Self::State>) -> Found<(), Self::State>;
+
+    /// Replaces `values` with one for each state. On a failure it holds those of the states before.
+    fn read(&self, reading: Reading, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
+
+    /// Whether it is proved that no two moves of one state lead to the same state.
+    fn never_repeats(&self) -> bool {
+        false
+    }
+
+    /// An empty set, of the kind that suits these states.
+    fn seen(&self) -> Box<dyn Seen<Self::State> + '_> {
+        Box::new(Hashed::default())
+    }
+
+    /// The space itself, if threads may share it.
+    fn shared(&self) -> Option<&(dyn Space<State = Self::State> + Sync)> {
+        None
+    }
+
+    /// The fewest moves from `starts` to a goal, if the space has a quicker way to them than [`Space::expand`].
+    fn fewest_moves(&self, _starts: &[Self::State], _meter: &Meter) -> Option<Option<Cost>> {
+        None
+    }
+}
+
+/// The moves of a batch of states, as columns.
+#[derive(Debug)]
+pub struct Moves<S> {
+    pub to: Vec<S>,
+    /// Empty in a space without costs.
+    pub costs: Vec<Cost>,
+    /// The index in the batch of the state that each move leaves. A space may leave it empty unless `wants_origins`.
+    pub origins: Vec<u32>,
+    pub wants_origins: bool,
+}
+
+impl<S> Moves<S> {
+    pub fn new(wants_origins: bool) -> Self {
+        Self { to: Vec::new(), costs: Vec::new(), origins: Vec::new(), wants_origins }
+    }
+
+    pub fn clear(&mut self) {
+        self.to.clear();
+        self.costs.clear();
+        self.origins.clear();
+    }
+
+    /// Adds a move. A space gives a cost for all of its moves or for none.
+    #[inline]
+    pub fn push(&mut self, origin: usize, to: S, cost: Option<Cost>) {
+        self.to.push(to);
+        self.costs.extend(cost);
+        self.origins.push(origin as u32);
+    }
+
+    #[inline]
+    pub(super) fn cost(&self, index: usize) -> Cost {
+        self.costs.get(index).copied().unwrap_or(1)
+    }
+}
+
+impl<S: State> Moves<S> {
+    /// Of the moves from one state to one state, keeps the first of the cheapest. It needs the origins.
+    pub(super) fn merge_repeats(&mut self) {
+        /// Up to this many moves of one state are compared pair by pair.
+        const FEW: usize = 12;
+        let mut dropped = Vec::new();
+        let mut first = 0;
+        for siblings in self.origins.chunk_by(|a, b| a == b) {
+            let range = first..first + siblings.len();
+            first = range.end;
+            if range.len() <= FEW {
+                let beats = |a: usize, b: usize| self.to[a] == self.to[b] && (self.cost(a), a) < (self.cost(b), b);
+                dropped.extend(range.clone().filter(|&index| range.clone().any(|other| beats(other, index))));
+            } else {
+                let mut best = hashbrown::HashMap::new();
+                for index in range.clone() {
+                    let rank = (self.cost(index), index);
+                    best.entry(&self.to[index]).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
+                }
+                dropped.extend(range.filter(|&index| best[&self.to[index]].1 != index));
+            }
+        }
+        if !dropped.is_empty() {
+            drop_indexes(&mut self.to, &dropped);
+            drop_indexes(&mut self.costs, &dropped);
+            drop_indexes(&mut self.origins, &dropped);
+        }
+    }
+}
+
+fn drop_indexes<T>(items: &mut Vec<T>, rising: &[usize]) {
+    let mut indexes = 0..;
+    items.retain(|_| indexes.next().is_some_and(|index| rising.binary_search(&index).is_err()));
+}
+
+/// The index of the first goal among `states`. A failure counts only if no goal comes before it.
+pub(super) fn first_goal<S: State>(
+    space: &dyn Space<State = S>,
+    states: &[S],
+    flags: &mut Vec<i64>,
+) -> Found<Option<usize>, S> {
+    let read = space.read(Reading::Goal, states, flags);
+    // Goals are rare, and a fold runs on vectors where a search cannot.
+    if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+        return read.map(|()| None);
+    }
+    Ok(flags.iter().position(|&flag| flag != 0))
+}
+
+/// `total + cost`, for a move that leaves `from`.
+#[inline]
+pub(super) fn add_cost<S: State>(total: Cost, cost: Cost, from: &S) -> Found<Cost, S> {
+    total.checked_add(cost).ok_or_else(|| Halt::CostOverflow(from.clone()))
+}

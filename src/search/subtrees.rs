@@ -1,0 +1,154 @@
+//! Walks the tree of all paths, depth first but a batch at a time, and shares its subtrees among threads.
+//!
+//! The top of the tree is walked breadth first until it is wide, and is then cut into the same subtrees whatever the
+//! number of threads. At any one depth, nodes are met by start and then by the order of the moves.
+
+use std::ops::Range;
+
+use super::crew::{Abandoned, SharedJob};
+use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
+
+/// The top of the tree is cut once it has this many nodes, or this many levels.
+const WIDE: usize = 1024;
+const TALL: usize = 48;
+const SUBTREES: usize = 128;
+
+/// Nodes of one depth. `costs` and `parents` are empty in a walk that has no use for them.
+pub(super) struct Level<S> {
+    pub states: Vec<S>,
+    pub costs: Vec<Cost>,
+    /// Indexes into the level above.
+    pub parents: Vec<u32>,
+}
+
+impl<S> Default for Level<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), costs: Vec::new(), parents: Vec::new() }
+    }
+}
+
+/// A batch of nodes, and what a walk may want to know of it.
+pub(super) struct Nodes<'a, S> {
+    pub space: &'a dyn Space<State = S>,
+    pub level: &'a Level<S>,
+    pub range: Range<usize>,
+    pub above: Option<&'a Level<S>>,
+    pub depth: usize,
+}
+
+/// What a walk does in one subtree.
+pub(super) trait Descent<S>: Send {
+    /// Replaces `children` with the nodes to go on to.
+    fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S>;
+}
+
+pub(super) enum Step {
+    Descend,
+    /// The node at this index of the level ends the walk.
+    Goal(usize),
+    /// The tree is not worth walking.
+    GiveUp,
+}
+
+/// Why a walk ended early.
+pub(super) enum Ending<S> {
+    Goal(Path<S>),
+    GaveUp,
+    Halt(Halt<S>),
+}
+
+impl<S: State> Search<'_, S> {
+    /// Walks below `roots`, and gives back the descent of the top and that of each subtree.
+    pub(super) fn walk_tree<D: Descent<S>>(
+        &self,
+        roots: Level<S>,
+        begin: &(dyn Fn() -> D + Sync),
+    ) -> Result<Vec<D>, Ending<S>> {
+        let (mut top, mut descent) = (vec![roots], begin());
+        let mut width = top[0].states.len();
+        while (1..WIDE).contains(&width) && top.len() < TALL {
+            let mut children = Level::default();
+            Branch { space: self.space, meter: self.meter, top: &top, below: &[] }.step(
+                0..width,
+                &mut descent,
+                &mut children,
+            )?;
+            width = children.states.len();
+            top.push(children);
+        }
+        let (meter, size) = (self.meter, width.div_ceil(SUBTREES).max(1));
+        let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
+            let roots = index * size..width.min((index + 1) * size);
+            Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), abandoned)
+        };
+        let shared =
+            self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
+        let shared = shared.as_ref().map(|job| job as &SharedJob<D, Ending<S>>);
+        let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
+        let mut descents = self.crew.in_order(width.div_ceil(size), &alone, shared)?;
+        descents.push(descent);
+        Ok(descents)
+    }
+}
+
+/// The levels from the roots down to the one being expanded: those that all subtrees share, then one's own.
+struct Branch<'a, S> {
+    space: &'a dyn Space<State = S>,
+    meter: &'a Meter<'a>,
+    top: &'a [Level<S>],
+    below: &'a [Level<S>],
+}
+
+impl<S: State> Branch<'_, S> {
+    fn descend<D: Descent<S>>(
+        &self,
+        roots: Range<usize>,
+        mut descent: D,
+        abandoned: Abandoned,
+    ) -> Result<D, Ending<S>> {
+        let mut below: Vec<Level<S>> = Vec::new();
+        // For the last level of the top and each one below it, the nodes yet to expand.
+        let mut waiting = vec![roots];
+        while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {
+            if Range::is_empty(rest) {
+                waiting.pop();
+                continue;
+            }
+            let batch = rest.start..rest.end.min(rest.start + BATCH);
+            rest.start = batch.end;
+            if below.len() < waiting.len() {
+                below.push(Level::default());
+            }
+            let (below, unused) = below.split_at_mut(waiting.len() - 1);
+            Branch { below, ..*self }.step(batch, &mut descent, &mut unused[0])?;
+            waiting.push(0..unused[0].states.len());
+        }
+        Ok(descent)
+    }
+
+    fn step<D: Descent<S>>(
+        &self,
+        range: Range<usize>,
+        descent: &mut D,
+        children: &mut Level<S>,
+    ) -> Result<(), Ending<S>> {
+        let mut upwards = self.top.iter().chain(self.below).rev();
+        let level = upwards.next().expect("a tree has roots");
+        let (count, depth) = (range.len(), self.top.len() + self.below.len() - 1);
+        let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
+        match descent.step(nodes, children).map_err(Ending::Halt)? {
+            Step::Descend => {
+                self.meter.tick(count, children.states.len(), depth as Cost).map_err(|limit| Ending::Halt(limit.into()))
+            }
+            Step::GiveUp => Err(Ending::GaveUp),
+            Step::Goal(mut index) => {
+                let back = std::iter::once(level).chain(upwards).map(|level| {
+                    let step = (level.states[index].clone(), level.costs[index]);
+                    index = level.parents[index] as usize;
+                    step
+                });
+                Err(Ending::Goal(Path::from_end(back)))
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Counts paths by walking all of them, with no record of the states met or of those on the path.
+//!
+//! If the walk ends there was no cycle, so no path repeated a state. It takes one state of each batch as a sample, and
+//! gives up when the samples recur: then there is a cycle, or so many paths share their states that a table will pay.
+
+use hashbrown::HashSet;
+
+use super::subtrees::{Descent, Ending, Level, Nodes, Step};
+use super::{Found, Moves, Reading, Search, State};
+
+/// The samples are judged afresh after this many, which bounds their memory.
+const WINDOW: usize = 1 << 14;
+
+impl<S: State> Search<'_, S> {
+    pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
+        let roots = Level { states: self.starts.to_vec(), ..Level::default() };
+        match self.walk_tree(roots, &Counter::new) {
+            Ok(counters) => Ok(Some(counters.iter().map(|counter| counter.paths).sum())),
+            Err(Ending::Halt(halt)) => Err(halt),
+            Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
+        }
+    }
+}
+
+struct Counter<S> {
+    paths: u64,
+    samples: HashSet<S>,
+    recurred: usize,
+    flags: Vec<i64>,
+    unfinished: Vec<S>,
+    moves: Moves<S>,
+}
+
+impl<S: State> Counter<S> {
+    fn new() -> Self {
+        let moves = Moves::new(true);
+        Self { paths: 0, samples: HashSet::new(), recurred: 0, flags: Vec::new(), unfinished: Vec::new(), moves }
+    }
+
+    fn samples_recur(&mut self, sample: &S) -> bool {
+        if self.samples.len() == WINDOW {
+            self.samples.clear();
+            self.recurred = 0;
+        }
+        self.recurred += usize::from(!self.samples.insert(sample.clone()));
+        self.recurred > 8 + self.samples.len() / 32
+    }
+}
+
+impl<S: State> Descent<S> for Counter<S> {
+    fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
+        let mut states = &nodes.level.states[nodes.range];
+        nodes.space.read(Reading::Goal, states, &mut self.flags)?;
+        let goals = self.flags.iter().sum::<i64>() as u64;
+        self.paths += goals;
+        // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
+        let sample = self.flags.iter().position(|&flag| flag == 0);
+        if sample.is_some_and(|index| self.samples_recur(&states[index])) {
+            return Ok(Step::GiveUp);
+        }
+        if goals > 0 {
+            self.unfinished.clear();
+            let flagged = states.iter().zip(&self.flags);
+            self.unfinished.extend(flagged.filter(|&(_, &flag)| flag == 0).map(|(state, _)| state.clone()));
+            states = &self.unfinished;
+        }
+        nodes.space.expand(states, &mut self.moves)?;
+        if !nodes.space.never_repeats() {
+            self.moves.merge_repeats();
+        }
+        std::mem::swap(&mut children.states, &mut self.moves.to);
+        Ok(Step::Descend)
+    }
+}
