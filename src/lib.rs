@@ -6,6 +6,8 @@ mod builtins;
 
 mod diagnostic;
 
+mod eval;
+
 mod input;
 
 mod program;

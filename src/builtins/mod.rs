@@ -92,6 +92,15 @@ impl Builtin {
         matches!(self, Self::Join | Self::Lines)
     }
 
+    /// At most how much weight a call works through, for a caller that paces itself.
+    pub fn work(self, arguments: &[Value]) -> usize {
+        match (self, arguments) {
+            (Self::Len | Self::First | Self::Last | Self::Get | Self::OnEdge, _) => 1,
+            (Self::Position, [list, item]) => list.list().look_up_work() + item.weight(),
+            _ => arguments.iter().map(Value::weight).sum(),
+        }
+    }
+
     /// The result of a call. The board comes first if the signature takes it. An error has no place yet.
     pub fn apply(self, arguments: &[Value], types: &[Type], budget: &Budget) -> Result<Value> {
         let call = Call { arguments, types, budget };

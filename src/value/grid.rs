@@ -94,6 +94,13 @@ impl Grid {
         (0..self.shape.area()).map(|index| self.tile(index))
     }
 
+    pub fn holds_any(&self, wanted: &List) -> bool {
+        match (&self.tiles, wanted) {
+            (Tiles::Bytes(_), List::Items(wanted)) => self.cells_of(wanted).next().is_some(),
+            _ => self.iter().any(|tile| wanted.contains(&tile)),
+        }
+    }
+
     /// The list of the cells that hold one of `wanted`, in reading order.
     pub fn cells_holding(&self, wanted: &List, budget: &Budget) -> Result<List> {
         if let (Tiles::Bytes(_), List::Items(wanted)) = (&self.tiles, wanted) {

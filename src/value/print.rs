@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::{Cell, Dims, Grid, List, MAX_TILES, Pace, Type, Value, check_weight};
+use super::{Cell, Dims, Grid, List, Pace, Shape, Type, Value, check_weight};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// The longest text of one value, in bytes.
-const MAX_TEXT: usize = MAX_TILES;
+const MAX_TEXT: usize = 1 << 28;
 
 pub fn printed(value: &Value, ty: &Type, budget: &Budget) -> Result<String> {
     let mut printer = Printer { text: String::new(), budget, pace: Pace::new(budget) };
@@ -22,6 +22,20 @@ impl fmt::Display for Cell {
             Dims::Three => write!(f, "({},{},{})", self.layer, self.row, self.col),
         }
     }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.dims == Dims::Three {
+            write!(f, "{} of ", counted(self.layers as usize, "layer"))?;
+        }
+        write!(f, "{} and {}", counted(self.rows as usize, "row"), counted(self.cols as usize, "column"))
+    }
+}
+
+/// A number and its noun: `1 row`, `2 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 struct Printer<'a> {
@@ -70,6 +84,7 @@ impl Printer<'_> {
     }
 
     fn grid(&mut self, grid: &Grid, tile: &Type) -> Result<()> {
+        check_length(grid.shape().area())?;
         let [layers, rows, cols] = grid.shape().extents().map(|extent| extent as usize);
         let separator = if *tile == Type::Char { "" } else { " " };
         for line in 0..layers * rows {
@@ -97,10 +112,7 @@ impl Printer<'_> {
     fn make_room(&mut self) -> Result<()> {
         /// More than a cell and the separators around it take.
         const ONE_PART: usize = 80;
-        if self.text.len() > MAX_TEXT {
-            return Err(Diagnostic::new(Code::TooLarge, format!("this takes more than {MAX_TEXT} bytes to print"))
-                .with_help("print a part of it, or its `len`"));
-        }
+        check_length(self.text.len())?;
         if self.text.capacity() - self.text.len() < ONE_PART && self.text.len() > ONE_PART {
             let more = ONE_PART + self.text.len() / 2;
             self.budget.reserve(more)?;
@@ -108,4 +120,12 @@ impl Printer<'_> {
         }
         self.pace.charge(1)
     }
+}
+
+fn check_length(bytes: usize) -> Result<()> {
+    if bytes > MAX_TEXT {
+        return Err(Diagnostic::new(Code::TooLarge, format!("this takes more than {MAX_TEXT} bytes to print"))
+            .with_help("print a part of it, or its `len`"));
+    }
+    Ok(())
 }

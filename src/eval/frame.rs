@@ -1,0 +1,42 @@
+//! What an expression can see besides its scope: the current state, and the locals around it.
+
+use std::sync::Arc;
+
+use crate::program::LocalId;
+use crate::value::Value;
+
+/// The value of each of `Program::variables`.
+pub type State = Arc<[Value]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// Empty where there is no state, and only `here` where nothing else may be read.
+    pub state: Vec<Value>,
+    locals: Vec<Value>,
+}
+
+impl Frame {
+    pub fn new(state: Vec<Value>, locals: Vec<Value>) -> Self {
+        Self { state, locals }
+    }
+
+    /// The same locals at another state.
+    pub fn at(&self, state: &[Value]) -> Self {
+        Self::new(state.to_vec(), self.locals.clone())
+    }
+
+    pub fn get(&self, local: LocalId) -> &Value {
+        &self.locals[local.0]
+    }
+
+    pub fn get_mut(&mut self, local: LocalId) -> &mut Value {
+        &mut self.locals[local.0]
+    }
+
+    pub fn set(&mut self, local: LocalId, value: Value) {
+        if local.0 >= self.locals.len() {
+            self.locals.resize(local.0 + 1, Value::Bool(false));
+        }
+        self.locals[local.0] = value;
+    }
+}

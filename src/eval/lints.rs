@@ -1,0 +1,48 @@
+//! Warnings that need values: places that name a tile which the board lacks.
+
+use std::collections::BTreeSet;
+
+use super::{Frame, Scope};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Place, PlaceList};
+use crate::value::{Grid, Value, quoted};
+
+/// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
+/// is no mistake for an input to have no walls. What cannot be worked out is passed over: it may never be reached.
+pub fn lints(scope: &Scope) -> Vec<Diagnostic> {
+    let program = scope.program;
+    let Some(board) = &program.board else { return Vec::new() };
+    let searches = program.finds.iter().filter(|find| find.with_params.is_empty());
+    let goals = program.goal.iter().chain(searches.filter_map(|find| find.to.as_ref()));
+    let blocked = program.terrain.iter().filter(|_| !board.value.reads.input);
+    let goals = goals.filter_map(|place| absent(scope, place, "goal", "so no path ends there"));
+    goals.chain(blocked.filter_map(|place| absent(scope, place, "blocked tile", "so this blocks nothing"))).collect()
+}
+
+fn absent(scope: &Scope, place: &Place, role: &str, consequence: &str) -> Option<Diagnostic> {
+    let Some(PlaceList::Tiles(tiles)) = &place.list else { return None };
+    if tiles.reads.state() || !tiles.reads.locals.is_empty() {
+        return None;
+    }
+    let (board, value) = (scope.borrow_board().ok()?, scope.eval(tiles, &mut Frame::default()).ok()?);
+    if board.holds_any(&scope.tile_list(tiles, &value)) {
+        return None;
+    }
+    let warning = Diagnostic::new(Code::AbsentTile, format!("the {role} {} is nowhere on the board", quoted(&value)))
+        .at(&tiles.span, format!("no cell holds this, {consequence}"))
+        .with_note(tiles_note(board))
+        .with_help("name a tile that the board has; capitals and small letters differ");
+    Some(warning)
+}
+
+/// Lists the tiles of a board, or of the start of a large one.
+pub(super) fn tiles_note(board: &Grid) -> String {
+    const SAMPLE: usize = 1 << 12;
+    let tiles: BTreeSet<_> = board.iter().take(SAMPLE).collect();
+    let tiles = quoted(&Value::List(tiles.into_iter().collect()));
+    match board.shape().area() {
+        0 => "the board has no cells".into(),
+        ..=SAMPLE => format!("the board's tiles are {tiles}"),
+        _ => format!("among the board's tiles are {tiles}"),
+    }
+}

@@ -1,0 +1,262 @@
+//! The moves from a state, each taken through the manual's six steps.
+
+use super::observer::{Attempt, Cancellation, Cause, Observer};
+use super::{Domain, Frame, Rules, State};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::program::{Expr, HERE, Head, Motion, Rule, Targets};
+use crate::value::{Cell, List, Value, quoted};
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub to: State,
+    pub cost: i64,
+    /// With `ordinal`, the `Attempt` that made it.
+    pub rule: usize,
+    pub ordinal: usize,
+}
+
+/// What a move has got to so far, or what cancelled it.
+type Fate<'a, T> = std::result::Result<T, Cancellation<'a>>;
+
+impl<'a> Rules<'a> {
+    /// Appends the moves from a state, in order, those to one state included. `within` is not tested.
+    pub fn moves(&self, from: &State, moves: &mut Vec<Move>, observer: &mut impl Observer) -> Result<()> {
+        let mut frame = Frame::new(from.to_vec(), Vec::new());
+        (0..self.scope.program.rules.len()).try_for_each(|rule| self.try_rule(rule, from, &mut frame, moves, observer))
+    }
+
+    /// The label of one of the moves from a state.
+    pub fn label(&self, from: &State, taken: &Move) -> Result<String> {
+        struct Labeller(usize, Option<Result<String>>);
+        impl Observer for Labeller {
+            fn taken(&mut self, attempt: &Attempt, taken: &Move) {
+                if taken.ordinal == self.0 {
+                    self.1 = Some(attempt.label());
+                }
+            }
+        }
+        let mut labeller = Labeller(taken.ordinal, None);
+        self.try_rule(taken.rule, from, &mut Frame::new(from.to_vec(), Vec::new()), &mut Vec::new(), &mut labeller)?;
+        labeller.1.expect("a move is taken again from the same state").map_err(|error| self.in_state(error, from))
+    }
+
+    pub(super) fn domains(&self) -> &[Domain] {
+        self.domains.get().expect("`starts` is called before `moves`")
+    }
+
+    fn try_rule(
+        &self,
+        index: usize,
+        from: &State,
+        frame: &mut Frame,
+        moves: &mut Vec<Move>,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
+        let rule = &self.scope.program.rules[index];
+        let mut mover = Mover { rules: self, rule, index, from, moves, observer, ordinal: 0, target: None };
+        let tried = self.scope.for_all(&rule.loops, None, frame, |frame| match &rule.head {
+            Head::Named(_) => mover.attempt(frame, Ok(())),
+            Head::Targets(targets) => targets.values.iter().try_for_each(|target| mover.each(targets, target, frame)),
+        });
+        tried.map_err(|error| self.in_state(error, from))
+    }
+}
+
+/// Tries one rule from one state. Between attempts, the frame holds that state.
+struct Mover<'a, 'm, O> {
+    rules: &'m Rules<'a>,
+    rule: &'a Rule,
+    index: usize,
+    from: &'m State,
+    moves: &'m mut Vec<Move>,
+    observer: &'m mut O,
+    ordinal: usize,
+    /// The `E` whose values are being tried.
+    target: Option<&'a Expr>,
+}
+
+impl<'a, O: Observer> Mover<'a, '_, O> {
+    /// Step 1: each value of one `E`.
+    fn each(&mut self, targets: &Targets, target: &'a Expr, frame: &mut Frame) -> Result<()> {
+        self.target = Some(target);
+        let scope = self.rules.scope;
+        let value = scope.eval(target, frame)?;
+        if target.ty.unify(&scope.program.variables[0].ty).is_some() {
+            return self.towards(targets, value, frame);
+        }
+        value.list().iter().try_for_each(|value| self.towards(targets, value, frame))
+    }
+
+    /// Step 2: works out `next`.
+    fn towards(&mut self, targets: &Targets, value: Value, frame: &mut Frame) -> Result<()> {
+        let next = match (targets.motion, targets.dir) {
+            (Motion::To | Motion::Value, _) | (_, None) => value,
+            (motion, Some(dir)) => {
+                let step = value.cell();
+                frame.set(dir, value);
+                if motion != Motion::Step {
+                    return self.travel(targets, step, frame);
+                }
+                Value::Cell(self.stepped(self.from[HERE.0].cell(), step))
+            }
+        };
+        let landing = self.landing(&next)?;
+        frame.set(targets.next, next);
+        self.attempt(frame, landing)
+    }
+
+    /// Step 2 of a ride, which tries each cell as it gets there, or of a slide, which tries the last.
+    fn travel(&mut self, targets: &Targets, step: Cell, frame: &mut Frame) -> Result<()> {
+        let origin = self.from[HERE.0].cell();
+        let (mut reached, mut passed) = (origin, Vec::new());
+        let budget = self.rules.scope.budget;
+        let arrive = |frame: &mut Frame, next: Cell, passed: &[Value]| {
+            frame.set(targets.next, Value::Cell(next));
+            targets.passed.map_or(Ok(()), |local| {
+                List::bounded(passed.iter().cloned(), budget).map(|cells| frame.set(local, Value::List(cells)))
+            })
+        };
+        let (beyond, obstacle) = loop {
+            self.rules.scope.pace.charge(1)?;
+            let cell = self.stepped(reached, step);
+            if cell == origin {
+                break (cell, Cancellation { cause: Cause::Origin, span: self.span() });
+            }
+            if let Err(obstacle) = self.landing(&Value::Cell(cell))? {
+                break (cell, obstacle);
+            }
+            reached = cell;
+            passed.extend(targets.passed.map(|_| Value::Cell(cell)));
+            if targets.motion == Motion::Ride {
+                self.rules.scope.pace.charge(passed.len())?;
+                arrive(frame, cell, &passed)?;
+                self.attempt(frame, Ok(()))?;
+            }
+        };
+        let has_slid = targets.motion == Motion::Slide && reached != origin;
+        arrive(frame, if has_slid { reached } else { beyond }, &passed)?;
+        self.attempt(frame, if has_slid { Ok(()) } else { Err(obstacle) })
+    }
+
+    /// One step from a cell of the board. A step too long to add up is off any board.
+    fn stepped(&self, from: Cell, step: Cell) -> Cell {
+        let wraps = self.rules.scope.program.board.as_ref().is_some_and(|board| board.wrap);
+        let (from, offsets) = (from.parts(), step.parts());
+        let part = |axis: usize| match &self.rules.domains()[HERE.0] {
+            Domain::Board(shape) if wraps => {
+                let extent = shape.extents()[axis];
+                (from[axis] + offsets[axis].rem_euclid(extent)) % extent
+            }
+            _ => from[axis].saturating_add(offsets[axis]),
+        };
+        Cell::new(step.dims, [0, 1, 2].map(part))
+    }
+
+    /// Tests a value of the first variable against the edge or its domain, and against terrain.
+    fn landing(&self, next: &Value) -> Result<Fate<'a, ()>> {
+        let has_walker = self.rules.scope.program.has_walker;
+        if !self.rules.domains()[0].contains(next) {
+            return Ok(Err(Cancellation {
+                cause: if has_walker { Cause::Edge } else { Cause::Domain },
+                span: self.span(),
+            }));
+        }
+        let terrain = if has_walker { self.rules.terrain_at(next.cell())? } else { None };
+        Ok(terrain.map_or(Ok(()), |line| Err(Cancellation { cause: Cause::Terrain, span: &line.span })))
+    }
+
+    /// Sees through a move whose `next`, if it has one, is in the frame and has had that fate.
+    fn attempt(&mut self, frame: &mut Frame, landing: Fate<'a, ()>) -> Result<()> {
+        let (rules, rule, ordinal) = (self.rules, self.index, self.ordinal);
+        self.ordinal += 1;
+        rules.scope.pace.charge(1)?;
+        let fate = match landing {
+            Ok(()) => self.complete(frame),
+            Err(cancellation) => Ok(Err(cancellation)),
+        };
+        let attempt = Attempt { rule, ordinal, rules, target: self.target, frame };
+        match fate.map_err(|error| in_move(error, self.rule, &attempt))? {
+            Ok((to, cost)) => {
+                let taken = Move { to, cost, rule, ordinal };
+                self.observer.taken(&attempt, &taken);
+                rules.scope.budget.grow(self.moves, 1)?;
+                self.moves.push(taken);
+            }
+            Err(cancellation) => self.observer.cancelled(&attempt, cancellation),
+        }
+        Ok(())
+    }
+
+    /// Steps 3 to 6: the new state and the cost.
+    fn complete(&self, frame: &mut Frame) -> Result<Fate<'a, (State, i64)>> {
+        let scope = self.rules.scope;
+        if let Some(condition) = &self.rule.condition
+            && !scope.holds(condition, frame)?
+        {
+            return Ok(Err(Cancellation { cause: Cause::If, span: &condition.span }));
+        }
+        let after = self.state_after(frame);
+        frame.state.clone_from_slice(self.from);
+        let to = match after? {
+            Ok(to) => to,
+            Err(cancellation) => return Ok(Err(cancellation)),
+        };
+        scope.pace.charge(to.iter().map(Value::weight).sum())?;
+        if let Some(line) = self.rules.filter_at(&to)? {
+            return Ok(Err(Cancellation { cause: Cause::Filter, span: &line.span }));
+        }
+        let Some(cost) = &self.rule.cost else { return Ok(Ok((to, 1))) };
+        match scope.eval(cost, frame)?.int() {
+            amount @ 0.. => Ok(Ok((to, amount))),
+            amount => {
+                Err(Diagnostic::new(Code::BadCost, format!("a move cannot have a negative cost, such as {amount}"))
+                    .at(&cost.span, format!("this is {amount}"))
+                    .with_help("a cost must be 0 or more: use `max(E, 0)` or `abs(E)`, or rule the move out with `if`"))
+            }
+        }
+    }
+
+    /// Step 4, which leaves the frame's state changed. Where the block has moved the landing, that is tested again.
+    fn state_after(&self, frame: &mut Frame) -> Result<Fate<'a, State>> {
+        let first = |frame: &Frame| match &self.rule.head {
+            Head::Targets(targets) => Some(frame.get(targets.next).clone()),
+            Head::Named(_) => frame.state.first().filter(|_| self.rules.scope.program.has_walker).cloned(),
+        };
+        let tested = first(frame);
+        if let Some(cancellation) = self.rules.run(&self.rule.block, frame)?.break_value() {
+            return Ok(Err(cancellation));
+        }
+        if let Some(next) = first(frame) {
+            if Some(&next) != tested.as_ref()
+                && let Err(cancellation) = self.landing(&next)?
+            {
+                return Ok(Err(cancellation));
+            }
+            frame.state[0] = next;
+        }
+        Ok(Ok(frame.state[..].into()))
+    }
+
+    fn span(&self) -> &'a Span {
+        self.target.map_or(&self.rule.span, |target| &target.span)
+    }
+}
+
+#[cold]
+fn in_move(error: Diagnostic, rule: &Rule, attempt: &Attempt) -> Diagnostic {
+    if error.is_limit() {
+        return error;
+    }
+    let mut names: Vec<_> = rule.loops.iter().map(|bound| (bound.name.text(), bound.local)).collect();
+    let mut note = match &rule.head {
+        Head::Named(name) => format!("in the move `{name}`"),
+        Head::Targets(targets) => {
+            names.extend(targets.dir.map(|dir| ("dir", dir)).into_iter().chain([("next", targets.next)]));
+            format!("in a move of line {}", rule.span.line())
+        }
+    };
+    for (place, (name, local)) in names.into_iter().enumerate() {
+        note += &format!(", {}{name} = {}", if place == 0 { "with " } else { "" }, quoted(attempt.frame.get(local)));
+    }
+    error.with_note(note)
+}

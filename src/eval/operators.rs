@@ -1,0 +1,154 @@
+//! Arithmetic and comparison. Nothing wraps round: a result that its type cannot hold is an error.
+
+use super::Scope;
+use crate::builtins::overflow;
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::value::{List, Value, check_weight, quoted};
+use crate::vocabulary::{Comparison, Operator};
+
+/// An operator on two ints; `None` for an overflow, a division by zero, or a negative exponent or shift.
+#[inline]
+pub fn arithmetic(operator: Operator, a: i64, b: i64) -> Option<i64> {
+    // Whether rounding towards zero has rounded up.
+    let is_rounded_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    match operator {
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        Operator::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(is_rounded_up())),
+        Operator::Remainder => (b != 0).then(|| a.wrapping_rem(b) + if is_rounded_up() { b } else { 0 }),
+        Operator::BitAnd => Some(a & b),
+        Operator::BitOr => Some(a | b),
+        Operator::BitXor => Some(a ^ b),
+        Operator::Power | Operator::ShiftLeft | Operator::ShiftRight if b < 0 => None,
+        // Beyond 64, only the exponent's parity matters: any base but -1, 0 and 1 overflows.
+        Operator::Power => a.checked_pow(b.min(64 + b % 2) as u32),
+        Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
+        Operator::ShiftRight => Some(a >> b.min(63)),
+    }
+}
+
+pub(super) fn negate(value: &Value) -> Result<Value> {
+    let negated = match value {
+        Value::Cell(cell) => cell.zip(*cell, |part, _| part.checked_neg()).map(Value::Cell),
+        _ => value.int().checked_neg().map(Value::Int),
+    };
+    negated.ok_or_else(|| overflow(format!("the negative of {}", quoted(value))))
+}
+
+impl Scope<'_> {
+    /// An operator on two values, each with the place where it is written.
+    #[inline]
+    pub(super) fn combine(&self, operator: Operator, operands: [(Value, &Span); 2]) -> Result<Value> {
+        let on_ints = |a, b| arithmetic(operator, a, b);
+        let code = |c: &char| i64::from(u32::from(*c));
+        let result = match (&operands[0].0, &operands[1].0) {
+            (Value::Int(a), Value::Int(b)) => on_ints(*a, *b).map(Value::Int),
+            (Value::Cell(a), Value::Cell(b)) => a.zip(*b, on_ints).map(Value::Cell),
+            (Value::Cell(cell), Value::Int(n)) | (Value::Int(n), Value::Cell(cell)) => {
+                cell.zip(*cell, |part, _| on_ints(part, *n)).map(Value::Cell)
+            }
+            (Value::Char(a), Value::Char(b)) => on_ints(code(a), code(b)).map(Value::Int),
+            (Value::Char(c), Value::Int(n)) | (Value::Int(n), Value::Char(c)) => {
+                on_ints(code(c), *n).and_then(|code| char::from_u32(code.try_into().ok()?)).map(Value::Char)
+            }
+            (a, b) => return self.joined(a.list(), b.list()),
+        };
+        result.ok_or_else(|| failure(operator, &operands))
+    }
+
+    fn joined(&self, front: &List, back: &List) -> Result<Value> {
+        check_weight(front.weight() + back.weight())?;
+        self.pace.charge(front.len().saturating_add(back.len()))?;
+        List::bounded(front.iter().chain(back.iter()), self.budget).map(Value::List)
+    }
+
+    #[inline]
+    pub(super) fn compare(&self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
+        self.pace.charge(left.weight())?;
+        Ok(match comparison {
+            Comparison::Equal => left == right,
+            Comparison::NotEqual => left != right,
+            Comparison::Less => left < right,
+            Comparison::LessOrEqual => left <= right,
+            Comparison::Greater => left > right,
+            Comparison::GreaterOrEqual => left >= right,
+            Comparison::In => self.is_in(left, right)?,
+            Comparison::NotIn => !self.is_in(left, right)?,
+        })
+    }
+
+    fn is_in(&self, part: &Value, whole: &Value) -> Result<bool> {
+        Ok(match whole {
+            Value::Grid(grid) => grid.shape().index(part.cell()).is_some(),
+            Value::Table(table) => table.get(part).is_some(),
+            _ => {
+                self.pace.charge(whole.list().look_up_work())?;
+                whole.list().contains(part)
+            }
+        })
+    }
+}
+
+#[cold]
+fn failure(operator: Operator, [(left, left_span), (right, right_span)]: &[(Value, &Span); 2]) -> Diagnostic {
+    let written = format!("{} {operator} {}", quoted(left), quoted(right));
+    let right_text = right_span.text();
+    let error = match (operator, left, right) {
+        (Operator::Divide | Operator::Remainder, _, Value::Int(0)) => {
+            Diagnostic::new(Code::DivisionByZero, format!("{written} divides by zero")).with_help(
+                match right_text.len() {
+                    ..30 if right_text != "0" => format!("rule that out first, as in `{right_text} != 0 and ...`"),
+                    _ => "make sure that the divisor is not 0".into(),
+                },
+            )
+        }
+        (Operator::Power, _, Value::Int(..0)) => {
+            Diagnostic::new(Code::BadValue, format!("{written} has a negative exponent"))
+                .with_help("there are no fractions, so an exponent must be 0 or more")
+        }
+        (Operator::ShiftLeft | Operator::ShiftRight, _, Value::Int(..0)) => {
+            Diagnostic::new(Code::BadValue, format!("{written} shifts by a negative amount"))
+                .with_help("a shift must be by 0 or more; `<<` and `>>` go opposite ways")
+        }
+        (_, Value::Char(_), _) | (_, _, Value::Char(_)) => {
+            Diagnostic::new(Code::Overflow, format!("{written} is not a char"))
+                .with_help("keep it within the alphabet, as in `'a' + (c - 'a' + n) % 26`")
+        }
+        _ => overflow(written),
+    };
+    [(left, left_span), (right, right_span)]
+        .into_iter()
+        .fold(error, |error, (value, span)| error.at(span, format!("this is {}", quoted(value))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::arithmetic;
+    use crate::vocabulary::Operator::{Divide, Power, Remainder, ShiftLeft, ShiftRight};
+
+    #[test]
+    fn arithmetic_holds_at_the_ends_of_the_ints() {
+        let cases = [
+            (Divide, i64::MIN, -1, None),
+            (Divide, i64::MIN, i64::MAX, Some(-2)),
+            (Remainder, i64::MIN, -1, Some(0)),
+            (Remainder, i64::MIN, i64::MAX, Some(i64::MAX - 1)),
+            (Power, -2, 63, Some(i64::MIN)),
+            (Power, 2, 63, None),
+            (Power, -1, i64::MAX, Some(-1)),
+            (Power, -1, i64::MAX - 1, Some(1)),
+            (Power, 0, 0, Some(1)),
+            (ShiftLeft, -1, 63, Some(i64::MIN)),
+            (ShiftLeft, 1, 63, None),
+            (ShiftLeft, -1, 64, None),
+            (ShiftLeft, i64::MIN, 64, None),
+            (ShiftLeft, 0, i64::MAX, Some(0)),
+            (ShiftRight, -5, 64, Some(-1)),
+            (ShiftRight, 5, i64::MAX, Some(0)),
+        ];
+        for (operator, a, b, expected) in cases {
+            assert_eq!(arithmetic(operator, a, b), expected, "{a} {operator} {b}");
+        }
+    }
+}

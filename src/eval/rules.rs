@@ -1,0 +1,115 @@
+//! The rules of one search: its goal, what blocks it, and expressions at its states.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::{Domain, Frame, Scope};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::program::{Expr, Find, HERE, LocalId, Place, VariableId};
+use crate::value::{Cell, Value, quoted};
+
+/// The most variables that a message lists.
+const DESCRIBED_VARIABLES: usize = 12;
+
+pub struct Rules<'a> {
+    /// It has the params of the search's `with`.
+    pub scope: &'a Scope<'a>,
+    pub find: &'a Find,
+    /// The locals around the search.
+    pub frame: Frame,
+    /// The first values that the search's `with` gives.
+    pub(super) firsts: Vec<(VariableId, Value)>,
+    /// Known once `starts` has run, since a grid's domain depends on its first value.
+    pub(super) domains: OnceCell<Vec<Domain>>,
+    /// Kept to spare an allocation for each test of terrain.
+    terrain_frame: RefCell<Frame>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(scope: &'a Scope<'a>, find: &'a Find, frame: &Frame, firsts: Vec<(VariableId, Value)>) -> Result<Self> {
+        if scope.program.has_walker {
+            scope.borrow_board()?;
+        }
+        Ok(Self {
+            scope,
+            find,
+            frame: frame.at(&[]),
+            firsts,
+            domains: OnceCell::new(),
+            terrain_frame: RefCell::default(),
+        })
+    }
+
+    pub fn goal(&self) -> Option<&'a Place> {
+        self.find.to.as_ref().or(self.scope.program.goal.as_ref())
+    }
+
+    /// The `estimate`, unless the search has another goal or other rules than those that it was written for.
+    pub fn estimate(&self) -> Option<&'a Expr> {
+        let is_changed = self.find.to.is_some() || !self.find.with_firsts.is_empty() || self.scope.is_overridden();
+        self.scope.program.estimate.as_ref().filter(|_| !is_changed)
+    }
+
+    /// A clause of the search, or the expression of a statement, at a state.
+    pub fn at(&self, expr: &Expr, state: &[Value], locals: &[(LocalId, Value)]) -> Result<Value> {
+        let mut frame = self.frame.at(state);
+        locals.iter().for_each(|(local, value)| frame.set(*local, value.clone()));
+        self.scope.eval(expr, &mut frame).map_err(|error| self.in_state(error, state))
+    }
+
+    pub fn is_terrain(&self, cell: Cell) -> Result<bool> {
+        Ok(self.terrain_at(cell)?.is_some())
+    }
+
+    pub fn is_blocked(&self, state: &[Value]) -> Result<bool> {
+        let is_terrain = self.scope.program.has_walker && self.is_terrain(state[HERE.0].cell())?;
+        Ok(is_terrain || self.filter_at(state)?.is_some())
+    }
+
+    /// A state on one line, cropped: `here = (1,2), keys = "ab"`.
+    pub fn describe(&self, state: &[Value]) -> String {
+        let variables = self.scope.program.variables.iter().zip(state).take(DESCRIBED_VARIABLES);
+        let named = variables.map(|(variable, value)| format!("{} = {}", variable.name, quoted(value)));
+        named.chain((state.len() > DESCRIBED_VARIABLES).then(|| "...".into())).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The first `blocked` line that makes a cell of the board terrain.
+    pub(super) fn terrain_at(&self, cell: Cell) -> Result<Option<&'a Place>> {
+        let lines = &self.scope.program.terrain;
+        if lines.is_empty() {
+            return Ok(None);
+        }
+        let mut frame = self.terrain_frame.borrow_mut();
+        frame.state.clear();
+        frame.state.push(Value::Cell(cell));
+        self.first_holding(lines, &mut frame)
+    }
+
+    /// The first of the other `blocked` lines that bars a state.
+    pub(super) fn filter_at(&self, state: &[Value]) -> Result<Option<&'a Place>> {
+        match &self.scope.program.filters[..] {
+            [] => Ok(None),
+            lines => self.first_holding(lines, &mut Frame::new(state.to_vec(), Vec::new())),
+        }
+    }
+
+    fn first_holding(&self, lines: &'a [Place], frame: &mut Frame) -> Result<Option<&'a Place>> {
+        for line in lines {
+            let note = |error, state: &[Value]| self.noting(error, "while testing", state);
+            if self.scope.holds(&line.test, frame).map_err(|error| note(error, &frame.state))? {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn in_state(&self, error: Diagnostic, state: &[Value]) -> Diagnostic {
+        self.noting(error, "in the state", state)
+    }
+
+    fn noting(&self, error: Diagnostic, lead: &str, state: &[Value]) -> Diagnostic {
+        if error.is_limit() || state.is_empty() {
+            return error;
+        }
+        error.with_note(format!("{lead} {}", self.describe(state)))
+    }
+}

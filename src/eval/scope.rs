@@ -1,0 +1,92 @@
+//! One case under one set of params, and the constants that have been worked out for it so far.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::Frame;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::program::{ConstantId, Expr, FindId, Program};
+use crate::value::{Case, Grid, Pace, Value};
+
+/// Runs the searches that stand in expressions.
+pub trait Solver {
+    fn solve(&self, find: FindId, scope: &Scope, frame: &Frame) -> Result<Value>;
+}
+
+pub struct Scope<'a> {
+    pub program: &'a Program,
+    pub case: &'a Case,
+    pub budget: &'a Budget,
+    pub(super) solver: &'a dyn Solver,
+    pub(super) pace: Pace<'a>,
+    /// The scope whose params this one overrides.
+    outer: Option<&'a Scope<'a>>,
+    /// The params that were given a value in this scope.
+    given: Vec<ConstantId>,
+    constants: Vec<OnceCell<Result<Value>>>,
+    board: OnceCell<Result<Value>>,
+}
+
+impl<'a> Scope<'a> {
+    /// Of two values for one param, the later counts.
+    pub fn new(
+        program: &'a Program,
+        case: &'a Case,
+        params: &[(ConstantId, Value)],
+        solver: &'a dyn Solver,
+        budget: &'a Budget,
+    ) -> Self {
+        let mut constants = vec![OnceCell::new(); program.constants.len()];
+        for (param, value) in params {
+            constants[param.0] = Ok(value.clone()).into();
+        }
+        let given = params.iter().map(|(param, _)| *param).collect();
+        let pace = Pace::new(budget);
+        Self { program, case, budget, solver, pace, outer: None, given, constants, board: OnceCell::new() }
+    }
+
+    /// The scope of a search `with` these params. Only what depends on them is worked out again.
+    pub fn with_params(&self, params: Vec<(ConstantId, Value)>) -> Scope<'_> {
+        Scope { outer: Some(self), ..Scope::new(self.program, self.case, &params, self.solver, self.budget) }
+    }
+
+    pub fn constant(&self, id: ConstantId) -> Result<Value> {
+        let value = &self.program.constants[id.0].value;
+        let work_out = || match self.outer {
+            Some(outer) if outer.is_given(id) || !self.changes(value) => outer.constant(id),
+            _ => self.eval(value, &mut Frame::default()),
+        };
+        self.constants[id.0].get_or_init(work_out).clone()
+    }
+
+    /// The board of a puzzle that has one.
+    pub fn board(&self) -> Result<Arc<Grid>> {
+        self.borrow_board().cloned()
+    }
+
+    pub(super) fn borrow_board(&self) -> Result<&Arc<Grid>> {
+        let work_out = || {
+            let value = &self.program.board.as_ref().expect("the checker lets nothing read an absent board").value;
+            match self.outer {
+                Some(outer) if !self.changes(value) => outer.board().map(Value::Grid),
+                _ => self.eval(value, &mut Frame::default()),
+            }
+        };
+        self.board.get_or_init(work_out).as_ref().map(Value::grid).map_err(Clone::clone)
+    }
+
+    /// Whether the `with` of a search has overridden a param.
+    pub(super) fn is_overridden(&self) -> bool {
+        self.outer.is_some_and(|outer| !self.given.is_empty() || outer.is_overridden())
+    }
+
+    fn is_given(&self, param: ConstantId) -> bool {
+        self.given.contains(&param) || self.outer.is_some_and(|outer| outer.is_given(param))
+    }
+
+    /// Whether the expression reads a param that this scope gives.
+    fn changes(&self, expr: &Expr) -> bool {
+        self.given.iter().any(|param| expr.reads.params.contains(param))
+    }
+}
