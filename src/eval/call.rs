@@ -5,7 +5,7 @@ use std::mem;
 use super::{Frame, Scope};
 use crate::builtins::Builtin;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::program::{Expr, ExprKind, Function, FunctionId, LocalId};
+use crate::program::{Expr, ExprKind, Function, FunctionId, LocalId, PRELUDE};
 use crate::value::{Value, quoted};
 
 /// An error names the calls that led to it until it has this many notes.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Frame, Scope};
 use crate::builtins::sorted_set;
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, ExprKind};
-use crate::value::{Dims, Grid, List, ListBuilder, Shape, Type, Value, counted};
+use crate::value::{Dims, Grid, List, ListBuilder, Shape, Type, Value};
 
 /// One row of a grid in the making.
 struct Row {

@@ -42,6 +42,9 @@ ids! {
 /// The walker's cell, in a puzzle that has a walker.
 pub const HERE: VariableId = VariableId(0);
 
+/// The name of the source that holds the built-ins written in the language. No message points into it.
+pub const PRELUDE: &str = "<prelude>";
+
 #[derive(Debug, Default)]
 pub struct Program {
     pub title: Option<String>,

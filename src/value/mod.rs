@@ -17,7 +17,7 @@ pub use cell::{Axis, Cell, Dims, Shape};
 pub use grid::{Grid, Tiles};
 pub use items::Items;
 pub use list::List;
-pub use print::{counted, printed};
+pub use print::printed;
 pub use quote::quoted;
 pub use size::{ListBuilder, MAX_ITEMS, MAX_TILES, Pace, check_weight};
 pub use table::Table;

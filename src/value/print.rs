@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{Cell, Dims, Grid, List, Pace, Shape, Type, Value, check_weight};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, counted};
 
 /// The longest text of one value, in bytes.
 const MAX_TEXT: usize = 1 << 28;
@@ -31,11 +31,6 @@ impl fmt::Display for Shape {
         }
         write!(f, "{} and {}", counted(self.rows as usize, "row"), counted(self.cols as usize, "column"))
     }
-}
-
-/// A number and its noun: `1 row`, `2 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 struct Printer<'a> {
