@@ -33,6 +33,7 @@ pub struct Budget {
     /// Set from outside to stop the run.
     pub interrupt: Arc<AtomicBool>,
     pub watcher: Option<Watcher>,
+    abandoned: AtomicBool,
     started: Instant,
     next_reading: AtomicU64,
 }
@@ -51,6 +52,7 @@ impl Budget {
             max_memory,
             interrupt: Arc::default(),
             watcher: None,
+            abandoned: AtomicBool::new(false),
             started: Instant::now(),
             next_reading: AtomicU64::new(MEMORY_INTERVAL),
         }
@@ -82,8 +84,13 @@ impl Budget {
         Ok(())
     }
 
+    /// While this is set every poll fails, which stops work whose result is no longer wanted.
+    pub fn abandon(&self, is_abandoned: bool) {
+        self.abandoned.store(is_abandoned, Relaxed);
+    }
+
     fn poll_and(&self, now_and_then: impl FnOnce()) -> Result<()> {
-        if self.interrupt.load(Relaxed) {
+        if self.interrupt.load(Relaxed) || self.abandoned.load(Relaxed) {
             return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted")
                 .with_help("`--timeout SECONDS` stops a long run by itself"));
         }

@@ -12,6 +12,8 @@ mod input;
 
 mod program;
 
+mod run;
+
 mod search;
 
 mod syntax;

@@ -35,6 +35,15 @@ impl Domain {
         }
     }
 
+    /// The values in order, if they are those of a list or of the board.
+    pub fn listed(&self) -> Option<List> {
+        match self {
+            Self::OneOf(list) => Some(list.clone()),
+            Self::Board(shape) => Some(List::Cells(*shape)),
+            _ => None,
+        }
+    }
+
     /// Whether a value is still in the domain now that the part at these places has changed.
     pub(super) fn still_contains(&self, value: &Value, places: &[usize]) -> bool {
         match (self, places) {

@@ -40,7 +40,7 @@ impl<'a> Rules<'a> {
         labeller.1.expect("a move is taken again from the same state").map_err(|error| self.in_state(error, from))
     }
 
-    pub(super) fn domains(&self) -> &[Domain] {
+    pub fn domains(&self) -> &[Domain] {
         self.domains.get().expect("`starts` is called before `moves`")
     }
 

@@ -77,7 +77,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether the `with` of a search has overridden a param.
-    pub(super) fn is_overridden(&self) -> bool {
+    pub fn is_overridden(&self) -> bool {
         self.outer.is_some_and(|outer| !self.given.is_empty() || outer.is_overridden())
     }
 

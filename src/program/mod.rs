@@ -47,6 +47,8 @@ pub const PRELUDE: &str = "<prelude>";
 
 #[derive(Debug, Default)]
 pub struct Program {
+    /// The whole of the main file.
+    pub span: Option<Span>,
     pub title: Option<String>,
     pub input: Option<Input>,
     pub constants: Vec<Constant>,

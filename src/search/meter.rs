@@ -19,7 +19,7 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, states: 0.into(), moves: 0.into(), depth: 0.into(), best: (-1).into() }
+        Self { budget, states: 0.into(), moves: 0.into(), depth: 0.into(), best: i64::MIN.into() }
     }
 
     /// Adds to the states and moves seen so far.
@@ -41,8 +41,12 @@ impl<'a> Meter<'a> {
         self.best.fetch_max(cost, Relaxed);
     }
 
-    /// The cost of the longest path met so far, in a search for it.
-    pub fn longest(&self) -> Option<Cost> {
-        Some(self.best.load(Relaxed)).filter(|&cost| cost >= 0)
+    pub fn note_best(&self, value: i64) {
+        self.best.store(value, Relaxed);
+    }
+
+    /// The best answer so far, in a search that has one before it ends.
+    pub fn best(&self) -> Option<i64> {
+        Some(self.best.load(Relaxed)).filter(|&best| best != i64::MIN)
     }
 }

@@ -25,9 +25,9 @@ mod tree_count;
 pub use crew::Crew;
 pub use meter::Meter;
 pub use paths::Counted;
-pub use seen::{Numbering, Permutation, Seen, seen_words};
+pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
 pub use space::{Cost, Found, Halt, Moves, Reading, Space, State};
-pub use sweep::{Flow, Keep, Reached, Visit};
+pub use sweep::{Flow, Trace};
 
 /// How many states a space is handed at once: enough to hide the call, few enough to stay in the first cache.
 pub const BATCH: usize = 256;

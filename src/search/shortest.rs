@@ -1,37 +1,38 @@
 //! The way to the first goal that a strategy meets: a cheapest one, but for depth-first search.
 
 use super::space::first_goal;
-use super::{Cost, Flow, Found, Halt, Keep, Path, Reading, Search, State, Within};
+use super::{Cost, Flow, Found, Halt, Path, Reading, Search, State, Trace, Within};
 use crate::vocabulary::Strategy;
 
 impl<S: State> Search<'_, S> {
-    /// The cost of that way, in moves for breadth-first search, and its states if they are wanted.
-    pub fn reach_goal(&self, strategy: Strategy, wants_path: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
+    /// The cost of that way, in moves for breadth-first search, and at least those of its states that are wanted.
+    pub fn reach_goal(&self, strategy: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
         let path = match strategy {
             Strategy::Astar => self.astar(usize::MAX)?.flatten(),
             Strategy::Idastar => self.idastar()?,
-            _ => return self.sweep_to_goal(strategy, wants_path),
+            _ => return self.sweep_to_goal(strategy, trace),
         };
         let Some(path) = path else { return Ok(None) };
         self.check_estimates(&path)?;
         Ok(Some((path.cost(), path.states)))
     }
 
-    fn sweep_to_goal(&self, order: Strategy, wants_path: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
+    fn sweep_to_goal(&self, order: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
         if order == Strategy::Bfs
             && self.within == Within::Unbounded
-            && !wants_path
+            && trace == Trace::Nothing
             && let Some(fewest) = self.space.fewest_moves(self.starts, self.meter)
         {
             return Ok(fewest.map(|moves| (moves, Vec::new())));
         }
         let (mut goal, mut flags) = (None, Vec::new());
-        let keep = if wants_path { Keep::Paths } else { Keep::Nothing };
-        let reached = self.sweep(order, keep, &mut |states, first, cost| {
-            goal = first_goal(self.space, states, &mut flags)?.map(|index| (cost, first + index));
+        let reached = self.sweep(order, trace, &mut |states, first, cost| {
+            goal =
+                first_goal(self.space, states, &mut flags)?.map(|index| (cost, first + index, states[index].clone()));
             Ok(if goal.is_some() { Flow::Stop } else { Flow::Continue })
         })?;
-        Ok(goal.map(|(cost, number)| (cost, if wants_path { reached.path_to(number) } else { Vec::new() })))
+        Ok(goal
+            .map(|(cost, number, end)| (cost, if trace == Trace::Path { reached.path_to(number) } else { vec![end] })))
     }
 
     /// The path shows what each of its states costs at most, so an estimate above that is wrong.

@@ -39,6 +39,20 @@ impl<S> From<Diagnostic> for Halt<S> {
     }
 }
 
+impl<S> Halt<S> {
+    pub fn map<T>(self, change: impl Fn(S) -> T) -> Halt<T> {
+        match self {
+            Self::Error(error) => Halt::Error(error),
+            Self::FailedMove(state) => Halt::FailedMove(change(state)),
+            Self::FailedReading(state, reading) => Halt::FailedReading(change(state), reading),
+            Self::FreeMove(from, to) => Halt::FreeMove(change(from), change(to)),
+            Self::CostOverflow(state) => Halt::CostOverflow(change(state)),
+            Self::CountOverflow => Halt::CountOverflow,
+            Self::Overestimate { state, estimate, cost } => Halt::Overestimate { state: change(state), estimate, cost },
+        }
+    }
+}
+
 pub type Found<T, S> = Result<T, Halt<S>>;
 
 /// A number that a space can tell of any state.

@@ -14,23 +14,22 @@ pub enum Flow {
     Stop,
 }
 
-/// How much a sweep remembers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Keep {
+/// How much is wanted of the path to the state that a search settles on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
     Nothing,
-    States,
-    Paths,
+    /// Only that state.
+    End,
+    Path,
 }
 
 /// The states that a sweep entered, numbered in that order.
 pub struct Reached<S> {
-    keep: Keep,
+    keeps_paths: bool,
     count: usize,
     states: Vec<S>,
     /// The number of the state from which each was entered. That of a start is its own.
     parents: Vec<u32>,
-    /// Where each run of states of one cost ends.
-    runs: Vec<(usize, Cost)>,
 }
 
 impl<S: State> Reached<S> {
@@ -40,18 +39,6 @@ impl<S: State> Reached<S> {
         let mut path: Vec<S> = std::iter::successors(Some(number), parent).map(|n| self.states[n].clone()).collect();
         path.reverse();
         path
-    }
-
-    /// Hands the states to a visitor again, as the sweep did. It must have kept them.
-    pub fn revisit(&self, visit: &mut Visit<S>) -> Found<(), S> {
-        let mut first = 0;
-        for &(end, cost) in &self.runs {
-            for batch in self.states[first..end].chunks(super::BATCH) {
-                visit(batch, first, cost)?;
-                first += batch.len();
-            }
-        }
-        Ok(())
     }
 }
 
@@ -66,7 +53,7 @@ pub(super) struct Gate<'a, 'v, S> {
 
 impl<S: State> Gate<'_, '_, S> {
     pub fn keeps_paths(&self) -> bool {
-        self.reached.keep == Keep::Paths
+        self.reached.keeps_paths
     }
 
     /// The number that the next state entered will have.
@@ -89,7 +76,7 @@ impl<S: State> Gate<'_, '_, S> {
             retain_flagged(parents, &in_time);
         }
         let first = self.count();
-        self.record(states, parents, cost)?;
+        self.record(states, parents)?;
         if !states.is_empty() && (self.visit)(states, first, cost)? == Flow::Stop {
             // The answer is in hand, whatever the budget says now.
             let _ = meter.tick(states.len(), moves, cost);
@@ -99,17 +86,13 @@ impl<S: State> Gate<'_, '_, S> {
         deadlines.map(|()| Flow::Continue)
     }
 
-    fn record(&mut self, states: &[S], parents: &[u32], cost: Cost) -> Result<(), Diagnostic> {
+    fn record(&mut self, states: &[S], parents: &[u32]) -> Result<(), Diagnostic> {
         let (reached, budget) = (&mut self.reached, self.search.meter.budget);
         let numbers = reached.count..reached.count + states.len();
         reached.count = numbers.end;
-        if reached.keep >= Keep::States {
+        if reached.keeps_paths {
             budget.grow(&mut reached.states, states.len())?;
             reached.states.extend_from_slice(states);
-            reached.runs.pop_if(|run| run.1 == cost);
-            reached.runs.push((numbers.end, cost));
-        }
-        if reached.keep == Keep::Paths {
             if u32::try_from(numbers.end).is_err() {
                 budget.reserve(usize::MAX)?;
             }
@@ -127,8 +110,8 @@ impl<S: State> Gate<'_, '_, S> {
 impl<S: State> Search<'_, S> {
     /// Enters each reachable state once, until the visitor stops it. The costs that the visitor is told are the least
     /// ones for Dijkstra's order, count moves for breadth first, and are those of the path taken for depth first.
-    pub fn sweep(&self, order: Strategy, keep: Keep, visit: &mut Visit<S>) -> Found<Reached<S>, S> {
-        let reached = Reached { keep, count: 0, states: Vec::new(), parents: Vec::new(), runs: Vec::new() };
+    pub fn sweep(&self, order: Strategy, trace: Trace, visit: &mut Visit<S>) -> Found<Reached<S>, S> {
+        let reached = Reached { keeps_paths: trace == Trace::Path, count: 0, states: Vec::new(), parents: Vec::new() };
         let mut gate = Gate { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new() };
         match order {
             Strategy::Bfs => self.breadth_first(&mut gate),

@@ -95,6 +95,15 @@ impl Value {
         }
     }
 
+    /// The value of this type that has this ordinal.
+    pub fn from_ordinal(ordinal: i64, ty: &Type) -> Self {
+        match ty {
+            Type::Bool => Self::Bool(ordinal != 0),
+            Type::Char => Self::Char(char::from_u32(ordinal as u32).expect("the ordinal of a char is a code point")),
+            _ => Self::Int(ordinal),
+        }
+    }
+
     /// One for the value itself, and the weight of its parts.
     #[inline]
     pub fn weight(&self) -> usize {

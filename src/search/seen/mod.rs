@@ -43,7 +43,7 @@ impl<S: State> Seen<S> for Hashed<S> {
     }
 }
 
-pub(super) fn retain_flagged<T>(items: &mut Vec<T>, flags: &[bool]) {
+pub fn retain_flagged<T>(items: &mut Vec<T>, flags: &[bool]) {
     let mut flags = flags.iter();
     items.retain(|_| flags.next() == Some(&true));
 }

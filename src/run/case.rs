@@ -1,0 +1,86 @@
+//! One case: its params, then each `find` and `print` in order.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::cases::Flow;
+use super::conclusion::Conclusion;
+use super::planner::Planner;
+use super::{Emit, Event, Outcome};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::eval::{Frame, Scope, Solver, lints};
+use crate::program::{Example, Expr, Output, Program};
+use crate::value::{Case, Value, printed};
+use crate::vocabulary::Cases;
+
+const NO_SOLUTION: &str = "no solution";
+
+impl Planner<'_> {
+    pub(super) fn solve_case(&self, case: &Case, emit: &mut Emit) -> Flow {
+        let has_several = self.setting.program.input.as_ref().is_some_and(|input| input.cases != Cases::One);
+        self.outputs(case, emit)
+            .map_err(|error| if has_several { error.with_note(format!("in case {}", case.number)) } else { error })
+    }
+
+    /// An expression of the input's format, given the fields read so far.
+    pub(super) fn evaluate(&self, expr: &Expr, case: &Case) -> Result<Value> {
+        self.scope(case)?.eval(expr, &mut Frame::default())
+    }
+
+    fn scope<'s>(&'s self, case: &'s Case) -> Result<Scope<'s>> {
+        scope_of(self.setting.program, case, self.setting.options.example, self, self.setting.budget)
+    }
+
+    fn outputs(&self, case: &Case, emit: &mut Emit) -> Flow {
+        self.setting.budget.poll()?;
+        self.begin_case();
+        let scope = self.scope(case)?;
+        lints(&scope).into_iter().for_each(|warning| self.warn(warning));
+        for (index, output) in scope.program.outputs.iter().enumerate() {
+            if case.number == 1 && index > 0 && emit(Event::Pause).is_break() {
+                return Ok(Break(()));
+            }
+            let outcome = self.outcome(output, &scope);
+            if self.take_warnings().into_iter().map(Event::Warning).try_for_each(&mut *emit).is_break()
+                || emit(Event::Outcome(outcome?)).is_break()
+            {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn outcome(&self, output: &Output, scope: &Scope) -> Result<Outcome> {
+        let case = scope.case.number;
+        self.take_inner_stats();
+        match output {
+            Output::Print(expr) => {
+                let value = scope.eval(expr, &mut Frame::default())?;
+                let text = printed(&value, &expr.ty, scope.budget)?;
+                let answer = Some((value, expr.ty.clone()));
+                Ok(Outcome { case, text, answer, path: None, stats: self.take_inner_stats() })
+            }
+            Output::Find(id) => {
+                let (Conclusion { result, answer, path }, stats) = self.find(*id, scope, &Frame::default())?;
+                let text = result.map_or(Ok(NO_SOLUTION.into()), |(value, ty)| printed(&value, ty, scope.budget))?;
+                let answer = answer.map(|answer| (answer, scope.program.finds[id.0].answer_type.clone()));
+                Ok(Outcome { case, text, answer, path, stats: Some(stats) })
+            }
+        }
+    }
+}
+
+/// The scope of a case, under an example's `with` and then the caller's settings. Their values read the params as written.
+pub(super) fn scope_of<'a>(
+    program: &'a Program,
+    case: &'a Case,
+    example: Option<&Example>,
+    solver: &'a dyn Solver,
+    budget: &'a Budget,
+) -> Result<Scope<'a>> {
+    let written = Scope::new(program, case, &[], solver, budget);
+    let given = example.iter().flat_map(|example| &example.with).chain(&program.settings);
+    let params = given.map(|(param, value)| Ok((*param, written.eval(value, &mut Frame::default())?)));
+    let params = params.collect::<Result<Vec<_>>>()?;
+    Ok(if params.is_empty() { written } else { Scope::new(program, case, &params, solver, budget) })
+}

@@ -1,0 +1,97 @@
+//! Runs a checked puzzle: for each case and each `find`, chooses a space and a strategy, searches, and words the result.
+//! It knows nothing of terminals: what it has to say goes to the caller as events, in the same order on any run.
+
+mod case;
+mod cases;
+mod conclusion;
+mod halt;
+mod job;
+mod outcome;
+mod planner;
+mod prepare;
+mod reference;
+mod strategy;
+mod survey;
+
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+pub use outcome::{Event, Outcome, SpaceKind, Stats};
+pub use prepare::prepare;
+
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::program::{Example, Program};
+use crate::search::Crew;
+use crate::vocabulary::Strategy;
+
+/// The stack of any thread that checks or runs a puzzle. It holds the deepest puzzle that the limits admit.
+pub const STACK_SIZE: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The fastest space that is proved to fit each search.
+    #[default]
+    Fastest,
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// For each search that accepts it.
+    pub strategy: Option<Strategy>,
+    pub engine: Engine,
+    /// Without a number, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The example whose `with` applies. The caller's settings come after it.
+    pub example: Option<&'a Example>,
+}
+
+/// An input, and what to call it.
+pub struct Feed<'a> {
+    pub name: &'a str,
+    pub stream: Box<dyn Read + 'a>,
+}
+
+/// Is handed each event, and breaks to end the run.
+pub type Emit<'a> = dyn FnMut(Event) -> ControlFlow<()> + 'a;
+
+/// What all the cases of a run share.
+struct Setting<'a> {
+    program: &'a Program,
+    options: &'a Options<'a>,
+    budget: &'a Budget,
+    crew: Crew,
+}
+
+/// Solves every case of the input. Without a feed, the input is empty.
+pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Budget, emit: &mut Emit) -> Result<()> {
+    if program.outputs.is_empty() {
+        return Err(no_output(program));
+    }
+    strategy::check_forced(program, options.strategy)?;
+    let setting = Setting { program, options, budget, crew: Crew::new(options.threads, STACK_SIZE) };
+    let feed = feed.unwrap_or_else(|| Feed { name: "the input", stream: Box::new(std::io::empty()) });
+    let mut warned = Vec::new();
+    cases::solve_all(&setting, feed, &mut |event| {
+        // One warning for one place is enough, however many cases earn it.
+        if let Event::Warning(warning) = &event {
+            let key = (warning.kind(), warning.places().first().map(|label| label.span.clone()));
+            if warned.contains(&key) {
+                return ControlFlow::Continue(());
+            }
+            warned.push(key);
+        }
+        emit(event)
+    })
+}
+
+fn no_output(program: &Program) -> Diagnostic {
+    let error = Diagnostic::new(Code::NoOutput, "this puzzle has no `find` or `print`, so there is nothing to run")
+        .with_help("say what to look for, as in `find shortest`");
+    let Some(file) = &program.span else { return error };
+    let text = file.text().trim_end();
+    let last_line = text.rfind('\n').map_or(0, |end| end + 1)..text.len();
+    error.at(&Span::new(&file.source, last_line), "the puzzle ends here")
+}

@@ -1,0 +1,64 @@
+//! What a run tells its caller.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::diagnostic::Diagnostic;
+use crate::value::{Type, Value};
+use crate::vocabulary::Strategy;
+
+#[derive(Debug)]
+pub enum Event {
+    Outcome(Outcome),
+    Warning(Diagnostic),
+    /// The run may now wait for its input or work for long, so whatever is buffered should be shown.
+    Pause,
+}
+
+/// The result of one `find` or `print` for one case.
+#[derive(Debug)]
+pub struct Outcome {
+    pub case: usize,
+    /// As printed, without the final line break.
+    pub text: String,
+    /// The `answer` of a `find` that has one, or the value of a `print`.
+    pub answer: Option<(Value, Type)>,
+    /// The labels of the moves, if the result reads them.
+    pub path: Option<Vec<String>>,
+    /// For a `print`, those of the searches within it added up, if there were any.
+    pub stats: Option<Stats>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stats {
+    pub strategy: Strategy,
+    pub why_strategy: &'static str,
+    pub space: SpaceKind,
+    pub why_space: std::borrow::Cow<'static, str>,
+    /// The size of a packed state. The reference evaluator packs none.
+    pub bits: Option<u32>,
+    pub states: u64,
+    pub moves: u64,
+    pub time: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SpaceKind {
+    Walk,
+    Native,
+    Reference,
+}
+
+impl Stats {
+    /// These, with the work of an earlier search added.
+    pub(super) fn after(self, earlier: Option<Self>) -> Self {
+        let Some(Self { states, moves, time, .. }) = earlier else { return self };
+        Self { states: self.states + states, moves: self.moves + moves, time: self.time + time, ..self }
+    }
+}
+
+impl fmt::Display for SpaceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

@@ -1,0 +1,130 @@
+//! Sets up each search, and hands it to the fastest space that is proved to fit it.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::time::Instant;
+
+use super::conclusion::{Conclusion, conclude};
+use super::job::{Finding, Job};
+use super::reference::Reference;
+use super::survey::Census;
+use super::{Engine, Setting, SpaceKind, Stats, halt, strategy};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::{Frame, Rules, Scope, Solver};
+use crate::program::{Expr, Find, FindId};
+use crate::search::Meter;
+use crate::value::Value;
+
+/// One thread's planner, with what it keeps from one search for the next.
+pub(super) struct Planner<'a> {
+    pub setting: &'a Setting<'a>,
+    warnings: RefCell<Vec<Diagnostic>>,
+    /// Those of the searches that stand in expressions.
+    inner_stats: RefCell<Option<Stats>>,
+    /// That of the last plain survey of this case, and how it was taken.
+    census: RefCell<Option<(Census, Choice)>>,
+}
+
+/// The space that a search ran on.
+#[derive(Clone)]
+pub(super) struct Choice {
+    pub space: SpaceKind,
+    pub why: Cow<'static, str>,
+    pub bits: Option<u32>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(setting: &'a Setting<'a>) -> Self {
+        Self { setting, warnings: RefCell::default(), inner_stats: RefCell::default(), census: RefCell::default() }
+    }
+
+    pub fn begin_case(&self) {
+        self.census.take();
+        self.warnings.take();
+    }
+
+    pub fn warn(&self, warning: Diagnostic) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings.iter().any(|known| known.places() == warning.places()) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.warnings.take()
+    }
+
+    pub fn take_inner_stats(&self) -> Option<Stats> {
+        self.inner_stats.take()
+    }
+
+    pub fn find<'p>(&self, id: FindId, scope: &Scope<'p>, frame: &Frame) -> Result<(Conclusion<'p>, Stats)> {
+        let (find, started) = (&scope.program.finds[id.0], Instant::now());
+        with_rules(find, scope, frame, |rules| {
+            let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
+            let meter = Meter::new(scope.budget);
+            let job = Job::new(id, rules, strategy, &meter, &self.setting.crew)?;
+            let (finding, choice) = self.answer(&job).map_err(|error| halt::with_progress(error, &job))?;
+            let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
+            let (states, moves, time) = (progress.states, progress.moves, started.elapsed());
+            let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
+            Ok((conclude(find, rules, finding)?, stats))
+        })
+    }
+
+    /// Answers from the census of an earlier search if it can, and otherwise searches.
+    fn answer(&self, job: &Job) -> Result<(Finding, Choice)> {
+        let known = self.census.borrow().clone().filter(|(census, _)| census.serves(job));
+        if let Some((census, choice)) = known {
+            let why = "an earlier search has counted these states".into();
+            return Ok((Finding::Census(census), Choice { why, ..choice }));
+        }
+        let (finding, choice) = self.search(job)?;
+        if let Finding::Census(census) = &finding
+            && census.serves(job)
+        {
+            self.census.replace(Some((census.clone(), choice.clone())));
+        }
+        Ok((finding, choice))
+    }
+
+    fn search(&self, job: &Job) -> Result<(Finding, Choice)> {
+        let starts = job.starts(&|warning| self.warn(warning))?;
+        let why = match self.setting.options.engine {
+            Engine::Reference => "the caller asks for it".into(),
+            Engine::Fastest => "the rules are not compiled".into(),
+        };
+        let finding = job.solve(&Reference::new(job.rules, &starts.domains), &starts.states)?;
+        Ok((finding, Choice { space: SpaceKind::Reference, why, bits: None }))
+    }
+}
+
+impl Solver for Planner<'_> {
+    fn solve(&self, id: FindId, scope: &Scope, frame: &Frame) -> Result<Value> {
+        let (conclusion, stats) = self.find(id, scope, frame)?;
+        self.inner_stats.replace(Some(stats.after(self.take_inner_stats())));
+        conclusion.result.map(|(value, _)| value).ok_or_else(|| {
+            Diagnostic::new(Code::NoResult, "this search found nothing, so the expression has no value")
+                .at(&scope.program.finds[id.0].span, "no result")
+                .with_help("say what stands for nothing with `else`, as in `else -1` or `else inf`")
+        })
+    }
+}
+
+/// Works out the `with` of a search, and lends the rules that result.
+pub(super) fn with_rules<T>(
+    find: &Find,
+    scope: &Scope,
+    frame: &Frame,
+    body: impl FnOnce(&Rules) -> Result<T>,
+) -> Result<T> {
+    fn values<Id: Copy>(given: &[(Id, Expr)], scope: &Scope, frame: &Frame) -> Result<Vec<(Id, Value)>> {
+        given.iter().map(|(id, value)| Ok((*id, scope.eval(value, &mut frame.clone())?))).collect()
+    }
+    let (params, firsts) = (values(&find.with_params, scope, frame)?, values(&find.with_firsts, scope, frame)?);
+    let inner = (!params.is_empty()).then(|| scope.with_params(params));
+    match &inner {
+        Some(inner) => body(&Rules::new(inner, find, frame, firsts)?),
+        None => body(&Rules::new(scope, find, frame, firsts)?),
+    }
+}
