@@ -13,6 +13,8 @@ const WORK_A_TRIAL_NODE: usize = 1024;
 const MOST_TRIAL_NODES: usize = 1 << 20;
 /// A path longer than this is most likely going round a cycle that costs nothing, and A* takes over.
 const MOST_DEPTH: usize = 2000;
+/// So is one that has this many more moves than it costs.
+const MOST_FREE_MOVES: usize = 64;
 
 impl<S: State> Search<'_, S> {
     pub(super) fn idastar(&self) -> Found<Option<Path<S>>, S> {
@@ -86,7 +88,7 @@ impl<S: State> Descent<S> for Round<S> {
         if let Some(index) = first_goal(space, states, &mut self.values)? {
             return Ok(Step::Goal(range.start + index));
         }
-        if depth > MOST_DEPTH {
+        if depth > MOST_DEPTH || depth.saturating_sub(MOST_FREE_MOVES) as Cost > level.costs[range.start] {
             return Ok(Step::GiveUp);
         }
         self.work += states.len();

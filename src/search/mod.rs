@@ -20,6 +20,8 @@ mod shortest_paths;
 mod space;
 mod subtrees;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tree_count;
 
 pub use crew::Crew;

@@ -8,7 +8,8 @@ use hashbrown::HashSet;
 use super::subtrees::{Descent, Ending, Level, Nodes, Step};
 use super::{Found, Moves, Reading, Search, State};
 
-/// The samples are judged afresh after this many, which bounds their memory.
+/// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
+/// goes no deeper either.
 const WINDOW: usize = 1 << 14;
 
 impl<S: State> Search<'_, S> {
@@ -55,7 +56,7 @@ impl<S: State> Descent<S> for Counter<S> {
         self.paths += goals;
         // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
         let sample = self.flags.iter().position(|&flag| flag == 0);
-        if sample.is_some_and(|index| self.samples_recur(&states[index])) {
+        if nodes.depth > WINDOW || sample.is_some_and(|index| self.samples_recur(&states[index])) {
             return Ok(Step::GiveUp);
         }
         if goals > 0 {
