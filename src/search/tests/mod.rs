@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pathfinding::prelude::{connected_components, count_paths, dfs_reach};
 
-use super::{Flow, Halt, Keep, Within};
+use super::{Flow, Halt, Trace, Within};
 use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
 use network::{Network, Node, Plan, index};
 
@@ -37,7 +37,7 @@ fn a_sweep_enters_each_state_once_at_its_least_cost() {
         for strategy in exact(&network, &[Bfs, Dijkstra]) {
             let entered = network.searched(|search| {
                 let mut entered = Vec::new();
-                search.sweep(strategy, Keep::Nothing, &mut |states, _, cost| {
+                search.sweep(strategy, Trace::Nothing, &mut |states, _, cost| {
                     entered.extend(states.iter().map(|&state| (state, cost)));
                     Ok(Flow::Continue)
                 })?;
@@ -60,7 +60,7 @@ fn depth_first_search_takes_the_order_of_the_recursive_one() {
             node.map_or_else(|| network.starts.clone(), moves).into_iter().map(Some).collect()
         };
         let first_goal = dfs_reach(None, onward).flatten().find(|&node| network.is_goal[index(node)]);
-        let found = network.searched(|search| search.reach_goal(Dfs, true));
+        let found = network.searched(|search| search.reach_goal(Dfs, Trace::Path));
         assert_eq!(found.as_ref().and_then(|(_, path)| path.last().copied()), first_goal);
         assert!(found.is_none_or(|(cost, path)| network.replay(&path) == cost));
     });
@@ -72,7 +72,7 @@ fn every_strategy_finds_a_legal_path_of_the_least_cost() {
         let least = network.least_costs(true).into_iter().filter(|&(node, _)| network.is_goal[index(node)]);
         let least = least.map(|(_, cost)| cost).min();
         for strategy in exact(&network, &[Bfs, Dijkstra, Astar, Idastar]) {
-            let found = network.searched(|search| search.reach_goal(strategy, true));
+            let found = network.searched(|search| search.reach_goal(strategy, Trace::Path));
             assert_eq!(found.as_ref().map(|&(cost, _)| cost), least, "{strategy}");
             assert!(found.is_none_or(|(cost, path)| network.replay(&path) == cost && network.ends_at_goal(&path)));
         }
@@ -86,13 +86,13 @@ fn without_costs_or_estimates_every_strategy_takes_the_first_path() {
             return;
         }
         network.estimates.fill(0);
-        let first = network.searched(|search| search.reach_goal(Bfs, true));
+        let first = network.searched(|search| search.reach_goal(Bfs, Trace::Path));
         if network.moves.len() <= SMALL.most_nodes {
             let paths = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path));
             assert_eq!(first, paths.min_by_key(|&(_, cost)| cost).map(|(path, cost)| (cost, path)));
         }
         for strategy in [Dijkstra, Astar, Idastar] {
-            assert_eq!(network.searched(|search| search.reach_goal(strategy, true)), first, "{strategy}");
+            assert_eq!(network.searched(|search| search.reach_goal(strategy, Trace::Path)), first, "{strategy}");
         }
     });
 }
@@ -104,7 +104,7 @@ fn an_estimate_that_is_too_high_on_the_path_is_caught() {
     network.estimates[1] = 3;
     for strategy in [Astar, Idastar] {
         assert!(network.searched(|search| {
-            let halt = search.reach_goal(strategy, false).unwrap_err();
+            let halt = search.reach_goal(strategy, Trace::Nothing).unwrap_err();
             Ok(matches!(halt, Halt::Overestimate { state: [1], estimate: 3, cost: 2 }))
         }));
     }
@@ -129,7 +129,7 @@ fn paths_without_cycles_are_counted_though_too_many_to_walk() {
         let onward = |&node: &Node| network.distinct_moves(node).into_iter().map(|(to, _)| to);
         let from = |&start: &Node| count_paths(start, onward, |&node| network.is_goal[index(node)]) as i64;
         let count = network.searched(|search| Ok(search.count_paths(None, false)?.count));
-        assert_eq!(count.unwrap_or(0), network.starts.iter().map(from).sum());
+        assert_eq!(count.unwrap_or(0), network.starts.iter().map(from).sum::<i64>());
     });
 }
 
