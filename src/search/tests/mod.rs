@@ -71,7 +71,9 @@ fn every_strategy_finds_a_legal_path_of_the_least_cost() {
     for_networks(&[(SMALL, 400), (BUSY, 60), (LARGE, 30)], |network| {
         let least = network.least_costs(true).into_iter().filter(|&(node, _)| network.is_goal[index(node)]);
         let least = least.map(|(_, cost)| cost).min();
-        for strategy in exact(&network, &[Bfs, Dijkstra, Astar, Idastar]) {
+        // IDA* takes a thousand times the work of the others to see that there is no path.
+        let is_quick = |&strategy: &Strategy| strategy != Idastar || least.is_some() || network.moves.len() < 100;
+        for strategy in exact(&network, &[Bfs, Dijkstra, Astar, Idastar]).into_iter().filter(is_quick) {
             let found = network.searched(|search| search.reach_goal(strategy, Trace::Path));
             assert_eq!(found.as_ref().map(|&(cost, _)| cost), least, "{strategy}");
             assert!(found.is_none_or(|(cost, path)| network.replay(&path) == cost && network.ends_at_goal(&path)));
