@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::build::{Builder, Built};
 use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
+use super::recover::Recovery;
 use super::tree::{Statement, StatementKind};
 use super::{Loader, limits, recover};
 use crate::budget::Budget;
@@ -42,47 +43,32 @@ impl Reader<'_> {
     /// Fails only when a limit stops the reading.
     fn file(&mut self, source: &Arc<Source>) -> Result<()> {
         limits::admit(source, self.budget)?;
-        let mut at = 0;
-        while at < source.text.len() && self.mistakes.len() < MAX_MISTAKES {
+        let mut draft = Draft::new(source);
+        let mut recovery = Recovery::default();
+        while self.mistakes.len() < MAX_MISTAKES {
             self.budget.poll()?;
-            at = self.next_statement(source, at)?;
+            match grammar::first(Rule::next_statement, draft.text()) {
+                Ok(pair) if pair.as_rule() == Rule::statement => {
+                    let extent = grammar::extent(&pair);
+                    recovery.end_statement();
+                    self.statement(&draft, &pair, recovery.has_mended(&draft.span(extent.clone())))?;
+                    draft.advance(extent.end);
+                }
+                Ok(_) => break,
+                Err(failure) => self.statements.extend(recovery.mend(&mut draft, &failure, &mut self.mistakes)?),
+            }
         }
         Ok(())
     }
 
-    /// Reads the statement that starts at or after `start`, and returns where it ends.
-    fn next_statement(&mut self, source: &Arc<Source>, start: usize) -> Result<usize> {
-        let mut draft = Draft::new(source, start..source.text.len());
-        let mut parsed = grammar::first(Rule::next_statement, &source.text[start..]);
-        let mut end = source.text.len();
-        if let Err(failure) = &parsed {
-            // The statement may be whole, and the mistake at the start of the next.
-            end = recover::statement_end(&source.text, start, start + failure.at);
-            draft = Draft::new(source, start..end);
-            parsed = grammar::first(Rule::next_statement, &source.text[start..end]);
-        }
-        match parsed {
-            Ok(pair) if pair.as_rule() == Rule::statement => {
-                end = start + grammar::extent(&pair).end;
-                self.statement(&draft, &pair)?;
-            }
-            Ok(_) => {}
-            Err(_) => {
-                let (statements, mistakes) = recover::statement(draft, self.budget)?;
-                self.statements.extend(statements);
-                self.mistakes.extend(mistakes);
-            }
-        }
-        Ok(end)
-    }
-
-    fn statement(&mut self, draft: &Draft, pair: &Pair) -> Result<()> {
+    /// A statement that was `mended` is only a guess at what was meant, and so stays broken.
+    fn statement(&mut self, draft: &Draft, pair: &Pair, mended: bool) -> Result<()> {
         let builder = Builder::new(draft);
         let span = builder.span(pair);
         let built = builder.statement(pair);
         let mistakes = builder.into_mistakes();
         match built {
-            _ if !mistakes.is_empty() => {
+            _ if mended || !mistakes.is_empty() => {
                 self.mistakes.extend(mistakes);
                 self.statements.push(recover::broken(draft, grammar::extent(pair)));
             }

@@ -1,7 +1,9 @@
 //! The limits on the size and depth of a text. Whatever passes them can be parsed, walked and dropped by recursion.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::draft::Draft;
 use super::token::{Kind, Token, tokens};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
@@ -17,18 +19,31 @@ const BYTES_PER_TOKEN: usize = 200;
 
 /// Refuses a text that pest, which recurses and cannot be stopped, should not be given.
 pub fn admit(source: &Arc<Source>, budget: &Budget) -> Result<()> {
+    let count = measure(&Draft::new(source))?;
+    budget.reserve(count * BYTES_PER_TOKEN)
+}
+
+/// How many tokens a draft has, if it is within the limits.
+pub fn measure(draft: &Draft) -> Result<usize> {
+    count_within_limits(draft.text()).map_err(|(range, refusal)| refusal(&draft.span(range)))
+}
+
+/// The words for a limit that is passed at some place.
+type Refusal = fn(&Span) -> Diagnostic;
+
+pub fn count_within_limits(text: &str) -> std::result::Result<usize, (Range<usize>, Refusal)> {
     let mut nesting = Nesting::default();
     let mut count = 0;
-    for token in tokens(&source.text) {
+    for token in tokens(text) {
         count += 1;
         if count > MAX_TOKENS {
-            return Err(too_many_tokens(&Span::new(source, token.range())));
+            return Err((token.range(), too_many_tokens));
         }
         if nesting.after(token) > MAX_NESTING {
-            return Err(too_deep(&Span::new(source, token.range())));
+            return Err((token.range(), too_deep));
         }
     }
-    budget.reserve(count * BYTES_PER_TOKEN)
+    Ok(count)
 }
 
 #[derive(PartialEq)]

@@ -43,7 +43,7 @@ pub fn parse(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Tre
 /// Reads the `NAME=VALUE` of `--set`.
 pub fn parse_setting(source: &Arc<Source>) -> Result<Binding> {
     limits::admit(source, &Budget::default())?;
-    let draft = Draft::new(source, 0..source.text.len());
+    let draft = Draft::new(source);
     let pair = grammar::first(Rule::setting, draft.text()).map_err(|failure| recover::setting(&draft, &failure))?;
     let builder = Builder::new(&draft);
     let binding = builder.binding(pair);

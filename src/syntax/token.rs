@@ -58,6 +58,26 @@ impl Token<'_> {
         self.kind == Kind::Word && !self.is_reserved()
     }
 
+    /// 1 if this opens a bracket or a string, -1 if it ends one.
+    pub fn depth_change(&self) -> isize {
+        match self.kind {
+            Kind::Open | Kind::OpenQuote => 1,
+            Kind::Close | Kind::CloseQuote | Kind::MissingQuote => -1,
+            _ => 0,
+        }
+    }
+
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.is(text))
+    }
+
+    /// Whether a value can start with this token, leaving aside the prefixes and a table's brace.
+    pub fn starts_value(&self) -> bool {
+        self.is_name()
+            || self.is_any(&["true", "false", "(", "["])
+            || matches!(self.kind, Kind::Number | Kind::Character | Kind::Block | Kind::OpenQuote)
+    }
+
     /// Whether a value can end with this token.
     pub fn ends_value(&self) -> bool {
         match self.kind {

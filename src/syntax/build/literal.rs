@@ -100,7 +100,7 @@ impl Builder<'_> {
     }
 
     fn refuse_undecoded(&self, text: &str, start: usize) {
-        if let Some((at, found)) = text.match_indices(char::REPLACEMENT_CHARACTER).next() {
+        if let Some((at, found)) = text.match_indices(crate::text::UNDECODED).next() {
             self.report(undecoded(&self.draft.span(start + at..start + at + found.len())));
         }
     }
@@ -143,7 +143,7 @@ fn unindent(inside: &str) -> String {
     rests.collect::<Vec<_>>().join("\n")
 }
 
-pub fn undecoded(span: &Span) -> Diagnostic {
+fn undecoded(span: &Span) -> Diagnostic {
     Diagnostic::new(Code::NotText, "the file has bytes here that are not UTF-8")
         .at(span, "cannot be read")
         .with_help("save the file as UTF-8, and type this character again")

@@ -1,0 +1,82 @@
+//! Tries an edit out, to see how far the parser gets with it.
+
+use super::site::Site;
+use super::slip::Edit;
+use crate::syntax::grammar::{self, Rule};
+use crate::syntax::limits;
+use crate::syntax::token::tokens;
+
+/// The tokens that all the trials of one file may read between them. It keeps a huge broken file from taking long, and
+/// is enough for some thousand trials in one of a usual size.
+const EFFORT: usize = 400_000;
+/// Bytes that cost as much to copy and skip as a token does to parse.
+const BYTES_PER_TOKEN: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// The parser fails no later than it did.
+    Nowhere,
+    /// It fails again, so many tokens after both the edit and the first failure.
+    Past(usize),
+    /// It reads the statement to its end.
+    Whole,
+}
+
+impl Reach {
+    /// Almost any edit gets a token or two further by chance.
+    pub fn is_convincing(self) -> bool {
+        self >= Self::Past(4)
+    }
+}
+
+#[derive(Default)]
+pub struct Trials {
+    spent: usize,
+}
+
+impl Trials {
+    pub fn remain(&self) -> bool {
+        self.spent < EFFORT
+    }
+
+    pub fn spend(&mut self, tokens: usize) {
+        self.spent += tokens;
+    }
+
+    pub fn reach(&mut self, site: &Site, (range, replacement): &Edit) -> Reach {
+        if !self.remain() {
+            return Reach::Nowhere;
+        }
+        let text = [&site.text[..range.start], replacement, &site.text[range.end..]].concat();
+        // An edit to a quote may bring to light what a string had hidden from the limits.
+        let count = limits::count_within_limits(&text).ok();
+        self.spend(count.unwrap_or(EFFORT) + text.len() / BYTES_PER_TOKEN + 1);
+        if count.is_none() {
+            return Reach::Nowhere;
+        }
+        // Where the edit and the first failure both lie behind.
+        let passed = range.start + replacement.len() + site.token.start.saturating_sub(range.end);
+        let keeps_token = range.end <= site.token.start;
+        let mut at = 0;
+        loop {
+            match grammar::first(Rule::next_statement, &text[at..]) {
+                Ok(pair) if pair.as_rule() == Rule::statement => at += grammar::extent(&pair).end,
+                Ok(_) => return Reach::Whole,
+                Err(failure) => {
+                    let again = Site::new(&text[at..], &failure);
+                    let failed = at + again.token.start;
+                    let stuck = failed < passed || failed == passed && keeps_token;
+                    return match (stuck, again.starts_statement()) {
+                        (true, true) if failed == passed && !site.starts_statement() => Reach::Whole,
+                        (true, _) => Reach::Nowhere,
+                        (false, true) => Reach::Whole,
+                        (false, false) => Reach::Past(tokens(&text[passed..failed]).count()),
+                    };
+                }
+            }
+            if at >= passed || tokens(&text[at..passed]).next().is_none() {
+                return Reach::Whole;
+            }
+        }
+    }
+}
