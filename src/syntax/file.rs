@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 
 /// After this many mistakes the text is hardly a puzzle, and more reports would only bury the first.
-const MAX_MISTAKES: usize = 20;
+pub const MAX_MISTAKES: usize = 20;
 
 pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<Statement>, Vec<Diagnostic>) {
     let mut reader =

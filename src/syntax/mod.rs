@@ -6,6 +6,8 @@ mod file;
 mod grammar;
 mod limits;
 mod recover;
+#[cfg(test)]
+mod tests;
 pub mod token;
 pub mod tree;
 

@@ -29,10 +29,13 @@ pub fn diagnose(site: &Site) -> Vec<Slip> {
             .at(token.range(), "cannot be read")
             .help("save the file as UTF-8, and type this character again")
     } else if let Some(plain) = plain_form(c) {
-        stray(format!("{named} is not the plain `{}`", plain.trim()), format!("write `{}`", plain.trim()))
-            .help(format!("write `{}`: outside strings and comments, every sign is ASCII", plain.trim()))
-            .write(plain)
-            .of_family("look-alikes")
+        stray(
+            format!("{named} stands where the plain `{}` is needed", plain.trim()),
+            format!("write `{}`", plain.trim()),
+        )
+        .help(format!("write `{}`: outside strings and comments, every sign is ASCII", plain.trim()))
+        .write(plain)
+        .of_family("look-alikes")
     } else if is_invisible(c) {
         stray(format!("there is an invisible character here, U+{:04X}", u32::from(c)), "here".into())
             .help("delete it, or type the line again")

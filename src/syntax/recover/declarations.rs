@@ -8,7 +8,46 @@ use crate::syntax::token::Kind;
 const INPUT_TYPES: &str = "`int`, a range, `cell`, `char`, `word`, `line`, `grid(rows, cols)` or `[TYPE; N]`";
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {
-    [definition, state, list_type, input, grid_type].iter().filter_map(|case| case(site)).collect()
+    [name, definition, container, state, list_type, input, grid_type].iter().filter_map(|case| case(site)).collect()
+}
+
+/// `let my-name`, `let my name` and `let 2nd`.
+fn name(site: &Site) -> Option<Slip> {
+    let first = [site.index.checked_sub(1)?, site.index]
+        .into_iter()
+        .find(|&at| site.get(at.wrapping_sub(1)).is_any(&["let", "param", "state"]))?;
+    let end = site.seek(first, |token| !token.is_name() && !token.is_any(&["-", "."]))?;
+    let is_typed = site.get(first).is_any(&["mut", "int", "bool"]);
+    let is_split = site.get(first).is_name() && end > first + 1 && site.get(end - 1).is_name() && !is_typed;
+    let is_numbered = site.get(first).kind == Kind::Number;
+    ((is_split || is_numbered)
+        && (site.get(end).is(":") || site.get(end).is("=") && site.keyword() != "state")
+        && site.line(first).contains(&end))
+    .then(|| {
+        let words: Vec<_> =
+            site.tokens[first..end].iter().filter(|token| token.kind != Kind::Sign).map(|token| token.text).collect();
+        let meant = format!("{}{}", if is_numbered { "n" } else { "" }, words.join("_"));
+        Slip::syntax(format!("{} is not a name", quoted(site.source(first..end))))
+            .at(site.extent(first..end), "not a name")
+            .help(format!("a name is letters, digits and `_`, and starts with no digit: write {}", quoted(&meant)))
+            .write(meant)
+    })
+}
+
+/// `list of int` and `set<int>`.
+fn container(site: &Site) -> Option<Slip> {
+    let is_generic = site.get(4).is("<")
+        && site.get(3).is_name()
+        && site.seek(4, |token| token.is_any(&[">", ">=", ">>"])).is_some();
+    let word = if site.token.is("of") && site.previous.is_name() { site.previous } else { site.get(3) };
+    let help = match site.keyword() {
+        "state" => "a domain of several values is `[DOMAIN; N]` for a list, `set of DOMAIN` or `grid of DOMAIN`",
+        "input" => "a list is `[TYPE; N]`, or `[TYPE]` to read to the end of the file",
+        _ => return None,
+    };
+    (site.token.is("of") && site.previous.is_name() || is_generic).then(|| {
+        Slip::foreign(format!("a {} is not declared like this", quoted(word.text))).at(word.range(), "here").help(help)
+    })
 }
 
 fn definition(site: &Site) -> Option<Slip> {
@@ -158,7 +197,7 @@ fn grid_type(site: &Site) -> Option<Slip> {
         Some(
             slip.help("write `grid(rows, cols)` or `grid(layers, rows, cols)`; plain `grid` reads up to an empty line"),
         )
-    } else if previous.is("of") && site.wants(Rule::kw_int) && !site.at_boundary() {
+    } else if previous.is("of") && site.wants(Rule::kw_int) && token.is_name() {
         let slip =
             Slip::syntax(format!("an input has no grid of {}", quoted(token.text))).at(token.range(), "not `int`");
         let help = "write `of int` for a grid of numbers; a grid of characters needs no `of`";

@@ -1,7 +1,7 @@
 //! The slips that can happen anywhere: a token too many or too few. When nothing else fits, it says what was expected.
 
 use super::site::Site;
-use super::slip::{Slip, either, quoted};
+use super::slip::{Slip, describe, either, quoted};
 use super::statements;
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::Kind;
@@ -59,12 +59,12 @@ fn joiners(site: &Site) -> Vec<Slip> {
         if token.is_any(&["=", ":", ",", ";"]) {
             Slip::syntax(format!("`{joiner}` is needed here, not `{}`", token.text))
                 .at(token.range(), format!("write `{joiner}`"))
-                .help(format!("write `{joiner}` after {}", quoted(previous.text)))
+                .help(format!("write `{joiner}` after {}", describe(previous)))
                 .fix(previous.end()..token.end(), spaced)
         } else {
-            Slip::syntax(format!("`{joiner}` is missing before {}", quoted(token.text)))
+            Slip::syntax(format!("`{joiner}` is missing before {}", describe(token)))
                 .at(token.range(), format!("needs `{joiner}` before it"))
-                .help(format!("write `{joiner}` after {}", quoted(previous.text)))
+                .help(format!("write `{joiner}` after {}", describe(previous)))
                 .fix(site.gap(), spaced)
         }
     });
@@ -83,7 +83,7 @@ fn missing_comma(site: &Site) -> Option<Slip> {
             .at(site.extent(item.clone()), "needs `,` after it")
             .help(format!("write `,` after {}{besides}", quoted(site.source(item))))
             .fix(site.gap(), ",");
-        if token.first_on_line { slip.guess() } else { slip }
+        if token.first_on_line && site.keyword() != "input" { slip.guess() } else { slip }
     })
 }
 
@@ -92,7 +92,7 @@ fn surplus_sign(site: &Site) -> Option<Slip> {
     let is_over = site.at_boundary() || token.is_reserved() || token.is("{");
     let sign = match () {
         () if previous.is_any(&[",", "."]) && is_over => previous,
-        () if token.is_any(&[",", ";", ":", ".", "!", "?"]) => token,
+        () if token.is_any(&[";", ":", ".", "!", "?"]) || token.is(",") && !site.wants_value() => token,
         () => return None,
     };
     let slip = Slip::syntax(format!("this `{}` has no place here", sign.text)).at(sign.range(), "not needed");
@@ -101,6 +101,15 @@ fn surplus_sign(site: &Site) -> Option<Slip> {
 
 fn missing_value(site: &Site) -> Option<Slip> {
     let (token, previous) = (site.token, site.previous);
+    if site.wants(Rule::name) && !site.wants_value() && (site.at_boundary() || token.is_any(&["in", "=", ":"])) {
+        let slip = Slip::syntax(format!("a name is missing after {}", quoted(previous.text)));
+        let help = match statements::form(previous.text) {
+            Some(form) => format!("write it like `{form}`"),
+            None if token.is("in") => "name each item, as in `for i in 0..n`".to_owned(),
+            None => format!("write a name after {}", quoted(previous.text)),
+        };
+        return Some(slip.at(previous.range(), "needs a name after it").help(help));
+    }
     if !site.wants_value() || site.index == 0 {
         return None;
     }
@@ -128,7 +137,7 @@ fn side_by_side(site: &Site) -> Option<Slip> {
     (site.wants_operator() && token.starts_value() && !token.first_on_line && !site.wants(Rule::equals)).then(|| {
         let before = site.extent(site.value_start(site.index, |_| false).min(site.index - 1)..site.index);
         let call = if site.previous.is_name() { "; a function's arguments go in parentheses" } else { "" };
-        Slip::syntax(format!("nothing joins {} to the value before it", describe(site)))
+        Slip::syntax(format!("nothing joins {} to the value before it", describe(site.token)))
             .at(token.range(), "a second value")
             .at(before, "the first")
             .help(format!("put an operator between them, such as `+`, `==` or `and`{call}"))
@@ -144,9 +153,8 @@ fn unexpected(site: &Site) -> Slip {
     let wanted = if wanted.is_empty() { "more".to_owned() } else { either(wanted) };
     let slip = match site.at_boundary() {
         true => Slip::syntax(format!("this statement ends where {wanted} should follow")).at(site.place(), "ends here"),
-        false => {
-            Slip::syntax(format!("expected {wanted}, but found {}", describe(site))).at(site.place(), "not expected")
-        }
+        false => Slip::syntax(format!("expected {wanted}, but found {}", describe(site.token)))
+            .at(site.place(), "not expected"),
     };
     let slip = match site.bracket() {
         Some(open) => slip.at(open.range(), "inside this"),
@@ -156,14 +164,13 @@ fn unexpected(site: &Site) -> Slip {
         _ if site.in_block() => {
             "a step is written like `x = x + 1`, `require x > 0` or `if x > 0 { x -= 1 }`".to_owned()
         }
+        _ if site.inside("(") || site.inside("[") => {
+            "separate the items in brackets with commas, and close each bracket".to_owned()
+        }
+        _ if site.keyword() == "find" => {
+            "`find` takes an objective and then clauses, as in `find shortest from (0, 0) as answer + 1`".to_owned()
+        }
         Some(form) => format!("`{}` is written like `{form}`", site.keyword()),
         None => "start each statement with its keyword".to_owned(),
     })
-}
-
-fn describe(site: &Site) -> String {
-    match site.token.kind {
-        Kind::OpenQuote | Kind::Block => "a string".to_owned(),
-        _ => quoted(site.token.text),
-    }
 }

@@ -63,8 +63,8 @@ pub struct Recovery {
     mended: Vec<Range<usize>>,
     /// The slips of the statement in hand: the family of each, and its index among the mistakes.
     reported: Vec<(String, usize)>,
-    /// The place of the last slip. Another on its line may be only an echo of it.
-    latest: Option<Span>,
+    /// The place of the last slip, and whether it was plain. Another on its line may be only an echo of it.
+    latest: Option<(Span, bool)>,
     /// The reserved words that have been reported as names. Their other uses are the same mistake.
     misused: Vec<String>,
 }
@@ -130,15 +130,17 @@ impl Recovery {
         if slip.code == Code::ReservedWord {
             return is_misused(site.token.text);
         }
+        if slip.code == Code::Syntax && !site.previous.first_on_line && is_misused(site.previous.text) {
+            return true;
+        }
+        let Some((latest, was_plain)) = &self.latest else { return false };
         let here = draft.span(slip.place());
-        let same_line = self.latest.as_ref().is_some_and(|latest| {
-            let (a, b) = (latest.range.start, here.range.start);
-            !here.source.text[a.min(b)..a.max(b)].contains('\n')
-        });
-        let doubtful = slip.code != Code::StrayCharacter && slip.code != Code::ForeignSyntax && reach != Reach::Whole;
+        let (a, b) = (latest.range.start, here.range.start);
+        let same_line = !here.source.text[a.min(b)..a.max(b)].contains('\n');
         let repeated = self.reported.iter().any(|(family, _)| family == slip.family());
-        let after_misuse = !site.previous.first_on_line && is_misused(site.previous.text);
-        doubtful && !repeated && (same_line || after_misuse)
+        let stands_alone = *was_plain && (slip.is_plain() || reach == Reach::Whole)
+            || slip.is_plain() && !slip.is_guess && reach > Reach::Nowhere;
+        same_line && !repeated && !stands_alone
     }
 
     fn report(&mut self, slip: &Slip, draft: &Draft, mistakes: &mut Vec<Diagnostic>) {
@@ -147,7 +149,7 @@ impl Recovery {
         if slip.code == Code::ReservedWord {
             self.misused.push(place.text().to_owned());
         }
-        self.latest = Some(place);
+        self.latest = Some((place, slip.is_plain()));
         match self.reported.iter().find(|(family, _)| family == slip.family()) {
             Some(&(_, index)) => mistakes[index] = repeated(mistakes[index].clone(), &diagnostic),
             None => {

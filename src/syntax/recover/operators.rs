@@ -176,7 +176,7 @@ fn infix(site: &Site) -> Option<Slip> {
     let &(_, meant) = INFIXES.iter().find(|(written, _)| token.is(written)).filter(|_| site.previous.ends_value())?;
     let slip = instead(site, token.range(), meant);
     Some(match token.text {
-        "&&" | "||" => slip,
+        "&&" | "||" | "===" | "!==" | "AND" | "OR" => slip,
         "..." => slip.help("write `a..=b` for a range with its end, or `a..b` for one without").guess(),
         _ => slip.guess(),
     })

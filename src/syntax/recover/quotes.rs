@@ -164,7 +164,8 @@ fn string_brace(site: &Site) -> Option<Slip> {
     let position = site.open.windows(2).position(|pair| site.get(pair[0]).kind == Kind::OpenQuote)?;
     let index = site.open[position + 1];
     let brace = site.get(index);
-    if site.seek(index, |token| token.is("}")).is_none_or(|close| !site.line(index).contains(&close)) {
+    let mut rest = site.tokens[index + 1..site.line(index).end].iter();
+    if !rest.find(|token| token.is_any(&["{", "}"])).is_some_and(|brace| brace.is("}")) {
         let slip = Slip::new(Code::Unclosed, "this `{` in a string is never closed").at(brace.range(), "opened here");
         let slip = slip.help("close the value with `}`, as in `\"{answer}\"`, or write `{{` for the brace itself");
         return (site.open.len() == position + 2 || site.inside("\"")).then(|| slip.bridge(brace.range(), "{{"));

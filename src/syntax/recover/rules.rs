@@ -8,7 +8,7 @@ use crate::syntax::token::Kind;
 const STEPS: &str = "a step is an assignment such as `x += 1`, or starts with `let`, `require`, `swap`, `if` or `for`";
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {
-    [head, stray_clause, step, braces].iter().filter_map(|case| case(site)).collect()
+    [head, no_for, block_as_value, stray_clause, step, braces].iter().filter_map(|case| case(site)).collect()
 }
 
 fn head(site: &Site) -> Option<Slip> {
@@ -39,6 +39,32 @@ fn head(site: &Site) -> Option<Slip> {
     } else {
         None
     }
+}
+
+fn no_for(site: &Site) -> Option<Slip> {
+    let token = site.token;
+    (site.wants(Rule::move_clause) && token.is_name() && site.next.is("in") && !site.starts_statement()).then(|| {
+        Slip::syntax(format!("`for` is missing before {}", quoted(token.text)))
+            .at(token.range(), "needs `for` before it")
+            .help(format!("write `for {} in ...`", token.text))
+            .write(format!("for {}", token.text))
+            .guess()
+    })
+}
+
+/// Where a value is missing before a block, the parser takes the block for a table.
+fn block_as_value(site: &Site) -> Option<Slip> {
+    let &open = site.open.last().filter(|_| site.inside("{") && matches!(site.keyword(), "move" | "moves"))?;
+    let (before, brace) = (site.get(open - 1), site.get(open));
+    let is_step = site.token.is_any(&["=", "+=", "-=", "let", "require", "swap", "for"]);
+    (is_step && !before.ends_value() && !before.is("else") && open > 2).then(|| {
+        Slip::syntax(format!("a value is missing after {}", quoted(before.text)))
+            .at(before.range(), "needs a value after it")
+            .at(brace.range(), "the block starts here")
+            .help("write the value before the `{`")
+            .bridge(brace.start..site.token.end(), format!("0 {}", &site.text[brace.start..site.token.end()]))
+            .guess()
+    })
 }
 
 /// A clause of a move that stands where none can.
@@ -120,6 +146,10 @@ fn braces(site: &Site) -> Option<Slip> {
     let opens = token.is_any(&[":", "then", "do", "=", "=>", "->"]);
     let is_step =
         site.next.is_any(&["=", "+=", "-=", "["]) && token.is_name() || token.is_any(&["require", "swap", "let"]);
+    if is_step && site.open.is_empty() && site.seek(site.index, |token| token.is("}")).is_some() {
+        let slip = Slip::syntax("the block of this move has no `{`").at(site.previous.range(), "needs `{` after it");
+        return Some(slip.help("write `{` before the first step").fix(site.gap(), " {"));
+    }
     if !opens && (!is_step || site.starts_statement() || site.at_boundary()) {
         return None;
     }

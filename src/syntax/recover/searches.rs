@@ -23,7 +23,7 @@ fn strategies() -> impl Iterator<Item = &'static str> {
 
 fn objective(site: &Site) -> Option<Slip> {
     let token = site.token;
-    if !site.previous.is("find") || !site.wants(Rule::measured_objective) {
+    if !site.previous.is("find") || token.is("find") && !token.first_on_line || !site.wants(Rule::measured_objective) {
         return None;
     }
     let all = format!("`find` is followed by {}", one_of(objectives()));
@@ -86,7 +86,11 @@ fn after_objective(site: &Site) -> Option<Slip> {
         }
         "shortest" if nearest(token.text, ["paths"]).is_some() => slip.help("did you mean `paths`?").write("paths"),
         "count" if token.is("paths") => slip.help("write `find paths`").fix(objective.start..token.start, ""),
-        "count" => slip.help("to count only some states, write `find count where CONDITION`"),
+        "count" if nearest(token.text, CLAUSES.iter().copied()).is_none() => {
+            Slip::syntax("`find count` takes no value")
+                .at(token.range(), "not a clause")
+                .help("to count only some states, write `find count where CONDITION`")
+        }
         _ => return None,
     })
 }
@@ -96,6 +100,11 @@ fn strategy(site: &Site) -> Option<Slip> {
     if site.wants(Rule::find_clause) && Strategy::from_word(token.text).is_some() {
         let slip = Slip::syntax("a strategy needs `using` before it").at(token.range(), "a strategy");
         return Some(slip.help(format!("write `using {}`", token.text)).write(format!("using {}", token.text)));
+    }
+    if site.near(-2).is("with") && Strategy::from_word(site.previous.text).is_some() {
+        let slip =
+            Slip::syntax("a strategy comes after `using`, not `with`").at(site.near(-2).range(), "write `using`");
+        return Some(slip.help(format!("write `using {}`", site.previous.text)).write("using"));
     }
     if !site.wants(Rule::strategy) {
         return None;
@@ -128,7 +137,13 @@ fn strategy(site: &Site) -> Option<Slip> {
 
 fn clause(site: &Site) -> Option<Slip> {
     let token = site.token;
-    if site.wants(Rule::find_clause) && token.kind == Kind::Word && !token.first_on_line && !site.wants_operator() {
+    if site.wants(Rule::find_clause)
+        && site.may_end()
+        && token.ends_value()
+        && token.kind != Kind::Close
+        && !token.first_on_line
+        && !site.wants_operator()
+    {
         let slip = Slip::new(Code::UnknownWord, format!("`find` has no clause called {}", quoted(token.text)));
         let help = format!("a clause starts with {}", one_of(CLAUSES.iter().copied()));
         return Some(slip.at(token.range(), "not a clause").help(help));

@@ -150,7 +150,7 @@ impl<'a> Site<'a> {
     /// The search ends with the statement, or the bracket that it is in.
     pub fn seek(&self, from: usize, test: impl Fn(&Token) -> bool) -> Option<usize> {
         let mut depth = 0;
-        for (index, token) in self.tokens.iter().enumerate().skip(from + 1) {
+        for (index, token) in self.tokens.iter().enumerate().skip(from.wrapping_add(1)) {
             if depth == 0 && test(token) {
                 return Some(index);
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::draft::Draft;
+use crate::syntax::token::{Kind, Token};
 
 /// A range of the draft, and what to put there.
 pub type Edit = (Range<usize>, String);
@@ -77,6 +78,11 @@ impl Slip {
         self.family.unwrap_or(&self.message)
     }
 
+    /// Whether a word or a sign shows the slip by itself, whatever went wrong before it.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.code, Code::ForeignSyntax | Code::StrayCharacter | Code::ReservedWord | Code::UnknownWord)
+    }
+
     pub fn place(&self) -> Range<usize> {
         self.labels.first().expect("a slip has a place").0.clone()
     }
@@ -108,4 +114,12 @@ pub fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 pub fn either(mut choices: Vec<String>) -> String {
     let last = choices.pop().unwrap_or_default();
     if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
+
+/// A token as a message names it.
+pub fn describe(token: Token) -> String {
+    match token.kind {
+        Kind::OpenQuote | Kind::CloseQuote | Kind::Block => "a string".to_owned(),
+        _ => quoted(token.text),
+    }
 }

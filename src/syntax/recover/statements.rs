@@ -1,11 +1,12 @@
 //! Lines that start as no statement does, and slips in the statements that are a keyword and one value.
 
 use super::site::Site;
-use super::slip::{Slip, one_of, quoted};
+use super::slip::{Slip, describe, one_of, quoted};
 use super::words::statement_meant;
 use crate::diagnostic::Code;
-use crate::syntax::grammar::STATEMENTS;
+use crate::syntax::grammar::{Rule, STATEMENTS};
 use crate::syntax::token::Kind;
+use crate::vocabulary::Objective;
 
 /// How each statement is written.
 pub fn form(keyword: &str) -> Option<&'static str> {
@@ -31,7 +32,10 @@ pub fn form(keyword: &str) -> Option<&'static str> {
 }
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {
-    [sign_after_keyword, function, assignment, control, several_values].iter().filter_map(|case| case(site)).collect()
+    [sign_after_keyword, function, assignment, no_keyword, control, several_values, example]
+        .iter()
+        .filter_map(|case| case(site))
+        .collect()
 }
 
 fn sign_after_keyword(site: &Site) -> Option<Slip> {
@@ -39,7 +43,7 @@ fn sign_after_keyword(site: &Site) -> Option<Slip> {
     let takes_no_sign =
         keyword.is_reserved() && !keyword.is_any(&["true", "false"]) && !keyword.is_any(&["let", "state"]);
     let is_block = site.in_block() && keyword.is("else") || keyword.is("input") && !site.next.is("{");
-    (takes_no_sign && !is_block && token.is_any(&[":", "=", "==", ":="])).then(|| {
+    (takes_no_sign && !is_block && token.is_any(&[":", "=", ":="])).then(|| {
         let blank = if site.next.start == token.end() { " " } else { "" };
         let rest = site.source(site.index + 1..site.line(site.index).end.max(site.index + 1));
         Slip::foreign(format!("`{}` takes no `{}` after it", keyword.text, token.text))
@@ -68,22 +72,17 @@ fn function(site: &Site) -> Option<Slip> {
 /// `name = value`, where a statement should be.
 fn assignment(site: &Site) -> Option<Slip> {
     let (name, next) = (site.token, site.next);
-    if !site.starts_statement() || !name.is_name() {
+    if !site.starts_statement() || !name.is_name() || site.seek(site.index, |token| token.is("}")).is_some() {
         return None;
     }
     let sign = site.get(site.seek(site.index, |token| token.first_on_line || token.is_any(&["=", ":=", "+=", "-="]))?);
     let line = site.source(site.index..site.line(site.index).end);
-    let starting = |keyword: &str, what| {
-        Slip::syntax(format!("{what} starts with `{keyword}`"))
-            .at(name.range(), format!("needs `{keyword}` before it"))
-            .help(format!("write {}", quoted(&format!("{keyword} {line}"))))
-            .write(format!("{keyword} {}", name.text))
-    };
+
     let is_keyword = next.is("(") && statement_meant(name.text).is_some();
     match sign.text {
         _ if sign.first_on_line || is_keyword => None,
-        "=" if next.is(":") => Some(starting("state", "a state variable").guess()),
-        "=" | ":=" if next.is_any(&["=", ":=", "("]) => Some(starting("let", "a definition")),
+        "=" if next.is(":") => Some(starting(site, "state", "a state variable").guess()),
+        "=" | ":=" if next.is_any(&["=", ":=", "("]) => Some(starting(site, "let", "a definition")),
         _ if next.is_any(&["+=", "-=", "["]) => Some(
             Slip::syntax("only a move can change a value")
                 .at(name.start..sign.end(), "outside any move")
@@ -91,6 +90,35 @@ fn assignment(site: &Site) -> Option<Slip> {
         ),
         _ => None,
     }
+}
+
+/// A line that shows by its shape which keyword it lacks.
+fn no_keyword(site: &Site) -> Option<Slip> {
+    let token = site.token;
+    let is_text = matches!(token.kind, Kind::Block | Kind::OpenQuote);
+    let (keyword, what) = match () {
+        () if !site.starts_statement() => return None,
+        () if Objective::from_word(token.text).is_some() && !site.next.is("(") => ("find", "a search"),
+        () if token.is("=>") || is_text && site.seek(site.index.wrapping_sub(1), |token| token.is("=>")).is_some() => {
+            ("example", "an example")
+        }
+        () if token.kind == Kind::Block
+            && token.text.trim_matches('"').trim().lines().all(|row| !row.trim().contains(' ')) =>
+        {
+            ("grid", "a board")
+        }
+        () => return None,
+    };
+    Some(starting(site, keyword, what).guess())
+}
+
+fn starting(site: &Site, keyword: &str, what: &str) -> Slip {
+    let token = site.token;
+    let line = &site.text[token.start..site.extent(site.line(site.index)).end];
+    Slip::syntax(format!("{what} starts with `{keyword}`"))
+        .at(token.range(), format!("needs `{keyword}` before it"))
+        .help(format!("write {}", quoted(&format!("{keyword} {line}"))))
+        .write(format!("{keyword} {}", token.text))
 }
 
 /// A loop or a branch outside any move.
@@ -148,6 +176,22 @@ fn several_values(site: &Site) -> Option<Slip> {
     Some(slip.help(format!("{advice}: write {}", quoted(&format!("{keyword} {meant}")))).write(meant))
 }
 
+fn example(site: &Site) -> Option<Slip> {
+    let token = site.token;
+    if site.keyword() != "example" {
+        None
+    } else if site.index == 1 && token.is_name() && site.next.is("=") {
+        let slip = Slip::syntax("an example sets a param after `with`").at(token.range(), "needs `with` before it");
+        Some(slip.help(format!("write `example with {} = ...`", token.text)).write(format!("with {}", token.text)))
+    } else if site.wants(Rule::arrow) && site.at_boundary() {
+        let slip = Slip::syntax("this example does not say what the output is");
+        let help = "add `=> \"output\"`; for a puzzle that reads no input, write `example => \"output\"`";
+        Some(slip.at(site.get(0).range(), "has no `=>`").help(help))
+    } else {
+        None
+    }
+}
+
 /// What is left to say of a line that starts as no statement does.
 pub fn unknown(site: &Site) -> Slip {
     let token = site.token;
@@ -155,7 +199,7 @@ pub fn unknown(site: &Site) -> Slip {
     let statements =
         || format!("a statement starts with {}; a comment starts with `#`", one_of(STATEMENTS.iter().copied()));
     if !token.is_name() {
-        return Slip::syntax(format!("a statement cannot start with {written}"))
+        return Slip::syntax(format!("a statement cannot start with {}", describe(token)))
             .at(token.range(), "no statement starts like this")
             .help(statements());
     }

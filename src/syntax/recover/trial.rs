@@ -11,6 +11,8 @@ use crate::syntax::token::tokens;
 const EFFORT: usize = 400_000;
 /// Bytes that cost as much to copy and skip as a token does to parse.
 const BYTES_PER_TOKEN: usize = 64;
+/// Almost any edit gets a few tokens further by chance.
+const CONVINCING: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -23,9 +25,8 @@ pub enum Reach {
 }
 
 impl Reach {
-    /// Almost any edit gets a token or two further by chance.
     pub fn is_convincing(self) -> bool {
-        self >= Self::Past(4)
+        self >= Self::Past(CONVINCING)
     }
 }
 
@@ -70,6 +71,12 @@ impl Trials {
                         (true, true) if failed == passed && !site.starts_statement() => Reach::Whole,
                         (true, _) => Reach::Nowhere,
                         (false, true) => Reach::Whole,
+                        // The same slip again bears the guess out.
+                        (false, false)
+                            if again.token.text == site.token.text && failed > passed && again.open == site.open =>
+                        {
+                            Reach::Past(CONVINCING)
+                        }
                         (false, false) => Reach::Past(tokens(&text[passed..failed]).count()),
                     };
                 }

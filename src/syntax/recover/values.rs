@@ -192,7 +192,7 @@ fn loops(site: &Site) -> Option<Slip> {
     if previous.is("for") && token.is_any(&["(", "["]) || site.near(-2).is("for") && token.is_any(&[",", "="]) {
         let slip = Slip::foreign("`for` takes one name, `in` and a list").at(token.range(), "not here");
         Some(slip.help("write it like `for i in 0..n`, or `for c in cells()` and then `c.row` and `c.col`"))
-    } else if site.wants(Rule::kw_in) && token.is(":") {
+    } else if site.wants(Rule::kw_in) && token.is_any(&[":", "of", "from"]) {
         let slip = Slip::foreign("`for` has `in` before its list").at(token.range(), "write `in`");
         Some(slip.help("write it like `for x in xs`").fix(previous.end()..token.end(), " in"))
     } else if is_comprehension && token.is("for") {

@@ -27,11 +27,10 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("find", &["solve", "search"]),
     ("print", &["output", "echo", "puts", "println", "show", "return"]),
     ("example", &["test", "sample"]),
-    ("if", &["when", "where", "while"]),
+    ("if", &["when", "where"]),
     ("else", &["otherwise", "default"]),
     ("else if", &["elif", "elsif", "elseif"]),
     ("for", &["foreach"]),
-    ("in", &["of"]),
     ("require", &["assert", "ensure", "guard"]),
     ("cost", &["weight", "price"]),
     ("label", &["named", "name", "as"]),
@@ -78,7 +77,7 @@ pub fn reserved(site: &Site) -> Vec<Slip> {
     let is_used = (site.wants_value() || site.wants(Rule::step) && next.is("[") || site.wants(Rule::name))
         && !is_joining
         && !site.at_boundary()
-        && site.previous.text != word;
+        && !(site.previous.is(word) && next.starts_value() && !next.first_on_line);
     match word {
         _ if is_named => {
             vec![slip.help(format!("choose another name, such as `{other}`, here and wherever it is used"))]
