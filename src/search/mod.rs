@@ -23,6 +23,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree_count;
+pub mod walk;
 
 pub use crew::Crew;
 pub use meter::Meter;
