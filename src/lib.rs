@@ -4,6 +4,8 @@ mod budget;
 
 mod builtins;
 
+mod compile;
+
 mod diagnostic;
 
 mod eval;

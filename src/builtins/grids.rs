@@ -35,7 +35,7 @@ pub(super) fn ray(call: Call) -> Result<Value> {
 }
 
 /// TILES is one tile, or a list that is nested one level deeper than the grid's tiles are.
-fn wanted_tiles(grid: &Grid, tiles: &Value) -> List {
+pub fn wanted_tiles(grid: &Grid, tiles: &Value) -> List {
     fn depth(value: &Value) -> usize {
         if let Value::List(list) = value { 1 + list.get(0).map_or(0, |item| depth(&item)) } else { 0 }
     }

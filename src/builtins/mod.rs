@@ -8,6 +8,7 @@ mod signature;
 mod table;
 
 pub use fold::Fold;
+pub use grids::wanted_tiles;
 pub use lists::{sort, sorted_set};
 pub use numbers::overflow;
 pub use signature::{Misfit, Signature};

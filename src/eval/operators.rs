@@ -39,7 +39,7 @@ pub(super) fn negate(value: &Value) -> Result<Value> {
 impl Scope<'_> {
     /// An operator on two values, each with the place where it is written.
     #[inline]
-    pub(super) fn combine(&self, operator: Operator, operands: [(Value, &Span); 2]) -> Result<Value> {
+    pub fn combine(&self, operator: Operator, operands: [(Value, &Span); 2]) -> Result<Value> {
         let on_ints = |a, b| arithmetic(operator, a, b);
         let code = |c: &char| i64::from(u32::from(*c));
         let result = match (&operands[0].0, &operands[1].0) {
@@ -64,7 +64,7 @@ impl Scope<'_> {
     }
 
     #[inline]
-    pub(super) fn compare(&self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
+    pub fn compare(&self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
         self.pace.charge(left.weight())?;
         Ok(match comparison {
             Comparison::Equal => left == right,

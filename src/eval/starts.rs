@@ -67,7 +67,7 @@ impl<'a> Rules<'a> {
             .with_help("a blocked state is never entered, nor started from: move the start, or narrow `blocked`")
     }
 
-    fn start(&self) -> Option<&'a Place> {
+    pub fn start(&self) -> Option<&'a Place> {
         self.find.from.as_ref().or(self.scope.program.start.as_ref())
     }
 

@@ -47,6 +47,7 @@ impl Planner<'_> {
                 return Ok(Break(()));
             }
         }
+        self.end_case();
         Ok(Continue(()))
     }
 

@@ -46,7 +46,7 @@ pub(super) struct Job<'a> {
     pub strategy: Strategy,
     pub within: Within,
     pub meter: &'a Meter<'a>,
-    crew: &'a Crew,
+    pub crew: &'a Crew,
     modulo: Option<i64>,
 }
 

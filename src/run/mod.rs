@@ -12,6 +12,7 @@ mod prepare;
 mod reference;
 mod strategy;
 mod survey;
+mod walk;
 
 use std::io::Read;
 use std::num::NonZeroUsize;

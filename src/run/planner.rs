@@ -8,7 +8,9 @@ use super::conclusion::{Conclusion, conclude};
 use super::job::{Finding, Job};
 use super::reference::Reference;
 use super::survey::Census;
+use super::walk::Walks;
 use super::{Engine, Setting, SpaceKind, Stats, halt, strategy};
+use crate::compile::walk::Verdict;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Frame, Rules, Scope, Solver};
 use crate::program::{Expr, Find, FindId};
@@ -23,6 +25,8 @@ pub(super) struct Planner<'a> {
     inner_stats: RefCell<Option<Stats>>,
     /// That of the last plain survey of this case, and how it was taken.
     census: RefCell<Option<(Census, Choice)>>,
+    /// A search borrows them for as long as it runs, so one within it starts afresh.
+    walks: RefCell<Walks>,
 }
 
 /// The space that a search ran on.
@@ -35,12 +39,22 @@ pub(super) struct Choice {
 
 impl<'a> Planner<'a> {
     pub fn new(setting: &'a Setting<'a>) -> Self {
-        Self { setting, warnings: RefCell::default(), inner_stats: RefCell::default(), census: RefCell::default() }
+        Self {
+            setting,
+            warnings: RefCell::default(),
+            inner_stats: RefCell::default(),
+            census: RefCell::default(),
+            walks: RefCell::default(),
+        }
     }
 
     pub fn begin_case(&self) {
         self.census.take();
         self.warnings.take();
+    }
+
+    pub fn end_case(&self) {
+        self.walks.borrow_mut().end_case();
     }
 
     pub fn warn(&self, warning: Diagnostic) {
@@ -89,13 +103,24 @@ impl<'a> Planner<'a> {
     }
 
     fn search(&self, job: &Job) -> Result<(Finding, Choice)> {
-        let starts = job.starts(&|warning| self.warn(warning))?;
         let why = match self.setting.options.engine {
             Engine::Reference => "the caller asks for it".into(),
-            Engine::Fastest => "the rules are not compiled".into(),
+            Engine::Fastest => match self.walk(job)? {
+                Ok(found) => return Ok(found),
+                Err(reason) => format!("it is no walk, as {reason}").into(),
+            },
         };
+        let starts = job.starts(&|warning| self.warn(warning))?;
         let finding = job.solve(&Reference::new(job.rules, &starts.domains), &starts.states)?;
         Ok((finding, Choice { space: SpaceKind::Reference, why, bits: None }))
+    }
+
+    /// Runs a search on the Walk space, or tells why it is no walk.
+    fn walk(&self, job: &Job) -> Result<Verdict<(Finding, Choice)>> {
+        let mut walks = self.walks.take();
+        let found = walks.search(job, &|warning| self.warn(warning));
+        self.walks.replace(walks);
+        found
     }
 }
 

@@ -232,6 +232,10 @@ impl Job<'_> {
             let mut values = ordinals.iter().map(|&ordinal| Value::from_ordinal(ordinal, &expr.ty)).enumerate();
             return values.try_for_each(|(index, value)| take(index, value));
         }
+        if !expr.reads.state() && !batch.states.is_empty() {
+            let value = at(self.rules, expr, &[], distance, on_shortest)?;
+            return (0..batch.states.len()).try_for_each(|index| take(index, value.clone()));
+        }
         let value = |state| at(self.rules, expr, &space.unpack(state), distance, on_shortest);
         batch.states.iter().enumerate().try_for_each(|(index, state)| take(index, value(state)?))
     }

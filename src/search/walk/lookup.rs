@@ -85,6 +85,10 @@ impl<T: Copy + PartialEq + Default> Lookup<T> {
 }
 
 impl Lookup<bool> {
+    pub fn and(&self, other: &Self) -> Self {
+        Self::new(self.table.iter().zip(*other.table).map(|(&a, b)| Some(a && b)))
+    }
+
     /// The places of the tiles for which this holds, in rising order.
     pub fn places(&self, tiles: &[u8]) -> impl Iterator<Item = usize> {
         let holds_any = |tiles: &[u8]| {

@@ -16,7 +16,7 @@ mod tests;
 mod vector;
 
 pub use flood::flood;
-pub use frontier::{Goal, by_distance};
+pub use frontier::{Goal, Level, by_distance};
 pub use lattice::Lattice;
 pub use lookup::Lookup;
 pub use mask::{Layout, Mask, Patch};

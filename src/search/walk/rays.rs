@@ -4,8 +4,6 @@
 //! that point down are scanned from the bottom, twice: first to note their sums at the foot of each strip of rows, then
 //! strip by strip. So no table as large as the board is needed.
 
-use std::iter::successors;
-
 use super::lookup::Lookup;
 use super::mask::{Mask, Pace, SIDE};
 use super::scan::{Lane, Scan};
@@ -37,7 +35,7 @@ pub struct Measure<'a> {
 }
 
 impl<'a> Measure<'a> {
-    /// `None` if the sum may be too large. No ray may stand still, or take a step that overflows.
+    /// `None` if the sum may be too large. No ray may stand still, nor take a step of more than 2^30 along an axis.
     pub fn new(shape: Shape, tiles: &'a [u8], terms: &'a [Term], budget: &'a Budget) -> Option<Self> {
         let longest = shape.extents().into_iter().max()?;
         let bound = terms.iter().try_fold(0_i64, |bound, term| {
@@ -49,11 +47,17 @@ impl<'a> Measure<'a> {
 
     /// The sum at one place in reading order, by walking its rays.
     pub fn at(&self, place: usize) -> i64 {
+        let cell = self.shape.cell(place);
         let value = |term: &Term| match term {
             Term::Tile(weights) => weights.get(self.tiles[place]),
             Term::Ray { step, weights, stops } => {
-                let cells = successors(Some(self.shape.cell(place)), |cell| cell.zip(*step, i64::checked_add)).skip(1);
-                let tiles = cells.map_while(|cell| self.shape.index(cell)).map(|place| self.tiles[place]);
+                let (mut len, mut stride) = (i64::MAX, 0);
+                for ((from, by), extent) in cell.parts().into_iter().zip(step.parts()).zip(self.shape.extents()) {
+                    let room = if by < 0 { from } else { extent - 1 - from };
+                    len = room.checked_div(by.abs()).map_or(len, |steps| steps.min(len));
+                    stride = stride * extent + by;
+                }
+                let tiles = (1..=len).map(|steps| self.tiles[(place as i64 + steps * stride) as usize]);
                 tiles.take_while(|&tile| !stops.get(tile)).map(|tile| weights.get(tile)).sum()
             }
         };
