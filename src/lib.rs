@@ -6,6 +6,8 @@ mod builtins;
 
 mod compile;
 
+mod check;
+
 mod diagnostic;
 
 mod eval;

@@ -40,13 +40,12 @@ impl<'a> Rules<'a> {
     }
 
     pub fn goal(&self) -> Option<&'a Place> {
-        self.find.to.as_ref().or(self.scope.program.goal.as_ref())
+        self.find.to.as_ref().or(self.scope.program.goal.as_ref()).filter(|_| self.find.uses_goal)
     }
 
     /// The `estimate`, unless the search has another goal or other rules than those that it was written for.
     pub fn estimate(&self) -> Option<&'a Expr> {
-        let is_changed = self.find.to.is_some() || !self.find.with_firsts.is_empty() || self.scope.is_overridden();
-        self.scope.program.estimate.as_ref().filter(|_| !is_changed)
+        self.scope.program.estimate.as_ref().filter(|_| self.find.uses_estimate && !self.scope.is_overridden())
     }
 
     /// A clause of the search, or the expression of a statement, at a state.

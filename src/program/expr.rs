@@ -89,6 +89,52 @@ pub enum ExprKind {
     },
 }
 
+impl ExprKind {
+    /// The operands, without the bodies of functions or the clauses of searches. The lists of loops come first.
+    pub fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        fn generator<'a>(
+            loops: &'a mut [Loop],
+            condition: &'a mut Option<Box<Expr>>,
+        ) -> impl Iterator<Item = &'a mut Expr> {
+            loops.iter_mut().map(|bound| &mut bound.list).chain(condition.as_deref_mut())
+        }
+        match self {
+            Self::Literal(_) | Self::Local(_) | Self::Constant(_) | Self::Field(_) | Self::Variable(_) => Vec::new(),
+            Self::Board | Self::Case | Self::Find(_) => Vec::new(),
+            Self::Call(_, parts) | Self::Builtin(_, parts) | Self::Cell(parts) | Self::List(parts) => {
+                parts.iter_mut().collect()
+            }
+            Self::Negate(part) | Self::Not(part) | Self::Part(part, _) | Self::Extent(part, _) => vec![part],
+            Self::Convert(part) | Self::Trail { item: part, .. } => vec![part],
+            Self::Arithmetic(_, a, b) | Self::And(a, b) | Self::Or(a, b) | Self::Index(a, b) => vec![a, b],
+            Self::Repeat { item: a, count: b } | Self::Range { from: a, to: b, .. } => vec![a, b],
+            Self::If { condition: a, then: b, otherwise: c } | Self::Slice { list: a, from: b, to: c, .. } => {
+                vec![a, b, c]
+            }
+            Self::Compare(first, links) => {
+                [&mut **first].into_iter().chain(links.iter_mut().map(|(_, part)| part)).collect()
+            }
+            Self::Comprehension { item, loops, condition } => {
+                generator(loops, condition).chain([&mut **item]).collect()
+            }
+            Self::Table { key, value, loops, condition } => {
+                generator(loops, condition).chain([&mut **key, value]).collect()
+            }
+            Self::Text(pieces) => (pieces.iter_mut())
+                .filter_map(|piece| if let Piece::Value { value, .. } = piece { Some(value) } else { None })
+                .collect(),
+        }
+    }
+
+    /// The loops whose names are bound in the other parts.
+    pub fn loops(&self) -> &[Loop] {
+        match self {
+            Self::Comprehension { loops, .. } | Self::Table { loops, .. } => loops,
+            _ => &[],
+        }
+    }
+}
+
 /// `name in LIST`, where the list may be a set.
 #[derive(Clone, Debug)]
 pub struct Loop {

@@ -29,7 +29,37 @@ pub struct Find {
     /// `else`.
     pub otherwise: Option<Expr>,
     pub findings: Findings,
+    /// Whether it reads a goal, and whether the `estimate`. A statement that it does not use may depend on its result,
+    /// and must not be worked out during it.
+    pub uses_goal: bool,
+    pub uses_estimate: bool,
     pub span: Span,
+}
+
+impl Find {
+    /// A search without clauses.
+    pub fn new(objective: Objective, span: Span) -> Self {
+        Self {
+            objective,
+            measure: None,
+            answer_type: Type::Int,
+            from: None,
+            to: None,
+            with_params: Vec::new(),
+            with_firsts: Vec::new(),
+            within: None,
+            keep: None,
+            modulo: None,
+            using: None,
+            accepted: Vec::new(),
+            result: None,
+            otherwise: None,
+            findings: Findings::default(),
+            uses_goal: false,
+            uses_estimate: false,
+            span,
+        }
+    }
 }
 
 /// The locals in which a search leaves what it found. Each is present only if a clause reads it.

@@ -12,6 +12,8 @@ pub struct Reads {
     pub params: Vec<ConstantId>,
     /// Whether it reads an input field or `case`.
     pub input: bool,
+    /// How many of the input's fields must have been read: all up to the last that it reads.
+    pub fields: usize,
 }
 
 impl Reads {
@@ -20,6 +22,7 @@ impl Reads {
         merge(&mut self.locals, &other.locals);
         merge(&mut self.params, &other.params);
         self.input |= other.input;
+        self.fields = self.fields.max(other.fields);
     }
 
     pub fn state(&self) -> bool {

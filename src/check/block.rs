@@ -1,0 +1,220 @@
+//! The statements of a move's block, and what they may assign to.
+
+use super::advice::{a, source};
+use super::checker::Checker;
+use super::convert::converted;
+use super::frame::Origin;
+use super::operators::result_type;
+use super::outline::Global;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, VariableId};
+use crate::syntax::tree::{self, StepKind as Written};
+use crate::value::{Axis, Dims, Type};
+use crate::vocabulary::Operator;
+
+/// The kind of line that a block belongs to.
+#[derive(Clone, Copy)]
+pub enum Mover {
+    Move,
+    Moves { next: LocalId },
+}
+
+impl<'a> Checker<'a> {
+    pub fn block(&mut self, written: &'a [tree::Step], mover: Mover) -> Vec<Step> {
+        let (Some(first), Some(last)) = (written.first(), written.last()) else { return Vec::new() };
+        self.scoped(&first.span.to(&last.span), |checker| {
+            let steps = written
+                .iter()
+                .filter_map(|step| Some(Step { kind: checker.step(step, mover)?, span: step.span.clone() }));
+            steps.collect()
+        })
+    }
+
+    fn step(&mut self, step: &'a tree::Step, mover: Mover) -> Option<StepKind> {
+        Some(match &step.kind {
+            Written::Assign { target, operator, value } => {
+                let (place, value) = (self.expr(target), self.expr(value));
+                self.assignment(place, *operator, value, mover)?
+            }
+            Written::Swap(one, other) => {
+                let (one, other) = (self.expr(one), self.expr(other));
+                if one.ty.unify(&other.ty).is_none() {
+                    self.report(self.unlike("the two sides of `swap`", &one, &other));
+                    return None;
+                }
+                let (one, other) = (self.target(one, mover), self.target(other, mover));
+                StepKind::Swap(one?, other?)
+            }
+            Written::Let(binding) => {
+                let value = self.expr(&binding.value);
+                let value = self.repeated(value);
+                StepKind::Let(self.bind(&binding.name, value.ty.clone(), Origin::Rule), value)
+            }
+            Written::Require(condition) => {
+                let condition = self.condition(condition, "what follows `require`");
+                StepKind::Require(self.repeated(condition))
+            }
+            Written::If { condition, then, otherwise } => {
+                let condition = self.condition(condition, "the test of `if`");
+                let condition = self.repeated(condition);
+                StepKind::If { condition, then: self.block(then, mover), otherwise: self.block(otherwise, mover) }
+            }
+            Written::For { loops, body } => self.scoped(&step.span, |checker| StepKind::For {
+                loops: checker.rule_loops(loops),
+                body: checker.block(body, mover),
+            }),
+        })
+    }
+
+    /// `place` is the left side, checked as if it were read.
+    fn assignment(&mut self, place: Expr, operator: Option<Operator>, value: Expr, mover: Mover) -> Option<StepKind> {
+        let name = source(&place.span).to_owned();
+        if let ExprKind::Part(cell, axis) = &place.kind {
+            let part = self.expect(value, &Type::Int, &format!("the new value of `{name}`"));
+            let value = self.with_part(cell, *axis, operator, part);
+            return self.assignment(Expr::clone(cell), None, value, mover);
+        }
+        let target = self.target(place.clone(), mover)?;
+        let (wanted, role) = match (operator, &target.ty) {
+            (None, ty) => (ty, format!("the new value of `{name}`")),
+            (Some(operator), Type::Set(item)) => (&**item, format!("what `{operator}=` takes for this set")),
+            (Some(Operator::Add), Type::List(_)) => (&target.ty, "what `+=` joins to this list".into()),
+            (Some(operator), ty) => match result_type(operator, ty, &value.ty) {
+                Some(result) if result.unify(ty).is_some() => (&value.ty, String::new()),
+                Some(_) => (&Type::Int, format!("what `{operator}=` takes for {}", a(ty))),
+                None => {
+                    self.report(self.misapplied(operator, &place, &value));
+                    return None;
+                }
+            },
+        };
+        let Some(wanted) = converted(&value.ty, wanted) else {
+            let mut mistake =
+                self.mismatch(&value, wanted, &role).at(&target.span, format!("this is {}", a(&target.ty)));
+            if let (Some(operator), Type::Set(_), Some(_)) = (operator, &target.ty, value.ty.item()) {
+                let list = source(&value.span);
+                mistake =
+                    mistake.with_help(format!("take one item at a time: `for x in {list} {{ {name} {operator}= x }}`"));
+            }
+            self.report(mistake);
+            return None;
+        };
+        let value = self.convert(value, &wanted);
+        Some(StepKind::Assign { target, operator, value: self.repeated(value) })
+    }
+
+    /// The cell that assigning to one of its parts leaves.
+    fn with_part(&mut self, cell: &Expr, changed: Axis, operator: Option<Operator>, value: Expr) -> Expr {
+        let span = value.span.clone();
+        let axes = &[Axis::Layer, Axis::Row, Axis::Col][usize::from(cell.ty != Type::Cell(Dims::Three))..];
+        let parts = axes.iter().map(|&axis| {
+            let old = self.node(ExprKind::Part(Box::new(cell.clone()), axis), Type::Int, &cell.span);
+            match operator {
+                _ if axis != changed => old,
+                Some(operator) => self.combine(operator, old, value.clone(), &span),
+                None => value.clone(),
+            }
+        });
+        let parts = ExprKind::Cell(parts.collect());
+        self.node(parts, cell.ty.clone(), &span)
+    }
+
+    /// An expression as something to assign to.
+    fn target(&mut self, place: Expr, mover: Mover) -> Option<Target> {
+        let (ty, span) = (place.ty.clone(), place.span.clone());
+        let (mut whole, mut indexes) = (place, Vec::new());
+        loop {
+            match whole.kind {
+                ExprKind::Index(outer, index) if matches!(outer.ty, Type::List(_) | Type::Grid(..) | Type::Unknown) => {
+                    indexes.push(self.repeated(*index));
+                    whole = *outer;
+                }
+                _ => break,
+            }
+        }
+        indexes.reverse();
+        let root = match (&whole.kind, mover) {
+            (&ExprKind::Local(local), Mover::Moves { next }) if local == next => Root::Next(next),
+            (ExprKind::Variable(VariableId(0)), Mover::Moves { .. })
+                if whole.ty != Type::Unknown && self.moves_first() =>
+            {
+                self.report(moved_twice(&whole.span));
+                return None;
+            }
+            (&ExprKind::Variable(variable), _) => Root::Variable(variable),
+            (ExprKind::Literal(_), _) if whole.ty == Type::Unknown => return None,
+            _ => {
+                self.report(self.unassignable(&whole));
+                return None;
+            }
+        };
+        self.frame.uses.reads.add(&whole.reads);
+        Some(Target { root, indexes, ty, span })
+    }
+
+    /// Whether `moves` has a meaning: whether there is a walker, or just one variable.
+    fn moves_first(&self) -> bool {
+        self.program.has_walker || self.outline.states.len() == 1
+    }
+
+    fn unassignable(&self, whole: &Expr) -> Diagnostic {
+        let text = source(&whole.span);
+        let refusal =
+            |message: String| Diagnostic::new(Code::BadAssignment, message).at(&whole.span, "this cannot be assigned");
+        let declared = match whole.kind {
+            ExprKind::Local(local) => self.frame.slots[local.0].name.as_ref(),
+            _ => self.outline.names.get(text).map(|&(_, name)| name),
+        };
+        let (message, help) = match (&whole.kind, self.global(text)) {
+            (ExprKind::Board, _) => (
+                "the board never changes".into(),
+                "keep a copy in the state, as in `state tiles: grid of \".#\" = board`, and assign to `tiles[c]`"
+                    .into(),
+            ),
+            (ExprKind::Index(set, _), _) if matches!(set.ty, Type::Set(_)) => (
+                "an item of a set cannot be assigned".into(),
+                format!(
+                    "take the old item out and put the new one in, with `{0} -= old` and `{0} += new`",
+                    source(&set.span)
+                ),
+            ),
+            (ExprKind::Slice { .. }, _) => (
+                "a slice cannot be assigned".into(),
+                "assign the whole list, as in `xs = reverse(xs[0..k]) + xs[k..n]`".into(),
+            ),
+            (ExprKind::Part(..), _) => (
+                "`swap` cannot take a part of a cell".into(),
+                "assign the whole cell, as in `c = (c.col, c.row)`".into(),
+            ),
+            (ExprKind::Index(..) | ExprKind::Extent(..), _) => (
+                format!("`{text}` cannot be assigned"),
+                "only a state variable can be, or an item of one that is a list or a grid".into(),
+            ),
+            (ExprKind::Local(_), _) => (
+                format!("`{text}` is fixed, and cannot be assigned"),
+                format!("name the new value with another `let`, as in `let {text} = if ... then ... else {text}`"),
+            ),
+            (_, Some(Global::Definition(_) | Global::Field(_))) => (
+                format!("`{text}` is not a state variable, so a move cannot change it"),
+                format!("declare what moves change with `state`, as in `state now: DOMAIN = {text}`"),
+            ),
+            _ => (
+                format!("`{text}` is built in, and cannot be assigned"),
+                "declare what moves change with `state`".into(),
+            ),
+        };
+        declared
+            .into_iter()
+            .fold(refusal(message).with_help(help), |mistake, name| mistake.at(name, "it is defined here"))
+    }
+}
+
+fn moved_twice(variable: &Span) -> Diagnostic {
+    let name = variable.text();
+    Diagnostic::new(Code::BadAssignment, format!("the block of `moves` cannot assign `{name}`"))
+        .at(variable, "this becomes `next` once the block has run")
+        .with_help(format!(
+            "assign `next` to change where the move ends, or write a named move: `move jump {{ {name} = ... }}`"
+        ))
+        .with_fix(variable, "next")
+}

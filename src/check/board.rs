@@ -1,0 +1,117 @@
+//! The board and its walker: the `grid` statement, and the names `board`, `here` and `tile`.
+
+use std::sync::Arc;
+
+use super::advice::a;
+use super::checker::Checker;
+use super::convert::tile_of_lists;
+use super::demand::Item;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Board, Domain, Expr, ExprKind, HERE, Reads, Variable};
+use crate::syntax::tree;
+use crate::value::{Dims, Type};
+
+impl<'a> Checker<'a> {
+    pub fn has_board(&self) -> bool {
+        self.outline.has_board() || self.assumptions.walker.is_some()
+    }
+
+    /// The board, where it is needed.
+    pub fn board(&mut self, at: &Span) -> Expr {
+        if !self.has_board() {
+            return self.refuse(self.no_board("`board` is the puzzle's grid", at), at);
+        }
+        match self.demand((Item::Board, Vec::new()), at, |checker| (None, checker.check_board())) {
+            Some(known) => Self::leaf(ExprKind::Board, known.ty.clone(), at, known.uses.reads.clone()),
+            None => Self::stub(at),
+        }
+    }
+
+    /// The types of the board's cells and of its tiles.
+    pub fn board_types(&mut self, at: &Span) -> (Type, Type) {
+        match self.board(at).ty {
+            Type::Grid(dims, tile) => (Type::Cell(dims), Type::clone(&tile)),
+            _ => (Type::Unknown, Type::Unknown),
+        }
+    }
+
+    pub fn here(&mut self, at: &Span) -> Expr {
+        if !self.program.has_walker {
+            return self.refuse(self.no_board("`here` is the walker's cell", at), at);
+        }
+        let reads = Reads { variables: vec![HERE], ..Reads::default() };
+        Self::leaf(ExprKind::Variable(HERE), self.board_types(at).0, at, reads)
+    }
+
+    pub fn tile(&mut self, at: &Span) -> Expr {
+        if !self.program.has_walker {
+            return self.refuse(self.no_board("`tile` is what the walker stands on", at), at);
+        }
+        let (board, here, ty) = (self.board(at), self.here(at), self.board_types(at).1);
+        self.node(ExprKind::Index(Box::new(board), Box::new(here)), ty, at)
+    }
+
+    /// The mistake of needing a board, or a walker on it, for the reason given.
+    pub fn no_board(&self, reason: &str, at: &Span) -> Diagnostic {
+        let (lack, help) = if self.outline.has_board() {
+            ("walker", "a board gets its walker from a `start` or a `moves` line: add one, such as `start (0, 0)`")
+        } else {
+            (
+                "board",
+                "add one, as in `grid blank(8, 8)` or `grid \"\"\"...\"\"\"`, or read one with `input { maze: grid }`",
+            )
+        };
+        Diagnostic::new(Code::NoBoard, format!("{reason}, but this puzzle has no {lack}"))
+            .at(at, format!("this needs a {lack}"))
+            .with_help(help)
+    }
+
+    fn check_board(&mut self) -> Type {
+        let outline = self.outline;
+        let (value, wrap) = match (outline.grid, outline.board_field(), self.assumptions.walker) {
+            (Some((written, wrap)), ..) => (self.written_board(written), wrap),
+            (_, Some(index), _) => (self.field(index, outline.fields[index].name), false),
+            (.., dims) => {
+                let ty = Type::Grid(dims.unwrap_or(Dims::Two), Arc::new(Type::Unknown));
+                (Expr { ty, ..Self::stub(&outline.tree.span) }, false)
+            }
+        };
+        let value = self.once(value);
+        let (ty, span) = (value.ty.clone(), value.span.clone());
+        if let (true, &Type::Grid(dims, _)) = (self.program.has_walker, &ty) {
+            let here = Variable { name: "here".into(), ty: Type::Cell(dims), domain: Domain::Cell, first: None, span };
+            self.program.variables.push(here);
+        }
+        self.extents.board = self.frame.uses.extent;
+        self.program.board = Some(Board { value, wrap });
+        ty
+    }
+
+    fn written_board(&mut self, written: &'a tree::Expr) -> Expr {
+        let value = self.expr(written);
+        let value = self.stateless(value, "the board", "for tiles that change, declare `state g: grid of ... = board`");
+        let has_layers =
+            matches!(&written.kind, tree::ExprKind::String(text) if text.trim_matches('\n').contains("\n\n"));
+        let grid = |dims: Dims, tile: &Type| Type::Grid(dims, Arc::new(tile.clone()));
+        let ty = match (&value.ty, tile_of_lists(&value.ty, Dims::Three), tile_of_lists(&value.ty, Dims::Two)) {
+            (Type::Grid(..) | Type::Unknown, ..) => return value,
+            (ty, ..) if *ty == Type::string() => grid(if has_layers { Dims::Three } else { Dims::Two }, &Type::Char),
+            (Type::List(_), Some(tile), Some(row)) if *row != Type::Unknown => grid(Dims::Three, tile),
+            (Type::List(_), _, Some(tile)) => grid(Dims::Two, tile),
+            (ty, ..) => {
+                let help = match ty {
+                    Type::Cell(_) | Type::Int => "for an empty board of some size, write `grid blank(rows, cols)`",
+                    Type::List(_) => {
+                        "cut a flat list into rows with `chunks(xs, cols)`, or make it one row with `[xs]`"
+                    }
+                    _ => "write the rows between `\"\"\"` and `\"\"\"`, one a line",
+                };
+                let message = format!("the board must be a string, a list of rows or a grid, but this is {}", a(ty));
+                let mistake =
+                    Diagnostic::new(Code::TypeMismatch, message).at(&value.span, format!("this is {}", a(ty)));
+                return self.refuse(mistake.with_help(help), &value.span);
+            }
+        };
+        self.convert(value, &ty)
+    }
+}

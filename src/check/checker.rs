@@ -1,0 +1,216 @@
+//! One pass over a puzzle: what it keeps as it goes, and the order in which it takes the statements.
+
+use std::mem;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Job;
+use super::demand::Demands;
+use super::frame::Frame;
+use super::index::Index;
+use super::outline::{Definition, DefinitionId, Outline};
+use super::seal::Extents;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Example, Output, Program, Variable};
+use crate::syntax::tree::StatementKind;
+use crate::value::{Dims, Type};
+
+/// After this many errors, more would only bury the first.
+const MAX_ERRORS: usize = 20;
+
+/// What a pass takes for granted beyond the text.
+#[derive(Default)]
+pub struct Assumptions {
+    /// That there is a walker and, if the puzzle has no board, a board of these dimensions.
+    pub walker: Option<Dims>,
+    /// The types that earlier passes learnt for params from their overrides.
+    pub param_types: HashMap<DefinitionId, Type>,
+    /// Whether no pass may follow to make use of a sharper type.
+    pub is_final: bool,
+}
+
+pub struct Checked {
+    pub program: Option<Program>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+    /// If there are any, the pass must be made again with these types.
+    pub sharpened: Vec<(DefinitionId, Type)>,
+}
+
+impl Checked {
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+}
+
+pub struct Checker<'a> {
+    pub job: &'a Job<'a>,
+    pub outline: &'a Outline<'a>,
+    pub assumptions: &'a Assumptions,
+    pub program: Program,
+    /// The variables of the `state` lines, each once it is checked.
+    pub variables: Vec<Option<Variable>>,
+    pub frame: Frame<'a>,
+    pub demands: Demands,
+    pub extents: Extents,
+    /// The definitions that some expression names.
+    pub used: HashSet<DefinitionId>,
+    /// The names that have been taken to be defined out of sight.
+    pub supplied: HashSet<&'a str>,
+    pub sharpened: Vec<(DefinitionId, Type)>,
+    pub index: Index,
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many errors have been met, repeats and those that go unreported included.
+    pub errors: usize,
+    /// Once a limit is reached, nothing more is checked or reported.
+    pub is_stopped: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(job: &'a Job<'a>, assumptions: &'a Assumptions) -> Self {
+        let outline = &job.outline;
+        Self {
+            job,
+            outline,
+            assumptions,
+            program: Program { has_walker: outline.has_walker() || assumptions.walker.is_some(), ..Program::default() },
+            variables: outline.states.iter().map(|_| None).collect(),
+            frame: Frame::default(),
+            demands: Demands::default(),
+            extents: Extents::default(),
+            used: HashSet::default(),
+            supplied: HashSet::default(),
+            sharpened: Vec::new(),
+            index: Index::default(),
+            diagnostics: Vec::new(),
+            errors: 0,
+            is_stopped: false,
+        }
+    }
+
+    pub fn run(mut self) -> Checked {
+        self.outline.mistakes.iter().for_each(|mistake| self.report(mistake.clone()));
+        self.statements();
+        self.uncalled_functions();
+        if self.errors == 0 && !self.outline.is_broken() && !self.outline.is_rule_file() {
+            self.unused_definitions();
+        }
+        self.index_top_level();
+        self.diagnostics.sort_by_cached_key(|diagnostic| diagnostic.places().first().map(|place| order(&place.span)));
+        let program = (self.errors == 0 && !self.outline.is_broken()).then(|| self.finished_program());
+        Checked { program, diagnostics: self.diagnostics, index: self.index, sharpened: self.sharpened }
+    }
+
+    fn statements(&mut self) {
+        let (outline, whole) = (self.outline, &self.outline.tree.span);
+        for &definition in outline.definitions.iter().filter(|definition| definition.parameters.is_none()) {
+            self.definition(definition, definition.name);
+        }
+        self.input();
+        self.rules_of_searches(whole);
+        self.start(whole);
+        self.goal(whole);
+        self.estimate(whole);
+        for statement in &outline.outputs {
+            self.frame = Frame::default();
+            let output = match &statement.kind {
+                StatementKind::Find(find) => self.find_statement(find),
+                StatementKind::Print(value) => {
+                    let value = self.expr(value);
+                    let help = "a state exists only in a search: `find shortest as E` prints E at the end of the path, \
+                                and `find each E` prints all its values";
+                    let value = self.stateless(value, "`print`", help);
+                    Output::Print(self.once(value))
+                }
+                _ => unreachable!("the outputs are the `find` and `print` statements"),
+            };
+            self.program.outputs.push(output);
+        }
+        self.examples();
+        self.settings();
+    }
+
+    /// A function that nothing calls has no types to be checked at, but it can still misspell a name. One in a used
+    /// file is let be: it may be written for puzzles of another kind.
+    fn uncalled_functions(&mut self) {
+        let kept = (self.program.constants.len(), self.program.functions.len(), self.program.finds.len());
+        for &definition in self.outline.definitions.iter().filter(|definition| is_in_main_file(definition)) {
+            if let Some(parameters) = definition.parameters
+                && !self.used.contains(&definition.id)
+            {
+                self.instance(definition, vec![Type::Unknown; parameters.len()], definition.name);
+            }
+        }
+        self.program.constants.truncate(kept.0);
+        self.program.functions.truncate(kept.1);
+        self.program.finds.truncate(kept.2);
+    }
+
+    fn unused_definitions(&mut self) {
+        let is_unused = |definition: &&Definition| {
+            is_in_main_file(definition)
+                && !self.used.contains(&definition.id)
+                && !definition.name.text().starts_with('_')
+        };
+        let unused: Vec<_> = self.outline.definitions.iter().filter(is_unused).take(MAX_ERRORS).collect();
+        for Definition { name, is_param, .. } in unused {
+            let (keyword, text) = (if *is_param { "param" } else { "let" }, name.text());
+            let warning = Diagnostic::new(Code::Unused, format!("`{text}` is never used"))
+                .at(name, format!("nothing reads this `{keyword}`"))
+                .with_help(format!("use it or remove it; to keep it as it is, call it `_{text}`"));
+            self.report(warning);
+        }
+    }
+
+    /// A rule file that leans on its user has no meaning by itself, so nothing of it is kept that could be worked out.
+    fn finished_program(&mut self) -> Program {
+        let mut program = mem::take(&mut self.program);
+        program.variables.extend(self.variables.drain(..).flatten());
+        if self.assumptions.walker.is_some() || !self.supplied.is_empty() {
+            let examples = program.examples.into_iter().map(|example| Example { with: Vec::new(), ..example });
+            program = Program { examples: examples.collect(), ..Program::default() };
+        }
+        Program { title: self.outline.title.map(Into::into), span: Some(self.outline.tree.span.clone()), ..program }
+    }
+
+    /// Notes a diagnostic, unless it has been given: a function is checked several times, and a statement that is
+    /// missing is missed by every search.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        let place = |diagnostic: &Diagnostic| diagnostic.places().first().map(|place| place.span.clone());
+        let repeats = |earlier: &Diagnostic| match diagnostic.kind() {
+            code if code != earlier.kind() => false,
+            Code::IncompleteSearch => earlier.advice() == diagnostic.advice(),
+            _ => place(earlier) == place(&diagnostic),
+        };
+        if self.is_stopped || self.diagnostics.iter().any(repeats) {
+            return;
+        }
+        let alike = self.diagnostics.iter().filter(|earlier| earlier.is_error() == diagnostic.is_error()).count();
+        if alike < MAX_ERRORS {
+            self.diagnostics.push(diagnostic);
+        } else {
+            self.is_stopped = diagnostic.is_error();
+        }
+    }
+
+    /// Reports a limit, and gives up.
+    pub fn stop(&mut self, limit: Diagnostic) {
+        self.errors += 1;
+        if !mem::replace(&mut self.is_stopped, true) {
+            self.diagnostics.push(limit);
+        }
+    }
+}
+
+fn is_in_main_file(definition: &Definition) -> bool {
+    definition.name.source.used_at.is_none()
+}
+
+/// A key that sorts places as they would stand if each used file were written out in place of its `use`.
+fn order(span: &Span) -> Vec<usize> {
+    let mut offsets: Vec<_> =
+        std::iter::successors(Some(span), |span| span.source.used_at.as_ref()).map(|span| span.range.start).collect();
+    offsets.reverse();
+    offsets
+}

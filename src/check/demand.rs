@@ -1,0 +1,159 @@
+//! Checks each part of a puzzle once, when it is first needed, and catches a part that needs itself.
+
+use std::mem;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::checker::Checker;
+use super::frame::{Frame, Searched};
+use super::outline::{DefinitionId, first_line};
+use super::seal::Uses;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::ExprKind;
+use crate::value::Type;
+
+/// The most links of a cycle that its message shows.
+const SHOWN_LINKS: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    Definition(DefinitionId),
+    Board,
+    /// An index into the outline's `states`.
+    State(usize),
+    Start,
+    Goal,
+    Blocked,
+    Moves,
+    Estimate,
+}
+
+/// What the users of an item need to know of it.
+pub struct Known {
+    /// The expression that stands for it, if it has a value.
+    pub kind: Option<ExprKind>,
+    pub ty: Type,
+    pub uses: Uses,
+    pub searched: Vec<Searched>,
+}
+
+#[derive(Default)]
+pub struct Demands {
+    /// A function is known at each list of argument types.
+    known: HashMap<(Item, Vec<Type>), Rc<Known>>,
+    /// The items being checked, outermost first, each with the place that needed it.
+    open: Vec<(Item, Span)>,
+}
+
+impl Demands {
+    pub fn is_open(&self, item: Item) -> bool {
+        self.open.iter().any(|(open, _)| *open == item)
+    }
+
+    /// What is known of an item at any of its types.
+    pub fn any(&self, item: Item) -> Option<&Known> {
+        self.known.get(&(item, Vec::new())).map(Rc::as_ref)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// What is known of an item that is needed `at` some place; `None` if that closes a cycle. The first time, `check`
+    /// runs in a frame of its own, and gives the item's expression and type.
+    pub fn demand(
+        &mut self,
+        key: (Item, Vec<Type>),
+        at: &Span,
+        check: impl FnOnce(&mut Self) -> (Option<ExprKind>, Type),
+    ) -> Option<Rc<Known>> {
+        if let Some(known) = self.demands.known.get(&key) {
+            return Some(Rc::clone(known));
+        }
+        if let Some(first) = self.demands.open.iter().position(|(open, _)| *open == key.0) {
+            self.report(self.cycle(first, at));
+            return None;
+        }
+        self.demands.open.push((key.0, at.clone()));
+        let outer = mem::replace(&mut self.frame, Frame::of(key.0));
+        let (kind, ty) = check(self);
+        let Frame { uses, searched, .. } = mem::replace(&mut self.frame, outer);
+        self.demands.open.pop();
+        let known = Rc::new(Known { kind, ty, uses, searched });
+        self.demands.known.insert(key, Rc::clone(&known));
+        Some(known)
+    }
+
+    /// Checks a statement that has no value, if it has not been, and notes that the frame in hand depends on it.
+    pub fn depend_on(&mut self, item: Item, at: &Span, check: impl FnOnce(&mut Self)) {
+        let checked = |checker: &mut Self| {
+            check(checker);
+            (None, Type::Unknown)
+        };
+        if let Some(known) = self.demand((item, Vec::new()), at, checked) {
+            self.frame.uses.add(&known.uses);
+        }
+    }
+
+    /// The cycle from the open item at `first` to the innermost, which needs that one `at` some place.
+    fn cycle(&self, first: usize, at: &Span) -> Diagnostic {
+        let open = &self.demands.open[first..];
+        let items: Vec<_> = open.iter().map(|(item, _)| *item).collect();
+        let names: Vec<_> = items.iter().map(|&item| self.item_name(item)).collect();
+        let through = match &names[1..] {
+            [] => String::new(),
+            others if others.len() > SHOWN_LINKS => format!(", through {} and {} more", others[0], others.len() - 1),
+            others => format!(", through {}", super::advice::listed(others, "and")),
+        };
+        let cycle = Diagnostic::new(Code::Cycle, format!("{} depends on itself{through}", names[0]));
+        let places = open[1..].iter().map(|(_, place)| place).chain([at]);
+        let needed = items.iter().zip(&names).cycle().skip(1);
+        let links = places.zip(&names).zip(needed).take(SHOWN_LINKS);
+        links
+            .fold(cycle, |cycle, ((place, user), (item, needed))| {
+                let is_search = place.text().starts_with("find") && !matches!(item, Item::Definition(_));
+                let label =
+                    if is_search { format!("this search uses {needed}") } else { format!("{user} reads {needed}") };
+                cycle.at(&first_line(place), label)
+            })
+            .with_help(self.way_out(&items))
+    }
+
+    fn way_out(&self, cycle: &[Item]) -> &'static str {
+        let is_function = |item: &Item| matches!(item, Item::Definition(DefinitionId::File(i)) if self.outline.definitions[*i].parameters.is_some());
+        let remedy = |item: &Item| match item {
+            Item::Start => Some("give that search a start of its own, with `from`"),
+            Item::Goal | Item::Estimate => {
+                Some("give that search a goal of its own, with `to`; it then uses neither `goal` nor `estimate`")
+            }
+            Item::Blocked | Item::Moves => Some(
+                "every search uses all `moves` and `blocked` lines, so they cannot read its result; \
+                 read it in a clause of a later search instead, such as `within`, `where` or `to`",
+            ),
+            Item::State(_) => Some("a domain or a first value can read neither the state nor a search over it"),
+            Item::Board => Some("the board cannot be made from `board`, `here`, `tile` or a search on it"),
+            Item::Definition(_) => None,
+        };
+        cycle.iter().find_map(remedy).unwrap_or(if cycle.iter().any(is_function) {
+            "a function cannot call itself; repeat with a list, as in `product(1..=n)`, or with `moves` and a search"
+        } else if cycle.len() == 1 {
+            "a `let` is fixed, and cannot be updated: give the new value another name"
+        } else {
+            "define one of them without the rest"
+        })
+    }
+
+    fn item_name(&self, item: Item) -> String {
+        let name = match item {
+            Item::Definition(DefinitionId::File(index)) => self.outline.definitions[index].name.text(),
+            Item::Definition(DefinitionId::Prelude(name)) => name,
+            Item::State(index) => self.outline.states[index].name.text(),
+            Item::Board => return "the board".into(),
+            Item::Moves => return "the moves".into(),
+            Item::Start => "start",
+            Item::Goal => "goal",
+            Item::Blocked => "blocked",
+            Item::Estimate => "estimate",
+        };
+        format!("`{name}`")
+    }
+}

@@ -1,0 +1,241 @@
+//! The type of an expression, and the plain kinds of expression: literals, choices, cells, lists and loops.
+
+use std::sync::Arc;
+
+use super::advice::{a, source};
+use super::checker::Checker;
+use super::convert::{Mixture, join};
+use super::frame::Origin;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Expr, ExprKind, Loop, Piece, Reads};
+use crate::syntax::tree::{self, ExprKind as Written};
+use crate::value::{Dims, Type, Value};
+
+impl<'a> Checker<'a> {
+    pub fn expr(&mut self, written: &'a tree::Expr) -> Expr {
+        if !self.may_check(&written.span) {
+            return Self::stub(&written.span);
+        }
+        self.extents.depth += 1;
+        let expr = self.any_expr(written);
+        self.extents.depth -= 1;
+        expr
+    }
+
+    /// An expression that must have a type. `role` says what it is, as the subject of a sentence.
+    pub fn typed(&mut self, written: &'a tree::Expr, wanted: &Type, role: &str) -> Expr {
+        let expr = self.expr(written);
+        self.expect(expr, wanted, role)
+    }
+
+    pub fn condition(&mut self, written: &'a tree::Expr, role: &str) -> Expr {
+        self.typed(written, &Type::Bool, role)
+    }
+
+    /// Each arm is one call, which keeps this frame small: a long chain of operators stacks thousands of them.
+    fn any_expr(&mut self, written: &'a tree::Expr) -> Expr {
+        let span = &written.span;
+        match &written.kind {
+            Written::Int(n) => Self::literal(Value::Int(*n), Type::Int, span),
+            Written::Bool(truth) => Self::literal(Value::Bool(*truth), Type::Bool, span),
+            Written::Char(c) => Self::literal(Value::Char(*c), Type::Char, span),
+            Written::String(text) => Self::literal(Value::string(text), Type::string(), span),
+            Written::Text(pieces) => self.text(pieces, span),
+            Written::Name(name) => self.named(name, span),
+            Written::Call(name, arguments) => self.call(name, arguments, span),
+            Written::Negate(operand) => self.negate(operand, span),
+            Written::Not(operand) => self.not(operand, span),
+            Written::Arithmetic(operator, left, right) => self.arithmetic(*operator, left, right, span),
+            Written::Compare(first, links) => self.compare(first, links, span),
+            Written::And(left, right) => self.logic(ExprKind::And, "each side of `and`", [left, right], span),
+            Written::Or(left, right) => self.logic(ExprKind::Or, "each side of `or`", [left, right], span),
+            Written::If { condition, then, otherwise } => self.choice(condition, then, otherwise, span),
+            Written::Cell(parts) => self.cell(parts, span),
+            Written::List(items) => self.list(items, span),
+            Written::Repeat { item, count } => self.repeat(item, count, span),
+            Written::Range { from, to, inclusive } => self.range(from, to, *inclusive, span),
+            Written::Comprehension { item, loops, condition } => {
+                self.comprehension(None, item, loops, condition.as_deref(), span)
+            }
+            Written::Table { key, value, loops, condition } => {
+                self.comprehension(Some(key), value, loops, condition.as_deref(), span)
+            }
+            Written::Index(..) => self.indexed(written),
+            Written::Member(whole, member) => self.member(whole, member, span),
+            Written::Find(find) => self.find_expression(find, span),
+        }
+    }
+
+    pub fn leaf(kind: ExprKind, ty: Type, span: &Span, reads: Reads) -> Expr {
+        Expr { kind, ty, span: span.clone(), reads }
+    }
+
+    pub fn literal(value: Value, ty: Type, span: &Span) -> Expr {
+        Self::leaf(ExprKind::Literal(value), ty, span, Reads::default())
+    }
+
+    /// What stands in for an expression with a mistake in it.
+    pub fn stub(span: &Span) -> Expr {
+        Self::literal(Value::Bool(false), Type::Unknown, span)
+    }
+
+    /// Reports a mistake, and gives what stands in for its expression.
+    pub fn refuse(&mut self, mistake: Diagnostic, span: &Span) -> Expr {
+        self.report(mistake);
+        Self::stub(span)
+    }
+
+    /// An expression that reads what its parts read.
+    pub fn node(&mut self, mut kind: ExprKind, ty: Type, span: &Span) -> Expr {
+        let mut reads = Reads::default();
+        kind.parts_mut().iter().for_each(|part| reads.add(&part.reads));
+        reads.locals.retain(|&local| kind.loops().iter().all(|bound| bound.local != local));
+        Self::leaf(kind, self.bounded(ty, span), span, reads)
+    }
+
+    fn named(&mut self, name: &'a Span, span: &Span) -> Expr {
+        Expr { span: span.clone(), ..self.name(name) }
+    }
+
+    fn text(&mut self, written: &'a [tree::Piece], span: &Span) -> Expr {
+        let pieces = written.iter().map(|piece| match piece {
+            tree::Piece::Literal(text) => Piece::Literal(text.clone()),
+            tree::Piece::Value { value, pad } => Piece::Value { value: self.expr(value), pad: *pad },
+        });
+        let text = ExprKind::Text(pieces.collect());
+        self.node(text, Type::string(), span)
+    }
+
+    fn choice(
+        &mut self,
+        condition: &'a tree::Expr,
+        then: &'a tree::Expr,
+        otherwise: &'a tree::Expr,
+        span: &Span,
+    ) -> Expr {
+        let condition = Box::new(self.condition(condition, "the test of `if`"));
+        let (then, otherwise) = (self.expr(then), self.expr(otherwise));
+        let Some(ty) = join(&then.ty, &otherwise.ty, Mixture::List) else {
+            return self.refuse(self.unlike("the two results of `if`", &then, &otherwise), span);
+        };
+        let (then, otherwise) = (Box::new(self.convert(then, &ty)), Box::new(self.convert(otherwise, &ty)));
+        self.node(ExprKind::If { condition, then, otherwise }, ty, span)
+    }
+
+    fn cell(&mut self, written: &'a [tree::Expr], span: &Span) -> Expr {
+        const HELP: &str = "parentheses make a cell, `(row, col)` or `(layer, row, col)`; \
+                            for any other values, write a list in square brackets";
+        let parts: Vec<_> = written.iter().map(|part| self.expr(part)).collect();
+        let mistake = match parts.iter().find(|part| part.ty.unify(&Type::Int).is_none()) {
+            Some(part) => {
+                Diagnostic::new(Code::TypeMismatch, format!("a cell is made of ints, but this is {}", a(&part.ty)))
+                    .at(&part.span, format!("this is {}", a(&part.ty)))
+            }
+            None if parts.len() > 3 => Diagnostic::new(Code::TypeMismatch, "a cell has two parts or three")
+                .at(span, format!("this has {}", parts.len())),
+            None => {
+                let dims = if parts.len() == 3 { Dims::Three } else { Dims::Two };
+                return self.node(ExprKind::Cell(parts), Type::Cell(dims), span);
+            }
+        };
+        self.refuse(mistake.with_help(HELP), span)
+    }
+
+    fn list(&mut self, written: &'a [tree::Expr], span: &Span) -> Expr {
+        let items: Vec<_> = written.iter().map(|item| self.expr(item)).collect();
+        let (mut ty, mut model) = (Type::Unknown, 0);
+        for (place, item) in items.iter().enumerate() {
+            match join(&ty, &item.ty, Mixture::List) {
+                Some(joint) if joint == ty => {}
+                Some(joint) => (ty, model) = (joint, place),
+                None => return self.refuse(self.unlike("the items of a list", &items[model], item), span),
+            }
+        }
+        let items = items.into_iter().map(|item| self.convert(item, &ty)).collect();
+        self.node(ExprKind::List(items), Type::list(ty), span)
+    }
+
+    fn repeat(&mut self, item: &'a tree::Expr, count: &'a tree::Expr, span: &Span) -> Expr {
+        let item = Box::new(self.expr(item));
+        let count = Box::new(self.typed(count, &Type::Int, "the length of a list"));
+        let ty = Type::list(item.ty.clone());
+        self.node(ExprKind::Repeat { item, count }, ty, span)
+    }
+
+    fn range(&mut self, from: &'a tree::Expr, to: &'a tree::Expr, inclusive: bool, span: &Span) -> Expr {
+        let (from, to) = (Box::new(self.expr(from)), Box::new(self.expr(to)));
+        let is_odd = |end: &&Expr| !matches!(end.ty, Type::Int | Type::Char | Type::Unknown);
+        if let Some(end) = [&*from, &*to].into_iter().find(is_odd) {
+            let help = match end.ty {
+                Type::Cell(_) => "for a block of cells, write `[(r, c) for r in 0..rows, c in 0..cols]`".into(),
+                Type::List(_) if end.ty == Type::string() => "chars take single quotes, as in `'a'..='z'`".into(),
+                _ => self.advice(end, &Type::Int).help,
+            };
+            let message = format!("a range runs between ints or between chars, but this is {}", a(&end.ty));
+            let mistake = Diagnostic::new(Code::TypeMismatch, message).at(&end.span, format!("this is {}", a(&end.ty)));
+            return self.refuse(mistake.with_help(help), span);
+        }
+        match from.ty.unify(&to.ty) {
+            Some(item) => self.node(ExprKind::Range { from, to, inclusive }, Type::list(item), span),
+            None => self.refuse(self.unlike("the two ends of a range", &from, &to), span),
+        }
+    }
+
+    /// A list or, with a key, a table.
+    fn comprehension(
+        &mut self,
+        key: Option<&'a tree::Expr>,
+        item: &'a tree::Expr,
+        loops: &'a [tree::Loop],
+        condition: Option<&'a tree::Expr>,
+        span: &Span,
+    ) -> Expr {
+        self.scoped(span, |checker| {
+            let loops = loops.iter().map(|written| {
+                let list = checker.items(&written.list, "what `for` goes through");
+                let origin = Origin::Item(checker.frame.roots(&list.reads));
+                checker.bind_loop(written, list, origin)
+            });
+            let loops = loops.collect();
+            let condition = condition.map(|condition| Box::new(checker.condition(condition, "the test of `if`")));
+            let key = key.map(|key| Box::new(checker.expr(key)));
+            let item = Box::new(checker.expr(item));
+            let item_type = Arc::new(item.ty.clone());
+            let (ty, kind) = match key {
+                Some(key) => (
+                    Type::Table(Arc::new(key.ty.clone()), item_type),
+                    ExprKind::Table { key, value: item, loops, condition },
+                ),
+                None => (Type::List(item_type), ExprKind::Comprehension { item, loops, condition }),
+            };
+            checker.node(kind, ty, span)
+        })
+    }
+
+    pub fn bind_loop(&mut self, written: &'a tree::Loop, list: Expr, origin: Origin) -> Loop {
+        let local = self.bind(&written.name, list.ty.item().cloned().unwrap_or(Type::Unknown), origin);
+        Loop { local, name: written.name.clone(), list }
+    }
+
+    /// An expression that must be a list or a set, of anything.
+    pub fn items(&mut self, written: &'a tree::Expr, role: &str) -> Expr {
+        let list = self.expr(written);
+        if list.ty.item().is_some() || list.ty == Type::Unknown {
+            return list;
+        }
+        let text = source(&list.span);
+        let help = match &list.ty {
+            Type::Int => format!("for the numbers below it, write the range `0..{text}`"),
+            Type::Grid(..) if text == "board" => "write `cells()` for its cells, or `rows(board)` for its rows".into(),
+            Type::Grid(..) => {
+                format!("write `rows({text})` for its rows, or `cells({text}, TILES)` for some of its cells")
+            }
+            Type::Table(..) => format!("`{text}[key]` is the list of a key's values"),
+            _ => format!("for a list of just that, write `[{text}]`"),
+        };
+        let mistake =
+            Diagnostic::new(Code::TypeMismatch, format!("{role} must be a list, but this is {}", a(&list.ty)))
+                .at(&list.span, format!("this is {}", a(&list.ty)));
+        self.refuse(mistake.with_help(help), &list.span)
+    }
+}

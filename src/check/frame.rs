@@ -1,0 +1,103 @@
+//! The locals of one function, constant, statement or rule: which are in scope, and where each got its value.
+
+use super::checker::Checker;
+use super::demand::Item;
+use super::index::Role;
+use super::outline::DefinitionId;
+use super::seal::Uses;
+use crate::diagnostic::Span;
+use crate::program::{LocalId, Reads};
+use crate::value::Type;
+
+#[derive(Default)]
+pub struct Frame<'a> {
+    /// The names in scope, innermost last.
+    pub names: Vec<(&'a str, LocalId)>,
+    pub slots: Vec<Slot>,
+    /// The states that `trail` visits, where it may be called.
+    pub trail: Option<LocalId>,
+    /// What the expressions sealed so far add up to.
+    pub uses: Uses,
+    pub searched: Vec<Searched>,
+    /// The prelude never sees a file's names.
+    pub is_prelude: bool,
+}
+
+pub struct Slot {
+    pub ty: Type,
+    pub origin: Origin,
+    /// Absent for a name that the language binds, such as `next`.
+    pub name: Option<Span>,
+}
+
+pub enum Origin {
+    Parameter,
+    /// A name of a rule or its block, which differs from move to move.
+    Rule,
+    /// Something that a search found.
+    Finding,
+    /// An item of a list that reads these. Their locals are of the other origins.
+    Item(Reads),
+}
+
+/// A parameter on which a `find` in its function depends, so that no state may be passed to it.
+#[derive(Clone)]
+pub struct Searched {
+    pub parameter: LocalId,
+    pub find: Span,
+}
+
+impl Frame<'_> {
+    pub fn of(item: Item) -> Self {
+        Self { is_prelude: matches!(item, Item::Definition(DefinitionId::Prelude(_))), ..Self::default() }
+    }
+
+    pub fn look_up(&self, name: &str) -> Option<LocalId> {
+        self.names.iter().rfind(|(known, _)| *known == name).map(|&(_, local)| local)
+    }
+
+    /// A slot that no name leads to.
+    pub fn slot(&mut self, ty: Type, origin: Origin, name: Option<&Span>) -> LocalId {
+        self.slots.push(Slot { ty, origin, name: name.cloned() });
+        LocalId(self.slots.len() - 1)
+    }
+
+    /// These reads, with what each loop's name was drawn from in place of that name.
+    pub fn roots(&self, reads: &Reads) -> Reads {
+        let mut roots = Reads { variables: reads.variables.clone(), ..Reads::default() };
+        for &local in &reads.locals {
+            match &self.slots[local.0].origin {
+                Origin::Item(list) => roots.add(list),
+                _ => roots.add(&Reads { locals: vec![local], ..Reads::default() }),
+            }
+        }
+        roots
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Brings a name that the user wrote into scope.
+    pub fn bind(&mut self, name: &'a Span, ty: Type, origin: Origin) -> LocalId {
+        self.mention(name, |_| super::index::Meaning::value(name.text(), Role::Local, &ty, Some(name)));
+        let local = self.frame.slot(ty, origin, Some(name));
+        self.frame.names.push((name.text(), local));
+        local
+    }
+
+    /// Brings one of the language's inner names into scope.
+    pub fn bind_inner(&mut self, name: &'static str, ty: Type, origin: Origin) -> LocalId {
+        let local = self.frame.slot(ty, origin, None);
+        self.frame.names.push((name, local));
+        local
+    }
+
+    /// Checks a region of the text. The names that are bound meanwhile go out of scope at its end.
+    pub fn scoped<T>(&mut self, region: &Span, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, trail) = (self.frame.names.len(), self.frame.trail);
+        let checked = check(self);
+        self.index_locals(outer, region);
+        self.frame.names.truncate(outer);
+        self.frame.trail = trail;
+        checked
+    }
+}

@@ -1,0 +1,167 @@
+//! What each name of a puzzle means and where it is in scope, for an editor's hover and completion.
+
+use super::checker::Checker;
+use super::demand::Item;
+use super::input::type_of;
+use super::outline::{Definition, FIXED_NAMES, Global};
+use super::prelude;
+use crate::builtins::Builtin;
+use crate::diagnostic::Span;
+use crate::value::Type;
+
+#[derive(Debug, Default)]
+pub struct Index {
+    mentions: Vec<Mention>,
+    visible: Vec<Visible>,
+}
+
+/// A use of a name, or its definition.
+#[derive(Debug)]
+pub struct Mention {
+    pub span: Span,
+    pub meaning: Meaning,
+}
+
+#[derive(Debug)]
+pub struct Visible {
+    pub meaning: Meaning,
+    /// Where an inner name is in scope. The others are so everywhere.
+    pub region: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Meaning {
+    pub name: String,
+    pub role: Role,
+    /// The name with its type as far as that is known: `size: int`, `home(int): cell`, `len(xs)`.
+    pub signature: String,
+    /// What a built-in gives, in one sentence.
+    pub doc: Option<String>,
+    /// The name in its definition, unless it is built in.
+    pub definition: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A `param`, a `let` value, a field of the input or a built-in value.
+    Constant,
+    Variable,
+    Local,
+    Function,
+}
+
+impl Index {
+    /// The name at a byte offset of the main file, or just before it. In a function that is called at several types,
+    /// it has those of the first call.
+    pub fn mention_at(&self, offset: usize) -> Option<&Mention> {
+        self.mentions.iter().find(|mention| touches(&mention.span, offset))
+    }
+
+    /// The names in scope at a byte offset of the main file, innermost first, without those that others hide.
+    pub fn in_scope(&self, offset: usize) -> impl Iterator<Item = &Meaning> {
+        let mut seen = foldhash::HashSet::default();
+        let is_visible = move |name: &&Visible| name.region.as_ref().is_none_or(|region| touches(region, offset));
+        let meanings = self.visible.iter().filter(is_visible).map(|name| &name.meaning);
+        meanings.filter(move |&meaning| seen.insert((&meaning.name, meaning.role == Role::Function)))
+    }
+}
+
+fn touches(span: &Span, offset: usize) -> bool {
+    span.source.used_at.is_none() && (span.range.start..=span.range.end).contains(&offset)
+}
+
+impl Meaning {
+    pub(super) fn value(name: &str, role: Role, ty: &Type, definition: Option<&Span>) -> Self {
+        let signature = if *ty == Type::Unknown { name.into() } else { format!("{name}: {ty}") };
+        Self { name: name.into(), role, signature, doc: None, definition: definition.cloned() }
+    }
+
+    /// A function of the file if it is defined there, and otherwise a built-in one.
+    fn function(name: &str, own: Option<Definition>) -> Self {
+        let built_in = prelude::named(name).map(|entry| (entry.usage, entry.doc));
+        let built_in = built_in.or(Builtin::named(name).map(|builtin| (builtin.usage(), builtin.doc())));
+        let (signature, doc) = match (own, built_in) {
+            (None, Some((usage, doc))) => (usage.into(), Some(doc.into())),
+            _ => (own.map_or_else(|| name.into(), |own| own.usage()), None),
+        };
+        Self { name: name.into(), role: Role::Function, signature, doc, definition: own.map(|own| own.name.clone()) }
+    }
+
+    pub(super) fn call(name: &str, own: Option<Definition>, arguments: &[Type], result: &Type) -> Self {
+        let function = Self::function(name, own);
+        if own.is_none() || *result == Type::Unknown {
+            return function;
+        }
+        let arguments: Vec<_> = arguments.iter().map(Type::to_string).collect();
+        Self { signature: format!("{name}({}): {result}", arguments.join(", ")), ..function }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn mention(&mut self, span: &Span, meaning: impl FnOnce(&Self) -> Meaning) {
+        if self.job.indexes && !self.frame.is_prelude {
+            let meaning = meaning(self);
+            self.index.mentions.push(Mention { span: span.clone(), meaning });
+        }
+    }
+
+    /// The meaning of a value that is no inner name.
+    pub(super) fn top_level_meaning(&self, name: &str, ty: &Type) -> Meaning {
+        match self.outline.names.get(name) {
+            Some(&(Global::State(_), defined)) => Meaning::value(name, Role::Variable, ty, Some(defined)),
+            Some(&(_, defined)) => Meaning::value(name, Role::Constant, ty, Some(defined)),
+            None => {
+                let fixed = FIXED_NAMES.iter().find(|(fixed, _)| *fixed == name);
+                let doc = fixed.map(|(_, meaning)| format!("T{}.", &meaning[1..]));
+                let doc = doc.or(prelude::named(name).map(|entry| entry.doc.into()));
+                let role = if matches!(name, "here" | "tile") { Role::Variable } else { Role::Constant };
+                Meaning { doc, ..Meaning::value(name, role, ty, None) }
+            }
+        }
+    }
+
+    /// Notes the inner names from the `first` on, which are about to go out of scope at the end of a region.
+    pub(super) fn index_locals(&mut self, first: usize, region: &Span) {
+        if !self.job.indexes || self.frame.is_prelude {
+            return;
+        }
+        for &(name, local) in self.frame.names[first..].iter().rev() {
+            let slot = &self.frame.slots[local.0];
+            let meaning = Meaning::value(name, Role::Local, &slot.ty, slot.name.as_ref());
+            self.index.visible.push(Visible { meaning, region: Some(region.clone()) });
+        }
+    }
+
+    /// Notes the definitions of the top-level names, and that they and the built-ins are in scope everywhere.
+    pub(super) fn index_top_level(&mut self) {
+        if !self.job.indexes {
+            return;
+        }
+        let outline = self.outline;
+        let type_known = |item: Item| self.demands.any(item).map_or(Type::Unknown, |known| known.ty.clone());
+        let value = |name: &Span, ty: Type| self.top_level_meaning(name.text(), &ty);
+        let definitions = outline.definitions.iter().map(|&own| match own.parameters {
+            Some(_) => Meaning::function(own.name.text(), Some(own)),
+            None => value(own.name, type_known(Item::Definition(own.id))),
+        });
+        let states =
+            outline.states.iter().enumerate().map(|(index, state)| value(state.name, type_known(Item::State(index))));
+        let fields = outline.fields.iter().filter(|field| field.name.text() != "_");
+        let built_in = prelude::entries().iter().map(|entry| match entry.is_function() {
+            true => Meaning::function(entry.name, None),
+            false => self.top_level_meaning(entry.name, &Type::Unknown),
+        });
+        let meanings: Vec<_> = (states.chain(definitions))
+            .chain(fields.map(|field| value(field.name, type_of(field.format))))
+            .chain(FIXED_NAMES.iter().map(|(name, _)| self.top_level_meaning(name, &Type::Unknown)))
+            .chain(built_in)
+            .chain(Builtin::ALL.iter().map(|builtin| Meaning::function(builtin.name(), None)))
+            .collect();
+        for meaning in meanings {
+            self.index
+                .mentions
+                .extend(meaning.definition.clone().map(|span| Mention { span, meaning: meaning.clone() }));
+            self.index.visible.push(Visible { meaning, region: None });
+        }
+    }
+}

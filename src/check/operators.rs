@@ -1,0 +1,119 @@
+//! Arithmetic and logic.
+
+use super::advice::{Advice, a, source};
+use super::checker::Checker;
+use super::convert::{Mixture, join};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Expr, ExprKind};
+use crate::syntax::tree;
+use crate::value::{Type, Value};
+use crate::vocabulary::Operator;
+
+/// The type of what an operator gives, if it takes these.
+pub fn result_type(operator: Operator, left: &Type, right: &Type) -> Option<Type> {
+    use Operator::{Add, Multiply, Subtract};
+    Some(match (operator, left, right) {
+        (Add | Subtract | Multiply, Type::Unknown, _) | (Add | Subtract | Multiply, _, Type::Unknown) => Type::Unknown,
+        (_, Type::Int | Type::Unknown, Type::Int | Type::Unknown) | (Subtract, Type::Char, Type::Char) => Type::Int,
+        (Add | Subtract, Type::Char, Type::Int) | (Add, Type::Int, Type::Char) => Type::Char,
+        (Add | Subtract, Type::Cell(_), Type::Cell(_)) => left.unify(right)?,
+        (Multiply, cell @ Type::Cell(_), Type::Int) | (Multiply, Type::Int, cell @ Type::Cell(_)) => cell.clone(),
+        (Add, _, _) => Type::list(join(left.item()?, right.item()?, Mixture::List)?),
+        _ => return None,
+    })
+}
+
+impl<'a> Checker<'a> {
+    pub fn negate(&mut self, operand: &'a tree::Expr, span: &Span) -> Expr {
+        let operand = self.expr(operand);
+        let ty = operand.ty.clone();
+        match (&operand.kind, &ty) {
+            (ExprKind::Literal(Value::Int(n @ 0..)), _) => Self::literal(Value::Int(-n), ty, span),
+            (_, Type::Int | Type::Cell(_) | Type::Unknown) => self.node(ExprKind::Negate(Box::new(operand)), ty, span),
+            _ => {
+                let advice = match ty {
+                    Type::Bool => format!("the opposite of a condition is `not {}`", source(&operand.span)).into(),
+                    _ => self.advice(&operand, &Type::Int),
+                };
+                let mistake =
+                    Diagnostic::new(Code::TypeMismatch, format!("`-` takes an int or a cell, not {}", a(&ty)))
+                        .at(&operand.span, format!("this is {}", a(&ty)));
+                self.refuse(advice.onto(mistake), span)
+            }
+        }
+    }
+
+    pub fn not(&mut self, operand: &'a tree::Expr, span: &Span) -> Expr {
+        let operand = Box::new(self.condition(operand, "what follows `not`"));
+        self.node(ExprKind::Not(operand), Type::Bool, span)
+    }
+
+    pub fn logic(
+        &mut self,
+        make: fn(Box<Expr>, Box<Expr>) -> ExprKind,
+        role: &str,
+        [left, right]: [&'a tree::Expr; 2],
+        span: &Span,
+    ) -> Expr {
+        let (left, right) = (Box::new(self.condition(left, role)), Box::new(self.condition(right, role)));
+        self.node(make(left, right), Type::Bool, span)
+    }
+
+    pub fn arithmetic(&mut self, operator: Operator, left: &'a tree::Expr, right: &'a tree::Expr, span: &Span) -> Expr {
+        let (left, right) = (self.expr(left), self.expr(right));
+        self.combine(operator, left, right, span)
+    }
+
+    pub fn combine(&mut self, operator: Operator, left: Expr, right: Expr, span: &Span) -> Expr {
+        let Some(ty) = result_type(operator, &left.ty, &right.ty) else {
+            return self.refuse(self.misapplied(operator, &left, &right), span);
+        };
+        let [left, right] = [left, right].map(|operand| match (&operand.ty, ty.item()) {
+            // A set is read as it is, unless its items must change.
+            (Type::Set(old), Some(new)) if old.unify(new).is_some() => operand,
+            (_, Some(_)) => self.convert(operand, &ty),
+            _ => operand,
+        });
+        self.node(ExprKind::Arithmetic(operator, Box::new(left), Box::new(right)), ty, span)
+    }
+
+    pub fn misapplied(&self, operator: Operator, left: &Expr, right: &Expr) -> Diagnostic {
+        let (one, other) = (a(&left.ty), a(&right.ty));
+        let mistake = Diagnostic::new(Code::TypeMismatch, format!("`{operator}` cannot take {one} and {other}"))
+            .at(&left.span, format!("this is {one}"))
+            .at(&right.span, format!("this is {other}"));
+        self.operand_advice(operator, left, right).onto(mistake)
+    }
+
+    fn operand_advice(&self, operator: Operator, left: &Expr, right: &Expr) -> Advice {
+        use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
+        let (first, second, string) = (source(&left.span), source(&right.span), Type::string());
+        match (operator, &left.ty, &right.ty) {
+            (BitAnd, Type::Bool, Type::Bool) => "`&` works on the bits of ints; join conditions with `and`".into(),
+            (BitOr, Type::Bool, Type::Bool) => "`|` works on the bits of ints; join conditions with `or`".into(),
+            (BitXor, Type::Bool, Type::Bool) => "`^` works on the bits of ints; `a != b` holds if just one does".into(),
+            (Add, one, other) if *one == string || *other == string || (one, other) == (&Type::Char, &Type::Char) => {
+                "build text by putting values in a string, as in `\"{a}{b}\"`".into()
+            }
+            (Add, Type::Set(_), item) if item.item().is_none() => {
+                format!("in a block, `{first} += {second}` adds an item; elsewhere write `{first} + [{second}]`").into()
+            }
+            (Add, Type::List(_), Type::List(_)) => "`+` joins two lists only if their items have one type".into(),
+            (Add, Type::List(_), _) => format!("`+` joins two lists: write `{first} + [{second}]`").into(),
+            (Add, _, Type::List(_)) => format!("`+` joins two lists: write `[{first}] + {second}`").into(),
+            (Subtract, Type::List(_) | Type::Set(_), _) => {
+                format!("keep some of the items with `[x for x in {first} if CONDITION]`").into()
+            }
+            (Multiply, Type::List(_), Type::Int) | (Multiply, Type::Int, Type::List(_)) => {
+                "write `[v; n]` for a list of `n` copies, or `[n * x for x in xs]` to multiply each item".into()
+            }
+            (Add | Subtract, Type::Cell(_), Type::Cell(_)) => self.advice(right, &left.ty),
+            (Add | Subtract, Type::Cell(_), Type::Int) => format!(
+                "move a cell by an offset, as in `{first} {operator} (0, {second})`, or take its `.row` or `.col`"
+            )
+            .into(),
+            (_, Type::Int | Type::Unknown, _) => self.advice(right, &Type::Int),
+            _ => self.advice(left, &Type::Int),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! New values for params: from `--set`, from the `with` of an example, and from the `with` of a search, which may also
+//! give a variable its first value.
+
+use super::advice::listed;
+use super::checker::Checker;
+use super::convert::converted;
+use super::frame::Frame;
+use super::outline::{Definition, Global, twice};
+use super::unknown::did_you_mean;
+use crate::diagnostic::{Code, Diagnostic, Span, nearest};
+use crate::program::{ConstantId, Example, Expr, ExprKind, VariableId};
+use crate::syntax::tree::Binding;
+
+/// The most params that a help lists.
+const LISTED_PARAMS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setter {
+    CommandLine,
+    Example,
+    Search,
+}
+
+pub enum Override {
+    Param(ConstantId),
+    First(VariableId),
+}
+
+impl<'a> Checker<'a> {
+    pub fn examples(&mut self) {
+        for &(written, span) in &self.outline.examples {
+            let with = self.fixed_overrides(&written.with, Setter::Example);
+            let (input, output) = (written.input.clone(), written.output.clone());
+            self.program.examples.push(Example { with, input, output, span: span.clone() });
+        }
+    }
+
+    pub fn settings(&mut self) {
+        self.program.settings = self.fixed_overrides(self.job.settings, Setter::CommandLine);
+    }
+
+    /// Overrides that are worked out before the input is read.
+    fn fixed_overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(ConstantId, Expr)> {
+        const HELP: &str = "write the value out, as in `size = 6`";
+        self.frame = Frame::default();
+        let overrides = self.overrides(written, setter).into_iter().filter_map(|(target, value)| {
+            let Override::Param(param) = target else { return None };
+            let value = self.stateless(value, "the value of a param", HELP);
+            if value.reads.input {
+                let mistake = Diagnostic::new(Code::Cycle, "this value is needed before the input has been read");
+                self.report(mistake.at(&value.span, "this reads the input").with_help(HELP));
+            }
+            Some((param, self.once(value)))
+        });
+        overrides.collect()
+    }
+
+    /// The values, converted to the types of what they override, but not sealed.
+    pub fn overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(Override, Expr)> {
+        let mut seen = foldhash::HashMap::default();
+        let overrides = written.iter().filter_map(|Binding { name, value }| {
+            // On a command line, the later of two counts.
+            if let Some(first) = seen.insert(name.text(), name).filter(|_| setter != Setter::CommandLine) {
+                self.report(twice(&format!("`{}`", name.text()), name, first).with_help("remove one of the two"));
+            }
+            let value = self.expr(value);
+            self.one_override(name, value, setter)
+        });
+        overrides.collect()
+    }
+
+    fn one_override(&mut self, name: &'a Span, value: Expr, setter: Setter) -> Option<(Override, Expr)> {
+        let text = name.text();
+        let (old, param) = match self.global(text) {
+            Some(Global::Definition(index)) if self.outline.definitions[index].is_param => {
+                let param = self.outline.definitions[index];
+                (self.definition(param, name), Some(param))
+            }
+            Some(Global::State(index)) if setter == Setter::Search => (self.variable(index, name), None),
+            Some(Global::Ambiguous) => return None,
+            None if self.is_doubtful(text) || self.may_be_supplied(text, Self::value_names) => return None,
+            global => {
+                self.report(self.not_settable(name, global, setter));
+                return None;
+            }
+        };
+        self.mention(name, |checker| checker.top_level_meaning(text, &old.ty));
+        let ty = converted(&value.ty, &old.ty);
+        let is_sharper = param.is_some() && ty.as_ref().is_some_and(|ty| *ty != old.ty);
+        let Some(ty) = ty.filter(|_| !is_sharper || !self.assumptions.is_final) else {
+            let mistake = self.mismatch(&value, &old.ty, &format!("the new value of `{text}`"));
+            self.report(mistake.at(self.outline.names[text].1, "it gets its type here"));
+            return None;
+        };
+        if let Some(Definition { id, .. }) = param.filter(|_| is_sharper) {
+            self.sharpened.push((id, ty.clone()));
+        }
+        let target = match old.kind {
+            ExprKind::Constant(param) => Override::Param(param),
+            ExprKind::Variable(variable) => Override::First(variable),
+            _ => return None,
+        };
+        Some((target, self.convert(value, &ty)))
+    }
+
+    fn not_settable(&self, name: &Span, global: Option<Global>, setter: Setter) -> Diagnostic {
+        let text = name.text();
+        let (who, what) = match setter {
+            Setter::CommandLine => ("`--set`", "param"),
+            Setter::Example => ("the `with` of an example", "param"),
+            Setter::Search => ("`with`", "param or state variable"),
+        };
+        if let Some(global) = global {
+            let help = match global {
+                Global::Definition(_) => format!("declare it as `param {text} = ...` in place of `let`"),
+                Global::State(_) => {
+                    format!("make its first value a param, as in `param first_{text} = ...`, and set that")
+                }
+                _ => format!("it comes from the input; to vary it, read `param my_{text} = {text}` in its place"),
+            };
+            return Diagnostic::new(Code::BadAssignment, format!("{who} sets a {what}, which `{text}` is not"))
+                .at(name, "this cannot be set")
+                .at(self.outline.names[text].1, "it is defined here")
+                .with_help(help);
+        }
+        let params = self.outline.definitions.iter().filter(|definition| definition.is_param).map(|param| param.name);
+        let states = self.outline.states.iter().map(|state| state.name).filter(|_| setter == Setter::Search);
+        let names: Vec<_> = params.chain(states).map(Span::text).collect();
+        let mistake =
+            Diagnostic::new(Code::UnknownName, format!("there is no {what} called `{text}`")).at(name, "not defined");
+        match nearest(text, names.iter().copied()) {
+            _ if text == "here" && setter == Setter::Search => {
+                mistake.with_help("start the walker elsewhere with `from`")
+            }
+            Some(meant) => did_you_mean(mistake, name, meant),
+            None if names.is_empty() => mistake.with_help(format!("declare it in the puzzle: `param {text} = ...`")),
+            None => {
+                let names: Vec<_> = names.iter().take(LISTED_PARAMS).map(|name| format!("`{name}`")).collect();
+                mistake.with_help(format!("{who} can set {}", listed(&names, "or")))
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The built-in names that are written in the language. In `prelude.puzzle` each is a doc line and a `let` line, and
+//! an empty line parts them. A definition is parsed only when a puzzle first uses it.
+
+use std::sync::{LazyLock, OnceLock};
+
+use super::outline::{Definition, DefinitionId};
+use crate::budget::Budget;
+use crate::diagnostic::{Result, Source};
+use crate::program::PRELUDE;
+use crate::syntax::tree::Tree;
+use crate::syntax::{self, Loaded, Loader};
+
+pub struct Entry {
+    pub name: &'static str,
+    /// The name, with its parameters if it has any.
+    pub usage: &'static str,
+    /// What it gives, in one sentence.
+    pub doc: &'static str,
+    line: &'static str,
+    tree: OnceLock<Tree>,
+}
+
+/// In the order of the manual.
+pub fn entries() -> &'static [Entry] {
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let mut lines = include_str!("prelude.puzzle").lines().filter(|line| !line.is_empty());
+        std::iter::from_fn(|| Some(Entry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
+            .collect()
+    });
+    &ENTRIES
+}
+
+pub(super) fn named(name: &str) -> Option<&'static Entry> {
+    entries().iter().find(|entry| entry.name == name)
+}
+
+impl Entry {
+    fn new(comment: &'static str, line: &'static str) -> Option<Self> {
+        let (usage, _) = line.strip_prefix("let ")?.split_once(" = ")?;
+        let (name, doc) = (usage.split('(').next()?, comment.strip_prefix("# ")?);
+        Some(Self { name, usage, doc, line, tree: OnceLock::new() })
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.usage != self.name
+    }
+
+    pub(super) fn definition(&'static self) -> Definition<'static> {
+        let parse = || syntax::parse(&Source::new(PRELUDE, self.line), &NoFiles, &Budget::default()).0;
+        let statement = self.tree.get_or_init(parse).statements.first();
+        statement
+            .and_then(|statement| Definition::of(DefinitionId::Prelude(self.name), statement))
+            .expect("the prelude holds only valid definitions")
+    }
+}
+
+struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&self, _: &Source, _: &str) -> Result<Loaded> {
+        unreachable!("the prelude uses no file")
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        source.name.clone()
+    }
+}

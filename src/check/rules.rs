@@ -1,0 +1,224 @@
+//! `moves` and `move` lines, and `estimate`.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::advice::{a, listed};
+use super::block::Mover;
+use super::checker::Checker;
+use super::convert::converted;
+use super::demand::Item;
+use super::frame::{Frame, Origin};
+use super::outline::first_line;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Expr, ExprKind, HERE, Head, Loop, Motion, Rule, Targets};
+use crate::syntax::tree::{self, Moves, MovesHead};
+use crate::value::{Dims, Type};
+
+impl<'a> Checker<'a> {
+    /// Checks what every search uses: the board, the variables, `blocked` and the moves.
+    pub fn rules_of_searches(&mut self, at: &Span) {
+        if self.has_board() {
+            self.board(at);
+        }
+        for index in 0..self.outline.states.len() {
+            self.state(index, at);
+        }
+        let items = (0..self.outline.states.len()).map(Item::State).chain([Item::Board]);
+        items.filter_map(|item| self.demands.any(item)).for_each(|known| self.frame.uses.add(&known.uses));
+        self.blocked(at);
+        self.depend_on(Item::Moves, at, |checker| {
+            for &(written, span) in &checker.outline.moves {
+                checker.frame = Frame { uses: mem::take(&mut checker.frame.uses), ..Frame::default() };
+                let rule = checker.scoped(span, |checker| checker.rule(written, span));
+                checker.program.rules.push(rule);
+            }
+        });
+    }
+
+    pub fn estimate(&mut self, at: &Span) {
+        self.depend_on(Item::Estimate, at, |checker| {
+            let estimate = checker.outline.estimate.map(|written| checker.typed(written, &Type::Int, "an `estimate`"));
+            checker.program.estimate = estimate.map(|estimate| checker.repeated(estimate));
+        });
+    }
+
+    fn rule(&mut self, written: &'a Moves, span: &Span) -> Rule {
+        let loops = self.rule_loops(&written.loops);
+        let mut head = match &written.head {
+            MovesHead::Named(name) => Head::Named(name.text().into()),
+            MovesHead::Plain(values) if !self.program.has_walker => self.targets(Motion::Value, values, span),
+            MovesHead::Plain(values) => self.targets(Motion::Step, values, span),
+            MovesHead::Ride(values) => self.targets(Motion::Ride, values, span),
+            MovesHead::Slide(values) => self.targets(Motion::Slide, values, span),
+            MovesHead::To(values) => self.targets(Motion::To, values, span),
+        };
+        self.frame.uses.reads.locals.clear();
+        let condition = written.condition.as_ref().map(|condition| self.condition(condition, "the `if` of a move"));
+        let condition = condition.map(|condition| self.repeated(condition));
+        let mut cost = written.cost.as_ref().map(|cost| self.typed(cost, &Type::Int, "a `cost`"));
+        let label = written.label.as_ref().map(|label| self.expr(label)).map(|label| self.repeated(label));
+        let mover = match &head {
+            Head::Targets(targets) => Mover::Moves { next: targets.next },
+            Head::Named(_) => Mover::Move,
+        };
+        if let (Some(cost), Mover::Moves { .. }) = (&mut cost, mover) {
+            self.warn_of_tile(cost);
+        }
+        let cost = cost.map(|cost| self.repeated(cost));
+        let block = self.block(&written.block, mover);
+        if let Head::Targets(targets) = &mut head {
+            targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
+        }
+        Rule { head, loops, condition, block, cost, label, span: span.clone() }
+    }
+
+    pub fn rule_loops(&mut self, written: &'a [tree::Loop]) -> Vec<Loop> {
+        let loops = written.iter().map(|written| {
+            let list = self.items(&written.list, "what `for` goes through");
+            let list = self.repeated(list);
+            self.bind_loop(written, list, Origin::Rule)
+        });
+        loops.collect()
+    }
+
+    fn targets(&mut self, motion: Motion, written: &'a [tree::Expr], span: &Span) -> Head {
+        let values: Vec<_> = written.iter().map(|value| self.expr(value)).collect();
+        let errors = self.errors;
+        let mut ty =
+            if self.program.has_walker { self.board_types(span).0 } else { self.only_variable(motion, &values, span) };
+        let values = values.into_iter().map(|value| {
+            let value = self.target_values(value, &ty, motion);
+            self.repeated(value)
+        });
+        let values = values.collect();
+        if self.errors > errors {
+            // The line may be meant to move something else.
+            ty = Type::Unknown;
+        }
+        let next = self.bind_inner("next", ty.clone(), Origin::Rule);
+        let has_dir = matches!(motion, Motion::Step | Motion::Ride | Motion::Slide) || ty == Type::Unknown;
+        let dir = has_dir.then(|| self.bind_inner("dir", ty.clone(), Origin::Rule));
+        let travels = matches!(motion, Motion::Ride | Motion::Slide);
+        let passed = travels.then(|| self.bind_inner("passed", Type::list(ty), Origin::Rule));
+        Head::Targets(Targets { motion, values, next, dir, passed })
+    }
+
+    /// The type of what `moves` changes in a puzzle without a walker.
+    fn only_variable(&mut self, motion: Motion, values: &[Expr], span: &Span) -> Type {
+        let (states, line) = (&self.outline.states, first_line(span));
+        let is_cells = |value: &Expr| matches!(value.ty.item().unwrap_or(&value.ty), Type::Cell(_));
+        let mistake = match (motion, &states[..]) {
+            (Motion::Value, [_]) => return self.state(0, span),
+            (Motion::Value, []) if self.outline.may_hide(&["state"]) && !values.iter().any(is_cells) => {
+                self.supplied.insert("next");
+                return Type::Unknown;
+            }
+            (Motion::To, [only]) => self.no_board("`moves to` names cells for the walker", &line).with_help(format!(
+                "without a board, leave out `to`: `moves` lists the next values of `{}`",
+                only.name.text()
+            )),
+            (Motion::Value, []) if !values.iter().any(is_cells) => {
+                Diagnostic::new(Code::NoBoard, "`moves` has nothing to move: there is no board and no state variable")
+                    .at(&line, "this needs one or the other")
+                    .with_help("declare what it changes, as in `state x: 0..=100 = 0`, or add a `grid`")
+            }
+            (Motion::Value, [first, _, ..]) if !values.iter().any(|value| is_cells(value) && !value.reads.state()) => {
+                let names: Vec<_> = states.iter().take(4).map(|state| format!("`{}`", state.name.text())).collect();
+                let message =
+                    format!("without a board, `moves` needs just one state variable, but there are {}", states.len());
+                Diagnostic::new(Code::BadMoves, message)
+                    .at(&line, format!("this could mean {}", listed(&names, "or")))
+                    .with_help(format!(
+                        "name the move and say what it changes: `move step {{ {} = ... }}`",
+                        first.name.text()
+                    ))
+            }
+            _ => self.no_board("these moves take the walker from cell to cell", &line),
+        };
+        self.report(mistake);
+        Type::Unknown
+    }
+
+    /// One `E` of a `moves` line: a value of the moved variable's type, or else a list of them.
+    fn target_values(&mut self, value: Expr, ty: &Type, motion: Motion) -> Expr {
+        let item = Arc::new(ty.clone());
+        let several = if matches!(value.ty, Type::Set(_)) { Type::Set(item) } else { Type::List(item) };
+        if let Some(wanted) = [ty, &several].into_iter().find(|wanted| converted(&value.ty, wanted).is_some()) {
+            return self.convert(value, wanted);
+        }
+        let (found, one) = (a(&value.ty), value.ty.item().unwrap_or(&value.ty));
+        let (role, help) = match (motion, one, ty) {
+            (Motion::Value, ..) => {
+                let name = self.outline.states[0].name.text();
+                let help = match one {
+                    Type::Cell(_) => "offsets move a walker, which needs a board: add a `grid`".into(),
+                    _ => format!(
+                        "list the values that `{name}` may take next, or assign it in a block: `move step {{ ... }}`"
+                    ),
+                };
+                (format!("a next value of `{name}`"), help)
+            }
+            (_, Type::Cell(Dims::Two), Type::Cell(Dims::Three)) => (
+                "a move on a board with layers".into(),
+                "write `orthogonal3`, or offsets such as `(0, 0, 1)`; \
+                 if the board should be flat, remove the empty line in it, which parts two layers"
+                    .into(),
+            ),
+            (_, Type::Cell(_), _) => {
+                ("a move on a flat board".into(), "write `orthogonal`, or offsets such as `(0, 1)`".into())
+            }
+            (Motion::To, ..) => {
+                ("where `moves to` lands".into(), "`cells('T')` is the list of the cells with a tile".into())
+            }
+            _ if !self.outline.states.is_empty() => (
+                "with a board, each offset of `moves`".into(),
+                "`moves` moves the walker; change a variable in a named move, as in `move step { x += 1 }`".into(),
+            ),
+            _ => (
+                "each offset of `moves`".into(),
+                "write offsets as `(rows, cols)`, as in `moves (0, 1), (1, 0)`".into(),
+            ),
+        };
+        let mistake = Diagnostic::new(Code::TypeMismatch, format!("{role} must be {}, but this is {found}", a(ty)))
+            .at(&value.span, format!("this is {found}"));
+        self.refuse(mistake.with_help(help), &value.span)
+    }
+
+    fn warn_of_tile(&mut self, cost: &mut Expr) {
+        let Some(span) = self.tile_in(cost, &mut Vec::new()) else { return };
+        let warning = Diagnostic::new(
+            Code::TileInCost,
+            "in a `cost`, `tile` is the tile being left, not the one being entered",
+        )
+        .at(&span, "this is read before the move")
+        .with_help(
+            "write `board[next]` for the tile being entered, or `board[here]` if you do mean the one being left",
+        );
+        self.report(if span.text() == "tile" { warning.with_fix(&span, "board[next]") } else { warning });
+    }
+
+    /// Where an expression reads `tile`, itself or through a definition that is not among those `seen`.
+    fn tile_in(&mut self, expr: &mut Expr, seen: &mut Vec<usize>) -> Option<Span> {
+        if !expr.reads.variables.contains(&HERE) {
+            return None;
+        }
+        match expr.kind {
+            // The parts of `tile` have its own span.
+            ExprKind::Index(_, ref index)
+                if index.span.text() == "tile" && matches!(index.kind, ExprKind::Variable(_)) =>
+            {
+                return Some(index.span.clone());
+            }
+            ExprKind::Call(function, _) if !seen.contains(&function.0) => {
+                seen.push(function.0);
+                let mut body = self.program.functions[function.0].body.clone();
+                if self.tile_in(&mut body, seen).is_some() {
+                    return Some(expr.span.clone());
+                }
+            }
+            _ => {}
+        }
+        expr.kind.parts_mut().into_iter().find_map(|part| self.tile_in(part, seen))
+    }
+}

@@ -1,0 +1,210 @@
+//! State variables with their domains and first values, and the places where the state may not be read.
+
+use std::sync::Arc;
+
+use super::checker::Checker;
+use super::demand::Item;
+use super::frame::{Origin, Searched};
+use super::outline::{State, keyword};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Domain, Expr, ExprKind, First, HERE, Reads, Variable, VariableId};
+use crate::syntax::tree::{self, DomainKind};
+use crate::value::{Dims, Type};
+
+impl<'a> Checker<'a> {
+    /// The variable of a `state` line, where it is named.
+    pub fn variable(&mut self, index: usize, at: &Span) -> Expr {
+        let id = self.variable_id(index);
+        // Within its own line it has no type yet, and the read is refused there as one of the state.
+        let is_own = self.demands.is_open(Item::State(index)) && self.variables[index].is_none();
+        let ty = if is_own { Type::Unknown } else { self.state(index, at) };
+        Self::leaf(ExprKind::Variable(id), ty, at, Reads { variables: vec![id], ..Reads::default() })
+    }
+
+    pub fn variable_id(&self, index: usize) -> VariableId {
+        VariableId(index + usize::from(self.program.has_walker))
+    }
+
+    /// Checks a `state` line if it has not been, and gives the type of its variable.
+    pub fn state(&mut self, index: usize, at: &Span) -> Type {
+        let known = self.demand((Item::State(index), Vec::new()), at, |checker| (None, checker.check_state(index)));
+        known.map_or(Type::Unknown, |known| known.ty.clone())
+    }
+
+    fn check_state(&mut self, index: usize) -> Type {
+        let State { name, domain: written, each, first } = self.outline.states[index];
+        let first = if each { self.items(first, "what follows `each`") } else { self.expr(first) };
+        let help = "a first value may read the start's `here`, but no variable: name what they share with `let`";
+        let first = self.only_here(first, "a first value", help);
+        let model = if each { first.ty.item().unwrap_or(&Type::Unknown) } else { &first.ty };
+        let (domain, ty) = self.domain(written, model);
+        let ty = self.bounded(ty, &written.span);
+        let wanted = if each { Type::list(ty.clone()) } else { ty.clone() };
+        let first = if super::convert::converted(&first.ty, &wanted).is_some() {
+            self.convert(first, &wanted)
+        } else {
+            let role = format!("the first value{} of `{}`", if each { "s" } else { "" }, name.text());
+            let mut mistake = self.mismatch(&first, &wanted, &role).at(&written.span, "this domain gives the type");
+            if !each && first.ty.item() == Some(&ty) {
+                let help = "to start from every one of them, write `= each ...`; \
+                            for a variable that is a list, write its domain as `[DOMAIN; N]`";
+                mistake = mistake.with_help(help);
+            }
+            // Either the domain or the value may be the wrong one.
+            self.report(mistake);
+            return Type::Unknown;
+        };
+        let first = self.repeated(first);
+        let first = Some(if each { First::Each(first) } else { First::One(first) });
+        self.variables[index] =
+            Some(Variable { name: name.text().into(), ty: ty.clone(), domain, first, span: name.clone() });
+        ty
+    }
+
+    /// A domain and its type. `model` is the type of a value of it, which tells whether a grid has layers.
+    fn domain(&mut self, written: &'a tree::Domain, model: &Type) -> (Domain, Type) {
+        let item_model = model.item().unwrap_or(&Type::Unknown);
+        match &written.kind {
+            DomainKind::Int => (Domain::Int, Type::Int),
+            DomainKind::Bool => (Domain::Bool, Type::Bool),
+            DomainKind::Cell if self.has_board() => (Domain::Cell, self.board_types(&written.span).0),
+            DomainKind::Cell => (Domain::Cell, Type::Cell(Dims::Two)),
+            DomainKind::OneOf(list) => {
+                let list = self.domain_list(list);
+                let ty = list.ty.item().cloned().unwrap_or(Type::Unknown);
+                (Domain::OneOf(self.in_domain(list)), ty)
+            }
+            DomainKind::List(item, length) => {
+                let (item, ty) = self.domain(item, item_model);
+                let length = self.typed(length, &Type::Int, "the length of a list");
+                (Domain::List(Box::new(item), self.in_domain(length)), Type::list(ty))
+            }
+            DomainKind::Set(item) => {
+                let (item, ty) = self.domain(item, item_model);
+                (Domain::Set(Box::new(item)), Type::Set(Arc::new(ty)))
+            }
+            DomainKind::Grid(tile) => {
+                let (tile, ty) = self.domain(tile, if let Type::Grid(_, tile) = model { tile } else { &Type::Unknown });
+                let dims = match model {
+                    Type::Grid(dims, _) => *dims,
+                    Type::Unknown => return (Domain::Grid(Box::new(tile)), Type::Unknown),
+                    _ if nesting(model) == nesting(&ty) + 3 => Dims::Three,
+                    _ => Dims::Two,
+                };
+                (Domain::Grid(Box::new(tile)), Type::Grid(dims, Arc::new(ty)))
+            }
+        }
+    }
+
+    /// The list of a domain, where the name of some other language's type is a likely slip.
+    fn domain_list(&mut self, written: &'a tree::Expr) -> Expr {
+        let (span, text) = (&written.span, written.span.text());
+        if !matches!(written.kind, tree::ExprKind::Name(_))
+            || self.value_names().contains(&text)
+            || self.is_doubtful(text)
+        {
+            return self.items(written, "a domain");
+        }
+        let help = match text.to_lowercase().as_str() {
+            "char" => "list the chars that it may be, as in `'a'..='z'` or `\"LR\"`",
+            "string" | "str" | "word" => "give the chars and the length, as in `['a'..='z'; 5]`",
+            "list" | "array" | "vec" => "give the items' domain and the length, as in `[0..10; 5]`",
+            "set" => "give the items' domain, as in `set of 0..10`",
+            "int" | "integer" | "number" | "i32" | "i64" | "long" => "write `int`, or a range such as `0..=100`",
+            "bool" | "boolean" => "write `bool`",
+            _ => return self.items(written, "a domain"),
+        };
+        let mistake = Diagnostic::new(Code::UnknownName, format!("`{text}` is not a domain")).at(span, "not defined");
+        self.refuse(mistake.with_help(help), span)
+    }
+
+    fn in_domain(&mut self, expr: Expr) -> Expr {
+        let help = "give the widest domain that it can need, and rule out the rest with `blocked`";
+        let expr = self.stateless(expr, "a domain", help);
+        self.repeated(expr)
+    }
+
+    /// An expression that may not read the state. `role` says what it is, as the subject of a sentence.
+    pub fn stateless(&mut self, expr: Expr, role: &str, help: &str) -> Expr {
+        let read = expr.reads.variables.first().copied();
+        self.forbid(expr, read, &format!("{role} cannot read the state"), help)
+    }
+
+    /// An expression that may read no state but `here`.
+    pub fn only_here(&mut self, expr: Expr, role: &str, help: &str) -> Expr {
+        let read = expr.reads.variables.iter().copied().find(|&variable| variable != HERE || !self.program.has_walker);
+        self.forbid(expr, read, &format!("{role} cannot read a state variable"), help)
+    }
+
+    fn forbid(&mut self, mut expr: Expr, read: Option<VariableId>, message: &str, help: &str) -> Expr {
+        let Some(variable) = read else { return expr };
+        let (span, label) = self.reader(&mut expr, variable);
+        self.refuse(Diagnostic::new(Code::ReadsState, message).at(&span, label).with_help(help), &expr.span)
+    }
+
+    /// The smallest part of an expression that reads a variable, and a label for it.
+    pub fn reader(&self, expr: &mut Expr, variable: VariableId) -> (Span, String) {
+        let part = smallest(expr, &|reads| reads.variables.contains(&variable));
+        let name = match variable.0.checked_sub(self.program.has_walker.into()) {
+            Some(index) => self.outline.states[index].name.text(),
+            None => "here",
+        };
+        let label =
+            if part.text() == name { "this is part of the state".into() } else { format!("this reads `{name}`") };
+        (part, label)
+    }
+
+    /// Refuses an expression on which a search depends if it differs from state to state or from move to move.
+    pub fn keep_from_search(&mut self, expr: &mut Expr, find: &Span) {
+        let reads = expr.reads.clone();
+        self.keep_reads_from_search(expr, &reads, find);
+    }
+
+    /// Likewise, but only for some of what it reads, since a clause may read the search's own states.
+    pub fn keep_reads_from_search(&mut self, expr: &mut Expr, reads: &Reads, find: &Span) {
+        let frame = &self.frame;
+        let varies = |reads: &Reads| {
+            let roots = frame.roots(reads);
+            roots.state() || roots.locals.iter().any(|local| matches!(frame.slots[local.0].origin, Origin::Rule))
+        };
+        let local = reads.locals.iter().find(|&&local| varies(&Reads { locals: vec![local], ..Reads::default() }));
+        let (span, label) = match (reads.variables.first(), local) {
+            (Some(&variable), _) => self.reader(expr, variable),
+            (_, Some(local)) => {
+                (smallest(expr, &|reads| reads.locals.contains(local)), "this differs from state to state".into())
+            }
+            (None, None) => {
+                for parameter in frame.roots(reads).locals {
+                    let is_new = self.frame.searched.iter().all(|searched| searched.parameter != parameter);
+                    if is_new && matches!(self.frame.slots[parameter.0].origin, Origin::Parameter) {
+                        self.frame.searched.push(Searched { parameter, find: find.clone() });
+                    }
+                }
+                return;
+            }
+        };
+        let mistake = Diagnostic::new(Code::ReadsState, "a search cannot depend on a state or a move outside it")
+            .at(&span, label)
+            .at(&keyword(find), "this search would depend on it")
+            .with_help(
+                "search once and look the result up, as in `let d = find distances from 'E' else inf` and `d[here]`",
+            );
+        self.report(mistake);
+    }
+}
+
+/// The smallest part of an expression whose reads pass a test that its own do.
+pub fn smallest(mut expr: &mut Expr, test: &dyn Fn(&Reads) -> bool) -> Span {
+    loop {
+        let span = expr.span.clone();
+        match expr.kind.parts_mut().into_iter().find(|part| test(&part.reads)) {
+            Some(part) => expr = part,
+            None => return span,
+        }
+    }
+}
+
+/// How many lists or sets lie inside one another.
+fn nesting(ty: &Type) -> usize {
+    std::iter::successors(ty.item(), |item| item.item()).count()
+}
