@@ -1,7 +1,7 @@
 //! The time and memory that a run may use. Nothing watches from outside: every loop whose length depends on the
 //! user's files polls the budget, and every large allocation asks first.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -36,6 +36,7 @@ pub struct Budget {
     abandoned: AtomicBool,
     started: Instant,
     next_reading: AtomicU64,
+    peak: AtomicUsize,
 }
 
 impl Default for Budget {
@@ -55,6 +56,7 @@ impl Budget {
             abandoned: AtomicBool::new(false),
             started: Instant::now(),
             next_reading: AtomicU64::new(MEMORY_INTERVAL),
+            peak: AtomicUsize::new(0),
         }
     }
 
@@ -89,6 +91,18 @@ impl Budget {
         self.abandoned.store(is_abandoned, Relaxed);
     }
 
+    /// The most memory that the process has been seen to hold since the clock started, in bytes.
+    pub fn peak_memory(&self) -> usize {
+        self.read_memory();
+        self.peak.load(Relaxed)
+    }
+
+    fn read_memory(&self) -> usize {
+        let in_use = memory_in_use();
+        self.peak.fetch_max(in_use, Relaxed);
+        in_use
+    }
+
     fn poll_and(&self, now_and_then: impl FnOnce()) -> Result<()> {
         if self.interrupt.load(Relaxed) || self.abandoned.load(Relaxed) {
             return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted")
@@ -109,7 +123,7 @@ impl Budget {
     }
 
     fn check_memory(&self, more: usize) -> Result<()> {
-        let wanted = memory_in_use().saturating_add(more);
+        let wanted = self.read_memory().saturating_add(more);
         let limit = match self.max_memory {
             Some(limit) => limit,
             None if wanted < MODEST_MEMORY => return Ok(()),
@@ -138,7 +152,15 @@ fn machine_limit() -> usize {
     })
 }
 
+/// A number of bytes in the unit that suits it: `500 MB`, `1.5 GB`.
+pub fn memory_size(bytes: usize) -> String {
+    const UNITS: [&str; 4] = ["bytes", "KB", "MB", "GB"];
+    let power = (bytes.checked_ilog(1024).unwrap_or(0) as usize).min(UNITS.len() - 1);
+    let size = bytes as f64 / f64::from(1 << (10 * power));
+    format!("{} {}", (size * 10.0).round() / 10.0, UNITS[power])
+}
+
 fn out_of_memory(limit: usize) -> Diagnostic {
-    Diagnostic::new(Code::MemoryLimit, format!("the memory limit of {} MB was reached", limit >> 20))
+    Diagnostic::new(Code::MemoryLimit, format!("the memory limit of {} was reached", memory_size(limit)))
         .with_help("allow more memory with `--max-memory`")
 }

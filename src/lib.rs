@@ -1,12 +1,47 @@
-//! A declarative language for grid and state-space puzzles.
+//! A declarative language for grid and state-space puzzles, and the searches that solve them.
+//!
+//! There are two ways in. [`Puzzle`] loads a puzzle written in the language and runs it:
+//!
+//! ```
+//! use puzzle::{Options, Puzzle, Value};
+//!
+//! let maze = Puzzle::from_text(
+//!     "maze.puzzle",
+//!     "input { maze: grid }  start 'S'  goal 'G'  blocked '#'  moves orthogonal  find shortest",
+//! )?;
+//! let solution = maze.run("S#G\n...".as_bytes(), &Options::new())?;
+//! assert_eq!(solution.outcomes()[0].answer(), Some(&Value::Int(4)));
+//! # Ok::<(), puzzle::Diagnostics>(())
+//! ```
+//!
+//! [`Search`] runs the same searches on a Rust type that implements [`Space`].
+//!
+//! Nothing here prints or ends the process. Each mistake, and each limit that is reached, is a [`Diagnostic`]. The work
+//! is done on a stack of the library's own, so a deeply nested puzzle cannot overflow the caller's.
+//!
+//! # Features
+//!
+//! Both are on by default.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `jit` | Compiles rules to machine code with Cranelift. Without it the results are the same, and many come more slowly. |
+//! | `cli` | The `puzzle` command and its dependencies. A library has no need of it. |
+
+#![deny(missing_docs)]
+
+mod api;
 
 mod budget;
 
 mod builtins;
 
-mod compile;
-
 mod check;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+mod compile;
 
 mod diagnostic;
 
@@ -15,6 +50,9 @@ mod eval;
 mod input;
 
 mod program;
+
+#[cfg(feature = "cli")]
+mod report;
 
 mod run;
 
@@ -27,3 +65,10 @@ mod text;
 mod value;
 
 mod vocabulary;
+
+pub use api::{Diagnostics, Event, Moves, Options, Outcome, Puzzle, Route, Search, Solution, Space, Value};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::command_line;
+pub use diagnostic::Diagnostic;
+pub use vocabulary::Strategy;

@@ -2,15 +2,24 @@
 //! A diagnostic owns its sources, so it can be shown long after the stage that made it has gone.
 
 mod code;
+mod excerpt;
+mod harmless;
+mod protocol;
 mod source;
 
+use std::sync::OnceLock;
+
 pub use code::{Code, Severity};
+use excerpt::Excerpts;
+pub use harmless::{cropped, harmless, shown};
 pub use source::{Source, Span};
 
 /// The result of any stage that stops at its first mistake.
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// An error or a warning about a puzzle, its input or its run.
+///
+/// It implements [`miette::Diagnostic`], so any of miette's handlers can draw it with its source lines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Parts>);
 
@@ -22,6 +31,24 @@ struct Parts {
     notes: Vec<String>,
     help: Option<String>,
     fix: Option<Fix>,
+    quoted: Quoted,
+}
+
+/// The lines that the labels point into, gathered when the diagnostic is first drawn. They follow from the labels, so
+/// they have no part in comparing or debugging.
+#[derive(Clone, Default)]
+struct Quoted(OnceLock<Excerpts>);
+
+impl PartialEq for Quoted {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Quoted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// A place that a diagnostic points at, with a few words on its part in the mistake.
@@ -47,6 +74,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             fix: None,
+            quoted: Quoted::default(),
         }))
     }
 
@@ -54,6 +82,7 @@ impl Diagnostic {
     pub(crate) fn at(mut self, span: &Span, text: impl Into<String>) -> Self {
         let (span, text) = (span.clone(), text.into());
         self.0.labels.push(Label { span, text });
+        self.0.quoted = Quoted::default();
         self
     }
 
@@ -84,6 +113,30 @@ impl Diagnostic {
 
     pub(crate) fn fix(&self) -> Option<&Fix> {
         self.0.fix.as_ref()
+    }
+
+    fn excerpts(&self) -> &Excerpts {
+        self.0.quoted.0.get_or_init(|| Excerpts::new(self))
+    }
+
+    /// The stable name of this kind of diagnostic, such as `unknown-name`.
+    pub fn code(&self) -> &'static str {
+        self.kind().name()
+    }
+
+    /// The name of the file that it points into, if it has a place.
+    pub fn file(&self) -> Option<&str> {
+        self.places().first().map(|label| label.span.source.name.as_str())
+    }
+
+    /// The line of its place, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.places().first().map(|label| label.span.line())
+    }
+
+    /// The column of its place, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.places().first().map(|label| label.span.column())
     }
 
     /// What is wrong, in one sentence.

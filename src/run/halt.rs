@@ -51,14 +51,7 @@ pub(super) fn with_progress(error: Diagnostic, job: &Job) -> Diagnostic {
     if !error.is_limit() || !error.places().is_empty() {
         return error;
     }
-    let (find, progress) = (job.rules.find, job.meter.progress());
-    let mut note = format!(
-        "it had met {} states and {} moves, and was at depth {}",
-        progress.states, progress.moves, progress.depth
-    );
-    if let Some(best) = job.meter.best() {
-        note += &format!("; the best so far was {best}");
-    }
+    let find = job.rules.find;
     let mut remedies: Vec<_> = error.advice().into_iter().collect();
     if find.accepted.contains(&crate::vocabulary::Strategy::Astar) {
         remedies.push(match job.rules.estimate() {
@@ -69,5 +62,5 @@ pub(super) fn with_progress(error: Diagnostic, job: &Job) -> Diagnostic {
     }
     remedies.push("or leave fewer states to search, with narrower domains, `blocked` or an `if` on a move");
     let help = remedies.join("; ");
-    error.at(&find.span, "this search was running").with_note(note).with_help(help)
+    error.at(&find.span, "this search was running").with_note(job.meter.summary()).with_help(help)
 }

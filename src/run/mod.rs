@@ -88,6 +88,26 @@ pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Bu
     })
 }
 
+/// Reads every case of the input without solving any, and gives the warning if something is left over.
+#[cfg(feature = "cli")]
+pub fn read_cases(
+    program: &Program,
+    feed: Feed,
+    budget: &Budget,
+    visit: &mut dyn FnMut(&crate::value::Case) -> Result<ControlFlow<()>>,
+) -> Result<Option<Diagnostic>> {
+    let Some(input) = &program.input else { return Ok(None) };
+    let setting = Setting { program, options: &Options::default(), budget, crew: Crew::new(None, STACK_SIZE) };
+    let planner = planner::Planner::new(&setting);
+    let mut reader = crate::input::Reader::new(input, feed.name, feed.stream, budget);
+    while let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? {
+        if visit(&case)?.is_break() {
+            return Ok(None);
+        }
+    }
+    reader.left_over()
+}
+
 fn no_output(program: &Program) -> Diagnostic {
     let error = Diagnostic::new(Code::NoOutput, "this puzzle has no `find` or `print`, so there is nothing to run")
         .with_help("say what to look for, as in `find shortest`");

@@ -1,0 +1,78 @@
+//! From a file to a checked program. It must run on the large stack of [`with_stack`].
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::program::Program;
+use crate::run::STACK_SIZE;
+use crate::syntax::{self, Loaded, Loader};
+use crate::{check, text};
+
+/// Does `work` on this thread, but on a stack that the deepest puzzle within the limits cannot overflow.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SIZE, work)
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| text::unreadable(&path.to_string_lossy(), &error))
+}
+
+pub fn read_source(path: &Path, budget: &Budget) -> Result<Arc<Source>> {
+    let name = path.to_string_lossy();
+    let text = text::decode(&name, open(path)?, budget)?;
+    Ok(Source::new(name, text))
+}
+
+/// The program, if there is no error, and all that there is to say about it, in the order of the text. Each setting is
+/// a `NAME=VALUE`.
+pub fn load(source: &Arc<Source>, settings: &[Arc<Source>], budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
+    let (tree, mut diagnostics) = syntax::parse(source, &Files { budget }, budget);
+    if diagnostics.iter().any(Diagnostic::is_limit) {
+        return (None, diagnostics);
+    }
+    let bindings: Vec<_> = settings
+        .iter()
+        .filter_map(|setting| syntax::parse_setting(setting).map_err(|mistake| diagnostics.push(mistake)).ok())
+        .collect();
+    let (program, found) = check::check(&tree, &bindings, budget);
+    diagnostics.extend(found);
+    diagnostics.sort_by_cached_key(position);
+    (program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics)
+}
+
+/// The offsets of the `use` statements that lead to a diagnostic's place, then its own. One with no place comes last.
+fn position(diagnostic: &Diagnostic) -> Vec<usize> {
+    let Some(label) = diagnostic.places().first() else { return vec![usize::MAX] };
+    let spans = std::iter::successors(Some(&label.span), |span| span.source.used_at.as_ref());
+    let mut offsets: Vec<usize> = spans.map(|span| span.range.start).collect();
+    offsets.reverse();
+    offsets
+}
+
+/// Finds used files on disk, taking the name of a source as its path.
+pub struct Files<'a> {
+    pub budget: &'a Budget,
+}
+
+impl Loader for Files<'_> {
+    fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
+        let path = Path::new(&from.name).parent().unwrap_or(Path::new("")).join(path);
+        let name = path.to_string_lossy().into_owned();
+        // Merely opening a pipe or a device can wait for ever.
+        if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+            return Err(Diagnostic::new(Code::UnreadableFile, format!("`{name}` is not an ordinary file"))
+                .with_help("`use` takes the path of a `.puzzle` file"));
+        }
+        let file = open(&path).map_err(|error| {
+            error.with_help("check the spelling; the path is taken from the folder of the file that has the `use`")
+        })?;
+        Ok(Loaded { text: text::decode(&name, file, self.budget)?, name })
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        fs::canonicalize(&source.name).map_or_else(|_| source.name.clone(), |path| path.to_string_lossy().into_owned())
+    }
+}

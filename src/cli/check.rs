@@ -1,0 +1,92 @@
+//! `puzzle check`: finds mistakes without searching, and shows how an input is read.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::console::Console;
+use super::flags::{Limits, Settings};
+use super::problem::Input;
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::program::{Field, FieldKind, Program};
+use crate::report::style::STRONG;
+use crate::report::{fields, json};
+use crate::run;
+use crate::value::Case;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle check maze.puzzle
+  puzzle check maze.puzzle --input input.txt";
+
+/// Report errors and warnings without searching
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// The puzzles
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Read this input too, or standard input for `-`, and print each field as it was read
+    #[arg(long)]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Print each diagnostic and field as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Check {
+    pub fn execute(self, console: &Arc<Console>) -> Result<()> {
+        if self.input.is_some() && self.files.len() > 1 {
+            return Err(Diagnostic::new(Code::BadCall, "`--input` goes with one puzzle").with_help("name one FILE"));
+        }
+        let budget = self.limits.guarded_budget(console);
+        for file in &self.files {
+            let (program, mut diagnostics) = self.settings.load(file, &budget);
+            diagnostics.extend(program.iter().flat_map(|program| run::prepare(program, &budget)));
+            console.diagnostics(&diagnostics);
+            if diagnostics.iter().any(Diagnostic::is_limit) {
+                break;
+            }
+            if let Some((program, input)) = program.as_ref().zip(self.input.as_ref()) {
+                print_input(program, input, console, &budget)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budget) -> Result<()> {
+    let Some(format) = &program.input else {
+        return Err(Diagnostic::new(Code::BadCall, "this puzzle reads no input")
+            .with_help("leave out `--input`, or state the format in the puzzle, as in `input { maze: grid }`"));
+    };
+    let left_over = run::read_cases(program, Input::path(path).open()?, budget, &mut |case| {
+        print_case(&format.fields, case, console, budget)?;
+        console.flush();
+        Ok(if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    left_over.iter().for_each(|warning| console.diagnostic(warning));
+    Ok(())
+}
+
+fn print_case(fields: &[Field], case: &Case, console: &Console, budget: &Budget) -> Result<()> {
+    if !console.is_json {
+        console.report(&format!("{STRONG}case {}{STRONG:#}\n", case.number));
+    }
+    for (field, value) in fields.iter().zip(&case.fields).filter(|(field, _)| matches!(field.kind, FieldKind::Value(_)))
+    {
+        if console.is_json {
+            console.object(&json::field(case.number, field.span.text(), value, &field.ty));
+        } else {
+            console.report(&fields::render(field.span.text(), value, &field.ty, budget)?);
+        }
+    }
+    Ok(())
+}

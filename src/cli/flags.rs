@@ -1,0 +1,127 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use super::console::Console;
+use super::watchdog;
+use crate::api::load::{load, read_source};
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::program::{Example, Program};
+use crate::run::{self, Options};
+use crate::vocabulary::Strategy;
+
+#[derive(Args)]
+pub struct Settings {
+    /// Give a `param` another value, written as in a puzzle
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+}
+
+impl Settings {
+    /// The program, if there is no error, and all that there is to say about it.
+    pub fn load(&self, path: &Path, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
+        let settings: Vec<_> = self.set.iter().map(|setting| Source::new("--set", format!("{setting}\n"))).collect();
+        read_source(path, budget).map_or_else(|error| (None, vec![error]), |source| load(&source, &settings, budget))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Searching")]
+pub struct Searching {
+    /// Use this strategy in each search that accepts it
+    #[arg(long, value_parser = strategy())]
+    strategy: Option<Strategy>,
+    /// What works out the moves
+    #[arg(long, default_value = "fastest")]
+    engine: Engine,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    Fastest,
+    Reference,
+}
+
+impl Searching {
+    pub fn options<'a>(&self, example: Option<&'a Example>) -> Options<'a> {
+        let engine = match self.engine {
+            Engine::Fastest => run::Engine::Fastest,
+            Engine::Reference => run::Engine::Reference,
+        };
+        Options { strategy: self.strategy, engine, threads: self.threads, example }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Stop after this long, such as 10 or 0.5
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+    /// Stop at this much memory, such as 500M or 2G [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_negative_numbers = true)]
+    max_memory: Option<usize>,
+}
+
+impl Limits {
+    /// A budget whose clock starts now. While one of its searches goes on, earlier results and its progress are shown.
+    pub fn budget(&self, console: &Arc<Console>) -> Budget {
+        let mut budget = Budget::new(self.timeout, self.max_memory);
+        let (console, progress, interrupt) =
+            (Arc::clone(console), console.progress.watcher(), budget.interrupt.clone());
+        budget.watcher = Some(Box::new(move |so_far| {
+            console.flush();
+            // Nobody is left to read what the search finds.
+            interrupt.fetch_or(console.is_closed(), Relaxed);
+            progress.iter().for_each(|show| show(so_far));
+        }));
+        budget
+    }
+
+    /// The budget of the whole process, which Ctrl-C ends too.
+    pub fn guarded_budget(&self, console: &Arc<Console>) -> Arc<Budget> {
+        let budget = Arc::new(self.budget(console));
+        watchdog::guard(&budget, console);
+        budget
+    }
+}
+
+fn strategy() -> impl TypedValueParser<Value = Strategy> {
+    PossibleValuesParser::new(Strategy::ALL.iter().map(|strategy| strategy.word()))
+        .map(|word| Strategy::from_word(&word).expect("only their words are let through"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = positive(text.strip_suffix('s').unwrap_or(text));
+    let seconds = seconds.ok_or("write a number of seconds above 0, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let shift = match text[number.len()..].to_uppercase().as_str() {
+        "" | "B" => Some(0),
+        "K" | "KB" | "KIB" => Some(10),
+        "M" | "MB" | "MIB" => Some(20),
+        "G" | "GB" | "GIB" => Some(30),
+        "T" | "TB" | "TIB" => Some(40),
+        _ => None,
+    };
+    let (number, shift) = positive(number).zip(shift).ok_or("write a size above 0 and its unit, such as 500M or 2G")?;
+    Ok((number * (1_u64 << shift) as f64) as usize)
+}
+
+fn positive(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|&number: &f64| number.is_finite() && number > 0.0)
+}

@@ -1,0 +1,93 @@
+//! The `puzzle` command: one file for each subcommand, and the only part that prints.
+//!
+//! A subcommand is a struct of arguments with an `execute`. It tells the [`Console`] what happened, and the console
+//! keeps the exit status.
+
+mod check;
+mod completions;
+mod console;
+mod flags;
+mod problem;
+mod progress;
+mod run;
+mod test;
+mod watchdog;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::api::load::with_stack;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use console::Console;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle run maze.puzzle input.txt
+  puzzle test maze.puzzle
+
+Exit status: 0 done, 1 a test failed, 2 a mistake in the puzzle, the input or the call, 3 a limit reached.";
+
+/// Solves grid and state-space puzzles that are written as `.puzzle` files
+#[derive(Parser)]
+#[command(name = "puzzle", version, after_help = EXAMPLES)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Test(test::Test),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn wants_json(&self) -> bool {
+        matches!(self, Self::Run(run::Run { json: true, .. }) | Self::Check(check::Check { json: true, .. }))
+    }
+
+    fn execute(self, console: &Arc<Console>) -> Result<()> {
+        match self {
+            Self::Run(command) => command.execute(console),
+            Self::Check(command) => command.execute(console),
+            Self::Test(command) => command.execute(console),
+            Self::Completions(command) => command.execute(console),
+        }
+    }
+}
+
+/// The whole of the `puzzle` binary, and no part of the library's API.
+#[doc(hidden)]
+pub fn command_line() -> ExitCode {
+    let call = Call::try_parse().unwrap_or_else(|error| refuse(&error));
+    match call.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let console = Arc::new(Console::new(call.command.wants_json()));
+    if let Err(error) = with_stack(|| call.command.execute(&console)) {
+        console.diagnostic(&error);
+    }
+    ExitCode::from(console.finish() as u8)
+}
+
+/// Shows the help, the version or what is wrong with the call. A caller that asked for JSON gets that too.
+fn refuse(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let help = text.split_once("tip: ").and_then(|(_, tip)| tip.lines().next());
+        let console = Console::new(true);
+        console.diagnostic(&Diagnostic::new(Code::BadCall, message).with_help(help.unwrap_or("see `puzzle --help`")));
+        console.finish();
+    }
+    error.exit()
+}

@@ -1,0 +1,132 @@
+//! A puzzle and its input, as every command that solves one is given them.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::console::Console;
+use super::flags::Settings;
+use super::watchdog::Watched;
+use crate::api::load::open;
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::program::{Example, Program};
+use crate::run::Feed;
+
+const STANDARD_INPUT: &str = "standard input";
+
+#[derive(Args)]
+pub struct Problem {
+    /// The puzzle
+    file: PathBuf,
+    /// Its input, or `-` for standard input [default: what is piped in, or else the first example]
+    input: Option<PathBuf>,
+    /// Take the input and the params of the puzzle's Nth example
+    #[arg(long, value_name = "N", conflicts_with = "input")]
+    example: Option<NonZeroUsize>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Problem {
+    /// Shows what there is to say about the puzzle, and gives its program if that was no error.
+    pub fn load(&self, console: &Console, budget: &Budget) -> Option<Program> {
+        let (program, diagnostics) = self.settings.load(&self.file, budget);
+        console.diagnostics(&diagnostics);
+        program
+    }
+
+    /// Chooses the input, with a note where the choice might surprise.
+    pub fn input<'a>(&self, program: &'a Program, console: &Console) -> Result<Input<'a>> {
+        let file = self.file.display();
+        if let Some(number) = self.example {
+            let example = program.examples.get(number.get() - 1).ok_or_else(|| self.no_example(number, program))?;
+            return Ok(Input::example(example));
+        }
+        let dash = Path::new("-");
+        match (self.input.as_deref(), &program.input, program.examples.first()) {
+            (Some(path), None, _) if path != dash => {
+                console.note(&format!("`{file}` has no `input` statement, so `{}` is not read", path.display()));
+            }
+            (None, Some(_), Some(example)) if io::stdin().is_terminal() || is_input_null() => {
+                console.note(&format!("no input was given, so this is the first example of `{file}`"));
+                return Ok(Input::example(example));
+            }
+            (None, Some(_), None) if io::stdin().is_terminal() => {
+                let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                console.note(&format!("`{file}` has no example, so type its input, and end it with {end}"));
+            }
+            _ => {}
+        }
+        Ok(Input::path(self.input.as_deref().unwrap_or(dash)))
+    }
+
+    fn no_example(&self, number: NonZeroUsize, program: &Program) -> Diagnostic {
+        let count = program.examples.len();
+        let message =
+            format!("there is no example {number}: `{}` has {}", self.file.display(), counted(count, "example"));
+        Diagnostic::new(Code::BadCall, message).with_help(match count {
+            0 => "add one, as in `example \"5 17\" => \"4\"`".to_owned(),
+            1 => "write `--example 1`".to_owned(),
+            _ => format!("write a number from 1 to {count}"),
+        })
+    }
+}
+
+/// Where the cases come from.
+pub struct Input<'a> {
+    name: String,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Standard,
+    File(PathBuf),
+    Example(&'a Example),
+}
+
+impl<'a> Input<'a> {
+    /// A file, or standard input for `-`.
+    pub fn path(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self { name: STANDARD_INPUT.to_owned(), origin: Origin::Standard };
+        }
+        Self { name: path.to_string_lossy().into_owned(), origin: Origin::File(path.to_owned()) }
+    }
+
+    pub fn example(example: &'a Example) -> Self {
+        Self { name: format!("the example on line {}", example.span.line()), origin: Origin::Example(example) }
+    }
+
+    pub fn as_example(&self) -> Option<&'a Example> {
+        if let Origin::Example(example) = self.origin { Some(example) } else { None }
+    }
+
+    pub fn open(&self) -> Result<Feed<'_>> {
+        let stream: Box<dyn io::Read> = match &self.origin {
+            Origin::Standard => Box::new(Watched(io::stdin())),
+            Origin::File(path) => Box::new(Watched(open(path)?)),
+            Origin::Example(example) => Box::new(example.input.as_deref().unwrap_or_default().as_bytes()),
+        };
+        Ok(Feed { name: &self.name, stream })
+    }
+}
+
+#[cfg(unix)]
+fn is_input_null() -> bool {
+    use std::fs::{self, File};
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+
+    let input = io::stdin().as_fd().try_clone_to_owned().and_then(|input| File::from(input).metadata());
+    let is_null = |device| fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == device);
+    input.is_ok_and(|input| input.file_type().is_char_device() && is_null(input.rdev()))
+}
+
+/// Elsewhere the null device cannot be told from other streams, and reads as an empty input.
+#[cfg(not(unix))]
+fn is_input_null() -> bool {
+    false
+}

@@ -1,0 +1,69 @@
+//! `puzzle run`: solves a puzzle, and prints each result as it comes.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::console::Console;
+use super::flags::{Limits, Searching};
+use super::problem::Problem;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::report::{json, stats};
+use crate::run::{self, Event, Outcome};
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle run maze.puzzle input.txt
+  puzzle run maze.puzzle --example 2 --stats
+  puzzle run queens.puzzle --set n=10 --timeout 5";
+
+/// Solve a puzzle
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    #[command(flatten)]
+    problem: Problem,
+    /// Say how each search ran, and why, on standard error
+    #[arg(long)]
+    stats: bool,
+    /// Print each result and diagnostic as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Run {
+    pub fn execute(self, console: &Arc<Console>) -> Result<()> {
+        let budget = self.limits.guarded_budget(console);
+        let Some(program) = self.problem.load(console, &budget) else { return Ok(()) };
+        // The process is about to end, and the system frees it faster.
+        let program = &*Box::leak(Box::new(program));
+        let input = self.problem.input(program, console)?;
+        let options = self.searching.options(input.as_example());
+        let ended = run::run(program, Some(input.open()?), &options, &budget, &mut |event| {
+            match event {
+                Event::Outcome(outcome) => self.print(&outcome, console, &budget),
+                Event::Warning(warning) => console.warning(&warning),
+                Event::Pause => console.flush(),
+            }
+            if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if console.is_closed() { Ok(()) } else { ended }
+    }
+
+    fn print(&self, outcome: &Outcome, console: &Console, budget: &Budget) {
+        if self.json {
+            console.object(&json::outcome(outcome, budget.peak_memory()));
+        } else {
+            console.result(&outcome.text);
+        }
+        if let Some(figures) = outcome.stats.as_ref().filter(|_| self.stats) {
+            console.aside(&stats::render(outcome.case, figures, budget.peak_memory()));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The limits of `docs/limits.md`: what is beyond them is refused briefly, and what is within them works.
+
+use crate::call::{Call, MAIN};
+
+#[track_caller]
+fn refuses(call: Call, code: &str) {
+    let output = call.fails(2, code);
+    assert!(output.stderr.lines().count() < 50 && output.stderr.len() < 4000, "{}", output.stderr);
+}
+
+fn nested(open: &str, close: &str, depth: usize) -> String {
+    format!("print {}1{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn sum(terms: usize) -> String {
+    format!("print 1{}", " + 1".repeat(terms - 1))
+}
+
+/// `a0` is `first`, and each later one is `next` with `@` for the one before.
+fn chain(first: &str, next: &str, length: usize) -> String {
+    let lets = (1..=length).map(|index| format!("let a{index} = {}\n", next.replace('@', &format!("a{}", index - 1))));
+    format!("let a0 = {first}\n{}print a{length}", lets.collect::<String>())
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for (open, close) in
+        [("(", ")"), ("[", "]"), ("(", ""), ("abs(", ")"), ("\"{", "}\""), ("if true then ", " else 1")]
+    {
+        refuses(Call::run(nested(open, close, 100_000)), "too-deep");
+    }
+}
+
+#[test]
+fn a_very_long_expression_is_refused() {
+    refuses(Call::run(sum(200_000)), "too-large");
+}
+
+#[test]
+fn a_huge_value_is_refused() {
+    for puzzle in ["print [0; 10**12]", "print blank(10**9, 10**9)", "print [i for i in 0..10**12]", "print 0..10**15"]
+    {
+        refuses(Call::run(puzzle), "too-large");
+    }
+}
+
+#[test]
+fn doubling_sixty_times_is_refused() {
+    refuses(Call::run(chain("[[0; 1000]; 1000]", "@ + @", 60)), "too-large");
+    refuses(Call::run(chain("[0; 1000]", "[@, @]", 60)), "too-large");
+    refuses(Call::run(chain("1000", "@ + @", 60)), "overflow");
+}
+
+#[test]
+fn a_header_cannot_claim_more_than_fits() {
+    let grid = "input { r, c: int, g: grid(r, c) } print g";
+    refuses(Call::run(grid).stdin("1000000000 1000000000\n..\n"), "too-large");
+    refuses(Call::run(grid).stdin("9223372036854775807 9223372036854775807\n"), "too-large");
+    refuses(Call::run(grid).stdin("-1 2\n"), "input-out-of-range");
+    refuses(Call::run("input { n: int, xs: [int; n] } print xs").stdin("1000000000000 1"), "too-large");
+    refuses(Call::run("input counted { n: int } print n").stdin("1000000000000 1"), "input-ended");
+}
+
+#[test]
+fn a_cycle_of_uses_is_refused() {
+    refuses(Call::run("use \"main.puzzle\"  print 1"), "cycle");
+    refuses(Call::run("use \"a/b.puzzle\"  print 1").file("a/b.puzzle", format!("use \"../{MAIN}\"")), "cycle");
+}
+
+#[test]
+fn what_is_not_a_text_file_is_refused() {
+    let (binary, reader) = (env!("CARGO_BIN_EXE_puzzle"), "input { g: grid } print g");
+    refuses(Call::new("run").arg(binary), "not-text");
+    refuses(Call::run(reader).arg(binary), "not-text");
+    refuses(Call::new("run ."), "unreadable-file");
+    refuses(Call::run(reader).arg("."), "unreadable-file");
+    refuses(Call::run("use \".\"  print 1"), "unreadable-file");
+    refuses(Call::run(("#".repeat(1023) + "\n").repeat(17 << 10)), "too-large");
+}
+
+#[test]
+fn below_the_limits_all_works() {
+    Call::run(nested("(", ")", 30)).stdout("1\n");
+    Call::run(nested("abs(", ")", 199)).stdout("1\n");
+    Call::run(sum(5_000)).stdout("5000\n");
+    Call::run(chain("0", "@ + 1", 500)).stdout("500\n");
+    Call::run("state x: 0..=10**15 = 1  moves 10 * x  goal x == 10**15  find shortest").stdout("15\n");
+}
+
+/// Searches that never end, and never stop growing.
+fn endless() -> impl Iterator<Item = String> {
+    let finds = ["shortest using bfs", "shortest using dijkstra", "shortest using astar", "any using dfs", "count"];
+    let finds = finds.into_iter().chain(["shortest paths", "longest", "paths", "each x"]);
+    finds.map(|find| format!("print 1  state x: int = 0  moves x + 1, x + 1_000_003  goal x < 0  find {find}"))
+}
+
+#[test]
+fn every_search_stops_at_the_time_limit_and_says_how_far_it_got() {
+    let idastar = "print 1  state x: int = 0  moves x + 1, x + 2  goal x < 0  find shortest using idastar".to_owned();
+    for puzzle in endless().chain([idastar]) {
+        for engine in ["fastest", "reference"] {
+            let output = Call::run(&puzzle).args("--timeout 0.4 --engine").arg(engine).fails(3, "time-limit");
+            assert_eq!(output.mentions("states").stdout, "1\n", "{puzzle}");
+        }
+    }
+}
+
+#[test]
+fn every_search_stops_at_the_memory_limit() {
+    for puzzle in endless() {
+        for engine in ["fastest", "reference"] {
+            Call::run(&puzzle).args("--max-memory 32M --engine").arg(engine).fails(3, "memory-limit").mentions("32 MB");
+        }
+    }
+}
+
+#[test]
+fn constants_keep_to_the_limits() {
+    Call::run("print sum(i % 7 for i in 0..10**15)").args("--timeout 0.1").fails(3, "time-limit");
+    Call::run("print len([i for i in 0..10**7])").args("--max-memory 40M").fails(3, "memory-limit");
+    let rows = format!("30000 30000\n{}\n", ".".repeat(30_000));
+    let call = Call::run("input { r, c: int, g: grid(r, c) } print g.rows").stdin(rows);
+    call.args("--max-memory 40M").fails(3, "memory-limit");
+}

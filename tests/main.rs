@@ -1,0 +1,13 @@
+//! The integration tests: one binary, with a module for each topic.
+
+mod api;
+
+mod call;
+
+mod cli;
+
+mod diagnostics;
+
+mod file_forms;
+
+mod limits;
