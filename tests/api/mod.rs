@@ -21,7 +21,7 @@ fn the_example_of_a_puzzle_runs() {
 reach 2, case 1: 4 jumps, (0,0) (1,2) (2,0) (0,1) (2,2)
 reach 2, case 2: 2 jumps, (0,0) (1,2) (3,3)
 reach 3, case 1: no way
-reach 3, case 2: no way
+reach 3, case 2: 3 jumps, (0,0) (1,3) (2,0) (3,3)
 ";
     assert_eq!(example("run_puzzle"), expected);
 }
