@@ -177,7 +177,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The domains, which the first call works out from each variable's first values.
-    fn settle_domains(&self, choices: &[List]) -> Result<&[Domain]> {
+    pub fn settle_domains(&self, choices: &[List]) -> Result<&[Domain]> {
         if let Some(domains) = self.domains.get() {
             return Ok(domains);
         }

@@ -4,6 +4,8 @@
 mod bits;
 mod ground;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

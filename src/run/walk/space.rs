@@ -77,6 +77,8 @@ impl<'a> Walk<'a> {
                 .fewest_steps(&starts, |site, tile| goal.holds(site, tile), self.bound(), job.meter)
                 .map(fewest);
         }
+        // The reference evaluator takes the moves of a path again, to label them.
+        job.rules.settle_domains(&[])?;
         let starts: Vec<_> = starts.into_iter().map(|site| [site as u64]).collect();
         let goal = best.as_ref().map(|&(_, place)| Test::Sites(vec![lattice.site(place)])).or(goal);
         let Job { within, meter, crew, .. } = *job;
