@@ -49,6 +49,9 @@ mod eval;
 
 mod input;
 
+#[cfg(feature = "cli")]
+mod lsp;
+
 mod program;
 
 #[cfg(feature = "cli")]

@@ -11,3 +11,5 @@ mod diagnostics;
 mod file_forms;
 
 mod limits;
+
+mod lsp;

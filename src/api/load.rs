@@ -1,7 +1,7 @@
 //! From a file to a checked program. It must run on the large stack of [`with_stack`].
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::budget::Budget;
@@ -57,9 +57,16 @@ pub struct Files<'a> {
     pub budget: &'a Budget,
 }
 
+impl Files<'_> {
+    /// The file that a `use` in `from` names.
+    pub fn resolve(from: &Source, path: &str) -> PathBuf {
+        Path::new(&from.name).parent().unwrap_or(Path::new("")).join(path)
+    }
+}
+
 impl Loader for Files<'_> {
     fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
-        let path = Path::new(&from.name).parent().unwrap_or(Path::new("")).join(path);
+        let path = Self::resolve(from, path);
         let name = path.to_string_lossy().into_owned();
         // Merely opening a pipe or a device can wait for ever.
         if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {

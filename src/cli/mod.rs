@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod console;
 mod flags;
+mod lsp;
 mod problem;
 mod progress;
 mod run;
@@ -45,6 +46,7 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -58,6 +60,7 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Check(command) => command.execute(console),
             Self::Test(command) => command.execute(console),
+            Self::Lsp(command) => command.execute(),
             Self::Completions(command) => command.execute(console),
         }
     }

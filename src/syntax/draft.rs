@@ -40,11 +40,12 @@ impl<'a> Draft<'a> {
         let (mut start, mut end) = (self.read + range.start, self.read + range.end);
         for (replaced, len) in self.edits.iter().rev() {
             let before_edit = |at: usize, inside: usize| match at {
-                _ if at <= replaced.start => at,
+                _ if at < replaced.start => at,
                 _ if at < replaced.start + len => inside,
                 _ => at - len + replaced.len(),
             };
-            (start, end) = (before_edit(start, replaced.start), before_edit(end, replaced.end));
+            start = before_edit(start, replaced.start);
+            end = if end == replaced.start { end } else { before_edit(end, replaced.end) };
         }
         Span::new(self.source, start..end.max(start))
     }

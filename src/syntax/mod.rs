@@ -17,8 +17,8 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use build::Builder;
 use draft::Draft;
-pub use grammar::RESERVED;
 use grammar::Rule;
+pub use grammar::{RESERVED, STATEMENTS};
 use tree::{Binding, Tree};
 
 /// Finds the files that `use` names.

@@ -104,7 +104,7 @@ fn a_broken_statement_keeps_its_keyword_and_names_and_spares_the_others() {
         StatementKind::Broken { keyword, names } => Some((*keyword, names.iter().map(Span::text).collect())),
         _ => None,
     });
-    let expected = [None, Some((Some("state"), vec!["b", "int"])), Some((Some("let"), vec!["c", "a"])), None];
+    let expected = [None, Some((Some("state"), vec!["stat", "b", "int"])), Some((Some("let"), vec!["c", "a"])), None];
     assert_eq!(outline.collect::<Vec<_>>(), expected);
     assert_eq!(mistakes.len(), 2);
 }
@@ -157,4 +157,27 @@ fn any_heap_of_tokens_is_read_to_its_end() {
         let mut places = mistakes.iter().flat_map(Diagnostic::places);
         assert!(places.all(|label| text.get(label.span.range.clone()).is_some()), "{text:?}");
     }
+}
+
+#[test]
+fn the_grammar_and_the_editors_know_the_same_reserved_words() {
+    let file = |path| std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    let sorted = |mut words: Vec<String>| {
+        words.sort();
+        words
+    };
+    let reserved = sorted(RESERVED.iter().map(|&word| word.to_owned()).collect());
+
+    let editors: serde_json::Value = serde_json::from_str(&file("editors/vscode/puzzle.tmLanguage.json")).unwrap();
+    let patterns = editors["repository"]["reserved"]["patterns"].as_array().unwrap();
+    let choices = patterns.iter().map(|pattern| pattern["match"].as_str().unwrap());
+    let choices = choices.map(|choice| choice.strip_prefix(r"\b(?:").unwrap().strip_suffix(r")\b").unwrap());
+    assert_eq!(sorted(choices.flat_map(|choice| choice.split('|')).map(str::to_owned).collect()), reserved);
+
+    let grammar = file("grammar/puzzle.pest");
+    let words = grammar.split(|c: char| !c.is_ascii_lowercase()).filter(|word| !word.is_empty());
+    let mut refused =
+        sorted(words.filter(|word| grammar::parse(Rule::name, word).is_err()).map(str::to_owned).collect());
+    refused.dedup();
+    assert_eq!(refused, reserved);
 }

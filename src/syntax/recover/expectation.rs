@@ -35,8 +35,11 @@ const WANTS: &[(Rule, &str)] = &[
 pub fn diagnose(site: &Site) -> Vec<Slip> {
     let mut slips: Vec<_> = doubled(site).into_iter().chain(joiners(site)).collect();
     slips.extend([missing_comma, surplus_sign, missing_value, side_by_side].iter().filter_map(|case| case(site)));
-    slips.push(if site.starts_statement() { statements::unknown(site) } else { unexpected(site) });
     slips
+}
+
+pub fn last_resort(site: &Site) -> Slip {
+    if site.starts_statement() { statements::unknown(site) } else { unexpected(site) }
 }
 
 fn doubled(site: &Site) -> Option<Slip> {

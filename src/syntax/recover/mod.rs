@@ -24,7 +24,7 @@ use std::ops::Range;
 use super::draft::Draft;
 use super::grammar::{Failure, STATEMENTS};
 use super::limits;
-use super::token::tokens;
+use super::token::{Token, tokens};
 use super::tree::{Statement, StatementKind};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use site::Site;
@@ -34,7 +34,7 @@ use trial::{Reach, Trials};
 /// Each gives the slips that could explain a failure, the likeliest first.
 type Diagnosis = fn(&Site) -> Vec<Slip>;
 
-/// From the slips that are plain to see to those that fit almost any failure. The last always has an answer.
+/// From the slips that are plain to see to those that fit almost any failure.
 const DIAGNOSES: &[Diagnosis] = &[
     operators::comments,
     quotes::bare_tiles,
@@ -116,12 +116,14 @@ impl Recovery {
             if reach == Reach::Whole {
                 return (slip, reach);
             } else if !slip.is_guess {
-                return best.unwrap_or((slip, reach));
-            } else if reach.is_convincing() && best.as_ref().is_none_or(|(_, furthest)| reach > *furthest) {
+                return best.filter(|(_, reach)| reach.is_convincing()).unwrap_or((slip, reach));
+            } else if best.as_ref().is_none_or(|(_, furthest)| reach > *furthest) {
                 best = Some((slip, reach));
             }
         }
-        unreachable!("the last diagnosis always has a sure slip")
+        // With no rival, a word or a sign that is known to mislead needs little proof.
+        let best = best.filter(|(slip, reach)| reach.is_convincing() || slip.is_plain() && *reach > Reach::Past(0));
+        best.unwrap_or_else(|| (expectation::last_resort(site), Reach::Nowhere))
     }
 
     /// Whether the failure is likely to stem from a mistake that has been reported.
@@ -189,9 +191,11 @@ pub fn setting(draft: &Draft, failure: &Failure) -> Diagnostic {
 
 /// Stands in the tree for a part of the draft that has a mistake in it.
 pub fn broken(draft: &Draft, range: Range<usize>) -> Statement {
-    let words = || tokens(&draft.text()[range.clone()]).skip_while(|token| token.is(";"));
-    let keyword = words().next().and_then(|first| STATEMENTS.iter().copied().find(|keyword| first.is(keyword)));
-    let names = words().filter(|word| word.is_name());
-    let names = names.map(|name| draft.span(range.start + name.start..range.start + name.end())).collect();
-    Statement { kind: StatementKind::Broken { keyword, names }, span: draft.span(range) }
+    let first = tokens(&draft.text()[range.clone()]).next();
+    let keyword = first.and_then(|first| STATEMENTS.iter().copied().find(|keyword| first.is(keyword)));
+    let span = draft.span(range);
+    let in_source = |name: Token| span.range.start + name.start..span.range.start + name.end();
+    let names =
+        tokens(span.text()).filter(Token::is_name).map(|name| Span::new(&span.source, in_source(name))).collect();
+    Statement { kind: StatementKind::Broken { keyword, names }, span }
 }

@@ -148,7 +148,8 @@ fn equality(site: &Site) -> Option<Slip> {
             true => "write `=` to assign, or put `require` before a condition that must hold",
             false => "write `=`",
         };
-        return Some(slip.at(token.range(), "write `=`").help(help).write("=").guess());
+        let slip = slip.at(token.range(), "write `=`").help(help).write("=");
+        return Some(if token.is(":=") { slip } else { slip.guess() });
     }
     let is_comparison = token.is("=") && site.wants_operator() && site.keyword() != "example";
     (is_comparison && !site.wants(Rule::equals) && !(site.keyword() == "input" && site.inside("{"))).then(|| {
@@ -162,12 +163,15 @@ fn equality(site: &Site) -> Option<Slip> {
 
 fn arrow(site: &Site) -> Option<Slip> {
     let token = site.token;
-    (site.wants(Rule::arrow) && token.is_any(&["->", "=", "==", ":", ",", ">=", ">", "gives"])).then(|| {
+    (site.wants(Rule::arrow)
+        && token.is_any(&["->", "=", "==", ":", ",", ">=", ">", "gives"])
+        && site.index > 1
+        && !site.next.is(">"))
+    .then(|| {
         Slip::syntax(format!("an example has `=>` before its output, not `{}`", token.text))
             .at(token.range(), "write `=>`")
             .help("write `example \"input\" => \"output\"`")
             .write("=>")
-            .guess()
     })
 }
 

@@ -60,6 +60,7 @@ fn bare_hash(site: &Site) -> Option<Slip> {
 fn bare_sign(site: &Site) -> Option<Slip> {
     let (token, next) = (site.token, site.next);
     let is_tile = token.kind == Kind::Sign && token.text.chars().count() == 1 && !token.is_any(&["'", ",", ";", "\\"]);
+    let is_tile = is_tile && curly_quotes(site, token).is_none();
     let alone = next.first_on_line || next.is_any(&[")", ",", ";", "{"]) || next.is_reserved() && !next.is("not");
     (is_tile && alone && wants_tile(site) && !token.first_on_line && !token.is_any(&["=", ":", "\u{fffd}"])).then(
         || {

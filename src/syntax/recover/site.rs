@@ -185,7 +185,8 @@ impl<'a> Site<'a> {
         let balanced = self.tokens[line.clone()].iter().all(|token| !token.is_any(&["{", "}", ":"]))
             && self.tokens[line.clone()].iter().map(Token::depth_change).sum::<isize>() == 0;
         let parted = (before.ends_value() || before.is_any(&["{", ";"]))
-            && (after.is_name() || after.is_any(&["}", "let", "if", "for", "swap", "require"]));
+            && (after.is("}")
+                || after.kind == Kind::Word && !after.is_any(&["and", "or", "not", "in", "then", "else"]));
         let directly_in_block = self.open.iter().all(|&open| open >= line.start || self.tokens[open].is("{"));
         let lone = self.in_block() && !self.at_boundary() && directly_in_block && balanced && parted;
         (lone && !self.token.is(";")).then(|| self.extent(line))
@@ -197,7 +198,13 @@ impl<'a> Site<'a> {
         let mut depth = 0;
         let mut after_semicolon = false;
         for token in tokens(self.text).skip_while(|token| token.start < start) {
-            let resumes = self.heads_line(&token, depth > 0) || after_semicolon && token.is_any(STATEMENTS);
+            let is_definition = || {
+                let after = &self.text[token.end()..];
+                token.is_name() && after.starts_with(" = ") && self.text[..token.start].ends_with('\n')
+            };
+            let resumes = self.heads_line(&token, depth > 0)
+                || after_semicolon && token.is_any(STATEMENTS)
+                || depth == 0 && !self.keyword().starts_with("move") && is_definition();
             if token.start > start && token.start >= self.token.start && resumes {
                 return start..token.start;
             }

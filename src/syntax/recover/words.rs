@@ -114,6 +114,10 @@ fn replacements(site: &Site, word: Token) -> Vec<Slip> {
     let near = std::iter::from_fn(|| {
         let meant = nearest(word.text, left.iter().copied()).filter(|_| word.is_name() && word.text.len() > 1)?;
         left.retain(|other| *other != meant);
+        // Any word of two letters is near some other.
+        if word.text.len() == 2 && meant.len() == 2 && !meant.eq_ignore_ascii_case(word.text) {
+            return None;
+        }
         let message = match meant.eq_ignore_ascii_case(word.text) {
             true => format!("{written} is written in lower case"),
             false if STATEMENTS.contains(&meant) && is_first => format!("there is no statement called {written}"),

@@ -1,0 +1,64 @@
+//! All that is known of one version of an open file.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use gen_lsp_types::{Location, Uri};
+
+use super::place;
+use crate::budget::Budget;
+use crate::check::{self, Index};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::run;
+use crate::syntax::token::tokens;
+use crate::syntax::tree::{Name, StatementKind};
+use crate::syntax::{self, Loader};
+
+/// How long one check may keep the editor waiting.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Analysis {
+    pub source: Arc<Source>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+    /// The names in half-written statements, which the index knows nothing of.
+    pub loose_names: Vec<Name>,
+}
+
+impl Analysis {
+    pub fn new(source: Arc<Source>, loader: &dyn Loader, budget: &Budget) -> Self {
+        let (tree, mut diagnostics) = syntax::parse(&source, loader, budget);
+        let (program, found, index) = check::check_and_index(&tree, budget);
+        if !diagnostics.iter().any(Diagnostic::is_limit) {
+            diagnostics.extend(found);
+        }
+        if let Some(program) = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) {
+            diagnostics.extend(run::prepare(&program, budget));
+        }
+        let loose_names = tree.statements.into_iter().flat_map(|statement| match statement.kind {
+            StatementKind::Broken { names, .. } => names,
+            _ => Vec::new(),
+        });
+        Self { source, diagnostics, index, loose_names: loose_names.collect() }
+    }
+
+    /// For a file that is not text, or is too large.
+    pub fn refused(source: Arc<Source>, refusal: Diagnostic) -> Self {
+        Self { source, diagnostics: vec![refusal], index: Index::default(), loose_names: Vec::new() }
+    }
+
+    /// Whether a span is in this file, and not in one that it uses.
+    pub fn holds(&self, span: &Span) -> bool {
+        Arc::ptr_eq(&span.source, &self.source)
+    }
+
+    /// Where the editor finds a span, given the URI of this file.
+    pub fn location(&self, span: &Span, own: &Uri) -> Option<Location> {
+        let uri = if self.holds(span) { own.clone() } else { place::uri(&span.source.name)? };
+        Some(Location::new(uri, place::range(span)))
+    }
+
+    pub fn uses_files(&self) -> bool {
+        tokens(&self.source.text).any(|token| token.is("use"))
+    }
+}
