@@ -81,11 +81,10 @@ pub struct Input {
 
 #[derive(Clone, Debug)]
 pub enum Field {
-    /// `a, _, b: int`. The span is that of the type.
+    /// `a, _, b: int`.
     Named {
         names: Vec<Name>,
         format: Format<Expr>,
-        span: Span,
     },
     Literal {
         text: String,

@@ -19,9 +19,7 @@ impl Builder<'_> {
 
     fn field(&self, pair: &Pair) -> Field {
         match optional(pair, Rule::format) {
-            Some(format) => {
-                Field::Named { names: self.names(pair), format: self.format(&format), span: self.span(&format) }
-            }
+            Some(format) => Field::Named { names: self.names(pair), format: self.format(&format) },
             None => {
                 Field::Literal { text: self.fixed_text(&first_part(pair), "an input field"), span: self.span(pair) }
             }

@@ -169,6 +169,9 @@ fn input(site: &Site) -> Option<Slip> {
             Slip::syntax(format!("the field {} has no type", quoted(name.text))).at(name.range(), "needs a type");
         let help = format!("say what to read, as in `{}: int`. A type is {INPUT_TYPES}", name.text);
         Some(slip.help(help).bridge(name.end()..previous.end(), ": int"))
+    } else if token.is("=") && site.wants(Rule::colon) {
+        let slip = Slip::foreign("a field has `:` before its type, not `=`").at(token.range(), "write `:`");
+        Some(slip.help(format!("write it like `{}: int`", previous.text)).fix(previous.end()..token.end(), ":"))
     } else if token.is(";") && site.wants(Rule::comma) {
         let slip = Slip::syntax("fields are separated by commas").at(token.range(), "write `,`");
         Some(slip.help("write `,` in place of `;`").write(","))

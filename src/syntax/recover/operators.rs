@@ -168,7 +168,7 @@ fn arrow(site: &Site) -> Option<Slip> {
         && site.index > 1
         && !site.next.is(">"))
     .then(|| {
-        Slip::syntax(format!("an example has `=>` before its output, not `{}`", token.text))
+        Slip::foreign(format!("an example has `=>` before its output, not `{}`", token.text))
             .at(token.range(), "write `=>`")
             .help("write `example \"input\" => \"output\"`")
             .write("=>")
