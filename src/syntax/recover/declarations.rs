@@ -173,7 +173,7 @@ fn input(site: &Site) -> Option<Slip> {
         let slip = Slip::foreign("a field has `:` before its type, not `=`").at(token.range(), "write `:`");
         Some(slip.help(format!("write it like `{}: int`", previous.text)).fix(previous.end()..token.end(), ":"))
     } else if token.is(";") && site.wants(Rule::comma) {
-        let slip = Slip::syntax("fields are separated by commas").at(token.range(), "write `,`");
+        let slip = Slip::foreign("fields are separated by commas").at(token.range(), "write `,`");
         Some(slip.help("write `,` in place of `;`").write(","))
     } else if previous.is("from") && site.wants(Rule::one) {
         let slip = Slip::syntax("a cell can only be read `from 1`").at(previous.start..token.end(), "not 1");

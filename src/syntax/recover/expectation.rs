@@ -95,6 +95,7 @@ fn surplus_sign(site: &Site) -> Option<Slip> {
     let is_over = site.at_boundary() || token.is_reserved() || token.is("{");
     let sign = match () {
         () if previous.is_any(&[",", "."]) && is_over => previous,
+        () if token.is(":") && site.wants(Rule::field) => return None,
         () if token.is_any(&[";", ":", ".", "!", "?"]) || token.is(",") && !site.wants_value() => token,
         () => return None,
     };
@@ -104,7 +105,10 @@ fn surplus_sign(site: &Site) -> Option<Slip> {
 
 fn missing_value(site: &Site) -> Option<Slip> {
     let (token, previous) = (site.token, site.previous);
-    if site.wants(Rule::name) && !site.wants_value() && (site.at_boundary() || token.is_any(&["in", "=", ":"])) {
+    if (site.wants(Rule::name) || site.wants(Rule::field))
+        && !site.wants_value()
+        && (site.at_boundary() && site.open.is_empty() || token.is_any(&["in", "=", ":"]))
+    {
         let slip = Slip::syntax(format!("a name is missing after {}", quoted(previous.text)));
         let help = match statements::form(previous.text) {
             Some(form) => format!("write it like `{form}`"),

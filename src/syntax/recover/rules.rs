@@ -43,13 +43,15 @@ fn head(site: &Site) -> Option<Slip> {
 
 fn no_for(site: &Site) -> Option<Slip> {
     let token = site.token;
-    (site.wants(Rule::move_clause) && token.is_name() && site.next.is("in") && !site.starts_statement()).then(|| {
-        Slip::syntax(format!("`for` is missing before {}", quoted(token.text)))
-            .at(token.range(), "needs `for` before it")
-            .help(format!("write `for {} in ...`", token.text))
-            .write(format!("for {}", token.text))
-            .guess()
-    })
+    let has_for = || site.before().iter().any(|token| token.is("for"));
+    (site.wants(Rule::move_clause) && !has_for() && token.is_name() && site.next.is("in") && !site.starts_statement())
+        .then(|| {
+            Slip::syntax(format!("`for` is missing before {}", quoted(token.text)))
+                .at(token.range(), "needs `for` before it")
+                .help(format!("write `for {} in ...`", token.text))
+                .write(format!("for {}", token.text))
+                .guess()
+        })
 }
 
 /// Where a value is missing before a block, the parser takes the block for a table.

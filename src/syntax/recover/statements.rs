@@ -99,6 +99,9 @@ fn no_keyword(site: &Site) -> Option<Slip> {
     let (keyword, what) = match () {
         () if !site.starts_statement() => return None,
         () if Objective::from_word(token.text).is_some() && !site.next.is("(") => ("find", "a search"),
+        () if token.is_name() && site.next.is_any(&["{", "for", "if"]) && !site.next.first_on_line => {
+            ("move", "a move")
+        }
         () if token.is("=>") || is_text && site.seek(site.index.wrapping_sub(1), |token| token.is("=>")).is_some() => {
             ("example", "an example")
         }

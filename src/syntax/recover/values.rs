@@ -111,6 +111,12 @@ fn index(site: &Site) -> Option<Slip> {
     let token = site.token;
     let &open = site.open.last().filter(|&&open| site.inside("[") && site.get(open.wrapping_sub(1)).ends_value())?;
     let close = site.seek(open, |token| token.is("]"))?;
+    let before = site.get(open - 1);
+    // With a blank before it, the bracket opens the next item of a list rather than an index.
+    if site.previous.is(",") && before.kind == Kind::Close && before.end() < site.get(open).start {
+        let slip = Slip::syntax("a comma is missing").at(before.range(), "needs `,` after it");
+        return Some(slip.help(format!("write `,` after the `{}`", before.text)).fix(before.end()..before.end(), ","));
+    }
     if token.is_any(&[":", "::"]) {
         let slip = Slip::foreign("a slice is written with `..`, not with `:`").at(token.range(), "write `..`");
         let slip = slip.help("write both ends, as in `xs[1..len(xs)]`; `reverse(xs)` turns a list round");
