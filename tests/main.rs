@@ -10,6 +10,8 @@ mod diagnostics;
 
 mod file_forms;
 
+mod language;
+
 mod limits;
 
 mod lsp;
