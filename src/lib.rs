@@ -65,6 +65,8 @@ mod syntax;
 
 mod text;
 
+#[cfg(test)]
+mod trials;
 mod value;
 
 mod vocabulary;

@@ -1,0 +1,181 @@
+//! What must hold between the runs of one puzzle.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use super::generate::Trial;
+use super::replay::replay;
+use super::transcript::{Transcript, Way, described, load};
+use crate::program::{Find, Output, Program};
+use crate::run::{Engine, Outcome, SpaceKind};
+use crate::value::Value;
+use crate::vocabulary::{Objective, Strategy};
+
+/// What the reference evaluator cannot finish in this time is left out.
+const PATIENCE: Duration = Duration::from_millis(400);
+/// What it did finish, no other run may take this long over.
+const HANG: Duration = Duration::from_secs(30);
+
+pub const REFUSED: &str = "the puzzle is refused";
+const PANICS: &str = "a run panics";
+
+pub struct Fault {
+    pub what: &'static str,
+    pub detail: String,
+}
+
+impl Fault {
+    /// Whether shrinking has kept to the same fault. The detail of any but a panic changes with the puzzle.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.what == other.what && (self.what != PANICS || self.detail == other.detail)
+    }
+}
+
+/// What a puzzle put to the test.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    RanOn(String),
+    /// A search of several states on that space had an answer other than 0.
+    AnsweredOn(String),
+    WiderThan(u32),
+    SeveralCases,
+    Replayed,
+    Failed,
+    FailedWith(&'static str),
+    TooLong,
+}
+
+impl Feature {
+    /// Those that a good share of the puzzles must have.
+    pub fn expected() -> impl Iterator<Item = Self> {
+        let spaces =
+            [SpaceKind::Walk, SpaceKind::Reference].into_iter().map(|space| Self::AnsweredOn(space.to_string()));
+        spaces.chain([Self::SeveralCases, Self::Replayed, Self::Failed])
+    }
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RanOn(space) => write!(f, "had a search that the planner gave to {space}"),
+            Self::AnsweredOn(space) => write!(f, "had a non-trivial answer on {space}"),
+            Self::WiderThan(bits) => write!(f, "packed a state into more than {bits} bits"),
+            Self::SeveralCases => f.write_str("solved several cases"),
+            Self::Replayed => f.write_str("had a path replayed"),
+            Self::Failed => f.write_str("ended in an error"),
+            Self::FailedWith(code) => write!(f, "ended in the error `{code}`"),
+            Self::TooLong => f.write_str("took the reference evaluator too long, and were left out"),
+        }
+    }
+}
+
+pub fn judge(trial: &Trial) -> Result<BTreeSet<Feature>, Fault> {
+    catch_unwind(AssertUnwindSafe(|| compare_runs(trial))).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Fault { what: PANICS, detail: text.unwrap_or("").into() })
+    })
+}
+
+fn compare_runs(trial: &Trial) -> Result<BTreeSet<Feature>, Fault> {
+    let refusal = |error| Fault { what: REFUSED, detail: described(&error) };
+    let program = &load(&trial.puzzle).map_err(refusal)?;
+    let run = |engine, strategy, threads, patience| {
+        Transcript::of(program, &trial.input, Way { engine, strategy, threads }, patience)
+    };
+    let usual = run(Engine::Reference, None, 1, PATIENCE);
+    if usual.ran_out() {
+        return Ok([Feature::TooLong].into());
+    }
+    let fastest = run(Engine::Fastest, None, 1, HANG);
+    demand_same("the spaces disagree", &usual, &fastest)?;
+    demand_same("the threads disagree", &fastest, &run(Engine::Fastest, None, 3, HANG))?;
+    let mut features = features(&fastest);
+    features.extend(replay(program, &trial.input, &usual)?.then_some(Feature::Replayed));
+
+    for &strategy in Strategy::ALL.iter().filter(|&&strategy| changes_a_search(program, &usual, strategy)) {
+        let forced = run(Engine::Reference, Some(strategy), 1, PATIENCE);
+        if forced.ran_out() {
+            continue;
+        }
+        let threads = if strategy == Strategy::Idastar { 3 } else { 1 };
+        demand_same("the spaces disagree", &forced, &run(Engine::Fastest, Some(strategy), threads, HANG))?;
+        replay(program, &trial.input, &forced)?;
+        if !trial.may_overestimate {
+            demand_same_answers(program, &usual, &forced)?;
+        }
+    }
+    Ok(features)
+}
+
+/// Whether forcing the strategy would run some search in a new way.
+fn changes_a_search(program: &Program, usual: &Transcript, strategy: Strategy) -> bool {
+    let took_it = |id| {
+        let mut outputs = program.outputs.iter().zip(&usual.outcomes);
+        outputs.any(|(output, outcome)| {
+            matches!(output, Output::Find(found) if found.0 == id)
+                && outcome.stats.as_ref().is_some_and(|stats| stats.strategy == strategy)
+        })
+    };
+    program.finds.iter().enumerate().any(|(id, find)| find.accepted.contains(&strategy) && !took_it(id))
+}
+
+fn demand_same(what: &'static str, one: &Transcript, other: &Transcript) -> Result<(), Fault> {
+    let (ours, theirs) = (one.lines(), other.lines());
+    let Some(place) = (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place)) else {
+        return Ok(());
+    };
+    Err(difference(what, [one, other], place))
+}
+
+fn difference(what: &'static str, transcripts: [&Transcript; 2], place: usize) -> Fault {
+    let sides = transcripts.map(|transcript| {
+        let space = transcript.outcomes.get(place).and_then(|outcome| Some(outcome.stats.as_ref()?.space));
+        let line = transcript.lines().into_iter().nth(place).unwrap_or_else(|| "nothing".into());
+        format!("{:?} on {space:?}, as output {place}:\n  {line}", transcript.way)
+    });
+    Fault { what, detail: sides.join("\n") }
+}
+
+/// An error beyond the answer may be met by one strategy alone, so only the results that both reached are compared.
+fn demand_same_answers(program: &Program, one: &Transcript, other: &Transcript) -> Result<(), Fault> {
+    let pairs = one.outcomes.iter().zip(&other.outcomes).zip(program.outputs.iter().cycle());
+    for (place, ((ours, theirs), output)) in pairs.enumerate() {
+        let agree = match output {
+            Output::Find(id) if program.finds[id.0].objective == Objective::Any => {
+                ours.answer.is_some() == theirs.answer.is_some()
+            }
+            Output::Find(id) if !has_one_result(program, &program.finds[id.0]) => ours.answer == theirs.answer,
+            _ => ours.answer == theirs.answer && ours.text == theirs.text,
+        };
+        if !agree {
+            return Err(difference("the strategies disagree", [one, other], place));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the rules on ties settle all that the result reads.
+fn has_one_result(program: &Program, find: &Find) -> bool {
+    let reads_path = find.findings.path.or(find.findings.trail).is_some();
+    let reads_end = find.result.as_ref().is_some_and(|result| result.reads.state());
+    let is_plain = program.estimate.is_none() && program.rules.iter().all(|rule| rule.cost.is_none());
+    if find.objective == Objective::Shortest { is_plain || !reads_path && !reads_end } else { !reads_path }
+}
+
+fn features(transcript: &Transcript) -> BTreeSet<Feature> {
+    let mut features = BTreeSet::new();
+    for Outcome { case, answer, stats, .. } in &transcript.outcomes {
+        features.extend((*case > 1).then_some(Feature::SeveralCases));
+        let Some(stats) = stats else { continue };
+        features.insert(Feature::RanOn(stats.space.to_string()));
+        if stats.states > 2 && answer.as_ref().is_some_and(|(answer, _)| *answer != Value::Int(0)) {
+            features.insert(Feature::AnsweredOn(stats.space.to_string()));
+        }
+        features.extend([64, 128].into_iter().filter(|&bits| stats.bits > Some(bits)).map(Feature::WiderThan));
+    }
+    features
+        .extend(transcript.error.iter().flat_map(|error| [Feature::Failed, Feature::FailedWith(error.kind().name())]));
+    features
+}

@@ -1,0 +1,84 @@
+//! Loads a generated puzzle, and records all that one run of it says.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::program::Program;
+use crate::run::{Engine, Event, Feed, Options, Outcome, run};
+use crate::syntax::{Loaded, Loader};
+use crate::vocabulary::Strategy;
+
+struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&self, _: &Source, path: &str) -> Result<Loaded> {
+        Err(Diagnostic::new(Code::UnreadableFile, format!("a trial has no file `{path}`")))
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        source.name.clone()
+    }
+}
+
+/// The checked puzzle, or its first mistake.
+pub fn load(puzzle: &str) -> Result<Program> {
+    let budget = Budget::default();
+    let (tree, mut mistakes) = crate::syntax::parse(&Source::new("trial", puzzle), &NoFiles, &budget);
+    let (program, more) = crate::check::check(&tree, &[], &budget);
+    mistakes.extend(more);
+    mistakes.into_iter().find(Diagnostic::is_error).map_or_else(|| Ok(program.expect("no error was found")), Err)
+}
+
+/// One way to run a puzzle.
+#[derive(Clone, Copy, Debug)]
+pub struct Way {
+    pub engine: Engine,
+    pub strategy: Option<Strategy>,
+    pub threads: usize,
+}
+
+pub struct Transcript {
+    pub way: Way,
+    pub outcomes: Vec<Outcome>,
+    pub warnings: Vec<Diagnostic>,
+    pub error: Option<Diagnostic>,
+}
+
+impl Transcript {
+    pub fn of(program: &Program, input: &str, way: Way, patience: Duration) -> Self {
+        let Way { engine, strategy, threads } = way;
+        let options = Options { engine, strategy, threads: NonZeroUsize::new(threads), ..Options::default() };
+        let feed = Feed { name: "input", stream: Box::new(input.as_bytes()) };
+        let (mut outcomes, mut warnings) = (Vec::new(), Vec::new());
+        let ran = run(program, Some(feed), &options, &Budget::new(Some(patience), None), &mut |event| {
+            match event {
+                Event::Outcome(outcome) => outcomes.push(outcome),
+                Event::Warning(warning) if warning.kind() != Code::SlowSearch => warnings.push(warning),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        });
+        Self { way, outcomes, warnings, error: ran.err() }
+    }
+
+    pub fn ran_out(&self) -> bool {
+        self.error.as_ref().is_some_and(Diagnostic::is_limit)
+    }
+
+    /// All that it said, a line for each thing, but for the statistics.
+    pub fn lines(&self) -> Vec<String> {
+        let outcomes = self.outcomes.iter().map(|Outcome { case, text, answer, path, .. }| {
+            let answer = answer.as_ref().map(|(answer, _)| crate::value::quoted(answer));
+            format!("case {case}: {text:?}, answer {answer:?}, path {path:?}")
+        });
+        outcomes.chain(self.error.iter().chain(&self.warnings).map(described)).collect()
+    }
+}
+
+pub fn described(diagnostic: &Diagnostic) -> String {
+    let places: Vec<_> = diagnostic.places().iter().map(|label| (&label.span, label.span.text())).collect();
+    format!("{} at {places:?} {:?}", diagnostic.message(), diagnostic.notes())
+}
