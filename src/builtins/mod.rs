@@ -11,6 +11,8 @@ pub use fold::Fold;
 pub use grids::wanted_tiles;
 pub use lists::{sort, sorted_set};
 pub use numbers::overflow;
+#[cfg(feature = "jit")]
+pub use numbers::{gcd, is_prime};
 pub use signature::{Misfit, Signature};
 pub use table::Builtin;
 

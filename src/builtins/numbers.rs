@@ -17,16 +17,16 @@ pub(super) fn from_count(count: impl TryInto<i64> + Display + Copy) -> Result<Va
     count.try_into().map(Value::Int).map_err(|_| overflow(count))
 }
 
-pub(super) fn gcd(call: Call) -> Result<Value> {
-    let (mut a, mut b) = (call[0].int().unsigned_abs(), call[1].int().unsigned_abs());
+pub fn gcd(a: i64, b: i64) -> u64 {
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
     while b != 0 {
         (a, b) = (b, a % b);
     }
-    from_count(a)
+    a
 }
 
 /// The Miller-Rabin test, with witnesses that are known to decide every number of 64 bits.
-pub(super) fn is_prime(n: u64) -> bool {
+pub fn is_prime(n: u64) -> bool {
     const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if let Some(&factor) = WITNESSES.iter().find(|&&prime| n.is_multiple_of(prime)) {
         return n == factor;

@@ -102,7 +102,7 @@ builtins! {
         /// -1, 0 or 1, as `n` is negative, zero or positive.
         Sign "sign" "sign(n)" [Int => Int] = Function(|call| Ok(Value::Int(call[0].int().signum())));
         /// The greatest common divisor, which is never negative; `gcd(0, 0)` is 0.
-        Gcd "gcd" "gcd(a, b)" [Int, Int => Int] = Function(numbers::gcd);
+        Gcd "gcd" "gcd(a, b)" [Int, Int => Int] = Function(|call| numbers::from_count(numbers::gcd(call[0].int(), call[1].int())));
         /// Whether `n` is a prime.
         IsPrime "is_prime" "is_prime(n)" [Int => Bool]
             = Function(|call| Ok(Value::Bool(u64::try_from(call[0].int()).is_ok_and(numbers::is_prime))));

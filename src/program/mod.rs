@@ -72,6 +72,28 @@ pub struct Program {
     pub settings: Vec<(ConstantId, Expr)>,
 }
 
+impl Program {
+    /// Whether any move may cost other than 1.
+    pub fn has_costs(&self) -> bool {
+        self.rules.iter().any(|rule| rule.cost.is_some())
+    }
+
+    /// What the values of a domain depend on. The size of a grid is left out, being that of its first value.
+    pub fn domain_reads(&self, domain: &Domain) -> Reads {
+        match domain {
+            Domain::Int | Domain::Bool => Reads::default(),
+            Domain::Cell => self.board.as_ref().map(|board| board.value.reads.clone()).unwrap_or_default(),
+            Domain::OneOf(list) => list.reads.clone(),
+            Domain::List(item, len) => {
+                let mut reads = self.domain_reads(item);
+                reads.add(&len.reads);
+                reads
+            }
+            Domain::Set(item) | Domain::Grid(item) => self.domain_reads(item),
+        }
+    }
+}
+
 /// A value that is worked out at most once a case, when first needed: a `param`, a `let` that reads no state, or a
 /// part of an expression that reads neither state nor locals and would otherwise be worked out again and again.
 #[derive(Debug)]

@@ -29,6 +29,11 @@ impl Reads {
         !self.variables.is_empty()
     }
 
+    /// Whether its value may differ between two searches of one run, locals apart.
+    pub fn varies(&self) -> bool {
+        self.input || !self.params.is_empty()
+    }
+
     /// Whether it reads no state but `here`, in a puzzle with a walker.
     pub fn only_here(&self) -> bool {
         self.variables.iter().all(|&variable| variable == HERE)

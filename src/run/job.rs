@@ -11,8 +11,6 @@ use crate::vocabulary::{Objective, Strategy};
 
 /// A space whose states stand for those of the reference evaluator.
 pub(super) trait Packing: Space {
-    fn pack(&self, state: &State) -> Self::State;
-
     fn unpack(&self, state: &Self::State) -> State;
 
     /// The place of the first variable's value in its domain: for a walker, that of its cell in reading order.

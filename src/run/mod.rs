@@ -6,6 +6,8 @@ mod cases;
 mod conclusion;
 mod halt;
 mod job;
+#[cfg(feature = "jit")]
+mod native;
 mod outcome;
 mod planner;
 mod prepare;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::conclusion::{Conclusion, conclude};
 use super::job::{Finding, Job};
-use super::reference::Reference;
+use super::reference::{Obstacle, Reference};
 use super::survey::Census;
 use super::walk::Walks;
 use super::{Engine, Setting, SpaceKind, Stats, halt, strategy};
@@ -27,6 +27,8 @@ pub(super) struct Planner<'a> {
     census: RefCell<Option<(Census, Choice)>>,
     /// A search borrows them for as long as it runs, so one within it starts afresh.
     walks: RefCell<Walks>,
+    #[cfg(feature = "jit")]
+    natives: RefCell<super::native::Natives>,
 }
 
 /// The space that a search ran on.
@@ -45,6 +47,8 @@ impl<'a> Planner<'a> {
             inner_stats: RefCell::default(),
             census: RefCell::default(),
             walks: RefCell::default(),
+            #[cfg(feature = "jit")]
+            natives: RefCell::default(),
         }
     }
 
@@ -55,6 +59,8 @@ impl<'a> Planner<'a> {
 
     pub fn end_case(&self) {
         self.walks.borrow_mut().end_case();
+        #[cfg(feature = "jit")]
+        self.natives.borrow_mut().end_case();
     }
 
     pub fn warn(&self, warning: Diagnostic) {
@@ -103,16 +109,34 @@ impl<'a> Planner<'a> {
     }
 
     fn search(&self, job: &Job) -> Result<(Finding, Choice)> {
-        let why = match self.setting.options.engine {
-            Engine::Reference => "the caller asks for it".into(),
-            Engine::Fastest => match self.walk(job)? {
-                Ok(found) => return Ok(found),
-                Err(reason) => format!("it is no walk, as {reason}").into(),
-            },
+        let is_fastest = self.setting.options.engine == Engine::Fastest;
+        let no_walk = match is_fastest.then(|| self.walk(job)).transpose()? {
+            Some(Ok(found)) => return Ok(found),
+            Some(Err(reason)) => Some(reason),
+            None => None,
         };
         let starts = job.starts(&|warning| self.warn(warning))?;
-        let finding = job.solve(&Reference::new(job.rules, &starts.domains), &starts.states)?;
-        Ok((finding, Choice { space: SpaceKind::Reference, why, bits: None }))
+        let obstacle = match no_walk {
+            None => Obstacle::Chosen("the caller asks for it"),
+            #[cfg(not(feature = "jit"))]
+            Some(_) => Obstacle::Chosen("it is no walk, and this build has no compiler"),
+            #[cfg(feature = "jit")]
+            Some(reason) => {
+                let mut natives = self.natives.take();
+                let found = natives.search(job, &starts);
+                self.natives.replace(natives);
+                match found? {
+                    Ok((finding, bits)) => {
+                        let why = format!("the rules compile, and it is no walk, as {reason}").into();
+                        return Ok((finding, Choice { space: SpaceKind::Native, why, bits: Some(bits) }));
+                    }
+                    Err(obstacle) => obstacle,
+                }
+            }
+        };
+        let finding = job.solve(&Reference::new(job.rules, &starts.domains), &starts.states);
+        obstacle.warning(job).into_iter().for_each(|warning| self.warn(warning));
+        Ok((finding?, Choice { space: SpaceKind::Reference, why: obstacle.reason(), bits: None }))
     }
 
     /// Runs a search on the Walk space, or tells why it is no walk.

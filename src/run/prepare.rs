@@ -8,7 +8,7 @@ use super::planner::with_rules;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Frame, Rules, Scope, Solver, lints};
-use crate::program::{Domain, Expr, Find, FindId, First, Output, Program};
+use crate::program::{Expr, Find, FindId, First, Output, Program};
 use crate::value::{Case, Value};
 use crate::vocabulary::Objective;
 
@@ -72,18 +72,11 @@ fn set_up(find: &Find, scope: &Scope) -> Result<Option<Diagnostic>> {
         let blocked = program.terrain.iter().chain(&program.filters).map(|line| &line.test);
         let firsts = program.variables.iter().flat_map(|variable| &variable.first);
         let mut rest = blocked.chain(firsts.map(|(First::One(value) | First::Each(value))| value));
-        if rest.any(|expr: &Expr| expr.reads.input) || program.variables.iter().any(|v| reads_input(&v.domain)) {
+        if rest.any(|expr: &Expr| expr.reads.input)
+            || program.variables.iter().any(|v| program.domain_reads(&v.domain).input)
+        {
             return if program.has_walker { rules.start_cells().map(|_| None) } else { Ok(None) };
         }
         Ok(rules.starts()?.all_blocked)
     })
-}
-
-fn reads_input(domain: &Domain) -> bool {
-    match domain {
-        Domain::Int | Domain::Bool | Domain::Cell => false,
-        Domain::OneOf(list) => list.reads.input,
-        Domain::List(item, len) => len.reads.input || reads_input(item),
-        Domain::Set(item) | Domain::Grid(item) => reads_input(item),
-    }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::program::{Expr, Find};
 use crate::search::{Cost, Flow, Found, Search, Trace};
-use crate::value::{Type, Value, check_weight};
+use crate::value::{Value, check_weight};
 use crate::vocabulary::{Objective, Strategy};
 
 /// An expression that a survey works out at each state.
@@ -227,8 +227,7 @@ impl Job<'_> {
         let (Some(expr), &Batch { distance, on_shortest, .. }) = (clause.of(self.rules.find), batch) else {
             return Ok(());
         };
-        let has_ordinal = matches!(expr.ty, Type::Int | Type::Bool | Type::Char);
-        if has_ordinal && space.survey(clause, &batch.states, distance, on_shortest, ordinals) {
+        if expr.ty.has_ordinals() && space.survey(clause, &batch.states, distance, on_shortest, ordinals) {
             let mut values = ordinals.iter().map(|&ordinal| Value::from_ordinal(ordinal, &expr.ty)).enumerate();
             return values.try_for_each(|(index, value)| take(index, value));
         }

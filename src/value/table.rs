@@ -18,6 +18,11 @@ impl Table {
         self.keys.position(key).map(|place| &self.lists[place])
     }
 
+    /// In rising order.
+    pub fn keys(&self) -> &List {
+        &self.keys
+    }
+
     /// Each key and its values, by rising key.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Value, &List)> {
         self.keys.iter().zip(&self.lists)

@@ -37,6 +37,11 @@ impl Type {
         }
     }
 
+    /// Whether its values are ints, bools or chars.
+    pub fn has_ordinals(&self) -> bool {
+        matches!(self, Self::Int | Self::Bool | Self::Char)
+    }
+
     /// The most exact type that both fit, if they differ only where one is unknown.
     pub fn unify(&self, other: &Self) -> Option<Self> {
         let both = |a: &Self, b: &Self| a.unify(b).map(Arc::new);

@@ -144,10 +144,6 @@ impl Space for Sites<'_> {
 }
 
 impl Packing for Sites<'_> {
-    fn pack(&self, state: &State) -> Site {
-        [self.lattice.site(self.shape.index(state[0].cell()).expect("the walker is on the board")) as u64]
-    }
-
     fn unpack(&self, site: &Site) -> State {
         [Value::Cell(self.shape.cell(self.place(site)))].into()
     }

@@ -1,0 +1,213 @@
+//! Builds the function that takes some steps for each state of a batch.
+//!
+//! It goes through `states` from `done` to `count`, and appends to `words`, `costs` and `origins` from row `made`. On
+//! return those two tell the state at which it stopped and the rows of the states before. Without loops it writes at most
+//! one row for each `Emit` and state; with them it checks `room` as it goes, and spends `fuel`.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
+use cranelift_frontend::Variable;
+
+use super::function::{Call, Status};
+use super::values::{MEMORY, Values, Words};
+use super::{count_emits, has_loop};
+use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
+
+/// Whether a move is possible is hard to predict, so a branch pays only round this many operations or more.
+const WORTH_A_BRANCH: usize = 40;
+/// With more moves than this, few are likely to be possible, and each gets a branch.
+const MANY_MOVES: usize = 64;
+
+struct Batch<'v, 'a> {
+    values: &'v mut Values<'a>,
+    columns: [Value; 3],
+    wants_origins: bool,
+    emits: usize,
+    index: Variable,
+    made: Variable,
+    fuel: Variable,
+    /// With more rows made than this, there may be no room for those of one more state or round.
+    last_row: Value,
+    fault: Block,
+    out_of_room: Block,
+    out_of_fuel: Block,
+    /// The conditions of the branches around the current step.
+    assumed: Vec<Node>,
+}
+
+pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
+    let fields = [offset_of!(Call, done), offset_of!(Call, made), offset_of!(Call, made), offset_of!(Call, fuel)];
+    let [index, made, settled, fuel] = fields.map(|field| {
+        let (variable, first) = (values.builder.declare_var(I64), values.given(field));
+        values.builder.def_var(variable, first);
+        variable
+    });
+    let [states, count, room] =
+        [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, room)].map(|at| values.given(at));
+    let columns =
+        [offset_of!(Call, words), offset_of!(Call, costs), offset_of!(Call, origins)].map(|at| values.given(at));
+    let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| values.builder.create_block());
+    let (emits, loops) = (count_emits(steps), has_loop(steps));
+    let last_row = values.builder.ins().iadd_imm_s(room, -(emits as i64));
+    values.hoist(Step::reads(steps), Stage::State);
+    values.builder.ins().jump(head, []);
+
+    values.builder.switch_to_block(head);
+    let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(made));
+    values.builder.def_var(settled, so_far);
+    let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
+    values.go_on_if(is_left, true, done);
+    values.words = Words::At(values.address(states, place, 8 * values.routine.used.len()));
+    let assumed = Vec::new();
+    let mut batch = Batch {
+        values,
+        columns,
+        wants_origins,
+        emits,
+        index,
+        made,
+        fuel,
+        last_row,
+        fault,
+        out_of_room,
+        out_of_fuel,
+        assumed,
+    };
+    if loops {
+        batch.check_room();
+    }
+    batch.steps(steps);
+    let next = values.builder.ins().iadd_imm_s(place, 1);
+    values.builder.def_var(index, next);
+    values.builder.ins().jump(head, []);
+
+    let reported = [(fields[0], index), (fields[2], settled), (fields[3], fuel)];
+    let exits = [
+        (done, Status::Done),
+        (fault, Status::Fault),
+        (out_of_room, Status::OutOfRoom),
+        (out_of_fuel, Status::OutOfFuel),
+    ];
+    exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported[..2 + usize::from(loops)]));
+}
+
+impl Batch<'_, '_> {
+    fn steps(&mut self, steps: &[Step]) {
+        for step in steps {
+            match step {
+                Step::Fault(condition) => {
+                    let fails = self.values.value(*condition);
+                    self.values.go_on_if(fails, false, self.fault);
+                }
+                Step::Emit { condition, words, cost } => self.emit(*condition, words, *cost),
+                Step::When(condition, steps) => self.when(*condition, steps),
+                Step::Loop(looped) => self.repeat(looped),
+            }
+        }
+    }
+
+    /// The row is written whether or not the condition holds, and kept only if it does.
+    fn emit(&mut self, condition: Node, words: &[Node], cost: Option<Node>) {
+        let (values, [word_column, costs, origins]) = (&mut *self.values, self.columns);
+        let row = values.builder.use_var(self.made);
+        let address = values.address(word_column, row, 8 * words.len());
+        for (&word, offset) in words.iter().zip((0..).step_by(8)) {
+            let word = values.int(word);
+            values.builder.ins().store(MEMORY, word, address, offset);
+        }
+        if let Some(cost) = cost {
+            let (cost, address) = (values.int(cost), values.address(costs, row, 8));
+            values.builder.ins().store(MEMORY, cost, address, 0);
+        }
+        if self.wants_origins {
+            let (origin, address) = (values.builder.use_var(self.index), values.address(origins, row, 4));
+            values.builder.ins().istore32(MEMORY, origin, address, 0);
+        }
+        let kept = values.int(if self.assumed.contains(&condition) { Node::TRUE } else { condition });
+        let made = values.builder.ins().iadd(row, kept);
+        values.builder.def_var(self.made, made);
+    }
+
+    fn when(&mut self, condition: Node, steps: &[Step]) {
+        if condition == Node::TRUE || self.assumed.contains(&condition) {
+            return self.steps(steps);
+        }
+        let holds = self.values.value(condition);
+        if self.emits <= MANY_MOVES && !has_loop(steps) && self.work(Step::reads(steps)) < WORTH_A_BRANCH {
+            return self.steps(steps);
+        }
+        let (after, mark) = (self.values.builder.create_block(), self.values.mark());
+        self.values.go_on_if(holds, true, after);
+        self.assumed.push(condition);
+        self.steps(steps);
+        self.assumed.pop();
+        self.values.forget(mark);
+        self.values.builder.ins().jump(after, []);
+        self.values.builder.switch_to_block(after);
+    }
+
+    fn work(&self, roots: Vec<Node>) -> usize {
+        self.values.missing(roots).into_iter().map(|node| self.values.graph.op(node).work()).sum()
+    }
+
+    fn repeat(&mut self, looped: &Loop) {
+        let Loop { item, over: Over::Count(source) | Over::Bits(source), until, carried, body } = looped;
+        let is_count = matches!(looped.over, Over::Count(_));
+        let reads = [Step::reads(body), carried.iter().map(|carried| carried.next).collect(), vec![*until]].concat();
+        self.values.hoist(reads.clone(), self.values.graph.stage(*item));
+        let (work, values) = (self.work(reads), &mut *self.values);
+        let source = values.int(*source);
+        let mut firsts = vec![BlockArg::Value(if is_count { values.number(0) } else { source })];
+        firsts.extend(carried.iter().map(|carried| BlockArg::Value(values.int(carried.first))));
+        let [head, after] = [(); 2].map(|()| values.builder.create_block());
+        values.builder.ins().jump(head, &firsts);
+
+        let cursor = values.builder.append_block_param(head, I64);
+        for carried in carried {
+            let value = values.builder.append_block_param(head, I64);
+            values.define(carried.variable, value);
+        }
+        values.builder.switch_to_block(head);
+        let mark = values.mark();
+        let is_left = if is_count { values.builder.ins().icmp(IntCC::SignedLessThan, cursor, source) } else { cursor };
+        values.go_on_if(is_left, true, after);
+        if *until != Node::FALSE {
+            let is_over = values.value(*until);
+            values.go_on_if(is_over, false, after);
+        }
+        let current = if is_count { cursor } else { values.builder.ins().ctz(cursor) };
+        values.define(*item, current);
+        self.spend(work);
+        if count_emits(body) > 0 {
+            self.check_room();
+        }
+        self.steps(body);
+        let values = &mut *self.values;
+        let stepped = values.builder.ins().iadd_imm_s(cursor, if is_count { 1 } else { -1 });
+        let mut nexts =
+            vec![BlockArg::Value(if is_count { stepped } else { values.builder.ins().band(cursor, stepped) })];
+        nexts.extend(carried.iter().map(|carried| BlockArg::Value(values.int(carried.next))));
+        values.builder.ins().jump(head, &nexts);
+        values.forget(mark);
+        values.builder.switch_to_block(after);
+    }
+
+    fn spend(&mut self, work: usize) {
+        let builder = &mut self.values.builder;
+        let fuel = builder.use_var(self.fuel);
+        let fuel = builder.ins().iadd_imm_s(fuel, -1 - work as i64);
+        builder.def_var(self.fuel, fuel);
+        let is_spent = builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0);
+        self.values.go_on_if(is_spent, false, self.out_of_fuel);
+    }
+
+    /// Until the next check, no `Emit` runs more than once.
+    fn check_room(&mut self) {
+        let made = self.values.builder.use_var(self.made);
+        let is_full = self.values.builder.ins().icmp(IntCC::SignedGreaterThan, made, self.last_row);
+        self.values.go_on_if(is_full, false, self.out_of_room);
+    }
+}

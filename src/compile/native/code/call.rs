@@ -1,0 +1,188 @@
+//! Calls compiled code, with the memory that it needs. All its bounds rest on three things: the arena is laid out for
+//! this very routine; the states hold only codes of their domains, being packed starts or the code's own output; and the
+//! output has the room that the call states.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use super::Code;
+use super::function::{Call, Status};
+use crate::budget::Budget;
+use crate::compile::native::ir::{Arena, CaseData};
+use crate::compile::native::refusal::{Lowered, unsupported};
+use crate::compile::native::routine::Entry;
+use crate::diagnostic::Result;
+use crate::search::{Cost, Moves};
+
+/// About how many operations the loops of one call may take: a fraction of a second. A state that needs more fails.
+const FUEL: i64 = 1 << 30;
+/// The budget is polled after a call that has taken this many.
+const POLLED_FUEL: i64 = 1 << 16;
+
+/// Code, with the params and tables of one case.
+pub struct Machine {
+    code: Arc<Code>,
+    arena: Arena,
+}
+
+pub enum Output<'a, const N: usize> {
+    Moves(&'a mut Moves<[u64; N]>),
+    Values(&'a mut Vec<i64>),
+}
+
+/// How a breadth-first sweep ended.
+pub struct Swept {
+    pub has_goal: bool,
+    pub depth: Cost,
+    pub states: usize,
+}
+
+thread_local! {
+    /// A byte for each state, all 0 between sweeps, and the queue. They are kept, since a sweep may be very short.
+    static SWEEP_MEMORY: RefCell<(Vec<u8>, Vec<u32>)> = RefCell::default();
+}
+
+impl Machine {
+    pub fn new(code: &Arc<Code>, data: &CaseData, budget: &Budget) -> Lowered<Self> {
+        if code.routine.graph.arena_size() > i32::MAX as usize {
+            return unsupported("tables this large");
+        }
+        Ok(Self { code: Arc::clone(code), arena: code.routine.graph.arena(data, budget)? })
+    }
+
+    pub fn has(&self, entry: Entry) -> bool {
+        self.code.index(entry).is_some()
+    }
+
+    pub fn was_refused(&self) -> bool {
+        self.code.batches.iter().flatten().any(|function| matches!(function.get(), Some(None)))
+    }
+
+    fn call(&self) -> Call {
+        let (arena, states, words, costs, origins, seen) =
+            (self.arena.as_ptr(), null(), null_mut(), null_mut(), null_mut(), null_mut());
+        Call {
+            arena,
+            states,
+            count: 0,
+            words,
+            costs,
+            origins,
+            seen,
+            room: 0,
+            done: 0,
+            made: 0,
+            fuel: 0,
+            arguments: [0; 2],
+        }
+    }
+
+    /// Replaces the output with that of each state in turn, up to the first that fails, whose index it gives.
+    pub fn run<const N: usize>(
+        &self,
+        entry: Entry,
+        states: &[[u64; N]],
+        arguments: [i64; 2],
+        mut output: Output<N>,
+        budget: &Budget,
+    ) -> Result<Option<usize>> {
+        let index = self.code.index(entry).expect("only entries that are there are run");
+        let fits = N == self.code.routine.used.len() && matches!(output, Output::Moves(_)) == (entry == Entry::Moves);
+        assert!(fits && arguments[0] >= 0 && matches!(arguments[1], 0 | 1), "a call fits its entry");
+        output.clear();
+        let wants_origins = matches!(&output, Output::Moves(moves) if moves.wants_origins);
+        let Some(function) = self.code.batch(index, wants_origins) else { return Ok(states.first().map(|_| 0)) };
+        let mut call = Call { states: states.as_ptr().cast(), count: states.len(), arguments, ..self.call() };
+        call.room = states.len() * self.code.emits[index];
+        loop {
+            let done = call.done;
+            output.lend(&mut call, self.code.has_costs, budget)?;
+            call.fuel = FUEL;
+            // SAFETY: as this module says. There is room for every `Emit` of each state, and `lend` has made it in each
+            // column that the function writes.
+            let status = unsafe { function.call(&mut call) };
+            // SAFETY: the function has filled that many rows of those columns.
+            unsafe { output.set_len(&call) };
+            if FUEL - call.fuel > POLLED_FUEL {
+                budget.poll()?;
+            }
+            match status {
+                Status::Done | Status::Goal => return Ok(None),
+                Status::OutOfRoom => call.room *= 2,
+                Status::OutOfFuel if call.done > done => {}
+                Status::OutOfFuel | Status::Fault => return Ok(Some(call.done)),
+            }
+        }
+    }
+
+    /// Searches breadth first for a goal, wholly in compiled code. `None` if that does not suit the rules, or fails.
+    pub fn sweep(&self, starts: &[u64]) -> Option<Swept> {
+        let (function, size) = (self.code.sweep()?, 1 << self.code.routine.used[0]);
+        SWEEP_MEMORY.with_borrow_mut(|(seen, queue)| {
+            if seen.len() < size {
+                (*seen, *queue) = (vec![0; size], vec![0; size]);
+            }
+            assert!(starts.iter().all(|&start| start < size as u64), "a start is a state");
+            let (states, count) = (starts.as_ptr(), starts.len());
+            let mut call = Call { states, count, origins: queue.as_mut_ptr(), seen: seen.as_mut_ptr(), ..self.call() };
+            // SAFETY: as this module says. Both arrays have an entry for every state, and none is queued twice.
+            let status = unsafe { function.call(&mut call) };
+            const CLEARED_AT_A_STROKE: usize = 64;
+            if call.made < size / CLEARED_AT_A_STROKE {
+                queue[..call.made].iter().for_each(|&state| seen[state as usize] = 0);
+            } else {
+                seen[..size].fill(0);
+            }
+            let swept = Swept { has_goal: status == Status::Goal, depth: call.done as Cost, states: call.made };
+            (status != Status::Fault).then_some(swept)
+        })
+    }
+}
+
+impl<const N: usize> Output<'_, N> {
+    fn clear(&mut self) {
+        match self {
+            Self::Moves(moves) => moves.clear(),
+            Self::Values(values) => values.clear(),
+        }
+    }
+
+    /// Points the call at columns with the room that it states.
+    fn lend(&mut self, call: &mut Call, has_costs: bool, budget: &Budget) -> Result<()> {
+        fn column<T>(items: &mut Vec<T>, room: usize, budget: &Budget) -> Result<*mut T> {
+            budget.grow(items, room - items.len()).map(|()| items.as_mut_ptr())
+        }
+        match self {
+            Self::Values(values) => call.words = column(values, call.room, budget)?.cast(),
+            Self::Moves(moves) => {
+                call.words = column(&mut moves.to, call.room, budget)?.cast();
+                if has_costs {
+                    call.costs = column(&mut moves.costs, call.room, budget)?;
+                }
+                if moves.wants_origins {
+                    call.origins = column(&mut moves.origins, call.room, budget)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// Each column that was lent must have `made` rows filled.
+    unsafe fn set_len(&mut self, call: &Call) {
+        let filled = |is_lent: bool| if is_lent { call.made } else { 0 };
+        // SAFETY: the caller vouches for it.
+        unsafe {
+            match self {
+                Self::Values(values) => values.set_len(call.made),
+                Self::Moves(moves) => {
+                    moves.to.set_len(call.made);
+                    moves.costs.set_len(filled(!call.costs.is_null()));
+                    moves.origins.set_len(filled(!call.origins.is_null()));
+                }
+            }
+        }
+    }
+}

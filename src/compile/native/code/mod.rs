@@ -1,0 +1,60 @@
+//! From a routine to machine code, by Cranelift. Each function is compiled when it is first called.
+
+mod batch;
+mod call;
+mod function;
+mod sweep;
+mod values;
+
+use std::sync::OnceLock;
+
+pub use call::{Machine, Output};
+
+use super::ir::{Step, tabulate};
+use super::routine::{Entry, Routine};
+use function::Function;
+
+pub struct Code {
+    routine: Routine,
+    /// By entry, without origins and with them. `None` if the system refuses executable memory.
+    batches: Vec<[OnceLock<Option<Function>>; 2]>,
+    /// How many moves, or values, the steps of each entry put out if no loop repeats them.
+    emits: Vec<usize>,
+    has_costs: bool,
+    /// `None` also for rules that it does not suit.
+    sweep: OnceLock<Option<Function>>,
+}
+
+impl Code {
+    pub fn new(mut routine: Routine) -> Self {
+        tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, steps)| steps));
+        let batches = routine.entries.iter().map(|_| Default::default()).collect();
+        let emits = routine.entries.iter().map(|(_, steps)| count_emits(steps)).collect();
+        let moves = Step::all(routine.steps(Entry::Moves).unwrap_or(&[]));
+        let has_costs = moves.iter().any(|step| matches!(step, Step::Emit { cost: Some(_), .. }));
+        Self { routine, batches, emits, has_costs, sweep: OnceLock::new() }
+    }
+
+    fn index(&self, entry: Entry) -> Option<usize> {
+        self.routine.entries.iter().position(|(known, _)| *known == entry)
+    }
+
+    fn batch(&self, index: usize, wants_origins: bool) -> Option<&Function> {
+        let (routine, steps) = (&self.routine, &self.routine.entries[index].1);
+        let compile = || Function::new(routine, |values| batch::build(values, steps, wants_origins));
+        self.batches[index][usize::from(wants_origins)].get_or_init(compile).as_ref()
+    }
+
+    fn sweep(&self) -> Option<&Function> {
+        let compile = || sweep::suits(&self.routine).then(|| Function::new(&self.routine, sweep::build))?;
+        self.sweep.get_or_init(compile).as_ref()
+    }
+}
+
+fn count_emits(steps: &[Step]) -> usize {
+    Step::all(steps).iter().filter(|step| matches!(step, Step::Emit { .. })).count()
+}
+
+fn has_loop(steps: &[Step]) -> bool {
+    Step::all(steps).iter().any(|step| matches!(step, Step::Loop(_)))
+}

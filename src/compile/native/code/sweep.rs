@@ -1,0 +1,154 @@
+//! Builds a whole breadth-first search, for rules so small that handing batches to and fro would cost more than they do.
+//!
+//! It starts from the `count` `states`, marks each state that it meets in `seen`, and queues it in `origins`. On return
+//! `made` is how many it queued and `done` the depth of the last.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_frontend::Variable;
+
+use super::function::{Call, Status};
+use super::values::{MEMORY, Values, Words};
+use super::{count_emits, has_loop};
+use crate::compile::native::ir::{Interval, Node, Stage, Step, low_bits};
+use crate::compile::native::routine::{Entry, Routine};
+
+/// A byte for each state must stay in the nearer caches.
+const MOST_BITS: u32 = 20;
+/// The goal's test is written out after each move.
+const MOST_MOVES: usize = 8;
+const MOST_NODES: usize = 256;
+
+pub fn suits(routine: &Routine) -> bool {
+    let (Some(moves), Some(goal)) = (routine.steps(Entry::Moves), routine.steps(Entry::Goal)) else { return false };
+    let is_small = count_emits(moves) <= MOST_MOVES && routine.graph.size() <= MOST_NODES;
+    matches!(routine.used[..], [..=MOST_BITS]) && is_small && !has_loop(moves) && !has_loop(goal)
+}
+
+struct Sweep<'v, 'a> {
+    values: &'v mut Values<'a>,
+    goal: &'a [Step],
+    seen: Value,
+    queue: Value,
+    tail: Variable,
+    fault: Block,
+    found: Block,
+}
+
+pub fn build(values: &mut Values) {
+    let [moves, goal] = [Entry::Moves, Entry::Goal].map(|entry| values.routine.steps(entry).unwrap_or(&[]));
+    let fields = [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, seen), offset_of!(Call, origins)];
+    let [starts, count, seen, queue] = fields.map(|field| values.given(field));
+    let [head, tail, depth, layer_end] = [(); 4].map(|()| {
+        let (variable, zero) = (values.builder.declare_var(I64), values.number(0));
+        values.builder.def_var(variable, zero);
+        variable
+    });
+    let [next_start, next_layer, next_state, exhausted, fault, found] = [(); 6].map(|()| values.builder.create_block());
+    values.hoist([Step::reads(moves), Step::reads(goal)].concat(), Stage::State);
+    values.builder.ins().jump(next_start, []);
+    let mut sweep = Sweep { values, goal, seen, queue, tail, fault, found };
+
+    sweep.values.builder.switch_to_block(next_start);
+    let place = sweep.values.builder.use_var(tail);
+    let is_left = sweep.values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
+    sweep.values.go_on_if(is_left, true, next_layer);
+    let address = sweep.values.address(starts, place, 8);
+    let start = sweep.values.builder.ins().load(I64, MEMORY, address, 0);
+    // The starts are distinct, so one that is met twice is a fault.
+    sweep.enter(start, fault);
+    sweep.values.builder.ins().jump(next_start, []);
+
+    let values = &mut *sweep.values;
+    values.builder.switch_to_block(next_layer);
+    let (first, end) = (values.builder.use_var(head), values.builder.use_var(tail));
+    let is_left = values.builder.ins().icmp(IntCC::NotEqual, first, end);
+    values.go_on_if(is_left, true, exhausted);
+    values.builder.def_var(layer_end, end);
+    step_up(values, depth);
+    values.builder.ins().jump(next_state, []);
+
+    values.builder.switch_to_block(next_state);
+    let place = step_up(values, head);
+    let address = values.address(queue, place, 4);
+    values.words = Words::One(values.builder.ins().uload32(MEMORY, address, 0));
+    sweep.faults(moves);
+    for step in Step::all(moves) {
+        if let Step::Emit { condition, words, .. } = step {
+            sweep.try_move(*condition, words[0]);
+        }
+    }
+    let values = sweep.values;
+    let (place, end) = (values.builder.use_var(head), values.builder.use_var(layer_end));
+    let is_left = values.builder.ins().icmp(IntCC::NotEqual, place, end);
+    values.builder.ins().brif(is_left, next_state, [], next_layer, []);
+
+    let reported = [(offset_of!(Call, made), tail), (offset_of!(Call, done), depth)];
+    let exits = [(exhausted, Status::Done), (fault, Status::Fault), (found, Status::Goal)];
+    exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported));
+}
+
+/// Adds one to a variable, and gives what it was.
+fn step_up(values: &mut Values, variable: Variable) -> Value {
+    let before = values.builder.use_var(variable);
+    let after = values.builder.ins().iadd_imm_s(before, 1);
+    values.builder.def_var(variable, after);
+    before
+}
+
+impl Sweep<'_, '_> {
+    /// All of a state's faults come before its moves, since a state that fails has none.
+    fn faults(&mut self, steps: &[Step]) {
+        for step in Step::all(steps) {
+            if let Step::Fault(condition) = step {
+                let fails = self.values.value(*condition);
+                self.values.go_on_if(fails, false, self.fault);
+            }
+        }
+    }
+
+    fn try_move(&mut self, condition: Node, word: Node) {
+        let (after, mark, mut tests) = (self.values.builder.create_block(), self.values.mark(), Vec::new());
+        self.values.graph.conjuncts(condition, &mut tests);
+        for test in tests {
+            let holds = self.values.value(test);
+            self.values.go_on_if(holds, true, after);
+        }
+        let state = self.values.int(word);
+        self.enter(state, after);
+        self.values.forget(mark);
+        self.values.builder.ins().jump(after, []);
+        self.values.builder.switch_to_block(after);
+    }
+
+    /// Queues a state and tests it for the goal, or goes to `if_seen`.
+    fn enter(&mut self, state: Value, if_seen: Block) {
+        let values = &mut *self.values;
+        if cfg!(debug_assertions) {
+            values.check(state, Interval::new(0, low_bits(values.routine.used[0])));
+        }
+        let mark = values.address(self.seen, state, 1);
+        let is_seen = values.builder.ins().load(cranelift_codegen::ir::types::I8, MEMORY, mark, 0);
+        values.go_on_if(is_seen, false, if_seen);
+        let one = values.number(1);
+        values.builder.ins().istore8(MEMORY, one, mark, 0);
+        let place = step_up(values, self.tail);
+        let address = values.address(self.queue, place, 4);
+        values.builder.ins().istore32(MEMORY, state, address, 0);
+        let (goal, fault, found) = (self.goal, self.fault, self.found);
+        values.at_state(state, |values| {
+            for step in goal {
+                let (flag, exit) = match step {
+                    Step::Emit { words, .. } => (words[0], found),
+                    Step::Fault(condition) => (*condition, fault),
+                    _ => unreachable!("a goal without loops has no other steps"),
+                };
+                let holds = values.value(flag);
+                values.go_on_if(holds, false, exit);
+            }
+        });
+    }
+}

@@ -1,0 +1,172 @@
+//! The nodes of one puzzle's rules. An operation that is asked for twice is one node.
+
+use hashbrown::HashMap;
+
+use super::table::Table;
+use super::{Field, Interval, Kind, Op, low_bits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node(u32);
+
+impl Node {
+    pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(1);
+    pub const FALSE: Self = Self::ZERO;
+    pub const TRUE: Self = Self::ONE;
+
+    /// Operands come before their users.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The earliest point at which a node can be worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    Batch,
+    State,
+    /// Once this variable has a value. Variables are numbered as their loops begin.
+    Variable(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Entry {
+    op: Op,
+    interval: Interval,
+    stage: Stage,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    entries: Vec<Entry>,
+    known: HashMap<Op, Node>,
+    variables: u32,
+    pub(super) params: Vec<i64>,
+    pub(super) tables: Vec<Table>,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries && self.tables == other.tables
+    }
+}
+
+impl Graph {
+    pub fn new() -> Self {
+        const USUAL_SIZE: usize = 56;
+        let (entries, known) = (Vec::with_capacity(USUAL_SIZE), HashMap::with_capacity(USUAL_SIZE));
+        let mut graph = Self { entries, known, variables: 0, params: Vec::new(), tables: Vec::new() };
+        for value in [0, 1] {
+            graph.insert(Op::Const(value), Interval::new(value, value));
+        }
+        graph
+    }
+
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn op(&self, node: Node) -> Op {
+        self.entries[node.index()].op
+    }
+
+    pub fn interval(&self, node: Node) -> Interval {
+        self.entries[node.index()].interval
+    }
+
+    pub fn stage(&self, node: Node) -> Stage {
+        self.entries[node.index()].stage
+    }
+
+    pub fn as_constant(&self, node: Node) -> Option<i64> {
+        if let Op::Const(value) = self.op(node) { Some(value) } else { None }
+    }
+
+    /// The value that a constant or a param has in this case. What is built on it serves no case with another.
+    pub fn pinned(&self, node: Node) -> Option<i64> {
+        if let Op::Param(index) = self.op(node) { Some(self.params[index as usize]) } else { self.as_constant(node) }
+    }
+
+    pub fn is_flag(&self, node: Node) -> bool {
+        self.interval(node).is_within(Interval::FLAG)
+    }
+
+    /// The operands of a node, if it is an operation of this kind.
+    pub fn operands_of(&self, kind: Kind, node: Node) -> Option<(Node, Node)> {
+        match self.op(node) {
+            Op::Binary(own, a, b) if own == kind => Some((a, b)),
+            _ => None,
+        }
+    }
+
+    /// The flag of which this one is the opposite.
+    pub fn negated(&self, node: Node) -> Option<Node> {
+        self.operands_of(Kind::Xor, node).filter(|&(a, b)| b == Node::ONE && self.is_flag(a)).map(|(a, _)| a)
+    }
+
+    /// Appends flags that all hold just when this one does. A very long conjunction is not taken apart to its end.
+    pub fn conjuncts(&self, flag: Node, into: &mut Vec<Node>) {
+        const MOST: usize = 32;
+        let end = into.len() + MOST;
+        let mut waiting = vec![flag];
+        for step in 0.. {
+            let Some(node) = waiting.pop() else { break };
+            match self.operands_of(Kind::And, node) {
+                Some((a, b)) if step < MOST && into.len() < end && self.is_flag(a) && self.is_flag(b) => {
+                    waiting.extend([b, a]);
+                }
+                _ => into.extend((node != Node::TRUE).then_some(node)),
+            }
+        }
+    }
+
+    pub fn constant(&mut self, value: i64) -> Node {
+        match value {
+            0 | 1 => Node(value as u32),
+            _ => self.insert(Op::Const(value), Interval::new(value, value)),
+        }
+    }
+
+    /// A number that is `value` in this case, and lies in `interval` in any case that shares the code.
+    pub fn param(&mut self, value: i64, interval: Interval) -> Node {
+        assert!(interval.holds(value), "a param lies in its interval");
+        self.params.push(value);
+        self.insert(Op::Param(self.params.len() as u32 - 1), interval)
+    }
+
+    /// The caller vouches that these bits, as an unsigned number, exceed `most` in no state.
+    pub fn field(&mut self, field: Field, most: i64) -> Node {
+        self.node(Op::Field(field), Interval::up_to(Kind::MinUnsigned.apply(most, low_bits(field.bits))))
+    }
+
+    pub fn argument(&mut self, index: u32, interval: Interval) -> Node {
+        self.insert(Op::Argument(index), interval)
+    }
+
+    /// The caller vouches that its loop keeps it in `interval`.
+    pub fn variable(&mut self, interval: Interval) -> Node {
+        self.variables += 1;
+        self.insert(Op::Variable(self.variables), interval)
+    }
+
+    /// The node of an operation as it stands, unless its interval shows it to be a constant.
+    pub(super) fn node(&mut self, op: Op, interval: Interval) -> Node {
+        match interval.point() {
+            Some(value) => self.constant(value),
+            None => self.insert(op, interval),
+        }
+    }
+
+    fn insert(&mut self, op: Op, interval: Interval) -> Node {
+        let entries = &mut self.entries;
+        *self.known.entry(op).or_insert_with(|| {
+            let stage = match op {
+                Op::Field(_) => Stage::State,
+                Op::Variable(number) => Stage::Variable(number),
+                _ => op.operands().map(|operand| entries[operand.index()].stage).max().unwrap_or(Stage::Batch),
+            };
+            entries.push(Entry { op, interval, stage });
+            Node(entries.len() as u32 - 1)
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! Tests all the items of a short loop at once, one in each bit of a word, so that the loop visits only those that can
+//! pass. It pays where the test looks an item up in a set: the set, shifted, is the answer for every item.
+
+use super::{Graph, Interval, Kind, Loop, Node, Op, Over, Stage, Step};
+
+/// With this many items or fewer, a mask of all of them is still a positive number.
+const MOST_ITEMS: i64 = 62;
+/// How deep into a condition the search for look-ups goes.
+const MOST_DEPTH: usize = 6;
+
+impl Graph {
+    /// Turns a counting loop that carries nothing into one over the items for which its body may do something. It tells
+    /// whether it did, which it does only if a look-up in the state rules items out.
+    pub fn filter(&mut self, looped: &mut Loop) -> bool {
+        let Over::Count(count) = looped.over else { return false };
+        let steps = Step::all(&looped.body);
+        let is_short = self.interval(count).is_within(Interval::new(0, MOST_ITEMS));
+        if !is_short || !looped.carried.is_empty() || steps.iter().any(|step| matches!(step, Step::Loop(_))) {
+            return false;
+        }
+        let effects = steps.iter().filter_map(|step| match step {
+            Step::Fault(condition) | Step::Emit { condition, .. } => Some(*condition),
+            _ => None,
+        });
+        let mut lanes = Lanes { graph: self, item: looped.item, has_look_up: false };
+        let (masks, unsettled): (Vec<_>, Vec<_>) = effects.map(|condition| lanes.of_condition(condition)).unzip();
+        let mask = lanes.graph.join(Kind::Or, Node::ZERO, masks);
+        if !lanes.has_look_up || lanes.graph.as_constant(mask).is_some() {
+            return false;
+        }
+        let all = lanes.below(count);
+        looped.over = Over::Bits(self.and(mask, all));
+        if let (&[condition], Some(Step::Emit { words, cost, .. })) = (&unsettled[..], steps.last()) {
+            looped.body = vec![Step::Emit { condition, words: words.clone(), cost: *cost }];
+        }
+        true
+    }
+}
+
+struct Lanes<'g> {
+    graph: &'g mut Graph,
+    item: Node,
+    has_look_up: bool,
+}
+
+impl Lanes<'_> {
+    fn is_invariant(&self, node: Node) -> bool {
+        self.graph.stage(node) < self.graph.stage(self.item)
+    }
+
+    /// A mask with at least the items for which a condition holds, and what is left to test of each item in it.
+    fn of_condition(&mut self, condition: Node) -> (Node, Node) {
+        let (mut mask, mut unsettled, mut tests) = (self.graph.constant(-1), Node::TRUE, Vec::new());
+        self.graph.conjuncts(condition, &mut tests);
+        for test in tests {
+            let (passing, is_exact) = self.of(test, true, 0);
+            mask = self.graph.and(mask, passing);
+            unsettled = if is_exact { unsettled } else { self.graph.and(unsettled, test) };
+        }
+        (mask, unsettled)
+    }
+
+    /// A mask with at least the items for which a flag is as `wanted`, and whether it has only those.
+    fn of(&mut self, flag: Node, wanted: bool, depth: usize) -> (Node, bool) {
+        let unknown = (self.graph.constant(-1), false);
+        if depth > MOST_DEPTH {
+            return unknown;
+        }
+        if let Some(opposite) = self.graph.negated(flag) {
+            return self.of(opposite, !wanted, depth);
+        }
+        let holding = match self.graph.op(flag) {
+            _ if self.is_invariant(flag) => Some(self.graph.sub(Node::ZERO, flag)),
+            Op::Binary(kind @ (Kind::And | Kind::Or), a, b) if self.graph.is_flag(a) && self.graph.is_flag(b) => {
+                let [(a, is_a_exact), (b, is_b_exact)] = [a, b].map(|part| self.of(part, wanted, depth + 1));
+                let kind = if (kind == Kind::And) == wanted { Kind::And } else { Kind::Or };
+                return (self.graph.binary(kind, a, b), is_a_exact && is_b_exact);
+            }
+            Op::Binary(Kind::Bit, word, place) if self.is_invariant(word) => self.looked_up(word, place),
+            Op::Binary(Kind::Less, a, b) => self.less(a, b),
+            Op::Binary(Kind::LessUnsigned, a, b) if self.graph.interval(b).low >= 0 => {
+                self.less(a, b).zip(self.less(a, Node::ZERO)).map(|(low, negative)| self.graph.without(low, negative))
+            }
+            _ => None,
+        };
+        holding.map_or(unknown, |mask| (self.graph.with(Kind::Xor, mask, if wanted { 0 } else { -1 }), true))
+    }
+
+    fn looked_up(&mut self, word: Node, place: Node) -> Option<Node> {
+        let (slope, start) = self.line(place, 0)?;
+        self.has_look_up |= self.graph.stage(word) > Stage::Batch;
+        let (word, start) = match slope {
+            1 => (word, start),
+            -1 => (self.graph.unary(Kind::ReverseBits, word), self.graph.with(Kind::Xor, start, -1)),
+            _ => return None,
+        };
+        Some(self.graph.binary(Kind::RotateRight, word, start))
+    }
+
+    fn less(&mut self, a: Node, b: Node) -> Option<Node> {
+        let ((slope_a, a), (slope_b, b)) = (self.line(a, 0)?, self.line(b, 0)?);
+        let gap = self.graph.sub(b, a);
+        match slope_a - slope_b {
+            1 => Some(self.below(gap)),
+            -1 => {
+                let first = self.graph.sub(Node::ONE, gap);
+                let earlier = self.below(first);
+                Some(self.graph.with(Kind::Xor, earlier, -1))
+            }
+            _ => None,
+        }
+    }
+
+    /// The items below a bound.
+    fn below(&mut self, bound: Node) -> Node {
+        let bound = self.graph.with(Kind::Max, bound, 0);
+        let bound = self.graph.with(Kind::Min, bound, MOST_ITEMS);
+        let bit = self.graph.shl(Node::ONE, bound);
+        self.graph.with(Kind::Sub, bit, 1)
+    }
+
+    /// A node as a slope times the item plus a start, where the numbers are too small to wrap round.
+    fn line(&mut self, node: Node, depth: usize) -> Option<(i64, Node)> {
+        match self.graph.op(node) {
+            _ if !self.graph.interval(node).is_within(Interval::new(-1 << 40, 1 << 40)) => None,
+            _ if node == self.item => Some((1, Node::ZERO)),
+            _ if self.is_invariant(node) => Some((0, node)),
+            Op::Binary(kind @ (Kind::Add | Kind::Sub), a, b) if depth < MOST_DEPTH => {
+                let ((slope_a, a), (slope_b, b)) = (self.line(a, depth + 1)?, self.line(b, depth + 1)?);
+                Some((kind.apply(slope_a, slope_b), self.graph.binary(kind, a, b)))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The rules of one search in the IR.
+
+use super::ir::{Graph, Step};
+
+/// Something that is worked out at each state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Moves,
+    Goal,
+    Estimate,
+    Deadline,
+    /// `where`.
+    Keep,
+    /// The objective's E.
+    Measure,
+}
+
+/// Equal routines can share their machine code.
+#[derive(Clone, PartialEq)]
+pub struct Routine {
+    pub graph: Graph,
+    pub entries: Vec<(Entry, Vec<Step>)>,
+    /// How many bits of each word of a state are used.
+    pub used: Vec<u32>,
+}
+
+impl Routine {
+    pub fn steps(&self, entry: Entry) -> Option<&[Step]> {
+        self.entries.iter().find(|(known, _)| *known == entry).map(|(_, steps)| &steps[..])
+    }
+}

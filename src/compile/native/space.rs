@@ -1,0 +1,85 @@
+//! Compiled rules as a space, whose states are `N` words.
+
+use super::code::Output;
+use super::{Compiled, Entry};
+use crate::budget::Budget;
+use crate::eval::State;
+use crate::search::{Cost, Found, Halt, Meter, Moves, Reading, Seen, Space, seen_words};
+use crate::value::Value;
+
+pub struct Native<'a, const N: usize> {
+    compiled: &'a Compiled,
+    budget: &'a Budget,
+}
+
+impl<'a, const N: usize> Native<'a, N> {
+    pub fn new(compiled: &'a Compiled, budget: &'a Budget) -> Self {
+        assert_eq!(compiled.width(), N, "a space has the width of its layout");
+        Self { compiled, budget }
+    }
+
+    pub fn packed(&self, state: &[Value]) -> [u64; N] {
+        let mut words = [0; N];
+        self.compiled.layout.pack(state, &mut words);
+        words
+    }
+
+    pub fn unpacked(&self, state: &[u64; N]) -> State {
+        self.compiled.layout.unpack(state)
+    }
+
+    /// The place of the first variable's value in its domain.
+    pub fn place_of(&self, state: &[u64; N]) -> usize {
+        self.compiled.layout.place(state)
+    }
+
+    /// Whether a survey's clause is compiled, and has left its value at each state in `values`.
+    pub fn clause(&self, entry: Entry, states: &[[u64; N]], arguments: [i64; 2], values: &mut Vec<i64>) -> bool {
+        let machine = &self.compiled.machine;
+        machine.has(entry)
+            && matches!(machine.run(entry, states, arguments, Output::Values(values), self.budget), Ok(None))
+    }
+}
+
+impl<const N: usize> Space for Native<'_, N> {
+    type State = [u64; N];
+
+    fn has_costs(&self) -> bool {
+        self.compiled.has_costs
+    }
+
+    fn expand(&self, states: &[[u64; N]], moves: &mut Moves<[u64; N]>) -> Found<(), [u64; N]> {
+        let failed = self.compiled.machine.run(Entry::Moves, states, [0; 2], Output::Moves(moves), self.budget)?;
+        failed.map_or(Ok(()), |index| Err(Halt::FailedMove(states[index])))
+    }
+
+    fn read(&self, reading: Reading, states: &[[u64; N]], values: &mut Vec<i64>) -> Found<(), [u64; N]> {
+        let entry = match reading {
+            Reading::Goal => Entry::Goal,
+            Reading::Estimate => Entry::Estimate,
+            Reading::Deadline => Entry::Deadline,
+        };
+        if !self.compiled.machine.has(entry) {
+            values.clear();
+            values.resize(states.len(), 0);
+            return Ok(());
+        }
+        let failed = self.compiled.machine.run(entry, states, [0; 2], Output::Values(values), self.budget)?;
+        failed.map_or(Ok(()), |index| Err(Halt::FailedReading(states[index], reading)))
+    }
+
+    fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
+        seen_words(self.compiled.layout.numbering())
+    }
+
+    fn shared(&self) -> Option<&(dyn Space<State = [u64; N]> + Sync)> {
+        Some(self)
+    }
+
+    fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
+        let swept = self.compiled.machine.sweep(starts.as_flattened())?;
+        // The answer is in hand, whatever the budget says now.
+        let _ = meter.tick(swept.states, swept.states - starts.len(), swept.depth);
+        Some(swept.has_goal.then_some(swept.depth))
+    }
+}
