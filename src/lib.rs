@@ -52,6 +52,8 @@ mod input;
 #[cfg(feature = "cli")]
 mod lsp;
 
+mod machine;
+
 mod program;
 
 #[cfg(feature = "cli")]

@@ -2,6 +2,8 @@
 
 mod api;
 
+mod benches;
+
 mod call;
 
 mod cli;

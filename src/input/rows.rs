@@ -6,6 +6,7 @@ use super::mistakes;
 use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::prefer_huge_pages;
 use crate::text::{is_all_blank, is_blank};
 use crate::value::{Grid, MAX_TILES, Shape, Tiles, Value};
 
@@ -26,6 +27,7 @@ impl<'a> TileStore<'a> {
     pub fn with_room(area: usize, budget: &'a Budget) -> Result<Self> {
         let mut bytes = Vec::new();
         budget.grow(&mut bytes, area)?;
+        prefer_huge_pages(&mut bytes);
         Ok(Self { bytes, wide: None, budget })
     }
 

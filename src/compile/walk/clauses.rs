@@ -48,6 +48,8 @@ impl Prover<'_> {
         let goal = self.rules.goal().filter(|_| ends_at_goals || on_shortest.is_some());
         self.guards.push((START, course.open_table[..].into()));
         let goal = goal.map(|goal| self.value(&goal.test).and_then(|test| self.area(test))).transpose()?;
+        // A `goal` statement has a frame of its own.
+        self.locals.clear();
         let keep = keep.map(|keep| self.value(keep)).transpose()?;
         if let Some(test @ Symbol::Tiled(..)) = &keep {
             self.assume(test.clone(), true)?;

@@ -23,7 +23,7 @@ pub struct Prover<'a> {
     /// The code in hand is reached only if the tile at each spot is one of these.
     pub guards: Vec<(Spot, Table<bool>)>,
     /// A local that is not here belongs to the expression around the search.
-    locals: foldhash::HashMap<LocalId, Symbol>,
+    pub locals: foldhash::HashMap<LocalId, Symbol>,
     fuel: usize,
 }
 

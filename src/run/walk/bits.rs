@@ -133,9 +133,16 @@ impl Walk<'_> {
         mut goes_on: impl FnMut(&Level) -> bool,
     ) -> Result<()> {
         let bound = self.bound();
-        by_distance(steps, unseen, starts, self.job.meter, |level| {
-            if goes_on(&level) && level.distance < bound { Continue(()) } else { Break(()) }
-        })
+        by_distance(
+            steps,
+            unseen,
+            starts,
+            self.job.meter,
+            #[inline(always)]
+            |level| {
+                if goes_on(&level) && level.distance < bound { Continue(()) } else { Break(()) }
+            },
+        )
     }
 
     fn start_patches(&self, starts: &Starts) -> Result<Vec<Patch>> {

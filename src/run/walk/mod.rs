@@ -32,7 +32,7 @@ const NARROW: u64 = 64;
 #[derive(Default)]
 pub(super) struct Walks {
     proofs: Proofs,
-    tiling: Option<Verdict<Tiling>>,
+    tiling: Option<Tiling>,
     ground: Option<Ground>,
 }
 
@@ -58,15 +58,15 @@ impl Walks {
             return Ok(Err(reason));
         }
         let (rules, budget, board) = (job.rules, job.meter.budget, job.rules.scope.board()?);
-        if !matches!(&self.tiling, Some(Ok(tiling)) if Arc::ptr_eq(&tiling.grid, &board)) {
-            self.end_case();
-        }
-        let tiling = match self.tiling.take() {
-            Some(tiling) => tiling,
-            None => Tiling::new(board, budget)?,
+        let tiling = match self.tiling.take_if(|tiling| Arc::ptr_eq(&tiling.grid, &board)) {
+            Some(tiling) => Ok(tiling),
+            None => {
+                self.end_case();
+                Tiling::new(board, budget)?
+            }
         };
-        let tiling = match self.tiling.insert(tiling) {
-            Ok(tiling) => tiling,
+        let tiling = match tiling {
+            Ok(tiling) => self.tiling.insert(tiling),
             Err(reason) => return Ok(Err(reason)),
         };
         let (course, question) = match self.proofs.walk(job.id, rules, tiling) {

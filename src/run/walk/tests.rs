@@ -225,12 +225,8 @@ fn a_cell_may_be_put_together_from_its_parts() {
 }
 
 #[test]
-fn the_grid_benchmarks_are_walks_in_every_wording() {
-    let inputs = [("cells", "2 3\n102\n110"), ("knight", "3 2\nK.*\n..H"), ("bomber", "2 3 0 0\n..G\nG#.")];
-    for folder in ["puzzles", "reworded/a", "reworded/b", "reworded/c"] {
-        for (name, input) in inputs {
-            let path = format!("{}/benches/{folder}/{name}.puzzle", env!("CARGO_MANIFEST_DIR"));
-            assert_eq!(spaces_used(&std::fs::read_to_string(&path).unwrap(), input), [SpaceKind::Walk], "{path}");
-        }
-    }
+fn a_name_in_the_goal_is_not_taken_for_one_around_the_search() {
+    let puzzle = "grid \"SabbG\"; start 'S'; moves right; goal any(tile == t for t in \"G\")
+        print [(find max tile == t where on_shortest else false) for t in \"bz\"]";
+    assert_eq!(spaces_used(puzzle, ""), [SpaceKind::Walk]);
 }

@@ -3,9 +3,9 @@
 
 use super::mask::{Mask, Pace, Patch, SIDE};
 use super::spread::{BATCH, InnerStep, Room, Steps};
-use super::vector::widest;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::widest;
 
 /// How often each step is taken within a block before the block is spread. What is left over waits for its next turn.
 const ROUNDS: usize = 6;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use super::mask::{Mask, Patch};
 use super::spread::{BATCH, Room, Steps};
-use super::vector::widest;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::widest;
 use crate::search::{Cost, Meter};
 
 /// How many patches are spread between two ticks of the meter.

@@ -1,9 +1,5 @@
 //! A function of a tile, in a form that is applied to a row of tiles many at a time.
 
-use super::vector::widest;
-
-/// How many tiles are tested at once in a search for the next that is wanted.
-const STRETCH: usize = 512;
 /// Beyond this many ranges, indexing the table tile by tile is quicker than a pass for each range.
 const MAX_PASSES: usize = 12;
 
@@ -91,19 +87,11 @@ impl Lookup<bool> {
 
     /// The places of the tiles for which this holds, in rising order.
     pub fn places(&self, tiles: &[u8]) -> impl Iterator<Item = usize> {
-        let holds_any = |tiles: &[u8]| {
-            let flags = &mut [false; STRETCH][..tiles.len()];
-            widest(
-                #[inline(always)]
-                || {
-                    self.apply(tiles, flags);
-                    flags.iter().fold(false, |any, flag| any | flag)
-                },
-            )
+        let first = |tiles: &[u8]| match self.ranges[..] {
+            [Range { first, span: 0, value: true }] => memchr::memchr(first, tiles),
+            _ => tiles.iter().position(|&tile| self.get(tile)),
         };
-        let stretches = (0..).step_by(STRETCH).zip(tiles.chunks(STRETCH)).filter(move |(_, tiles)| holds_any(tiles));
-        let all = stretches.flat_map(|(first, tiles)| (first..).zip(tiles));
-        all.filter(|&(_, &tile)| self.get(tile)).map(|(place, _)| place)
+        std::iter::successors(first(tiles), move |&place| Some(place + 1 + first(&tiles[place + 1..])?))
     }
 }
 

@@ -5,9 +5,9 @@
 //! surrounds each layer.
 
 use super::Lookup;
-use super::vector::widest;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::{prefer_huge_pages, widest};
 use crate::value::{Cell, Shape};
 
 /// The side of a block, in cells.
@@ -34,7 +34,6 @@ pub struct Patch {
     pub(super) bits: u64,
 }
 
-#[derive(Clone, Debug)]
 pub struct Mask {
     pub(super) layout: Layout,
     pub(super) blocks: Vec<u64>,
@@ -82,8 +81,11 @@ impl Layout {
     }
 
     pub(super) fn empty_blocks(self, budget: &Budget) -> Result<Vec<u64>> {
-        budget.reserve(self.blocks() * size_of::<u64>())?;
-        Ok(vec![0; self.blocks()])
+        let mut blocks = Vec::new();
+        budget.grow(&mut blocks, self.blocks())?;
+        prefer_huge_pages(&mut blocks);
+        blocks.resize(self.blocks(), 0);
+        Ok(blocks)
     }
 }
 
@@ -136,8 +138,9 @@ impl Mask {
     }
 
     pub fn try_clone(&self, budget: &Budget) -> Result<Self> {
-        budget.reserve(size_of_val(&*self.blocks))?;
-        Ok(self.clone())
+        let mut copy = Self::empty(self.layout, budget)?;
+        copy.blocks.copy_from_slice(&self.blocks);
+        Ok(copy)
     }
 
     pub fn layout(&self) -> Layout {

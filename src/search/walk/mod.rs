@@ -13,7 +13,6 @@ mod shrink;
 mod spread;
 #[cfg(test)]
 mod tests;
-mod vector;
 
 pub use flood::flood;
 pub use frontier::{Goal, Level, by_distance};

@@ -7,9 +7,9 @@
 use super::lookup::Lookup;
 use super::mask::{Mask, Pace, SIDE};
 use super::scan::{Lane, Scan};
-use super::vector::widest;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::widest;
 use crate::value::{Cell, Shape};
 
 /// The rows of a strip.

@@ -5,9 +5,9 @@
 
 use super::mask::{Mask, Pace, SIDE, TOP_ROW, ones};
 use super::shrink::Shrinker;
-use super::vector::widest;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::widest;
 use crate::value::Cell;
 
 const WORD: usize = u64::BITS as usize;

@@ -1,0 +1,48 @@
+//! Every wording of every benchmark gives its C++ baseline's answer, and the walks among them run as walks.
+
+use crate::call::{Call, project};
+
+const WORDINGS: [&str; 4] = ["puzzles", "reworded/a", "reworded/b", "reworded/c"];
+
+/// A workload, a small input, and what the baseline prints for it.
+type Sample = (&'static str, &'static str, &'static str);
+
+const WALKS: [Sample; 3] = [
+    ("cells", "3 4\n1020\n1100\n0037\n", "3\n"),
+    ("knight", "5 4\nK....\n..*..\n.....\n*...H\n", "3\n"),
+    ("bomber", "4 5 0 0\n..G#G\nG#..G\n..G#.\n#GG..\n", "2\n"),
+];
+
+const OTHERS: [Sample; 7] = [
+    ("cow", "5 17\n9 2\n", "4\n7\n"),
+    ("crucible", "11111\n99991\n19191\n", "14\n"),
+    ("keys", "3 9\n#########\n#b.A.@.a#\n#########\n", "8\n"),
+    ("slide", "2 2\n", "12\n6\n"),
+    ("hanoi", "4\n", "9\n"),
+    ("queens", "6\n", "4\n"),
+    ("fifteen", "1 5 2 3\n4 6 10 7\n8 9 0 11\n12 13 14 15\n", "4\n"),
+];
+
+fn call(wording: &str, (workload, input, _): Sample) -> Call {
+    Call::new("run").arg(project(&format!("benches/{wording}/{workload}.puzzle"))).stdin(input)
+}
+
+#[test]
+fn each_wording_gives_the_answer_of_the_baseline() {
+    for sample in WALKS.into_iter().chain(OTHERS) {
+        for wording in WORDINGS {
+            call(wording, sample).stdout(sample.2);
+        }
+    }
+    call("puzzles", ("maze", "2\n2 2\nS.\n#E\n1 3\nS#E\n", "")).stdout("2\n-1\n");
+}
+
+#[test]
+fn a_walk_runs_on_the_walk_space_in_each_wording() {
+    for sample in WALKS {
+        for wording in WORDINGS {
+            let results = call(wording, sample).arg("--json").output().json();
+            assert_eq!(results[0]["stats"]["space"], "Walk", "{wording}/{}", sample.0);
+        }
+    }
+}
