@@ -6,9 +6,13 @@ mod benches;
 
 mod call;
 
+mod checking;
+
 mod cli;
 
 mod diagnostics;
+
+mod explain;
 
 mod file_forms;
 
@@ -17,3 +21,4 @@ mod language;
 mod limits;
 
 mod lsp;
+mod mistakes;

@@ -89,7 +89,9 @@ impl Checker<'_> {
             Type::Grid(_, tile) => Some(&**tile),
             _ => None,
         });
+        let is_literal = matches!(expr.kind, ExprKind::Literal(_));
         let help = match (&expr.ty, wanted) {
+            (_, Type::Int) if is_literal => return None,
             (Type::Char, Type::Int) => format!("`digit({text})` is the number that a digit stands for"),
             (Type::Bool, Type::Int) => format!("`int({text})` is 1 if it holds, and 0 if not"),
             (found, Type::Int) if *found == string => {
@@ -104,7 +106,7 @@ impl Checker<'_> {
             (Type::Cell(_), wanted) if tile == Some(wanted) => format!("the tile at that cell is `board[{text}]`"),
             (Type::Cell(_), Type::Int) => format!("take a part of the cell: `{text}.row` or `{text}.col`"),
             (Type::Int, Type::Bool) => format!("compare it with something, as in `{text} != 0`"),
-            (Type::Char, Type::Bool) if matches!(expr.kind, ExprKind::Literal(_)) => {
+            (Type::Char, Type::Bool) if is_literal => {
                 format!("write each comparison in full, as in `tile == {text}`, or test several with `tile in \"ab\"`")
             }
             (Type::Cell(_), Type::Bool) => format!("compare it with something, as in `here == {text}`"),
@@ -138,9 +140,14 @@ impl Checker<'_> {
 fn respelt(expr: &Expr, wanted: &Type) -> Option<Advice> {
     let ExprKind::Literal(value) = &expr.kind else { return None };
     let (why, meant) = match (value, wanted) {
-        (Value::Int(n @ 0..=9), Type::Char) => ("a digit on a grid of chars is a char, in quotes", format!("'{n}'")),
+        (Value::Int(n @ 0..=9), Type::Char) => {
+            ("a digit that is a char, as on a grid of chars, takes quotes", format!("'{n}'"))
+        }
         (Value::Int(n @ 0..=1), Type::Bool) => ("a bool is not a number", (*n == 1).to_string()),
         (Value::Char(c @ '0'..='9'), Type::Int) => ("a number has no quotes", c.to_string()),
+        (Value::List(_), Type::Int) => {
+            ("a number has no quotes", expr.span.text().trim_matches('"').parse::<i64>().ok()?.to_string())
+        }
         (Value::List(text), Type::Char) if text.len() == 1 => ("a char takes single quotes", quoted(&text.get(0)?)),
         (Value::Char(c), wanted) if *wanted == Type::string() => {
             ("a string takes double quotes", quoted(&Value::string(&c.to_string())))

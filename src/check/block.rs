@@ -2,7 +2,7 @@
 
 use super::advice::{a, source};
 use super::checker::Checker;
-use super::convert::converted;
+use super::convert::{converted, is_open};
 use super::frame::Origin;
 use super::operators::result_type;
 use super::outline::Global;
@@ -134,9 +134,18 @@ impl<'a> Checker<'a> {
         }
         indexes.reverse();
         let root = match (&whole.kind, mover) {
-            (&ExprKind::Local(local), Mover::Moves { next }) if local == next => Root::Next(next),
-            (ExprKind::Variable(VariableId(0)), Mover::Moves { .. })
-                if whole.ty != Type::Unknown && self.moves_first() =>
+            (&ExprKind::Local(local), Mover::Moves { next }) if local == next => {
+                // Unlike a variable, `next` holds a value before its domain is tested, so its type must be settled.
+                if is_open(&whole.ty) && self.errors == 0 && !self.outline.may_hide(&["state"]) {
+                    let mistake = Diagnostic::new(Code::BadAssignment, "the type of `next` is not known")
+                        .at(&whole.span, "its domain is made from `[]`")
+                        .with_help("give the variable a domain that has some values");
+                    self.report(mistake);
+                }
+                Root::Next(next)
+            }
+            (ExprKind::Variable(VariableId(0)), Mover::Moves { next })
+                if self.frame.slots[next.0].ty != Type::Unknown =>
             {
                 self.report(moved_twice(&whole.span));
                 return None;
@@ -150,11 +159,6 @@ impl<'a> Checker<'a> {
         };
         self.frame.uses.reads.add(&whole.reads);
         Some(Target { root, indexes, ty, span })
-    }
-
-    /// Whether `moves` has a meaning: whether there is a walker, or just one variable.
-    fn moves_first(&self) -> bool {
-        self.program.has_walker || self.outline.states.len() == 1
     }
 
     fn unassignable(&self, whole: &Expr) -> Diagnostic {
@@ -192,7 +196,8 @@ impl<'a> Checker<'a> {
             ),
             (ExprKind::Local(_), _) => (
                 format!("`{text}` is fixed, and cannot be assigned"),
-                format!("name the new value with another `let`, as in `let {text} = if ... then ... else {text}`"),
+                "name the new value with another `let`, or declare it with `state` if it should last from move to move"
+                    .into(),
             ),
             (_, Some(Global::Definition(_) | Global::Field(_))) => (
                 format!("`{text}` is not a state variable, so a move cannot change it"),

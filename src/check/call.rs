@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         let earlier = self.diagnostics.len();
         let known = self.instance(definition, types.to_vec(), span);
         let given = || listed(&types.iter().map(a).collect::<Vec<_>>(), "and");
-        if entry.is_some() && self.diagnostics.len() > earlier && !self.is_stopped {
+        if entry.is_some() && known.as_ref().is_some_and(|known| known.is_faulty) && !self.is_stopped {
             // The user has never seen the prelude, so the mistake is theirs at the call.
             self.diagnostics.truncate(earlier);
             let mistake = Diagnostic::new(Code::WrongArguments, format!("`{name}` cannot take {}", given()));
@@ -149,6 +149,7 @@ impl<'a> Checker<'a> {
         };
         match (builtin, &given.ty) {
             (Builtin::Len, Type::Grid(..)) => format!("the size of a grid is `{text}.rows` by `{text}.cols`").into(),
+            (Builtin::Len, Type::Table(..)) => "a table has no length; count its keys with `len(distinct(...))`".into(),
             (Builtin::Len, Type::Int) => format!("`len(digits({text}))` is how many digits it has").into(),
             (Builtin::Int, Type::Char) => self.advice(given, &Type::Int),
             (Builtin::Int | Builtin::Digit, Type::Int) => format!("it is an int already: write just `{text}`").into(),

@@ -9,14 +9,12 @@ use super::demand::Demands;
 use super::frame::Frame;
 use super::index::Index;
 use super::outline::{Definition, DefinitionId, Outline};
+use super::reporting::{MAX_REPORTS, order};
 use super::seal::Extents;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Example, Output, Program, Variable};
 use crate::syntax::tree::StatementKind;
 use crate::value::{Dims, Type};
-
-/// After this many errors, more would only bury the first.
-const MAX_ERRORS: usize = 20;
 
 /// What a pass takes for granted beyond the text.
 #[derive(Default)]
@@ -38,8 +36,10 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn errors(&self) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    /// For choosing among readings of a puzzle: whether this one wants a board, and how many errors it has.
+    pub fn demerit(&self) -> (bool, usize) {
+        let errors = || self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        (errors().any(|error| error.kind() == Code::NoBoard), errors().count())
     }
 }
 
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             self.unused_definitions();
         }
         self.index_top_level();
-        self.diagnostics.sort_by_cached_key(|diagnostic| diagnostic.places().first().map(|place| order(&place.span)));
+        self.diagnostics.sort_by_cached_key(order);
         let program = (self.errors == 0 && !self.outline.is_broken()).then(|| self.finished_program());
         Checked { program, diagnostics: self.diagnostics, index: self.index, sharpened: self.sharpened }
     }
@@ -152,7 +152,7 @@ impl<'a> Checker<'a> {
                 && !self.used.contains(&definition.id)
                 && !definition.name.text().starts_with('_')
         };
-        let unused: Vec<_> = self.outline.definitions.iter().filter(is_unused).take(MAX_ERRORS).collect();
+        let unused: Vec<_> = self.outline.definitions.iter().filter(is_unused).take(MAX_REPORTS).collect();
         for Definition { name, is_param, .. } in unused {
             let (keyword, text) = (if *is_param { "param" } else { "let" }, name.text());
             let warning = Diagnostic::new(Code::Unused, format!("`{text}` is never used"))
@@ -172,45 +172,8 @@ impl<'a> Checker<'a> {
         }
         Program { title: self.outline.title.map(Into::into), span: Some(self.outline.tree.span.clone()), ..program }
     }
-
-    /// Notes a diagnostic, unless it has been given: a function is checked several times, and a statement that is
-    /// missing is missed by every search.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.is_error());
-        let place = |diagnostic: &Diagnostic| diagnostic.places().first().map(|place| place.span.clone());
-        let repeats = |earlier: &Diagnostic| match diagnostic.kind() {
-            code if code != earlier.kind() => false,
-            Code::IncompleteSearch => earlier.advice() == diagnostic.advice(),
-            _ => place(earlier) == place(&diagnostic),
-        };
-        if self.is_stopped || self.diagnostics.iter().any(repeats) {
-            return;
-        }
-        let alike = self.diagnostics.iter().filter(|earlier| earlier.is_error() == diagnostic.is_error()).count();
-        if alike < MAX_ERRORS {
-            self.diagnostics.push(diagnostic);
-        } else {
-            self.is_stopped = diagnostic.is_error();
-        }
-    }
-
-    /// Reports a limit, and gives up.
-    pub fn stop(&mut self, limit: Diagnostic) {
-        self.errors += 1;
-        if !mem::replace(&mut self.is_stopped, true) {
-            self.diagnostics.push(limit);
-        }
-    }
 }
 
 fn is_in_main_file(definition: &Definition) -> bool {
     definition.name.source.used_at.is_none()
-}
-
-/// A key that sorts places as they would stand if each used file were written out in place of its `use`.
-fn order(span: &Span) -> Vec<usize> {
-    let mut offsets: Vec<_> =
-        std::iter::successors(Some(span), |span| span.source.used_at.as_ref()).map(|span| span.range.start).collect();
-    offsets.reverse();
-    offsets
 }

@@ -66,6 +66,9 @@ impl<'a> Checker<'a> {
             Type::List(_) | Type::Set(_) if join(&part.ty, &whole.ty, Mixture::Set).is_some() => {
                 format!("`in` looks for one item; for all of several, write `all(x in {all} for x in {one})`").into()
             }
+            Type::List(item) if item.item() == Some(&part.ty) && **item != Type::string() => {
+                format!("to look in each of its lists, write `any({one} in xs for xs in {all})`").into()
+            }
             Type::List(item) | Type::Set(item) | Type::Table(item, _) => self.advice(part, item),
             ty if *ty == part.ty => format!("compare two values with `==`, or write a list: `{one} in [{all}]`").into(),
             _ => "the right of `in` is a list, a range, a set, a grid or a table".into(),

@@ -36,6 +36,8 @@ pub struct Known {
     pub ty: Type,
     pub uses: Uses,
     pub searched: Vec<Searched>,
+    /// Whether an error was met while it was checked.
+    pub is_faulty: bool,
 }
 
 #[derive(Default)]
@@ -75,10 +77,11 @@ impl<'a> Checker<'a> {
         }
         self.demands.open.push((key.0, at.clone()));
         let outer = mem::replace(&mut self.frame, Frame::of(key.0));
+        let errors = self.errors;
         let (kind, ty) = check(self);
         let Frame { uses, searched, .. } = mem::replace(&mut self.frame, outer);
         self.demands.open.pop();
-        let known = Rc::new(Known { kind, ty, uses, searched });
+        let known = Rc::new(Known { kind, ty, uses, searched, is_faulty: self.errors > errors });
         self.demands.known.insert(key, Rc::clone(&known));
         Some(known)
     }
@@ -134,11 +137,11 @@ impl<'a> Checker<'a> {
             Item::Definition(_) => None,
         };
         cycle.iter().find_map(remedy).unwrap_or(if cycle.iter().any(is_function) {
-            "a function cannot call itself; repeat with a list, as in `product(1..=n)`, or with `moves` and a search"
+            "there is no recursion, so a function cannot call itself; repeat with a list, as in `product(1..=n)`, or with `moves` and a search"
         } else if cycle.len() == 1 {
             "a `let` is fixed, and cannot be updated: give the new value another name"
         } else {
-            "define one of them without the rest"
+            "break the cycle: give one of them a value that does not come from the others"
         })
     }
 

@@ -89,7 +89,11 @@ impl<'a> Checker<'a> {
                 len: len.as_ref().map(|len| self.size(len, "the length of a list", earlier)),
             },
             Format::Grid { size, rows } => {
-                let size = size.iter().map(|extent| self.size(extent, "the size of a grid", earlier));
+                // Once one extent is found to come too early, the others are most likely the same mistake.
+                let errors = self.errors;
+                let size = size.iter().map(|extent| {
+                    self.size(extent, "the size of a grid", if self.errors > errors { usize::MAX } else { earlier })
+                });
                 Format::Grid { size: size.collect(), rows: *rows }
             }
         }

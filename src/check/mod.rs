@@ -26,10 +26,13 @@ mod overrides;
 mod parts;
 mod place;
 pub mod prelude;
+mod reporting;
 mod rules;
 mod seal;
 mod state;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod unknown;
 
 use checker::{Assumptions, Checked, Checker};
@@ -37,7 +40,7 @@ pub use index::{Index, Meaning, Mention, Role, Visible};
 use outline::Outline;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::program::Program;
 use crate::syntax::tree::{Binding, Tree};
 use crate::value::Dims;
@@ -68,25 +71,13 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Checks the puzzle as it is written. If it has mistakes, they may all come of one absent statement, so it is
-    /// checked again as if it had a board and a walker, and the reading with the fewest mistakes is reported.
+    /// Checks the puzzle as it is written. If it has mistakes, and a board or a walker may be out of sight, it is also
+    /// checked as if it had them, and the reading with the fewest mistakes is reported.
     fn run(&self) -> Checked {
         let mut best = self.attempt(None);
-        let lacks_board = best.diagnostics.iter().find(|mistake| mistake.kind() == Code::NoBoard).cloned();
-        let is_excused = self.outline.may_hide_walker();
-        if best.errors() == 0 || self.outline.has_walker() || !is_excused && lacks_board.is_none() {
-            return best;
-        }
         for dims in [Dims::Two, Dims::Three] {
-            let mut other = self.attempt(Some(dims));
-            // Where the board is there, the assumption brings to light the statement that is really missing.
-            let is_explained = self.outline.has_board() && other.errors() > 0;
-            if !is_excused && !is_explained {
-                other.diagnostics.splice(..0, lacks_board.clone());
-                other.program = None;
-            }
-            if other.errors() < best.errors() || is_explained && dims == Dims::Two {
-                best = other;
+            if best.demerit() != (false, 0) && !self.outline.has_walker() && self.outline.may_hide_walker() {
+                best = std::cmp::min_by_key(best, self.attempt(Some(dims)), Checked::demerit);
             }
         }
         best

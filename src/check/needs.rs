@@ -41,7 +41,11 @@ impl Checker<'_> {
         }
         let mistake = match objective {
             Objective::Regions => self.unfit_for_regions(&at),
-            Objective::Distances if !has_walker && !outline.may_hide(&["state"]) => self.unfit_for_distances(&at),
+            Objective::Distances
+                if !has_walker && !outline.may_hide(&["state"]) && !self.has_reported(Code::NoBoard) =>
+            {
+                self.unfit_for_distances(&at)
+            }
             _ => None,
         };
         mistake.into_iter().for_each(|mistake| self.report(mistake));

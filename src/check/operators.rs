@@ -55,8 +55,15 @@ impl<'a> Checker<'a> {
         [left, right]: [&'a tree::Expr; 2],
         span: &Span,
     ) -> Expr {
-        let (left, right) = (Box::new(self.condition(left, role)), Box::new(self.condition(right, role)));
-        self.node(make(left, right), Type::Bool, span)
+        let (errors, left) = (self.errors, self.condition(left, role));
+        let right = self.expr(right);
+        // In `'a' or 'b' or 'c'`, the mistake is one.
+        let is_spoilt = left.ty == Type::Unknown && self.errors > errors;
+        let right = if is_spoilt { right } else { self.expect(right, &Type::Bool, role) };
+        if is_spoilt || right.ty == Type::Unknown && self.errors > errors {
+            return Self::stub(span);
+        }
+        self.node(make(Box::new(left), Box::new(right)), Type::Bool, span)
     }
 
     pub fn arithmetic(&mut self, operator: Operator, left: &'a tree::Expr, right: &'a tree::Expr, span: &Span) -> Expr {

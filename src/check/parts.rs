@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::advice::{a, listed, source};
 use super::checker::Checker;
 use super::convert::tile_of_lists;
-use super::unknown::{did_you_mean, our_function};
+use super::unknown::our_function;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{self, ExprKind as Written};
@@ -144,14 +144,14 @@ fn no_such_field(whole: &Expr, member: &Span, span: &Span) -> Diagnostic {
         "depth" => "layers",
         _ => "",
     };
+    let all = listed(&fields.iter().map(|field| format!("`.{field}`")).collect::<Vec<_>>(), "and");
     let function = our_function(if field == "count" { "len" } else { field });
     if let Some(meant) =
         fields.iter().copied().find(|&known| known == habit).or_else(|| nearest(field, fields.iter().copied()))
     {
-        did_you_mean(mistake, member, meant)
+        mistake.with_help(format!("did you mean `{meant}`? Its fields are {all}")).with_fix(member, meant)
     } else if !fields.is_empty() {
-        let fields: Vec<_> = fields.iter().map(|field| format!("`.{field}`")).collect();
-        mistake.with_help(format!("its fields are {}", listed(&fields, "and")))
+        mistake.with_help(format!("its fields are {all}"))
     } else if let Some(function) = function {
         let call = format!("{function}({})", whole.span.text());
         mistake.with_help(format!("call the function: `{function}({text})`")).with_fix(span, call)

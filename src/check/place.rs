@@ -4,10 +4,11 @@ use super::advice::{a, source};
 use super::checker::Checker;
 use super::demand::Item;
 use super::frame::Frame;
+use super::outline::State;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Place, PlaceList};
-use crate::syntax::tree;
-use crate::value::Type;
+use crate::syntax::tree::{self, DomainKind};
+use crate::value::{Dims, Type};
 use crate::vocabulary::Comparison;
 
 impl<'a> Checker<'a> {
@@ -54,11 +55,15 @@ impl<'a> Checker<'a> {
 
     /// The operand of `start` or `from`, if there is a walker to start there.
     pub fn origin(&mut self, written: &'a tree::Expr, keyword: &str) -> Option<Expr> {
+        let value = self.expr(written);
         if self.program.has_walker {
-            return Some(self.expr(written));
+            return Some(value);
         }
         let mut mistake = self.no_board(&format!("`{keyword}` puts the walker on the board"), &written.span);
-        if let Some(state) = self.outline.states.first() {
+        let is_its_value = |state: &&State| !is_on_board(&value.ty) || matches!(state.domain.kind, DomainKind::Cell);
+        if let Some(state) =
+            self.outline.states.first().filter(|state| value.ty != Type::Unknown && is_its_value(state))
+        {
             let name = state.name.text();
             mistake = mistake.with_help(match keyword {
                 "start" => {
@@ -103,12 +108,11 @@ impl<'a> Checker<'a> {
     fn not_a_condition(&self, value: &Expr, keyword: &str) -> Diagnostic {
         let is_fit = |ty: &Type| self.variables.iter().flatten().find(|variable| variable.ty == *ty);
         let test = is_fit(&value.ty).map(|found| (found, "==")).or_else(|| Some((is_fit(value.ty.item()?)?, "in")));
-        let is_on_board = matches!(value.ty.item().unwrap_or(&value.ty), Type::Char | Type::Cell(_));
-        if test.is_none() && (is_on_board || self.outline.has_board() && self.outline.states.is_empty()) {
+        if test.is_none() && (is_on_board(&value.ty) || self.outline.has_board() && self.outline.states.is_empty()) {
             return self.no_board(&format!("this `{keyword}` names a place for the walker"), &value.span);
         }
         let mistake = self.mismatch(value, &Type::Bool, &format!("without a walker, `{keyword}`"));
-        let Some((variable, sign)) = test else { return mistake };
+        let Some((variable, sign)) = test.filter(|_| !value.reads.state()) else { return mistake };
         let condition = |value: &str| format!("{} {sign} {value}", variable.name);
         mistake
             .with_help(format!("say which variable is meant: `{keyword} {}`", condition(source(&value.span))))
@@ -117,18 +121,30 @@ impl<'a> Checker<'a> {
 
     fn not_a_place(&self, value: &Expr, keyword: &str, nearest: &Type) -> Diagnostic {
         let found = a(&value.ty);
-        let parts = if matches!(nearest, Type::Cell(_)) { "cell" } else { "tile" };
+        let board = match nearest {
+            Type::Cell(Dims::Two) => "the board is flat".into(),
+            Type::Cell(Dims::Three) => "the board has layers".into(),
+            _ => format!("each tile of the board is {}", a(nearest)),
+        };
         let message =
             format!("`{keyword}` takes a tile, a cell, a list of either, or a condition, but this is {found}");
-        let mistake = Diagnostic::new(Code::TypeMismatch, message)
-            .at(&value.span, format!("this is {found}, and a {parts} of the board is {}", a(nearest)));
+        let mistake =
+            Diagnostic::new(Code::TypeMismatch, message).at(&value.span, format!("this is {found}, but {board}"));
         match &value.ty {
             Type::List(item) if **item == Type::Int => mistake.with_help("write a cell in parentheses: `(row, col)`"),
             Type::List(item) if **item == Type::string() => {
                 mistake.with_help("write the tiles as one string: `\"#*\"`")
             }
+            Type::Cell(Dims::Two) if self.outline.grid.is_some() => mistake.with_help(
+                "write `(layer, row, col)`; if the board should be flat, remove the empty line in it, which parts two layers",
+            ),
             Type::List(item) if **item == Type::Bool => self.advice(value, &Type::Bool).onto(mistake),
             _ => self.advice(value, nearest).onto(mistake),
         }
     }
+}
+
+/// Whether values of this type are most likely tiles or cells.
+fn is_on_board(ty: &Type) -> bool {
+    matches!(ty.item().unwrap_or(ty), Type::Char | Type::Cell(_))
 }

@@ -1,5 +1,5 @@
-//! The built-in names that are written in the language. In `prelude.puzzle` each is a doc line and a `let` line, and
-//! an empty line parts them. A definition is parsed only when a puzzle first uses it.
+//! The built-in names that are written in the language. In `prelude.puzzle` each is a doc line and a `let` line;
+//! a line that starts with `##` is a remark. A definition is parsed only when a puzzle first uses it.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -23,7 +23,8 @@ pub struct Entry {
 /// In the order of the manual.
 pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let mut lines = include_str!("prelude.puzzle").lines().filter(|line| !line.is_empty());
+        let mut lines =
+            include_str!("prelude.puzzle").lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
         std::iter::from_fn(|| Some(Entry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
             .collect()
     });
@@ -54,7 +55,7 @@ impl Entry {
     }
 }
 
-struct NoFiles;
+pub(super) struct NoFiles;
 
 impl Loader for NoFiles {
     fn load(&self, _: &Source, _: &str) -> Result<Loaded> {

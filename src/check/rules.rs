@@ -109,7 +109,9 @@ impl<'a> Checker<'a> {
         let (states, line) = (&self.outline.states, first_line(span));
         let is_cells = |value: &Expr| matches!(value.ty.item().unwrap_or(&value.ty), Type::Cell(_));
         let mistake = match (motion, &states[..]) {
-            (Motion::Value, [_]) => return self.state(0, span),
+            (Motion::Value, [_]) if !values.iter().any(is_cells) || holds_cells(&self.state(0, span)) => {
+                return self.state(0, span);
+            }
             (Motion::Value, []) if self.outline.may_hide(&["state"]) && !values.iter().any(is_cells) => {
                 self.supplied.insert("next");
                 return Type::Unknown;
@@ -151,12 +153,9 @@ impl<'a> Checker<'a> {
         let (role, help) = match (motion, one, ty) {
             (Motion::Value, ..) => {
                 let name = self.outline.states[0].name.text();
-                let help = match one {
-                    Type::Cell(_) => "offsets move a walker, which needs a board: add a `grid`".into(),
-                    _ => format!(
-                        "list the values that `{name}` may take next, or assign it in a block: `move step {{ ... }}`"
-                    ),
-                };
+                let help = format!(
+                    "list the values that `{name}` may take next, or assign it in a block: `move step {{ ... }}`"
+                );
                 (format!("a next value of `{name}`"), help)
             }
             (_, Type::Cell(Dims::Two), Type::Cell(Dims::Three)) => (
@@ -221,4 +220,9 @@ impl<'a> Checker<'a> {
         }
         expr.kind.parts_mut().into_iter().find_map(|part| self.tile_in(part, seen))
     }
+}
+
+/// Whether cells can be a next value, or part of one, for a variable of this type.
+fn holds_cells(ty: &Type) -> bool {
+    matches!(ty.item().unwrap_or(ty), Type::Cell(_) | Type::Unknown)
 }

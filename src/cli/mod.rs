@@ -6,6 +6,7 @@
 mod check;
 mod completions;
 mod console;
+mod explain;
 mod flags;
 mod lsp;
 mod problem;
@@ -47,6 +48,7 @@ enum Command {
     Check(check::Check),
     Test(test::Test),
     Lsp(lsp::Lsp),
+    Explain(explain::Explain),
     Completions(completions::Completions),
 }
 
@@ -61,6 +63,7 @@ impl Command {
             Self::Check(command) => command.execute(console),
             Self::Test(command) => command.execute(console),
             Self::Lsp(command) => command.execute(),
+            Self::Explain(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }
     }

@@ -1,0 +1,72 @@
+//! Keeps the diagnostics of a pass: each mistake once, no more than can be read, and in the order of the text.
+
+use std::mem;
+
+use super::checker::Checker;
+use crate::diagnostic::{Code, Diagnostic, Span};
+
+/// After this many errors, or warnings, more would only bury the first.
+pub const MAX_REPORTS: usize = 20;
+/// The most places that are shown for one unknown name.
+const MAX_PLACES: usize = 4;
+
+impl Checker<'_> {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        if self.is_stopped {
+            return;
+        }
+        if let Some(earlier) = self.diagnostics.iter_mut().find(|earlier| is_same_mistake(earlier, &diagnostic)) {
+            *earlier = merged(earlier.clone(), diagnostic);
+        } else if self.diagnostics.iter().filter(|other| other.is_error() == diagnostic.is_error()).count()
+            < MAX_REPORTS
+        {
+            self.diagnostics.push(diagnostic);
+        } else {
+            self.is_stopped = diagnostic.is_error();
+        }
+    }
+
+    /// Reports a limit, and gives up.
+    pub fn stop(&mut self, limit: Diagnostic) {
+        self.errors += 1;
+        if !mem::replace(&mut self.is_stopped, true) {
+            self.diagnostics.push(limit);
+        }
+    }
+
+    pub fn has_reported(&self, code: Code) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.kind() == code)
+    }
+}
+
+/// A function is checked once for each list of types, a missing statement is missed by all that need it, and a
+/// missing definition by each use of its name.
+fn is_same_mistake(one: &Diagnostic, other: &Diagnostic) -> bool {
+    one.kind() == other.kind()
+        && match one.kind() {
+            Code::IncompleteSearch | Code::NoBoard => one.advice() == other.advice(),
+            Code::UnknownName if one.message() == other.message() => true,
+            _ => place(one) == place(other),
+        }
+}
+
+/// The report that comes first in the text. That of an unknown name also points at the other uses.
+fn merged(one: Diagnostic, other: Diagnostic) -> Diagnostic {
+    let (first, second) = if order(&other) < order(&one) { (other, one) } else { (one, other) };
+    let Some(span) = place(&second).filter(|_| first.kind() == Code::UnknownName) else { return first };
+    let is_new = first.places().iter().all(|label| label.span != *span);
+    if is_new && first.places().len() < MAX_PLACES { first.at(span, "also used here") } else { first }
+}
+
+fn place(diagnostic: &Diagnostic) -> Option<&Span> {
+    diagnostic.places().first().map(|label| &label.span)
+}
+
+/// A key that sorts diagnostics as they would stand if each used file were written out in place of its `use`.
+pub fn order(diagnostic: &Diagnostic) -> Vec<usize> {
+    let spans = std::iter::successors(place(diagnostic), |span| span.source.used_at.as_ref());
+    let mut offsets: Vec<_> = spans.map(|span| span.range.start).collect();
+    offsets.reverse();
+    offsets
+}

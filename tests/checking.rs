@@ -1,0 +1,106 @@
+//! What the checker must accept, must refuse only once, and must survive.
+
+use std::fmt::Write;
+
+use crate::call::{Call, MAIN};
+
+fn check(puzzle: &str) -> Call {
+    Call::new("check").arg(MAIN).file(MAIN, puzzle)
+}
+
+/// `first`, then `line` for each number from 1, with `N` for the number and `M` for the one before.
+fn chain(first: &str, line: &str, length: usize) -> String {
+    (1..=length).fold(format!("{first}\n"), |mut text, n| {
+        let _ = writeln!(text, "{}", line.replace('N', &n.to_string()).replace('M', &(n - 1).to_string()));
+        text
+    })
+}
+
+#[test]
+fn a_rule_file_may_lean_on_its_user() {
+    for rules in [
+        "moves knight",
+        "moves orthogonal3 if tile != '#'",
+        "moves x + 1, 2 * x",
+        "moves d for d in steps if passable(board[next]) and light < height",
+        "move fall if board[here + down] == '.' { here += down }",
+        "state facing: orthogonal = up\nmoves facing { facing = turn_left(dir) }",
+        "state boxes: set of cell = cells('$')\nmoves orthogonal { boxes -= next; fuel -= 1 }",
+        "grid blank(size, size)\nblocked here in walls",
+        "let far = find distances from 'E' else inf\nestimate far[here]",
+        "let wall = '#'\nlet weight = 1\nblocked tile in walls or weights > 0",
+    ] {
+        check(rules).stdout("");
+    }
+}
+
+#[test]
+fn a_rule_file_is_told_of_its_own_mistakes() {
+    check("moves knigth").fails(2, "unknown-name").mentions("`knight`");
+    check("moves orthogonal if next + 1 == here").fails(2, "type-mismatch");
+    check("moves orthogonal if manhattan(next) > limit").fails(2, "wrong-arguments");
+    check("state lit: bool = True").fails(2, "unknown-name");
+}
+
+#[test]
+fn a_rule_file_is_not_run() {
+    Call::run("moves knight if fuel > 0").fails(2, "no-output");
+}
+
+#[test]
+fn a_used_function_that_is_not_called_may_need_what_the_puzzle_lacks() {
+    Call::run("use \"rules.puzzle\" print 1").file("rules.puzzle", "let is_wall(c) = board[c] == wall").stdout("1\n");
+}
+
+#[test]
+fn one_mistake_is_reported_once() {
+    let maze = "grid \"S.E\" start 'S' moves orthogonal";
+    for (puzzle, code) in [
+        ("let widht = 3 print width * width print [width]".into(), "unknown-name"),
+        ("let f(x) = x + nothing print f(1) print f('a')".into(), "unknown-name"),
+        ("let a = 1 let a = \"one\" print a + 1 print len(a)".into(), "duplicate"),
+        ("start 'S' goal 'E' state n: 0..3 = 0 moves king { n += 1 } find distances".into(), "no-board"),
+        ("input { g: grid(rows, cols), rows, cols: int } print g".into(), "cycle"),
+        ("let left = 3 +\nlet a = 1\nprint left + a".into(), "syntax"),
+        (format!("{maze} goal 'A' or 'B' or 'C' find shortest"), "type-mismatch"),
+        (format!("{maze} find shortest find paths find any"), "incomplete-search"),
+        (format!("{maze} find shortest where tile == 'E'"), "bad-clause"),
+    ] {
+        Call::run(puzzle).fails(2, code);
+    }
+}
+
+#[test]
+fn a_setting_is_checked_like_the_puzzle() {
+    let puzzle = "param size = 3 param name = \"a\" param walls = [] let two = 2 print \"{size * two}{name}{walls}\"";
+    Call::run(puzzle).args("--set size=4 --set size=5 --set walls=[(1,2)]").stdout("10a(1,2)\n");
+    Call::run(puzzle).args("--set sise=4").fails(2, "unknown-name").mentions("did you mean `size`?");
+    Call::run(puzzle).args("--set size=true").fails(2, "type-mismatch");
+    Call::run(puzzle).args("--set name=bob").fails(2, "unknown-name").mentions("'\"bob\"'");
+    Call::run(puzzle).args("--set two=3").fails(2, "bad-assignment").mentions("param two");
+}
+
+#[test]
+fn definitions_that_double_sixty_times_are_refused_or_shared() {
+    Call::run(chain("let a0 = 1", "let aN = aM + aM", 60) + "print a60").stdout("1152921504606846976\n");
+    for doubling in [
+        chain("let f0(x) = x", "let fN(x) = fM(x) + fM(x)", 60) + "print f60(0)",
+        chain("state x: 0..2 = 0 moves x let a0 = x", "let aN = aM + aM", 60) + "find max a60",
+        chain("let f0(x) = x", "let fN(x) = fM(fM(x))", 60) + "print f60(0)",
+    ] {
+        Call::run(doubling).fails(2, "too-large");
+    }
+    let types = chain("let t0 = 1", "let tN = {tM: tM for i in 0..1}", 60) + "print t60 == t60";
+    Call::run(types).fails(2, "too-deep");
+}
+
+#[test]
+fn a_long_chain_of_definitions_runs_or_is_refused() {
+    Call::run(chain("let a0 = 0", "let aN = aM + 1", 5000) + "print a5000").stdout("5000\n");
+    Call::run(chain("let a0 = 0", "let aN = aM + 1", 13_000) + "print a13000").fails(2, "too-deep");
+    Call::run(chain("print a0 let a13000 = 0", "let aM = aN", 13_000)).fails(2, "too-deep");
+    Call::run(chain("print f0(1) let f13000(x) = x", "let fM(x) = fN(x)", 13_000)).fails(2, "too-deep");
+    let searches = "state x: 0..2 = 0 moves x let a0 = 0";
+    Call::run(chain(searches, "let aN = find count as aM + answer", 200) + "print a200").stdout("200\n");
+    Call::run(chain(searches, "let aN = find count as aM + answer", 1000) + "print a1000").fails(2, "too-deep");
+}
