@@ -21,17 +21,19 @@ pub enum Tiles {
 pub struct Grid {
     shape: Shape,
     tiles: Tiles,
+    weight: usize,
 }
 
 impl Grid {
     pub fn new(shape: Shape, tiles: Tiles) -> Self {
-        let len = match &tiles {
-            Tiles::Bytes(bytes) => bytes.len(),
-            Tiles::Ints(ints) => ints.len(),
-            Tiles::Values(values) => values.len(),
+        const BYTES_AN_ITEM: usize = MAX_TILES / MAX_ITEMS;
+        let (len, weight) = match &tiles {
+            Tiles::Bytes(bytes) => (bytes.len(), bytes.len() / BYTES_AN_ITEM),
+            Tiles::Ints(ints) => (ints.len(), size_of_val(&ints[..]) / BYTES_AN_ITEM),
+            Tiles::Values(values) => (values.len(), values.iter().map(Value::weight).sum()),
         };
         assert_eq!(len, shape.area(), "a grid has one tile a cell");
-        Self { shape, tiles }
+        Self { shape, tiles, weight }
     }
 
     /// A grid of these values in reading order, in the most compact storage that holds them.
@@ -56,12 +58,7 @@ impl Grid {
 
     /// The weight of the tiles. Those that are stored compactly weigh less than one each.
     pub fn weight(&self) -> usize {
-        const BYTES_AN_ITEM: usize = MAX_TILES / MAX_ITEMS;
-        match &self.tiles {
-            Tiles::Bytes(bytes) => bytes.len() / BYTES_AN_ITEM,
-            Tiles::Ints(ints) => size_of_val(&ints[..]) / BYTES_AN_ITEM,
-            Tiles::Values(values) => values.iter().map(Value::weight).sum(),
-        }
+        self.weight
     }
 
     /// The tile at a place in reading order.
@@ -82,11 +79,14 @@ impl Grid {
         match (&mut self.tiles, byte(&value)) {
             (Tiles::Bytes(bytes), Some(byte)) => bytes[index] = byte,
             (Tiles::Bytes(_), None) => {
-                self.tiles = Tiles::Values(self.iter().collect());
+                *self = Self::new(self.shape, Tiles::Values(self.iter().collect()));
                 self.set(index, value);
             }
             (Tiles::Ints(ints), _) => ints[index] = value.int(),
-            (Tiles::Values(values), _) => values[index] = value,
+            (Tiles::Values(values), _) => {
+                self.weight = self.weight - values[index].weight() + value.weight();
+                values[index] = value;
+            }
         }
     }
 
@@ -168,6 +168,10 @@ impl Eq for Grid {}
 
 impl Hash for Grid {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.iter().take(HASHED_ITEMS).for_each(|tile| tile.hash(hasher));
+        match &self.tiles {
+            // Ints, unlike chars, are stored in only one way.
+            Tiles::Ints(ints) if !ints.is_empty() => ints[..ints.len().min(HASHED_ITEMS)].hash(hasher),
+            _ => self.iter().take(HASHED_ITEMS).for_each(|tile| tile.hash(hasher)),
+        }
     }
 }
