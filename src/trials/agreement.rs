@@ -50,8 +50,10 @@ pub enum Feature {
 impl Feature {
     /// Those that a good share of the puzzles must have.
     pub fn expected() -> impl Iterator<Item = Self> {
-        let spaces =
-            [SpaceKind::Walk, SpaceKind::Reference].into_iter().map(|space| Self::AnsweredOn(space.to_string()));
+        let spaces = [SpaceKind::Walk]
+            .into_iter()
+            .chain(cfg!(feature = "jit").then_some(SpaceKind::Native))
+            .map(|space| Self::AnsweredOn(space.to_string()));
         spaces.chain([Self::SeveralCases, Self::Replayed, Self::Failed])
     }
 }

@@ -114,6 +114,11 @@ impl Writer {
                 "at = at | 1 << c; rising = (rising | 1 << c) >> 1; falling = (falling | 1 << c) << 1",
             ),
             ("state at: [bool; n] = [false; n]", "not at[c]", "at[c] = true"),
+            (
+                "state at: set of -wide..=wide = [wide, -1]",
+                "c * k - row + wide - 2 not in at and 1 - c - wide not in at and c + row not in at",
+                "at += c + row; at -= c; at += -wide + c / 2",
+            ),
             ("state at: 0..3 = 0", "c != at", "at = c % 3"),
         ]);
         self.line(state);

@@ -53,6 +53,7 @@ impl Writer {
             "U" => self.expr(u),
             "Us" => self.expr(&u.list()),
             "set" => self.named(&Kind::Set(Box::new(u.clone()))).unwrap_or_else(|| self.expr(&u.list())),
+            "int_set" => self.named(&Kind::Set(Box::new(INT))).unwrap_or_else(|| self.literal(&INT.list())),
             "table" => self.named(&Kind::Table(Box::new(INT))).unwrap_or_else(|| self.expr(&INT.list())),
             "full" => self.full_list(t),
             "number" => self.number(),
@@ -208,6 +209,7 @@ impl Writer {
                     let (least, count) = (writer.rng.i64(-1..=1), writer.rng.i64(1..=3));
                     (format!("({least}..{})", least + count), Kind::range(least, least + count - 1))
                 }
+                (3, _) if writer.chance(40) => ("(0..n)".into(), Kind::range(0, 4)),
                 (2, Some(set)) if !must_run => (set.text, set.kind.part().unwrap_or(INT)),
                 _ => {
                     let kind = writer.scalar();

@@ -136,12 +136,15 @@ impl Writer {
         if self.chance(20) {
             self.filter();
         }
+        if self.space.has_places && self.chance(50) {
+            self.lines.push(format!("find shortest to {name} == {} + wide", written(least)));
+        }
         for _ in 0..self.rng.usize(1..=3) {
             let rule = self.scoped(|writer| {
                 let loops = writer.maybe_loops(25);
                 let values = writer.several([1, 2], ", ", |writer| match &domain.kind {
                     Kind::Int(_) if writer.chance(60) => writer
-                        .one_of(&["@ + 1", "@ - 1", "2 * @", "@ + $int", "[@ - 3, @ + n]", "@ / 2"])
+                        .one_of(&["@ + 1", "@ - 1", "2 * @", "@ + $int", "[@ - 3, @ + n]", "@ / 2", "@ + 1"])
                         .replace('@', &name),
                     Kind::Set(_) => name.clone(),
                     kind => writer.successor(Some(&name), kind),

@@ -61,7 +61,7 @@ impl Writer {
         let Some((name, first)) = firsts.last().filter(|_| self.chance(60)) else {
             return self.one_of(&["($bool and $bool)", "($int % 4 == 3)"]);
         };
-        self.fill(&format!("({name} > {first} and ($bool or $bool))"))
+        self.one_of(&["(@ > ~ and ($bool or $bool))", "(@ == ~)"]).replace('@', name).replace('~', first)
     }
 
     /// Adds a rule for the walker. `last_step` ends its block.

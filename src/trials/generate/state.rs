@@ -4,6 +4,8 @@ use super::Writer;
 use super::kind::{INT, Kind, Name, Sight};
 use super::number::written;
 
+const WIDTHS: [u32; 12] = [3, 4, 7, 8, 9, 16, 31, 32, 33, 63, 64, 65];
+
 pub(super) struct Domain {
     pub text: String,
     pub kind: Kind,
@@ -31,12 +33,15 @@ impl Domain {
 }
 
 impl Writer {
-    /// The param `k`, and the size `n`, which is from 2 to 5 and may differ from case to case.
+    /// The param `k`, and two sizes that may differ from case to case: `n` from 2 to 5, and `wide` about a power of two.
     pub(super) fn sizes(&mut self) {
         if self.cases.len() > 1 || self.chance(40) {
             let declaration = self.pick(&["n: int", "n: 0..=5"]);
             self.field(declaration, |writer, _| writer.rng.u32(2..=5).to_string());
+            self.field("wide: int", |writer, _| writer.pick(&WIDTHS).to_string());
         } else {
+            let wide = self.pick(&WIDTHS);
+            self.lines.push(format!("let wide = {wide}"));
             self.one_line(&["let n = 2", "let n = 3", "param n = 4"]);
         }
         self.one_line(&["param k = 1", "param k = 2"]);
@@ -133,6 +138,9 @@ impl Writer {
             5 if self.tile.is_some() || !self.has_layers => {
                 Domain::new("cell", Kind::Cell, &[&corner], if self.tile.is_some() { 20.0 } else { 1e9 })
             }
+            8 => {
+                Domain::new(self.pick(&["0..wide", "-wide..=2 * wide"]), INT, &["0", "(wide - 1)", "(wide / 2)"], 65.0)
+            }
             6 => Domain::new("int", INT, &["0", "1", "(-3)"], 1e19),
             7 => {
                 let greatest = self.pick(&[255, 256, 1 << 31, (1 << 32) - 1, 10i64.pow(15)]);
@@ -184,10 +192,10 @@ impl Writer {
     fn list_domain(&mut self, item: Domain) -> Domain {
         let fixed = self.pick(&[None, Some(1), Some(2), Some(2), Some(3), Some(3), Some(4), Some(9), Some(22)]);
         let fixed = if item.kind.part().is_some() { Some(2) } else { fixed };
-        let len = fixed.map_or("n".into(), |len: usize| len.to_string());
+        let len = fixed.map_or(self.pick(&["n", "n", "wide"]).into(), |len: usize| len.to_string());
         let mut values = vec![format!("[{}; {len}]", self.pick(&item.values))];
         values.extend(fixed.map(|len| format!("[{}]", self.several([len; 2], ", ", |it| it.pick(&item.values)))));
-        let size = item.size.powi(fixed.unwrap_or(5) as i32);
+        let size = item.size.powi(fixed.unwrap_or(65) as i32);
         Domain { text: format!("[{}; {len}]", item.text), kind: Kind::List(Box::new(item.kind), fixed), values, size }
     }
 
