@@ -59,7 +59,7 @@ impl Searching {
             Engine::Fastest => run::Engine::Fastest,
             Engine::Reference => run::Engine::Reference,
         };
-        Options { strategy: self.strategy, engine, threads: self.threads, example }
+        Options { strategy: self.strategy, engine, threads: self.threads, example, inspection: None }
     }
 }
 

@@ -54,18 +54,26 @@ impl Planner<'_> {
     fn outcome(&self, output: &Output, scope: &Scope) -> Result<Outcome> {
         let case = scope.case.number;
         self.take_inner_stats();
+        self.look_out_for(output);
         match output {
             Output::Print(expr) => {
                 let value = scope.eval(expr, &mut Frame::default())?;
                 let text = printed(&value, &expr.ty, scope.budget)?;
                 let answer = Some((value, expr.ty.clone()));
-                Ok(Outcome { case, text, answer, path: None, stats: self.take_inner_stats() })
+                Ok(Outcome {
+                    case,
+                    text,
+                    answer,
+                    path: None,
+                    stats: self.take_inner_stats(),
+                    sights: self.take_sights(),
+                })
             }
             Output::Find(id) => {
                 let (Conclusion { result, answer, path }, stats) = self.find(*id, scope, &Frame::default())?;
                 let text = result.map_or(Ok(NO_SOLUTION.into()), |(value, ty)| printed(&value, ty, scope.budget))?;
                 let answer = answer.map(|answer| (answer, scope.program.finds[id.0].answer_type.clone()));
-                Ok(Outcome { case, text, answer, path, stats: Some(stats) })
+                Ok(Outcome { case, text, answer, path, stats: Some(stats), sights: self.take_sights() })
             }
         }
     }

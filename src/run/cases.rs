@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
+use super::inspect::Inspection;
 use super::planner::Planner;
 use super::{Emit, Event, Feed, Setting};
 use crate::diagnostic::{Code, Result};
@@ -36,7 +37,7 @@ pub(super) fn solve_all(setting: &Setting, feed: Feed, emit: &mut Emit) -> Resul
         }
         // Many an input has one case, and threads would not repay their start.
         let pool = (solved > 0 && input.cases != crate::vocabulary::Cases::One).then(|| setting.crew.pool(started));
-        let pool = pool.flatten();
+        let pool = pool.flatten().filter(|_| !setting.options.inspection.is_some_and(Inspection::has_room));
         let read = read_ahead(&mut reader, &planners[0], if pool.is_some() { READ_AHEAD } else { 1 }, &mut cases);
         let mut done = 0;
         if let Some(pool) = pool.filter(|_| cases.len() > 1) {

@@ -45,6 +45,8 @@ pub(super) struct Job<'a> {
     pub within: Within,
     pub meter: &'a Meter<'a>,
     pub crew: &'a Crew,
+    /// What a picture needs of the path, whatever the result reads. With any of it, `regions` gives its groups.
+    pub least_trace: Trace,
     modulo: Option<i64>,
 }
 
@@ -67,7 +69,7 @@ impl<'a> Job<'a> {
                 .at(&modulo.span, format!("this is {amount}"))
                 .with_help("`modulo` takes a number of 1 or more, such as `1_000_000_007`")),
         });
-        Ok(Self { id, rules, strategy, within, meter, crew, modulo: modulo.transpose()? })
+        Ok(Self { id, rules, strategy, within, meter, crew, least_trace: Trace::Nothing, modulo: modulo.transpose()? })
     }
 
     /// How much of the path to the last or best state the result reads.
@@ -76,16 +78,16 @@ impl<'a> Job<'a> {
         if find.findings.path.is_some() || find.findings.trail.is_some() {
             Trace::Path
         } else if find.result.as_ref().is_some_and(|result| result.reads.state()) {
-            Trace::End
+            self.least_trace.max(Trace::End)
         } else {
-            Trace::Nothing
+            self.least_trace
         }
     }
 
     /// Whether the result of `regions` reads more than their number.
     pub fn wants_groups(&self) -> bool {
         let findings = &self.rules.find.findings;
-        findings.groups.or(findings.sizes).or(findings.region).is_some()
+        findings.groups.or(findings.sizes).or(findings.region).is_some() || self.least_trace != Trace::Nothing
     }
 
     /// The starts, by the reference evaluator. Those of `regions` are all the open cells.

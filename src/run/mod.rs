@@ -5,6 +5,7 @@ mod case;
 mod cases;
 mod conclusion;
 mod halt;
+pub mod inspect;
 mod job;
 #[cfg(feature = "jit")]
 mod native;
@@ -49,6 +50,8 @@ pub struct Options<'a> {
     pub threads: Option<NonZeroUsize>,
     /// The example whose `with` applies. The caller's settings come after it.
     pub example: Option<&'a Example>,
+    /// What to show of the searches, besides their results.
+    pub inspection: Option<&'a inspect::Inspection>,
 }
 
 /// An input, and what to call it.

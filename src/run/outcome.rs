@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::inspect::Sight;
 use crate::diagnostic::Diagnostic;
 use crate::value::{Type, Value};
 use crate::vocabulary::Strategy;
@@ -27,6 +28,8 @@ pub struct Outcome {
     pub path: Option<Vec<String>>,
     /// For a `print`, those of the searches within it added up, if there were any.
     pub stats: Option<Stats>,
+    /// What an inspection saw of its searches, or the limit that kept it from seeing one.
+    pub sights: Vec<Result<Sight, Diagnostic>>,
 }
 
 #[derive(Clone, Debug)]

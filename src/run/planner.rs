@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use super::conclusion::{Conclusion, conclude};
+use super::inspect::Lookout;
 use super::job::{Finding, Job};
 use super::reference::{Obstacle, Reference};
 use super::survey::Census;
@@ -20,6 +21,7 @@ use crate::value::Value;
 /// One thread's planner, with what it keeps from one search for the next.
 pub(super) struct Planner<'a> {
     pub setting: &'a Setting<'a>,
+    pub lookout: RefCell<Option<Lookout>>,
     warnings: RefCell<Vec<Diagnostic>>,
     /// Those of the searches that stand in expressions.
     inner_stats: RefCell<Option<Stats>>,
@@ -43,6 +45,7 @@ impl<'a> Planner<'a> {
     pub fn new(setting: &'a Setting<'a>) -> Self {
         Self {
             setting,
+            lookout: RefCell::default(),
             warnings: RefCell::default(),
             inner_stats: RefCell::default(),
             census: RefCell::default(),
@@ -88,6 +91,7 @@ impl<'a> Planner<'a> {
             let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
             let (states, moves, time) = (progress.states, progress.moves, started.elapsed());
             let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
+            self.inspect(&job, &finding);
             Ok((conclude(find, rules, finding)?, stats))
         })
     }
@@ -108,7 +112,7 @@ impl<'a> Planner<'a> {
         Ok((finding, choice))
     }
 
-    fn search(&self, job: &Job) -> Result<(Finding, Choice)> {
+    pub fn search(&self, job: &Job) -> Result<(Finding, Choice)> {
         let is_fastest = self.setting.options.engine == Engine::Fastest;
         let no_walk = match is_fastest.then(|| self.walk(job)).transpose()? {
             Some(Ok(found)) => return Ok(found),

@@ -240,7 +240,7 @@ impl Job<'_> {
     }
 }
 
-fn at(rules: &Rules, clause: &Expr, state: &[Value], distance: Cost, on_shortest: bool) -> Result<Value> {
+pub(super) fn at(rules: &Rules, clause: &Expr, state: &[Value], distance: Cost, on_shortest: bool) -> Result<Value> {
     let findings = &rules.find.findings;
     let known = [(findings.distance, Value::Int(distance)), (findings.on_shortest, Value::Bool(on_shortest))];
     let locals: Vec<_> = known.into_iter().filter_map(|(local, value)| Some((local?, value))).collect();

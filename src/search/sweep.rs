@@ -15,7 +15,7 @@ pub enum Flow {
 }
 
 /// How much is wanted of the path to the state that a search settles on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trace {
     Nothing,
     /// Only that state.

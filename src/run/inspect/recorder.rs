@@ -1,0 +1,247 @@
+//! The reference evaluator as a space that keeps a record. The real searches run on it, so the record has their order.
+
+use std::cell::RefCell;
+
+use super::record::{Node, Record, Tally, Visit};
+use super::turn::{Obstacle, barring, label_of};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::{Attempt, Cancellation, Move, Observer, Rules, State};
+use crate::run::job::Job;
+use crate::run::{halt, reference};
+use crate::search::{Cost, Flow, Found, Meter, Moves, Reading, Search, Space, Trace, Within};
+use crate::value::Value;
+use crate::vocabulary::{Objective, Strategy};
+
+/// A search to look into.
+pub(super) struct Subject<'a> {
+    pub job: &'a Job<'a>,
+    pub starts: &'a [State],
+    pub most_states: usize,
+}
+
+/// How a search is to be followed.
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    pub order: Strategy,
+    /// What has been paid before the starts.
+    pub spent: Cost,
+    pub keeps_labels: bool,
+    pub ends_at_goals: bool,
+}
+
+impl Manner {
+    pub fn new(order: Strategy) -> Self {
+        Self { order, spent: 0, keeps_labels: false, ends_at_goals: false }
+    }
+}
+
+impl Subject<'_> {
+    /// The record of the search itself. Where that walks every path, or joins cells, it is the record of a sweep that
+    /// meets the same states.
+    pub fn replay(&self) -> Result<Record> {
+        let (job, objective) = (self.job, self.job.rules.find.objective);
+        let ends_at_goals = matches!(objective, Objective::Paths | Objective::Longest);
+        let order = if ends_at_goals { self.path_order() } else { job.strategy };
+        let manner = Manner { keeps_labels: true, ends_at_goals, ..Manner::new(order) };
+        let followed = self.follow(manner, |search, recorder| match objective {
+            Objective::Shortest | Objective::ShortestPaths | Objective::Any => {
+                search.reach_goal(order, Trace::End).map(drop)
+            }
+            Objective::Regions => recorder.flood(search),
+            _ => sweep(search, order),
+        });
+        followed.map(|(record, _)| record)
+    }
+
+    /// Depth first, as paths are listed, unless `within` needs each state to be reached at its least cost.
+    pub fn path_order(&self) -> Strategy {
+        if self.job.within == Within::Unbounded { Strategy::Dfs } else { Strategy::Dijkstra }
+    }
+
+    /// Runs a search on a recorder. It has no result if the record is cut.
+    pub fn follow<T>(
+        &self,
+        manner: Manner,
+        run: impl FnOnce(&Search<State>, &Recorder) -> Found<T, State>,
+    ) -> Result<(Record, Option<T>)> {
+        let Job { rules, within, crew, .. } = *self.job;
+        let recorder = Recorder::new(rules, manner, self.most_states);
+        self.starts.iter().take(self.most_states + 1).try_for_each(|start| recorder.log.borrow_mut().start(start))?;
+        let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - manner.spent) } else { within };
+        let meter = Meter::new(rules.scope.budget);
+        let found = run(&Search { space: &recorder, starts: self.starts, within, meter: &meter, crew }, &recorder);
+        let Log { mut record, is_full, .. } = recorder.log.into_inner();
+        let found = match found.map_err(|stop| halt::worded(stop, rules)) {
+            Err(limit) if limit.is_limit() => return Err(limit),
+            found => found,
+        };
+        record.cut = match &found {
+            _ if is_full => Some("that is as far as `--max-observed` goes".to_owned()),
+            Err(mistake) => Some(format!("beyond them, {}", mistake.message())),
+            Ok(_) => None,
+        };
+        Ok((record, found.ok()))
+    }
+}
+
+/// Enters every state that can be reached.
+pub(super) fn sweep(search: &Search<State>, order: Strategy) -> Found<(), State> {
+    search.sweep(order, Trace::Nothing, &mut |_, _, _| Ok(Flow::Continue)).map(drop)
+}
+
+pub(super) struct Recorder<'a> {
+    rules: &'a Rules<'a>,
+    manner: Manner,
+    log: RefCell<Log<'a>>,
+}
+
+impl<'a> Recorder<'a> {
+    fn new(rules: &'a Rules<'a>, manner: Manner, most_states: usize) -> Self {
+        let tally = |rule: &crate::program::Rule| Tally { rule: rule.span.clone(), taken: 0, cancelled: Vec::new() };
+        let record = Record { tallies: rules.scope.program.rules.iter().map(tally).collect(), ..Record::default() };
+        let numbers = foldhash::HashMap::default();
+        let log = Log { rules, manner, most_states, record, numbers, from: 0, visited: 0, is_full: false };
+        Self { rules, manner, log: log.into() }
+    }
+
+    /// Fills the board from each open cell that no earlier filling has met.
+    fn flood(&self, search: &Search<State>) -> Found<(), State> {
+        for cell in self.rules.scope.board()?.shape().cells() {
+            let start: State = [Value::Cell(cell)].into();
+            self.rules.scope.budget.poll()?;
+            if !self.log.borrow().numbers.contains_key(&start) && !self.rules.is_terrain(cell)? {
+                self.log.borrow_mut().start(&start)?;
+                sweep(&Search { starts: &[start], ..*search }, self.manner.order)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit(&self, state: &State, moves: &mut Vec<Move>) -> Result<()> {
+        let mut log = self.log.borrow_mut();
+        log.is_full |= log.record.visits.len() >= log.most_states;
+        let Some(&node) = log.numbers.get(state).filter(|_| !log.is_full) else {
+            log.is_full = true;
+            return Err(Diagnostic::new(Code::TooLarge, "the record is full"));
+        };
+        // One filling may run into an earlier one, where moves go only one way.
+        if self.rules.find.objective == Objective::Regions && log.record.nodes[node].visited.is_some() {
+            return Ok(());
+        }
+        log.from = node;
+        if !(self.manner.ends_at_goals && reference::read(self.rules, Reading::Goal, state)? != 0) {
+            self.rules.moves(state, moves, &mut *log)?;
+        }
+        log.end_visit();
+        Ok(())
+    }
+}
+
+impl Space for Recorder<'_> {
+    type State = State;
+
+    fn has_costs(&self) -> bool {
+        self.rules.scope.program.has_costs()
+    }
+
+    fn expand(&self, states: &[State], moves: &mut Moves<State>) -> Found<(), State> {
+        moves.clear();
+        let (mut taken, has_costs) = (Vec::new(), self.has_costs());
+        for (origin, state) in states.iter().enumerate() {
+            self.visit(state, &mut taken)?;
+            taken.drain(..).for_each(|step| moves.push(origin, step.to, has_costs.then_some(step.cost)));
+        }
+        Ok(())
+    }
+
+    fn read(&self, reading: Reading, states: &[State], values: &mut Vec<i64>) -> Found<(), State> {
+        values.clear();
+        let spent = if reading == Reading::Deadline { self.manner.spent } else { 0 };
+        for state in states {
+            values.push(reference::read(self.rules, reading, state)?.saturating_sub(spent));
+        }
+        Ok(())
+    }
+}
+
+/// A record in the making.
+struct Log<'a> {
+    rules: &'a Rules<'a>,
+    manner: Manner,
+    most_states: usize,
+    record: Record,
+    numbers: foldhash::HashMap<State, usize>,
+    /// The node whose moves are being tried.
+    from: usize,
+    visited: usize,
+    is_full: bool,
+}
+
+impl Log<'_> {
+    fn start(&mut self, state: &State) -> Result<()> {
+        let (cost, met) = (self.manner.spent, self.record.visits.len());
+        if barring(self.rules, state, cost)?.is_none() {
+            self.add(Node { state: state.clone(), parent: None, label: String::new(), cost, met, visited: None });
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, node: Node) {
+        self.is_full |= self.record.nodes.len() >= self.most_states;
+        if !self.is_full {
+            self.numbers.insert(node.state.clone(), self.record.nodes.len());
+            self.record.nodes.push(node);
+        }
+    }
+
+    fn end_visit(&mut self) {
+        let Record { nodes, visits, .. } = &mut self.record;
+        self.visited += usize::from(nodes[self.from].visited.is_none());
+        nodes[self.from].visited.get_or_insert(visits.len() + 1);
+        visits.push(Visit { node: self.from, waiting: nodes.len() - self.visited });
+    }
+
+    fn tally(&mut self, attempt: &Attempt) -> Option<&mut Tally> {
+        self.record.nodes[self.from].visited.is_none().then(|| &mut self.record.tallies[attempt.rule])
+    }
+
+    /// Whether the search will come to a known state by the move at hand, rather than by the one on record.
+    fn prefers(&self, known: usize, cost: Cost) -> bool {
+        let node = &self.record.nodes[known];
+        match self.manner.order {
+            Strategy::Bfs => false,
+            Strategy::Dfs if node.visited.is_some() || known == self.from => false,
+            Strategy::Dfs => node.parent != Some(self.from) || cost < node.cost,
+            _ => cost < node.cost,
+        }
+    }
+}
+
+impl Observer for Log<'_> {
+    fn taken(&mut self, attempt: &Attempt, taken: &Move) {
+        let cost = self.record.nodes[self.from].cost.saturating_add(taken.cost);
+        // A limit that is met here is met again at the next poll.
+        let late = barring(self.rules, &taken.to, cost).unwrap_or(None);
+        match (self.tally(attempt), late) {
+            (Some(tally), Some(within)) => tally.cancel(Obstacle::Within, within),
+            (Some(tally), None) => tally.taken += 1,
+            (None, _) => {}
+        }
+        let known = self.numbers.get(&taken.to).copied();
+        if late.is_some() || known.is_some_and(|known| !self.prefers(known, cost)) {
+            return;
+        }
+        let label = if self.manner.keeps_labels { label_of(attempt) } else { String::new() };
+        let (parent, met) = (Some(self.from), self.record.visits.len() + 1);
+        match known.map(|known| &mut self.record.nodes[known]) {
+            Some(node) => (node.parent, node.label, node.cost) = (parent, label, cost),
+            None => self.add(Node { state: taken.to.clone(), parent, label, cost, met, visited: None }),
+        }
+    }
+
+    fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
+        if let Some(tally) = self.tally(attempt) {
+            tally.cancel(Obstacle::Rule(by.cause), by.span);
+        }
+    }
+}

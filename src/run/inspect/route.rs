@@ -1,0 +1,54 @@
+//! A path, with what a picture says of each step.
+
+use std::collections::BTreeMap;
+
+use super::turn::Turn;
+use crate::diagnostic::Result;
+use crate::eval::{Rules, State};
+use crate::run::conclusion::cost_along;
+use crate::search::Cost;
+
+/// A path may have millions of steps, and only this many at each end are labelled.
+const LABELLED: usize = 250;
+
+#[derive(Debug)]
+pub struct Route {
+    /// From the start on. There is at least that.
+    pub states: Vec<State>,
+    /// The total at each state, if a move may cost other than 1.
+    costs: Option<Vec<Cost>>,
+    labels: BTreeMap<usize, String>,
+}
+
+impl Route {
+    pub(super) fn along(states: Vec<State>, rules: &Rules) -> Result<Self> {
+        let label = |step: usize| Ok((step, Turn::from(&states[step - 1], rules)?.label_to(&states[step])));
+        let labelled = (1..states.len()).filter(|&step| step <= LABELLED || step + LABELLED >= states.len());
+        let labels = labelled.map(label).collect::<Result<_>>()?;
+        let mut costs = rules.scope.program.has_costs().then(|| vec![0 as Cost]);
+        if let Some(costs) = &mut costs {
+            for (step, pair) in states.windows(2).enumerate() {
+                costs.push(costs[step].saturating_add(cost_along(rules, pair)?));
+            }
+        }
+        Ok(Self { states, costs, labels })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.states.len() - 1
+    }
+
+    pub fn has_costs(&self) -> bool {
+        self.costs.is_some()
+    }
+
+    /// The total cost after this many steps.
+    pub fn cost(&self, step: usize) -> Cost {
+        self.costs.as_ref().map_or(step as Cost, |costs| costs[step])
+    }
+
+    /// That of the move which ends this many steps; empty far from both ends of the path.
+    pub fn label(&self, step: usize) -> &str {
+        if step == 0 { "start" } else { self.labels.get(&step).map_or("", String::as_str) }
+    }
+}

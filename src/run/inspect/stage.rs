@@ -1,0 +1,142 @@
+//! What stays the same from state to state: the board, and the part that each variable plays on it.
+
+use std::sync::Arc;
+
+use super::unless_mistaken;
+use crate::diagnostic::Result;
+use crate::eval::Rules;
+use crate::program::{Domain, Place, PlaceList, Variable};
+use crate::value::{Grid, Pace, Type, Value};
+use crate::vocabulary::Objective;
+
+#[derive(Debug)]
+pub struct Stage {
+    /// The name and the role of each variable of a state.
+    pub variables: Vec<(String, Role)>,
+    /// The board, if anything moves on it.
+    pub plan: Option<Plan>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Walker,
+    /// A cell of the board, or a list or a set of them.
+    Pieces,
+    Grid,
+    Plain,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub grid: Arc<Grid>,
+    pub wraps: bool,
+    /// One for each cell, in reading order.
+    pub features: Vec<Feature>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Open,
+    Terrain,
+    Start,
+    /// Only where the goal reads no state but `here`.
+    Goal,
+}
+
+impl Stage {
+    pub(super) fn of(rules: &Rules) -> Result<Self> {
+        let program = rules.scope.program;
+        let cast = |variable: &Variable| (variable.name.clone(), role(variable, program.board.is_some()));
+        let mut stage = Self { variables: program.variables.iter().map(cast).collect(), plan: None };
+        if let Some(board) = program.board.as_ref().filter(|_| stage.has(Role::Walker) || stage.has(Role::Pieces)) {
+            let grid = rules.scope.board()?;
+            stage.plan = Some(Plan { features: features(&grid, rules)?, grid, wraps: board.wrap });
+        }
+        Ok(stage)
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.variables.iter().any(|(_, own)| *own == role)
+    }
+
+    /// The board, if the walker's way across it tells the story: it does not where the walker only rearranges a grid.
+    pub fn walked(&self) -> Option<&Plan> {
+        self.plan.as_ref().filter(|plan| {
+            self.has(Role::Walker) && (!self.has(Role::Grid) || plan.features.contains(&Feature::Terrain))
+        })
+    }
+
+    pub fn has_lone_walker(&self) -> bool {
+        matches!(self.variables[..], [(_, Role::Walker)])
+    }
+}
+
+impl Plan {
+    /// The walker's cell in a state, as its place in reading order.
+    pub fn place(&self, state: &[Value]) -> usize {
+        self.grid.shape().index(state[0].cell()).expect("the walker is on the board")
+    }
+}
+
+fn role(variable: &Variable, has_board: bool) -> Role {
+    match (&variable.domain, &variable.ty) {
+        _ if variable.first.is_none() => Role::Walker,
+        (_, Type::Grid(..)) => Role::Grid,
+        (Domain::Cell, _) if has_board => Role::Pieces,
+        (Domain::List(item, _), _) if has_board && matches!(**item, Domain::Cell) => Role::Pieces,
+        (_, Type::Set(item)) if has_board && matches!(**item, Type::Cell(_)) => Role::Pieces,
+        _ => Role::Plain,
+    }
+}
+
+fn features(grid: &Grid, rules: &Rules) -> Result<Vec<Feature>> {
+    let (program, shape) = (rules.scope.program, grid.shape());
+    rules.scope.budget.reserve(shape.area())?;
+    let mut features = vec![Feature::Open; shape.area()];
+    if !program.has_walker {
+        return Ok(features);
+    }
+    let mut mark = |place: &Place, feature| each_cell(place, grid, rules, |index| features[index] = feature);
+    rules.goal().filter(|goal| goal.test.reads.only_here()).map_or(Ok(()), |goal| mark(goal, Feature::Goal))?;
+    if rules.find.objective != Objective::Regions {
+        rules.start().map_or(Ok(()), |start| mark(start, Feature::Start))?;
+    }
+    program.terrain.iter().try_for_each(|line| mark(line, Feature::Terrain))?;
+    Ok(features)
+}
+
+/// Hands over the index of each cell that is at a place which reads no state but `here`.
+fn each_cell(place: &Place, grid: &Grid, rules: &Rules, mut take: impl FnMut(usize)) -> Result<()> {
+    let (shape, pace) = (grid.shape(), Pace::new(rules.scope.budget));
+    let holds = |index| {
+        let value = unless_mistaken(rules.at(&place.test, &[Value::Cell(shape.cell(index))], &[]))?;
+        Ok(value.is_some_and(|value| value.bool()))
+    };
+    match &place.list {
+        Some(PlaceList::Cells(cells)) if !cells.reads.state() => {
+            let cells = unless_mistaken(rules.at(cells, &[], &[]))?;
+            cells.iter().flat_map(cells_in).filter_map(|cell| shape.index(cell)).for_each(take);
+        }
+        list => {
+            // A board may have many millions of cells, but it has few kinds of tile.
+            let is_by_tile = matches!(list, Some(PlaceList::Tiles(tiles)) if !tiles.reads.state());
+            let mut known = foldhash::HashMap::default();
+            for index in 0..shape.area() {
+                pace.charge(1)?;
+                let tile = is_by_tile.then(|| grid.tile(index).ordinal()).flatten();
+                let is_there = match tile.and_then(|tile| known.get(&tile)) {
+                    Some(&is_there) => is_there,
+                    None => holds(index).inspect(|&is_there| known.extend(tile.map(|tile| (tile, is_there))))?,
+                };
+                is_there.then(|| take(index));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The cells of a value that is one cell or a list of them.
+pub fn cells_in(value: &Value) -> impl Iterator<Item = crate::value::Cell> {
+    let (one, many) = if let Value::List(list) = value { (None, Some(list)) } else { (Some(value.clone()), None) };
+    one.into_iter().chain(many.into_iter().flat_map(|list| list.iter())).map(|cell| cell.cell())
+}
