@@ -181,6 +181,9 @@ fn bad_number(text: &str, span: &Span) -> Diagnostic {
         _ if ["l", "ll", "u", "ul", "ull", "i32", "i64", "u32", "u64"].contains(&&*rest.to_lowercase()) => {
             ("every int has 64 bits, and needs no suffix", Some(digits.to_owned()))
         }
+        (_, [b'x', size @ ..]) if !size.is_empty() && size.iter().all(u8::is_ascii_digit) => {
+            ("an empty board is made by `blank`", Some(format!("blank({digits}, {})", &rest[1..])))
+        }
         _ if crate::syntax::RESERVED.contains(&rest) => ("a blank is missing", Some(format!("{digits} {rest}"))),
         _ => ("a product needs its sign", Some(format!("{digits} * {rest}"))),
     };

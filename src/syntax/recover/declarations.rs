@@ -15,15 +15,17 @@ pub fn diagnose(site: &Site) -> Vec<Slip> {
 fn name(site: &Site) -> Option<Slip> {
     let first = [site.index.checked_sub(1)?, site.index]
         .into_iter()
-        .find(|&at| site.get(at.wrapping_sub(1)).is_any(&["let", "param", "state"]))?;
+        .find(|&at| site.get(at.wrapping_sub(1)).is_any(&["let", "param", "state", "move"]))?;
     let end = site.seek(first, |token| !token.is_name() && !token.is_any(&["-", "."]))?;
+    let follows: &[&str] = match site.get(first - 1).text {
+        "move" => &["{", "for", "if", "cost", "label"],
+        "state" => &[":"],
+        _ => &["=", ":"],
+    };
     let is_typed = site.get(first).is_any(&["mut", "int", "bool"]);
     let is_split = site.get(first).is_name() && end > first + 1 && site.get(end - 1).is_name() && !is_typed;
     let is_numbered = site.get(first).kind == Kind::Number;
-    ((is_split || is_numbered)
-        && (site.get(end).is(":") || site.get(end).is("=") && site.keyword() != "state")
-        && site.line(first).contains(&end))
-    .then(|| {
+    ((is_split || is_numbered) && site.get(end).is_any(follows) && site.line(first).contains(&end)).then(|| {
         let words: Vec<_> =
             site.tokens[first..end].iter().filter(|token| token.kind != Kind::Sign).map(|token| token.text).collect();
         let meant = format!("{}{}", if is_numbered { "n" } else { "" }, words.join("_"));
@@ -93,7 +95,16 @@ fn state(site: &Site) -> Option<Slip> {
     if site.keyword() != "state" || !name.is_name() || !site.open.is_empty() {
         return None;
     }
-    if site.index == 2 && token.is(",") {
+    let equals = site.before().iter().find(|token| token.is("=="));
+    if let Some(equals) = equals.filter(|_| site.wants(Rule::equals) && token.first_on_line) {
+        let slip = Slip::foreign("a first value is given with `=`, not with `==`").at(equals.range(), "write `=`");
+        Some(slip.help("write `=`").write("="))
+    } else if site.index == 2 && name.is_any(&["int", "bool", "cell"]) && token.is_name() {
+        let meant = format!("{}: {}", token.text, name.text);
+        let slip = Slip::foreign("a state variable has its name first, then its domain")
+            .at(name.start..token.end(), "swapped");
+        Some(slip.help(format!("write {}", quoted(&meant))).write(meant))
+    } else if token.is(",") && site.next.is_name() {
         let slip = Slip::syntax("`state` declares one variable").at(token.range(), "a second name");
         Some(slip.help(format!("give each its own line, as in `state {}: 0..=9 = 0`", name.text)))
     } else if site.index == 2 && token.is("in") {
@@ -151,6 +162,16 @@ fn input(site: &Site) -> Option<Slip> {
     {
         let slip = Slip::syntax("the fields of `input` go in braces").at(site.place(), "needs `{` here");
         return Some(slip.help("write it like `input { rows, cols: int, maze: grid(rows, cols) }`"));
+    }
+    if site.open.is_empty() && site.wants(Rule::kw_repeat) && token.is_name()
+        || previous.is("}") && token.is_any(&["repeat", "counted"])
+    {
+        let slip = Slip::syntax(format!("{} cannot stand here", quoted(token.text))).at(token.range(), "not here");
+        return Some(
+            slip.help(
+                "several cases are read by `input repeat { ... }` or, after their number, `input counted { ... }`",
+            ),
+        );
     }
     if site.open.len() != 1 || !site.inside("{") || site.at_boundary() && !site.wants(Rule::colon) {
         return None;

@@ -76,7 +76,8 @@ fn joiners(site: &Site) -> Vec<Slip> {
 
 fn missing_comma(site: &Site) -> Option<Slip> {
     let (token, previous) = (site.token, site.previous);
-    let is_new_statement = site.starts_statement() && token.is_name();
+    let is_indented = || site.indentation(&token) > site.indentation(&site.get(0));
+    let is_new_statement = site.starts_statement() && token.is_name() && !is_indented();
     let follows_item = previous.ends_value() || previous.is("grid");
     (site.wants(Rule::comma) && token.starts_value() && follows_item && !is_new_statement).then(|| {
         let item = site.value_start(site.index, |_| false).min(site.index - 1)..site.index;
@@ -86,7 +87,7 @@ fn missing_comma(site: &Site) -> Option<Slip> {
             .at(site.extent(item.clone()), "needs `,` after it")
             .help(format!("write `,` after {}{besides}", quoted(site.source(item))))
             .fix(site.gap(), ",");
-        if token.first_on_line && site.keyword() != "input" { slip.guess() } else { slip }
+        if token.first_on_line && site.keyword() != "input" && !site.next.first_on_line { slip.guess() } else { slip }
     })
 }
 
@@ -95,7 +96,7 @@ fn surplus_sign(site: &Site) -> Option<Slip> {
     let is_over = site.at_boundary() || token.is_reserved() || token.is("{");
     let sign = match () {
         () if previous.is_any(&[",", "."]) && is_over => previous,
-        () if token.is(":") && site.wants(Rule::field) => return None,
+        () if token.is(":") && site.wants(Rule::field) || token.is(",") && site.next.starts_value() => return None,
         () if token.is_any(&[";", ":", ".", "!", "?"]) || token.is(",") && !site.wants_value() => token,
         () => return None,
     };
@@ -117,7 +118,7 @@ fn missing_value(site: &Site) -> Option<Slip> {
         };
         return Some(slip.at(previous.range(), "needs a name after it").help(help));
     }
-    if !site.wants_value() || site.index == 0 {
+    if !site.wants_value() || site.index == 0 || previous.ends_value() {
         return None;
     }
     let what = if site.wants(Rule::domain) { "a domain" } else { "a value" };

@@ -9,6 +9,7 @@ mod characters;
 mod declarations;
 mod expectation;
 mod operators;
+mod phrases;
 mod quotes;
 mod rules;
 mod searches;
@@ -40,6 +41,7 @@ const DIAGNOSES: &[Diagnosis] = &[
     quotes::bare_tiles,
     characters::diagnose,
     quotes::diagnose,
+    phrases::diagnose,
     words::reserved,
     operators::diagnose,
     statements::diagnose,
@@ -132,7 +134,9 @@ impl Recovery {
         if slip.code == Code::ReservedWord {
             return is_misused(site.token.text);
         }
-        if slip.code == Code::Syntax && !site.previous.first_on_line && is_misused(site.previous.text) {
+        if slip.code == Code::Syntax
+            && [site.previous, site.token].iter().any(|word| !word.first_on_line && is_misused(word.text))
+        {
             return true;
         }
         let Some((latest, was_plain)) = &self.latest else { return false };

@@ -78,9 +78,19 @@ fn instead(site: &Site, range: std::ops::Range<usize>, meant: &str) -> Slip {
 }
 
 fn split(site: &Site) -> Option<Slip> {
+    if site.token.is_any(&["&", "|"]) && site.previous.is(site.token.text) {
+        return Some(instead(
+            site,
+            site.previous.start..site.token.end(),
+            if site.token.is("&") { "and" } else { "or" },
+        ));
+    }
     [(site.previous, site.token), (site.token, site.next)].into_iter().find_map(|(first, second)| {
         let joined = [first.text, second.text].concat();
-        let parted = first.kind == Kind::Sign && second.kind == Kind::Sign && !first.text.is_empty();
+        let parted = first.end() < second.start
+            && first.kind == Kind::Sign
+            && second.kind == Kind::Sign
+            && !first.text.is_empty();
         (parted && !second.first_on_line && TWO_SIGNS.contains(&&*joined) && !site.wants(Rule::kw_each)).then(|| {
             Slip::syntax(format!("`{joined}` is one sign, with no blank inside it"))
                 .at(first.start..second.end(), "split in two")

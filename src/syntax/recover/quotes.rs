@@ -24,8 +24,11 @@ fn bare_rows(site: &Site) -> Option<Slip> {
     let rest = &site.text[site.line_end(keyword.start)..];
     let row = rest.trim_start().lines().next()?.trim_end();
     let alone = first.first_on_line || first.is_any(&["{", ":", "="]) && site.get(2).first_on_line;
-    let is_row = !row.contains(['"', '\'', '(', '[', ' ', '“']) && !STATEMENTS.contains(&row);
-    (keyword.is("grid") && alone && is_row && !(site.starts_statement() && site.token.is_name() && site.index > 2))
+    let is_spaced = row.split(' ').all(|tile| tile.chars().count() == 1 || tile.parse::<u64>().is_ok());
+    let is_row =
+        !row.contains(['"', '\'', '(', '[', '“']) && (is_spaced || !row.contains(' ')) && !STATEMENTS.contains(&row);
+    let alone = alone || site.source(1..site.line(0).end) == "\"\"";
+    (keyword.is("grid") && alone && is_row && !(site.starts_statement() && site.token.is_name() && site.index > 3))
         .then(|| {
             let start = site.text.len() - rest.trim_start().len();
             Slip::syntax("the rows of a board need quotes around them")

@@ -103,6 +103,10 @@ fn step(site: &Site) -> Option<Slip> {
     if !site.in_block() || !site.inside("{") {
         return None;
     }
+    if previous.is("swap") && token.is("(") || site.wants(Rule::comma) && token.is_any(&["and", "with"]) {
+        let slip = Slip::syntax("`swap` takes two places with only a comma between them").at(token.range(), "not here");
+        return Some(slip.help("write it like `swap xs[i], xs[j]`"));
+    }
     if site.wants(Rule::update) {
         let target = site.value_start(site.index, |_| false)..site.index;
         let help = match previous.text {

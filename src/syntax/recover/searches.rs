@@ -152,6 +152,9 @@ fn clause(site: &Site) -> Option<Slip> {
     is_stray.then(|| {
         let help = match token.text {
             "to" if site.previous.kind == Kind::Number => "a range is `a..=b`, or `a..b` to leave `b` out".to_owned(),
+            "with" if site.next.is_any(&["cost", "label"]) => {
+                format!("remove it: `{}` needs no `with`", site.next.text)
+            }
             word => format!("put it after the objective, as in `find shortest {word} ...`"),
         };
         Slip::syntax(format!("`{}` is a clause of `find`", token.text)).at(token.range(), "not in a `find`").help(help)

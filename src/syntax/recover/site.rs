@@ -224,7 +224,8 @@ impl<'a> Site<'a> {
             return !in_brackets || outdented();
         }
         let is_assigned = || self.text[token.end()..].trim_start().starts_with(['=', '+', '-', '[', ':', ',']);
-        token.is_name() && words::statement_meant(token.text).is_some() && outdented() && !is_assigned()
+        let is_alone = || self.text[token.end()..self.line_end(token.start)].trim().is_empty();
+        token.is_name() && words::statement_meant(token.text).is_some() && outdented() && !is_assigned() && !is_alone()
     }
 }
 

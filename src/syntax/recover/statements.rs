@@ -46,9 +46,10 @@ fn sign_after_keyword(site: &Site) -> Option<Slip> {
     (takes_no_sign && !is_block && token.is_any(&[":", "=", ":="])).then(|| {
         let blank = if site.next.start == token.end() { " " } else { "" };
         let rest = site.source(site.index + 1..site.line(site.index).end.max(site.index + 1));
+        let rest = if rest.is_empty() || rest.contains('\n') { "..." } else { rest };
         Slip::foreign(format!("`{}` takes no `{}` after it", keyword.text, token.text))
             .at(token.range(), "not needed")
-            .help(format!("remove the `{}`: {}", token.text, quoted(format!("{} {rest}", keyword.text).trim_end())))
+            .help(format!("remove the `{}`: {}", token.text, quoted(&format!("{} {rest}", keyword.text))))
             .fix(keyword.end()..token.end(), blank)
             .guess()
     })
@@ -96,6 +97,14 @@ fn assignment(site: &Site) -> Option<Slip> {
 fn no_keyword(site: &Site) -> Option<Slip> {
     let token = site.token;
     let is_text = matches!(token.kind, Kind::Block | Kind::OpenQuote);
+    if site.starts_statement()
+        && site.keyword() == "grid"
+        && token.kind == Kind::OpenQuote
+        && site.previous.kind == Kind::CloseQuote
+    {
+        let slip = Slip::syntax("the rows of a board are one text").at(token.range(), "a second string");
+        return Some(slip.help("put all the rows, one a line, between `\"\"\"`"));
+    }
     let (keyword, what) = match () {
         () if !site.starts_statement() => return None,
         () if Objective::from_word(token.text).is_some() && !site.next.is("(") => ("find", "a search"),
@@ -145,8 +154,8 @@ fn control(site: &Site) -> Option<Slip> {
 /// `start 0, 0` and `blocked '#', '*'`.
 fn several_values(site: &Site) -> Option<Slip> {
     let (token, keyword) = (site.token, site.keyword());
-    let end = site.line(site.index).end;
-    let is_more = token.is(",") && !site.next.first_on_line || token.starts_value() && token.kind == site.previous.kind;
+    let end = site.line(site.index + usize::from(token.is(","))).end;
+    let is_more = token.is(",") && site.next.starts_value() || token.starts_value() && token.kind == site.previous.kind;
     if !site.may_end() || !is_more || token.first_on_line || !matches!(keyword, "start" | "goal" | "blocked" | "print")
     {
         return None;

@@ -19,7 +19,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("grid", &["board", "map", "maze"]),
     ("state", &["var", "variable"]),
     ("start", &["begin", "source", "origin", "initial"]),
-    ("goal", &["end", "target", "finish", "exit", "destination"]),
+    ("goal", &["target", "finish", "exit", "destination", "end"]),
     ("blocked", &["wall", "walls", "obstacle", "obstacles", "block", "avoid", "forbid", "forbidden"]),
     ("moves", &["directions", "neighbors", "neighbours", "steps"]),
     ("move", &["action", "rule"]),
@@ -28,7 +28,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("print", &["output", "echo", "puts", "println", "show", "return"]),
     ("example", &["test", "sample"]),
     ("if", &["when", "where"]),
-    ("else", &["otherwise", "default"]),
+    ("else", &["otherwise", "default", "or"]),
     ("else if", &["elif", "elsif", "elseif"]),
     ("for", &["foreach"]),
     ("require", &["assert", "ensure", "guard"]),
@@ -114,8 +114,9 @@ fn replacements(site: &Site, word: Token) -> Vec<Slip> {
     let near = std::iter::from_fn(|| {
         let meant = nearest(word.text, left.iter().copied()).filter(|_| word.is_name() && word.text.len() > 1)?;
         left.retain(|other| *other != meant);
-        // Any word of two letters is near some other.
-        if word.text.len() == 2 && meant.len() == 2 && !meant.eq_ignore_ascii_case(word.text) {
+        // Any word of two letters is near some other, and so is a short one with two slips.
+        let slips = strsim::osa_distance(&word.text.to_lowercase(), meant);
+        if slips > 0 && word.text.len() == 2 && meant.len() == 2 || slips > 1 && word.text.len() < 5 {
             return None;
         }
         let message = match meant.eq_ignore_ascii_case(word.text) {
