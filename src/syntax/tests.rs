@@ -95,6 +95,7 @@ fn endless_and_circular_uses_are_refused() {
 fn a_file_full_of_mistakes_gets_a_bounded_report() {
     assert_eq!(codes("print a && b\n".repeat(10_000)).len(), file::MAX_MISTAKES);
     assert_eq!(codes(format!("print [{}]", "1 ".repeat(10_000))), [Code::Syntax]);
+    assert_eq!(codes(format!("move m {{\n{}}}", "  x + 1\n".repeat(10_000))), [Code::Syntax]);
 }
 
 #[test]

@@ -80,6 +80,7 @@ impl Recovery {
         mistakes: &mut Vec<Diagnostic>,
     ) -> Result<Option<Statement>> {
         let site = Site::new(draft.text(), failure);
+        self.trials.spend(site.text, site.token.start);
         let (slip, reach) = self.choose(&site);
         let echo = self.is_echo(&site, &slip, reach, draft);
         let edit = slip.edit.clone().filter(|_| reach > Reach::Nowhere);
@@ -98,7 +99,7 @@ impl Recovery {
         draft.replace(spoilt, ";\n");
         self.end_statement();
         // The rest may split into strings and code in a new way now.
-        self.trials.spend(limits::measure(draft)?);
+        limits::measure(draft)?;
         Ok(Some(cut))
     }
 

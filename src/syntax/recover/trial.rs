@@ -6,10 +6,10 @@ use crate::syntax::grammar::{self, Rule};
 use crate::syntax::limits;
 use crate::syntax::token::tokens;
 
-/// The tokens that all the trials of one file may read between them. It keeps a huge broken file from taking long, and
-/// is enough for some thousand trials in one of a usual size.
+/// The tokens that may be parsed again for the sake of one file's mistakes. It keeps a huge broken file from taking
+/// long, and is enough for some thousand trials in one of a usual size.
 const EFFORT: usize = 400_000;
-/// Bytes that cost as much to copy and skip as a token does to parse.
+/// Bytes that cost as much to copy and scan as a token does to parse.
 const BYTES_PER_TOKEN: usize = 64;
 /// Almost any edit gets a few tokens further by chance.
 const CONVINCING: usize = 4;
@@ -40,8 +40,9 @@ impl Trials {
         self.spent < EFFORT
     }
 
-    pub fn spend(&mut self, tokens: usize) {
-        self.spent += tokens;
+    /// Accounts for scanning a text and parsing the first `parsed` bytes of it.
+    pub fn spend(&mut self, text: &str, parsed: usize) {
+        self.spent += 1 + text.len() / BYTES_PER_TOKEN + tokens(&text[..parsed]).count();
     }
 
     pub fn reach(&mut self, site: &Site, (range, replacement): &Edit) -> Reach {
@@ -50,9 +51,8 @@ impl Trials {
         }
         let text = [&site.text[..range.start], replacement, &site.text[range.end..]].concat();
         // An edit to a quote may bring to light what a string had hidden from the limits.
-        let count = limits::count_within_limits(&text).ok();
-        self.spend(count.unwrap_or(EFFORT) + text.len() / BYTES_PER_TOKEN + 1);
-        if count.is_none() {
+        if limits::count_within_limits(&text).is_err() {
+            self.spend(&text, 0);
             return Reach::Nowhere;
         }
         // Where the edit and the first failure both lie behind.
@@ -62,10 +62,11 @@ impl Trials {
         loop {
             match grammar::first(Rule::next_statement, &text[at..]) {
                 Ok(pair) if pair.as_rule() == Rule::statement => at += grammar::extent(&pair).end,
-                Ok(_) => return Reach::Whole,
+                Ok(_) => break,
                 Err(failure) => {
                     let again = Site::new(&text[at..], &failure);
                     let failed = at + again.token.start;
+                    self.spend(&text, failed);
                     let stuck = failed < passed || failed == passed && keeps_token;
                     return match (stuck, again.starts_statement()) {
                         (true, true) if failed == passed && !site.starts_statement() => Reach::Whole,
@@ -82,8 +83,10 @@ impl Trials {
                 }
             }
             if at >= passed || tokens(&text[at..passed]).next().is_none() {
-                return Reach::Whole;
+                break;
             }
         }
+        self.spend(&text, at);
+        Reach::Whole
     }
 }
