@@ -7,7 +7,6 @@ use crate::diagnostic::Result;
 /// Serve an editor on standard input and output, by the Language Server Protocol
 #[derive(Args)]
 #[command(after_help = "Example, as the command that an editor starts:\n  puzzle lsp")]
-
 pub struct Lsp {
     /// Some editors add this unasked. There is no other channel, so it changes nothing
     #[arg(long, hide = true)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::build::{Builder, Built};
+use super::build::Builder;
 use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
 use super::recover::Recovery;
@@ -65,18 +65,16 @@ impl Reader<'_> {
     fn statement(&mut self, draft: &Draft, pair: &Pair, mended: bool) -> Result<()> {
         let builder = Builder::new(draft);
         let span = builder.span(pair);
-        let built = builder.statement(pair);
+        let built = (builder.used_path(pair), builder.statement(pair));
         let mistakes = builder.into_mistakes();
         match built {
             _ if mended || !mistakes.is_empty() => {
                 self.mistakes.extend(mistakes);
                 self.statements.push(recover::broken(draft, grammar::extent(pair)));
             }
-            Built::Use(path) => self.use_file(&path, span)?,
-            Built::Statement(
-                StatementKind::Title(_) | StatementKind::Find(_) | StatementKind::Print(_) | StatementKind::Example(_),
-            ) if span.source.used_at.is_some() => {}
-            Built::Statement(kind) => self.statements.push(Statement { kind, span }),
+            (Some(path), _) => self.use_file(&path, span)?,
+            (_, Some(kind)) if span.source.used_at.is_some() && is_for_main_file(&kind) => {}
+            (_, kind) => self.statements.extend(kind.map(|kind| Statement { kind, span })),
         }
         Ok(())
     }
@@ -113,6 +111,11 @@ impl Reader<'_> {
         self.done.push(identity);
         Ok(Some(Arc::new(source)))
     }
+}
+
+fn is_for_main_file(kind: &StatementKind) -> bool {
+    use StatementKind::{Example, Find, Print, Title};
+    matches!(kind, Title(_) | Find(_) | Print(_) | Example(_))
 }
 
 fn broken(keyword: Option<&'static str>, span: Span) -> Statement {

@@ -15,11 +15,6 @@ use super::limits;
 use super::tree::{Binding, Domain, DomainKind, Example, Expr, Name, StatementKind};
 use crate::diagnostic::{Diagnostic, Span};
 
-pub enum Built {
-    Statement(StatementKind),
-    Use(String),
-}
-
 /// Its state is in cells because the closures of pest's operator parser all share it.
 pub struct Builder<'a> {
     draft: &'a Draft<'a>,
@@ -41,10 +36,16 @@ impl<'a> Builder<'a> {
         self.draft.span(extent(pair))
     }
 
-    pub fn statement(&self, statement: &Pair) -> Built {
+    /// The path of a statement, if it is a `use`.
+    pub fn used_path(&self, statement: &Pair) -> Option<String> {
+        optional(statement, Rule::use_file).map(|pair| self.fixed_text(&last_part(&pair), "a path"))
+    }
+
+    /// What a statement adds to the tree. A `use` adds nothing of its own.
+    pub fn statement(&self, statement: &Pair) -> Option<StatementKind> {
         let pair = &first_part(statement);
-        Built::Statement(match pair.as_rule() {
-            Rule::use_file => return Built::Use(self.fixed_text(&last_part(pair), "a path")),
+        Some(match pair.as_rule() {
+            Rule::use_file => return None,
             Rule::title => StatementKind::Title(self.fixed_text(&last_part(pair), "a title")),
             Rule::param => StatementKind::Param(self.binding(last_part(pair))),
             Rule::input => StatementKind::Input(self.input(pair)),

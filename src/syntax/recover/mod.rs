@@ -85,7 +85,7 @@ impl Recovery {
         let echo = self.is_echo(&site, &slip, reach, draft);
         let edit = slip.edit.clone().filter(|_| reach > Reach::Nowhere);
         let edit = edit.or_else(|| site.lone_step().filter(|_| self.trials.remain()).map(|line| (line, ";".into())));
-        let spoilt = site.spoilt();
+
         // Once the trials have run out every failure counts, so that the reading comes to an end.
         if !echo || !self.trials.remain() {
             self.report(&slip, draft, mistakes);
@@ -95,6 +95,7 @@ impl Recovery {
             draft.replace(range, &replacement);
             return Ok(None);
         }
+        let spoilt = site.spoilt();
         let cut = broken(draft, spoilt.clone());
         draft.replace(spoilt, ";\n");
         self.end_statement();

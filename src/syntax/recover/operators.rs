@@ -141,9 +141,7 @@ fn negation(site: &Site) -> Option<Slip> {
         Some(instead(site, token.range(), "not"))
     } else if previous.is_any(&["NOT", "Not"]) {
         Some(instead(site, previous.range(), "not").guess())
-    } else if site.wants_operator() && token.is("is") && site.next.is("not") {
-        Some(instead(site, token.start..site.next.end(), "!="))
-    } else if site.wants_operator() && token.is("not") && site.next.is_any(&["=", "=="]) {
+    } else if site.wants_operator() && matches!((token.text, site.next.text), ("is", "not") | ("not", "=" | "==")) {
         Some(instead(site, token.start..site.next.end(), "!="))
     } else {
         None

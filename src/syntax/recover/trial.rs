@@ -7,8 +7,8 @@ use crate::syntax::limits;
 use crate::syntax::token::tokens;
 
 /// The tokens that may be parsed again for the sake of one file's mistakes. It keeps a huge broken file from taking
-/// long, and is enough for some thousand trials in one of a usual size.
-const EFFORT: usize = 400_000;
+/// long, and is enough for a thousand trials in one of a usual size.
+const EFFORT: usize = 100_000;
 /// Bytes that cost as much to copy and scan as a token does to parse.
 const BYTES_PER_TOKEN: usize = 64;
 /// Almost any edit gets a few tokens further by chance.
