@@ -23,7 +23,11 @@ pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<
         // What was not read may define anything, so what was read cannot be judged.
         statements = vec![broken(None, Span::new(source, 0..0))];
     }
-    mistakes.truncate(MAX_MISTAKES);
+    if mistakes.len() >= MAX_MISTAKES {
+        mistakes.truncate(MAX_MISTAKES);
+        let last = mistakes.pop();
+        mistakes.extend(last.map(|last| last.with_note("after so many mistakes, the rest of the file was not read")));
+    }
     mistakes.extend(stopped);
     (statements, mistakes)
 }

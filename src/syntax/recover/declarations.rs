@@ -2,6 +2,7 @@
 
 use super::site::Site;
 use super::slip::{Slip, quoted};
+use crate::diagnostic::{Code, nearest};
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::Kind;
 
@@ -163,15 +164,15 @@ fn input(site: &Site) -> Option<Slip> {
         let slip = Slip::syntax("the fields of `input` go in braces").at(site.place(), "needs `{` here");
         return Some(slip.help("write it like `input { rows, cols: int, maze: grid(rows, cols) }`"));
     }
-    if site.open.is_empty() && site.wants(Rule::kw_repeat) && token.is_name()
-        || previous.is("}") && token.is_any(&["repeat", "counted"])
-    {
-        let slip = Slip::syntax(format!("{} cannot stand here", quoted(token.text))).at(token.range(), "not here");
-        return Some(
-            slip.help(
-                "several cases are read by `input repeat { ... }` or, after their number, `input counted { ... }`",
-            ),
-        );
+    let is_late = previous.is("}") && token.is_any(&["repeat", "counted"]);
+    if is_late || site.wants(Rule::kw_repeat) && token.is_name() && site.next.is_any(&["{", "until"]) {
+        let forms = "several cases are read by `input repeat { ... }` or, after their number, `input counted { ... }`";
+        let slip = Slip::new(Code::UnknownWord, format!("{} cannot stand here", quoted(token.text)));
+        let slip = slip.at(token.range(), "not here");
+        return Some(match nearest(token.text, ["repeat", "counted"]) {
+            Some(meant) => slip.help(format!("did you mean `{meant}`?")).write(meant),
+            None => slip.help(forms).bridge(token.range(), if is_late { "" } else { "repeat" }),
+        });
     }
     if site.open.len() != 1 || !site.inside("{") || site.at_boundary() && !site.wants(Rule::colon) {
         return None;
