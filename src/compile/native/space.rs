@@ -79,7 +79,7 @@ impl<const N: usize> Space for Native<'_, N> {
     fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
         let swept = self.compiled.machine.sweep(starts.as_flattened())?;
         // The answer is in hand, whatever the budget says now.
-        let _ = meter.tick(swept.states, swept.states - starts.len(), swept.depth);
+        let _ = meter.tick(swept.states, swept.states.saturating_sub(starts.len()), swept.depth);
         Some(swept.has_goal.then_some(swept.depth))
     }
 }
