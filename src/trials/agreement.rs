@@ -39,6 +39,8 @@ pub enum Feature {
     RanOn(String),
     /// A search of several states on that space had an answer other than 0.
     AnsweredOn(String),
+    /// Why a search was left to the reference evaluator.
+    FellBack(String),
     WiderThan(u32),
     SeveralCases,
     Replayed,
@@ -63,6 +65,7 @@ impl fmt::Display for Feature {
         match self {
             Self::RanOn(space) => write!(f, "had a search that the planner gave to {space}"),
             Self::AnsweredOn(space) => write!(f, "had a non-trivial answer on {space}"),
+            Self::FellBack(why) => write!(f, "fell back because {why}"),
             Self::WiderThan(bits) => write!(f, "packed a state into more than {bits} bits"),
             Self::SeveralCases => f.write_str("solved several cases"),
             Self::Replayed => f.write_str("had a path replayed"),
@@ -92,22 +95,21 @@ fn compare_runs(trial: &Trial) -> Result<BTreeSet<Feature>, Fault> {
     }
     let fastest = run(Engine::Fastest, None, 1, HANG);
     demand_same("the spaces disagree", &usual, &fastest)?;
-    demand_same("the threads disagree", &fastest, &run(Engine::Fastest, None, 3, HANG))?;
     let mut features = features(&fastest);
     features.extend(replay(program, &trial.input, &usual)?.then_some(Feature::Replayed));
 
-    for &strategy in Strategy::ALL.iter().filter(|&&strategy| changes_a_search(program, &usual, strategy)) {
-        let forced = run(Engine::Reference, Some(strategy), 1, PATIENCE);
-        if forced.ran_out() {
-            continue;
-        }
-        let threads = if strategy == Strategy::Idastar { 3 } else { 1 };
-        demand_same("the spaces disagree", &forced, &run(Engine::Fastest, Some(strategy), threads, HANG))?;
-        replay(program, &trial.input, &forced)?;
+    let strategies = Strategy::ALL.iter().filter(|&&strategy| changes_a_search(program, &usual, strategy));
+    let mut forced: Vec<_> = strategies.map(|&strategy| run(Engine::Reference, Some(strategy), 1, PATIENCE)).collect();
+    forced.retain(|forced| !forced.ran_out());
+    for forced in &forced {
+        replay(program, &trial.input, forced)?;
         if !trial.may_overestimate {
-            demand_same_answers(program, &usual, &forced)?;
+            demand_same_answers(program, &usual, forced)?;
         }
     }
+    // Compiling takes most of the time, so one strategy is drawn for the run on several threads.
+    let alone = forced.get(trial.draw % (forced.len() + 1)).unwrap_or(&usual);
+    demand_same("the spaces or the threads disagree", alone, &run(Engine::Fastest, alone.way.strategy, 3, HANG))?;
     Ok(features)
 }
 
@@ -172,6 +174,10 @@ fn features(transcript: &Transcript) -> BTreeSet<Feature> {
         features.extend((*case > 1).then_some(Feature::SeveralCases));
         let Some(stats) = stats else { continue };
         features.insert(Feature::RanOn(stats.space.to_string()));
+        // An earlier search may have done the work of this one.
+        if stats.space == SpaceKind::Reference && stats.states > 0 {
+            features.insert(Feature::FellBack(stats.why_space.split(", on line").next().unwrap_or("").into()));
+        }
         if stats.states > 2 && answer.as_ref().is_some_and(|(answer, _)| *answer != Value::Int(0)) {
             features.insert(Feature::AnsweredOn(stats.space.to_string()));
         }

@@ -3,8 +3,10 @@
 //! `PUZZLE_TRIALS` sets how many puzzles are tried, and `PUZZLE_SEED` the seed of the first:
 //!
 //! ```text
-//! PUZZLE_TRIALS=100000 PUZZLE_SEED=1000 cargo test --lib trials -- --nocapture
+//! PUZZLE_TRIALS=100000 PUZZLE_SEED=1000 cargo test --config profile.dev.opt-level=2 --lib trials -- --nocapture
 //! ```
+//!
+//! That is no release build, since the checks of a debug build are half of the test. With one trial, it prints the puzzle.
 
 mod agreement;
 mod generate;
@@ -13,6 +15,7 @@ mod shrink;
 mod transcript;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
 use agreement::{Feature, judge};
 
@@ -43,9 +46,9 @@ fn try_seeds(seeds: std::ops::Range<u64>) -> BTreeMap<Feature, u64> {
         let trial = generate::trial(seed);
         if seeds.end - seeds.start == 1 {
             println!("{trial}");
-        } else if seed % 1000 == 0 {
-            println!("seed {seed}");
         }
+        // Compiled code that leaves its bounds ends the process, and then only this tells where.
+        let _ = write!(std::io::stderr(), "seed {seed}\r");
         match judge(&trial) {
             Ok(features) => features.into_iter().for_each(|feature| *tally.entry(feature).or_default() += 1),
             Err(fault) => {

@@ -22,6 +22,8 @@ pub struct Trial {
     pub input: String,
     /// Whether the `estimate` may be too high, which lets strategies disagree.
     pub may_overestimate: bool,
+    /// A random number for the choices of whoever runs it.
+    pub draw: usize,
 }
 
 impl std::fmt::Display for Trial {
@@ -126,7 +128,12 @@ impl Writer {
             };
             self.lines.insert(0, format!("input {cases}{{ {} }}", self.fields.join(", ")));
         }
-        Trial { puzzle: self.lines.join("\n") + "\n", input, may_overestimate: self.space.may_overestimate }
+        Trial {
+            puzzle: self.lines.join("\n") + "\n",
+            input,
+            may_overestimate: self.space.may_overestimate,
+            draw: self.roll(60),
+        }
     }
 
     fn roll(&mut self, sides: usize) -> usize {
