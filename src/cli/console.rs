@@ -11,12 +11,15 @@ use serde::Serialize;
 
 use super::progress::ProgressLine;
 use crate::diagnostic::{Code, Diagnostic, counted, shown};
+use crate::report::picture::terminal::Screen;
 use crate::report::style::REMARK;
 use crate::report::{diagnostic, json};
 
 const BUFFER_SIZE: usize = 64 << 10;
 /// How many diagnostics of one file, or warnings of one run, are shown to people. More would bury the first.
 const MAX_SHOWN: usize = 10;
+/// The columns and rows that a picture may take where there is no terminal.
+const PAGE: (usize, usize) = (120, 100);
 
 /// The exit status. Of several, the last in this order counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,6 +140,18 @@ impl Console {
     pub fn raise(&self, status: Status) {
         let mut worst = locked(&self.status);
         *worst = status.max(*worst);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        *locked(&self.status) != Status::Done
+    }
+
+    /// What a picture on standard output has to fit. `COLUMNS` overrides the width, as it does for other programs.
+    pub fn screen(&self) -> Screen {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let (cols, rows) = size.map_or(PAGE, |(cols, rows)| (cols.0.into(), rows.0.into()));
+        let given = std::env::var("COLUMNS").ok().and_then(|cols| cols.parse::<u16>().ok());
+        Screen { cols: given.filter(|&cols| cols > 0).map_or(cols, usize::from), rows }
     }
 
     /// Flushes all. A reader that went away wanted no more, but any other failure to write has lost results.

@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,6 +26,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// As they were given.
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        self.set.iter().map(|setting| format!("--set={setting}"))
+    }
+
     /// The program, if there is no error, and all that there is to say about it.
     pub fn load(&self, path: &Path, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
         let settings: Vec<_> = self.set.iter().map(|setting| Source::new("--set", format!("{setting}\n"))).collect();
@@ -60,6 +65,19 @@ impl Searching {
             Engine::Reference => run::Engine::Reference,
         };
         Options { strategy: self.strategy, engine, threads: self.threads, example, inspection: None }
+    }
+}
+
+#[derive(Args)]
+pub struct Observing {
+    /// The most states that are followed one by one, for a replay, a reason, a shading or a hint
+    #[arg(long, value_name = "N", default_value = "100000")]
+    max_observed: NonZeroU32,
+}
+
+impl Observing {
+    pub fn most_states(&self) -> usize {
+        self.max_observed.get() as usize
     }
 }
 
@@ -102,13 +120,13 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
         .map(|word| Strategy::from_word(&word).expect("only their words are let through"))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = positive(text.strip_suffix('s').unwrap_or(text));
     let seconds = seconds.ok_or("write a number of seconds above 0, such as 10 or 0.5")?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+pub fn size(text: &str) -> Result<usize, &'static str> {
     let number = text.trim_end_matches(char::is_alphabetic);
     let shift = match text[number.len()..].to_uppercase().as_str() {
         "" | "B" => Some(0),

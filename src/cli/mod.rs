@@ -4,11 +4,15 @@
 //! keeps the exit status.
 
 mod check;
+mod compare;
 mod completions;
 mod console;
+mod destination;
 mod explain;
 mod flags;
+mod gallery;
 mod lsp;
+mod play;
 mod problem;
 mod progress;
 mod run;
@@ -29,7 +33,7 @@ Examples:
   puzzle run maze.puzzle input.txt
   puzzle test maze.puzzle
 
-Exit status: 0 done, 1 a test failed, 2 a mistake in the puzzle, the input or the call, 3 a limit reached.";
+Exit status: 0 done, 1 a test or a solution failed, 2 a mistake in the puzzle, the input or the call, 3 a limit reached.";
 
 /// Solves grid and state-space puzzles that are written as `.puzzle` files
 #[derive(Parser)]
@@ -47,6 +51,8 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Compare(compare::Compare),
+    Play(play::Play),
     Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Completions(completions::Completions),
@@ -62,6 +68,8 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Check(command) => command.execute(console),
             Self::Test(command) => command.execute(console),
+            Self::Compare(command) => command.execute(console),
+            Self::Play(command) => command.execute(console),
             Self::Lsp(command) => command.execute(),
             Self::Explain(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),

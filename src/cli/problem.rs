@@ -1,5 +1,6 @@
 //! A puzzle and its input, as every command that solves one is given them.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -51,8 +52,7 @@ impl Problem {
                 console.note(&format!("`{file}` has no `input` statement, so `{}` is not read", path.display()));
             }
             (None, Some(_), Some(example)) if io::stdin().is_terminal() || is_input_null() => {
-                console.note(&format!("no input was given, so this is the first example of `{file}`"));
-                return Ok(Input::example(example));
+                return Ok(self.fall_back_on(example, console));
             }
             (None, Some(_), None) if io::stdin().is_terminal() => {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
@@ -61,6 +61,39 @@ impl Problem {
             _ => {}
         }
         Ok(Input::path(self.input.as_deref().unwrap_or(dash)))
+    }
+
+    /// Likewise, for a command that has its own use for standard input.
+    pub fn input_apart<'a>(&self, program: &'a Program, console: &Console) -> Result<Input<'a>> {
+        let is_named = self.example.is_some() || self.input.as_ref().is_some_and(|path| path != Path::new("-"));
+        match program.examples.first() {
+            _ if is_named || program.input.is_none() => self.input(program, console),
+            Some(example) if self.input.is_none() => Ok(self.fall_back_on(example, console)),
+            _ => Err(Diagnostic::new(Code::BadCall, "standard input is for the moves, so it cannot hold the input")
+                .with_help("name an input file after the puzzle")),
+        }
+    }
+
+    /// The puzzle's file name, without its folder and its ending.
+    pub fn name(&self) -> String {
+        self.file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The puzzle, and what may be its input.
+    pub fn files(&self) -> Vec<&Path> {
+        [Some(&*self.file), self.input.as_deref(), Some(Path::new("/dev/stdin"))].into_iter().flatten().collect()
+    }
+
+    /// The last arguments of another `puzzle run` of this problem, which is given the input on its standard input.
+    pub fn arguments(&self, program: &Program, input: &Input) -> Vec<OsString> {
+        let example = input.as_example().and_then(|own| program.examples.iter().position(|e| std::ptr::eq(e, own)));
+        let flags = self.settings.arguments().chain(example.map(|index| format!("--example={}", index + 1)));
+        flags.chain(["--".to_owned()]).map(OsString::from).chain([self.file.clone().into()]).collect()
+    }
+
+    fn fall_back_on<'a>(&self, example: &'a Example, console: &Console) -> Input<'a> {
+        console.note(&format!("no input was given, so this is the first example of `{}`", self.file.display()));
+        Input::example(example)
     }
 
     fn no_example(&self, number: NonZeroUsize, program: &Program) -> Diagnostic {
@@ -98,6 +131,10 @@ impl<'a> Input<'a> {
 
     pub fn example(example: &'a Example) -> Self {
         Self { name: format!("the example on line {}", example.span.line()), origin: Origin::Example(example) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn as_example(&self) -> Option<&'a Example> {

@@ -7,16 +7,18 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::{Limits, Searching};
+use super::gallery::Showing;
 use super::problem::Problem;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::report::{json, stats};
-use crate::run::{self, Event, Outcome};
+use crate::run::{self, Event, Options, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
   puzzle run maze.puzzle input.txt
   puzzle run maze.puzzle --example 2 --stats
+  puzzle run maze.puzzle input.txt --show --html replay.html
   puzzle run queens.puzzle --set n=10 --timeout 5";
 
 /// Solve a puzzle
@@ -32,6 +34,8 @@ pub struct Run {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
+    showing: Showing,
+    #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
     limits: Limits,
@@ -44,16 +48,32 @@ impl Run {
         // The process is about to end, and the system frees it faster.
         let program = &*Box::leak(Box::new(program));
         let input = self.problem.input(program, console)?;
-        let options = self.searching.options(input.as_example());
+        let (inspection, mut gallery) = (self.showing.inspection(), self.showing.gallery(&self.problem, program)?);
+        let options = Options { inspection: inspection.as_ref(), ..self.searching.options(input.as_example()) };
         let ended = run::run(program, Some(input.open()?), &options, &budget, &mut |event| {
             match event {
-                Event::Outcome(outcome) => self.print(&outcome, console, &budget),
+                Event::Outcome(outcome) => {
+                    self.print(&outcome, console, &budget);
+                    for sight in outcome.sights {
+                        match sight {
+                            Ok(sight) => gallery.add(sight, console),
+                            Err(error) => {
+                                console
+                                    .diagnostic(&error.with_note("the result stands, but its search cannot be shown"));
+                                return ControlFlow::Break(());
+                            }
+                        }
+                    }
+                }
                 Event::Warning(warning) => console.warning(&warning),
                 Event::Pause => console.flush(),
             }
             if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if console.is_closed() { Ok(()) } else { ended }
+        if let Some(error) = ended.err().filter(|_| !console.is_closed()) {
+            console.diagnostic(&error);
+        }
+        inspection.as_ref().map_or(Ok(()), |inspection| gallery.close(inspection, console))
     }
 
     fn print(&self, outcome: &Outcome, console: &Console, budget: &Budget) {

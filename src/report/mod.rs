@@ -1,10 +1,16 @@
-//! Diagnostics, results and their figures as text. Nothing here prints.
+//! Diagnostics, results, their figures and their pictures as text. Nothing here prints.
 //!
 //! Text for people always carries its colours, and whoever writes it strips them where they are not wanted.
 
+pub mod columns;
+pub mod comparison;
 pub mod diagnostic;
 pub mod difference;
 pub mod fields;
 pub mod json;
+pub mod picture;
+pub mod play;
+pub mod replay;
 pub mod stats;
 pub mod style;
+pub mod why;

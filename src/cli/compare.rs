@@ -1,0 +1,139 @@
+//! `puzzle compare`: solves a puzzle under each strategy that applies. Each gets a process of its own, since memory that
+//! one has freed would otherwise count towards the next.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ops::ControlFlow;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::Value;
+
+use super::console::{Console, Status};
+use super::flags::{seconds, size};
+use super::problem::{Input, Problem};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Result, Severity};
+use crate::program::Program;
+use crate::report::comparison::{self, Trial};
+use crate::run::{self, Feed, Options};
+use crate::text;
+use crate::vocabulary::Strategy;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle compare maze.puzzle input.txt
+  puzzle compare fifteen.puzzle --example 2 --timeout 30";
+
+const CHUNK: usize = 1 << 16;
+
+/// Solve a puzzle with each strategy that applies, and set the figures side by side
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compare {
+    #[command(flatten)]
+    problem: Problem,
+    /// Stop each strategy after this long
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Duration,
+    /// Stop each strategy at this much memory, such as 500M or 2G [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_negative_numbers = true)]
+    max_memory: Option<usize>,
+}
+
+impl Compare {
+    pub fn execute(self, console: &Arc<Console>) -> Result<()> {
+        let Some(program) = self.problem.load(console, &self.budget()) else { return Ok(()) };
+        let applies = |strategy: &&Strategy| program.finds.iter().any(|find| find.accepted.contains(strategy));
+        if program.finds.is_empty() {
+            return Err(Diagnostic::new(Code::BadCall, "this puzzle has no `find`, so there is nothing to compare")
+                .with_help("say what to look for, as in `find shortest`"));
+        }
+        let input = self.problem.input(&program, console)?;
+        let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
+        let mut trials = Vec::new();
+        for &strategy in Strategy::ALL.iter().filter(applies) {
+            let trial = self.trial(strategy, self.problem.arguments(&program, &input), &bytes).map_err(|error| {
+                Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
+                    .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
+            })?;
+            trials.push((strategy, trial));
+        }
+        let is_mistake =
+            |code: &String| Code::ALL.iter().all(|known| known.name() != code || known.severity() != Severity::Limit);
+        let mistaken = trials.iter().find(|(_, trial)| trial.stopped_by.as_ref().is_some_and(is_mistake));
+        let has_answer = trials.iter().any(|(_, trial)| trial.stopped_by.is_none());
+        if has_answer || mistaken.is_none() {
+            console.report(&comparison::render(&trials));
+        }
+        if let Some(&(strategy, _)) = mistaken {
+            console.raise(Status::Mistake);
+            return self.meet_mistake(strategy, &program, &input, &bytes);
+        }
+        console.raise(if has_answer { Status::Done } else { Status::Limit });
+        Ok(())
+    }
+
+    fn budget(&self) -> Budget {
+        Budget::new(Some(self.timeout), self.max_memory)
+    }
+
+    /// The whole input, which each strategy is then given.
+    fn read(&self, mut feed: Feed) -> Result<Vec<u8>> {
+        let (mut bytes, budget) = (Vec::new(), Budget::new(None, self.max_memory));
+        loop {
+            budget.grow(&mut bytes, CHUNK)?;
+            let read = feed.stream.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
+            if read.map_err(|error| text::unreadable(feed.name, &error))? < CHUNK {
+                return Ok(bytes);
+            }
+        }
+    }
+
+    fn trial(&self, strategy: Strategy, problem: Vec<OsString>, input: &[u8]) -> io::Result<Trial> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command
+            .args(["run", "--json", "--strategy", strategy.word(), "--timeout"])
+            .arg(self.timeout.as_secs_f64().to_string());
+        command.args(self.max_memory.map(|bytes| format!("--max-memory={bytes}"))).args(problem);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (mut feed, lines) = child.stdin.take().zip(child.stdout.take()).expect("both streams are piped");
+        let mut trial = Trial::default();
+        std::thread::scope(|scope| {
+            // A run may end without reading it all.
+            scope.spawn(move || feed.write_all(input));
+            for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
+                take_in(&serde_json::from_str(&line).unwrap_or_default(), &mut trial);
+            }
+        });
+        if !child.wait()?.success() {
+            trial.stopped_by.get_or_insert_with(|| Code::Interrupted.name().to_owned());
+        }
+        Ok(trial)
+    }
+
+    /// Runs a strategy here, so that its mistake is shown with its source lines.
+    fn meet_mistake(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<()> {
+        let options = Options { strategy: Some(strategy), example: input.as_example(), ..Options::default() };
+        let feed = Feed { name: input.name(), stream: Box::new(bytes) };
+        run::run(program, Some(feed), &options, &self.budget(), &mut |_| ControlFlow::Continue(()))?;
+        Err(Diagnostic::new(Code::UnreadableFile, "the puzzle did not read the same a second time")
+            .with_help("`compare` needs the puzzle in an ordinary file"))
+    }
+}
+
+/// Adds one line of `puzzle run --json` to a trial.
+fn take_in(line: &Value, trial: &mut Trial) {
+    if line["severity"] == "error" {
+        trial.stopped_by = line["code"].as_str().map(String::from);
+    }
+    let (Some(text), stats) = (line["text"].as_str(), &line["stats"]) else { return };
+    // The text of a `find` may hold a path, in which strategies that agree may still differ.
+    trial.answers.push(line["answer"].as_i64().map_or_else(|| text.to_owned(), |answer| answer.to_string()));
+    trial.states += stats["states"].as_u64().unwrap_or(0);
+    trial.moves += stats["moves"].as_u64().unwrap_or(0);
+    trial.time += Duration::from_secs_f64(stats["seconds"].as_f64().unwrap_or(0.0));
+    trial.memory = trial.memory.max(stats["memory"].as_u64().unwrap_or(0) as usize);
+}

@@ -1,0 +1,120 @@
+//! The pictures and the reasons of `puzzle run`: their flags, and where each goes.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::Console;
+use super::destination::Destination;
+use super::flags::Observing;
+use super::problem::Problem;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::program::Program;
+use crate::report::columns::one_line;
+use crate::report::picture::{self, Picture, Room, svg, terminal};
+use crate::report::stats::grouped;
+use crate::report::{replay, why};
+use crate::run::inspect::{Inspection, MOST_SEARCHES, MOST_SEARCHES_A_PRINT, Sight, Wants};
+use crate::vocabulary::Cases;
+
+const TITLE_LENGTH: usize = 80;
+
+#[derive(Args)]
+#[command(next_help_heading = "Pictures and reasons")]
+pub struct Showing {
+    /// Draw each search after its result
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Write the pictures to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a page that replays the searches to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Let `--svg` and `--html` replace a file
+    #[arg(long)]
+    force: bool,
+    /// Count how often each rule's moves were taken and cancelled, on standard error
+    #[arg(long)]
+    why: bool,
+    #[command(flatten)]
+    observing: Observing,
+}
+
+impl Showing {
+    /// `None` if nothing is to be shown.
+    pub fn inspection(&self) -> Option<Inspection> {
+        let scene = self.show || self.svg.is_some() || self.html.is_some();
+        let record = self.why || self.html.is_some();
+        (scene || record).then(|| Inspection::new(Wants { scene, record, most_states: self.observing.most_states() }))
+    }
+
+    /// It fails if a file could not be written.
+    pub fn gallery(&self, problem: &Problem, program: &Program) -> Result<Gallery<'_>> {
+        let vetted = |path: &PathBuf| Destination::new(path, self.force, &problem.files());
+        let (svg, html) = (self.svg.as_ref().map(vetted).transpose()?, self.html.as_ref().map(vetted).transpose()?);
+        if svg.as_ref().zip(html.as_ref()).is_some_and(|(svg, html)| svg.is_same_as(html)) {
+            return Err(
+                Diagnostic::new(Code::BadCall, "`--svg` and `--html` name one file").with_help("give each its own")
+            );
+        }
+        let title = one_line(&program.title.clone().unwrap_or_else(|| problem.name()), TITLE_LENGTH);
+        let has_cases = program.input.as_ref().is_some_and(|input| input.cases != Cases::One);
+        Ok(Gallery { showing: self, title, has_cases, svg, html, kept: Vec::new(), has_seen: false })
+    }
+}
+
+pub struct Gallery<'a> {
+    showing: &'a Showing,
+    title: String,
+    has_cases: bool,
+    svg: Option<Destination>,
+    html: Option<Destination>,
+    /// For the files, each with its caption.
+    kept: Vec<(String, Sight)>,
+    has_seen: bool,
+}
+
+impl Gallery<'_> {
+    pub fn add(&mut self, sight: Sight, console: &Console) {
+        let caption = picture::caption(&sight, self.has_cases);
+        if let Some(scene) = sight.scene.as_ref().filter(|_| self.showing.show) {
+            let screen = console.screen();
+            console.report(&terminal::render(&picture::compose(caption.clone(), scene, screen.room()), screen));
+        }
+        if let Some(record) = sight.record.as_ref().filter(|_| self.showing.why) {
+            console.aside(&why::render(&caption, &sight, record));
+        }
+        self.has_seen = true;
+        if self.svg.is_some() || self.html.is_some() {
+            self.kept.push((caption, sight));
+        }
+    }
+
+    /// Writes the files. A run that has failed leaves them alone, unless it had something to show by then.
+    pub fn close(self, inspection: &Inspection, console: &Console) -> Result<()> {
+        if !self.has_seen && console.has_failed() {
+            return Ok(());
+        }
+        let note = match inspection.passed_over() {
+            _ if !self.has_seen => Some("no search was run, so there is nothing to show".to_owned()),
+            0 => None,
+            more => Some(format!(
+                "at most {MOST_SEARCHES} searches are shown, and {MOST_SEARCHES_A_PRINT} for one `print`; that leaves out {}",
+                grouped(more as u64)
+            )),
+        };
+        note.iter().for_each(|note| console.note(note));
+        let svg =
+            self.svg.as_ref().map(|file| file.write(&svg::render(&self.title, &self.pictures(), note.as_deref())));
+        let html = self.html.as_ref().map(|file| file.write(&replay::render(&self.title, &self.kept, note.as_deref())));
+        svg.into_iter().chain(html).collect()
+    }
+
+    fn pictures(&self) -> Vec<Picture> {
+        let room = Room { squares: svg::ROOM.squares / self.kept.len().max(1), ..svg::ROOM };
+        let picture =
+            |(caption, sight): &(String, Sight)| Some(picture::compose(caption.clone(), sight.scene.as_ref()?, room));
+        self.kept.iter().filter_map(picture).collect()
+    }
+}

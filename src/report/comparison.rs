@@ -1,0 +1,46 @@
+//! The strategies of one puzzle, side by side.
+
+use std::time::Duration;
+
+use super::columns::{aligned, one_line};
+use super::stats::{duration, grouped};
+use super::style::{DOUBTFUL, REMARK};
+use crate::budget::memory_size;
+use crate::vocabulary::Strategy;
+
+const ANSWER_LENGTH: usize = 32;
+
+/// One run of a whole puzzle.
+#[derive(Default)]
+pub struct Trial {
+    pub answers: Vec<String>,
+    pub states: u64,
+    pub moves: u64,
+    /// That of the searches alone.
+    pub time: Duration,
+    pub memory: usize,
+    /// The code of what ended it early.
+    pub stopped_by: Option<String>,
+}
+
+/// Each line ends in a line break.
+pub fn render(trials: &[(Strategy, Trial)]) -> String {
+    let mut rows = vec![["strategy", "answer", "states", "moves", "time", "memory"].map(String::from).to_vec()];
+    rows.extend(trials.iter().map(|(strategy, trial)| match &trial.stopped_by {
+        Some(code) => {
+            vec![strategy.to_string(), format!("{DOUBTFUL}stopped: {}{DOUBTFUL:#}", one_line(code, ANSWER_LENGTH))]
+        }
+        None => {
+            let answers = one_line(&trial.answers.join(", ").replace('\n', " "), ANSWER_LENGTH);
+            let (states, moves) = (grouped(trial.states), grouped(trial.moves));
+            vec![strategy.to_string(), answers, states, moves, duration(trial.time), memory_size(trial.memory)]
+        }
+    }));
+    let mut lines = aligned(&rows, &[2, 3, 4, 5]);
+    lines[0] = format!("{REMARK}{}{REMARK:#}", lines[0]);
+    let finished: Vec<_> = trials.iter().filter(|(_, trial)| trial.stopped_by.is_none()).collect();
+    if finished.windows(2).any(|pair| pair[0].1.answers != pair[1].1.answers) {
+        lines.push("The answers differ. Only `find any`, or an `estimate` that overestimates, allows that.".to_owned());
+    }
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
