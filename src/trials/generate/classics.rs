@@ -14,6 +14,7 @@ impl Writer {
         self.one_line(&["find shortest as path", "find shortest using idastar as path", "find shortest"]);
         self.one_line(&[
             "find count within 4",
+            "find sum distance within 12",
             "find max distance within 5 as \"{answer} {xs}\"",
             "find shortest paths",
         ]);

@@ -16,9 +16,10 @@ impl Writer {
     }
 
     /// Loops are written first, so that the holes before them can read their names.
-    fn fill_for(&mut self, pattern: &str, t: &Kind) -> String {
+    pub(super) fn fill_for(&mut self, pattern: &str, t: &Kind) -> String {
         self.scoped(|writer| {
             let u = writer.scalar();
+            let u = if writer.chance(12) { u.list() } else { u };
             let loops = pattern.contains("loops").then(|| writer.filtered_loops(pattern.contains("$sure_loops")));
             let mut pieces = pattern.split('$');
             let mut text = String::from(pieces.next().unwrap_or(""));
@@ -47,6 +48,8 @@ impl Writer {
             "char" => self.expr(&Kind::Char),
             "cell" => self.expr(&Kind::Cell),
             "ints" => self.expr(&INT.list()),
+            "bools" => self.expr(&Kind::Bool.list()),
+            "grid" => self.named(&Kind::Grid(Box::new(INT))).unwrap_or_else(|| self.int_grid()),
             "cells" => self.expr(&Kind::Cell.list()),
             "T" => self.expr(t),
             "Ts" => self.expr(&t.list()),
@@ -97,9 +100,13 @@ impl Writer {
     }
 
     fn pattern(&mut self, kind: &Kind) -> String {
-        let calls: Vec<_> = self.calls.iter().filter(|(_, needs)| *needs <= self.sight).cloned().collect();
+        let calls = self.calls.iter().filter(|call| call.needs <= self.sight && call.kind.has_type_of(kind));
+        let calls: Vec<_> = calls.map(|call| call.text.clone()).collect();
         let builds = self.builds_lists && self.chance(50);
         let forms = match kind {
+            _ if !calls.is_empty() && self.chance(if kind.part().is_some() { 50 } else { 12 }) => {
+                return self.pick(&calls);
+            }
             Kind::List(item, _) if self.chance(40) => match (&**item, builds) {
                 (Kind::Int(_), false) => patterns::INTS,
                 (Kind::Int(_), true) => patterns::BUILT_INTS,
@@ -111,7 +118,6 @@ impl Writer {
             Kind::List(..) if builds => patterns::BUILT_LIST,
             Kind::List(..) => patterns::LIST,
             _ if self.chance(20) => patterns::ANY,
-            Kind::Int(_) if !calls.is_empty() && self.chance(10) => return self.pick(&calls).0,
             Kind::Int(_) if self.slip() => patterns::TRAPS,
             Kind::Int(_) if self.chance(6) => patterns::UNREACHED,
             Kind::Int(_) => patterns::INT,
@@ -185,6 +191,11 @@ impl Writer {
             Kind::Table(_) => self.expr(&INT),
             _ => self.one_of(&["0", "(len(@) - 1)", "($int % len(@))"]).replace('@', whole),
         }
+    }
+
+    /// Lists that convert to a grid.
+    fn int_grid(&mut self) -> String {
+        self.fill(if self.has_layers { "[[[$int, $int]], [[$int, 1]]]" } else { "[[$int, $int], [1, $int]]" })
     }
 
     /// A list that is not empty.

@@ -174,6 +174,9 @@ impl Writer {
             let (least, greatest) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
             self.variable(&Domain::range(least.max(greatest.saturating_sub(i64::MAX)), greatest), 5);
         }
+        if self.chance(30) {
+            self.definition();
+        }
         let result = match (self.roll(3), self.extreme()) {
             (0, end) => Domain::range(end.clamp(-i64::MAX, 0), end.max(0)),
             _ => Domain { text: "int".into(), kind: INT, ..Domain::range(0, 0) },

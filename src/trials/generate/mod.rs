@@ -42,8 +42,10 @@ struct Writer {
     /// Those in scope, the innermost last.
     names: Vec<Name>,
     names_made: usize,
-    /// Calls of the puzzle's functions, as patterns that give an int.
-    calls: Vec<(String, Sight)>,
+    /// Calls of the puzzle's functions, each with a pattern as its text.
+    calls: Vec<Name>,
+    /// The last domain of scalars, which the next may share.
+    last_domain: Option<state::Domain>,
     /// How much of the state the expression being written may read, and how much deeper it may nest.
     sight: Sight,
     depth: u32,
@@ -99,11 +101,12 @@ impl Writer {
             names: Vec::new(),
             names_made: 0,
             calls: Vec::new(),
+            last_domain: None,
             sight: Sight::State,
             depth: rng.u32(1..=3),
             slips: [0, 0, 5, 15, 30][rng.usize(..5)],
             extremes: [0, 0, 0, 3][rng.usize(..4)],
-            builds_lists: rng.u32(..6) == 0,
+            builds_lists: rng.u32(..3) == 0,
             has_layers: false,
             tile: None,
             space: Traits::default(),

@@ -193,6 +193,7 @@ impl Writer {
             (Kind::Char, _) if self.chance(60) => return self.fill("('a' + $index3)"),
             (Kind::Bool, Some(old)) if self.chance(40) => return format!("(not {old})"),
             (Kind::List(item, _) | Kind::Set(item) | Kind::Grid(item), Some(old)) => (item, old),
+            (Kind::List(_, Some(2)), None) => return self.fill("[$index2, $index2]"),
             _ => return self.expr(kind),
         };
         let index = self.fresh("j");

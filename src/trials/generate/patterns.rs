@@ -11,6 +11,7 @@ pub(super) const ANY: &[&str] = &[
     "min($full)",
     "max($full)",
     "first($full)",
+    "first($Ts + [$T])",
     "last($full)",
     "max($T for $sure_loops)",
     "min($T for $sure_loops)",
@@ -54,6 +55,13 @@ pub(super) const INT: &[&str] = &[
     "len($Us)",
     "position($Us, $U)",
     "sum($ints)",
+    "count($bools)",
+    "len(cells($grid, $small))",
+    "get($grid, $cell, $int)",
+    "sum(last(rows($grid)))",
+    "len({(i, i % 2): i for i in 0..wide}[($small, $index2)])",
+    "position([[i, 1 - i] for i in 0..n], [$small, $int])",
+    "position([i * i * 99 for i in 0..wide], $small * 99)",
     "product($index3 for $loops)",
     "sum($int for $loops)",
     "count($bool for $loops)",
@@ -112,6 +120,11 @@ pub(super) const BOOL: &[&str] = &[
     "($int != 0 and $number % $same == 0)",
     "any($bool for $loops)",
     "all($bool for $loops)",
+    "any($bools)",
+    "all($bools)",
+    "($grid $compare $grid)",
+    "(($int >> $shift) & 1 == 1)",
+    "($int & 1 << $shift != 0)",
     "is_prime($int)",
     "is_upper($char)",
     "is_lower($char)",
@@ -156,6 +169,8 @@ pub(super) const BUILT_LIST: &[&str] = &[
     "[$T for $loops]",
     "[$T; $small]",
     "sort($Ts)",
+    "$Ts[0..min(len($same), $small)]",
+    "$Ts[min(len($same), $small)..len($same)]",
     "distinct($Ts)",
     "[$T, $T, $T][$index2..=$index3]",
     "first(chunks($full, 1 + $small))",
@@ -163,7 +178,7 @@ pub(super) const BUILT_LIST: &[&str] = &[
     "{$int: $T for $loops}[k]",
 ];
 
-pub(super) const INTS: &[&str] = &["(0..$small)", "($index2..=$small)", "(1..=3)"];
+pub(super) const INTS: &[&str] = &["(0..$small)", "($index2..=$small)", "(1..=3)", "($small..wide)", "($small..n)"];
 pub(super) const BUILT_INTS: &[&str] = &["digits($int)", "[int(\"{$small}{$small}\")]"];
 pub(super) const CHARS: &[&str] = &["\"ab\"", "\"cab\"", "\"A1.\"", "('a'..='c')"];
 pub(super) const BUILT_CHARS: &[&str] = &["\"{$small:>2}{$bool:<1}\"", "join($Us, \"\")", "lines($ints)"];

@@ -6,6 +6,7 @@ use super::number::written;
 
 const WIDTHS: [u32; 12] = [3, 4, 7, 8, 9, 16, 31, 32, 33, 63, 64, 65];
 
+#[derive(Clone)]
 pub(super) struct Domain {
     pub text: String,
     pub kind: Kind,
@@ -64,7 +65,11 @@ impl Writer {
         }
         for _ in 0..self.roll(4) {
             let (name, scalar) = (self.fresh("c"), self.scalar());
-            let (value, kind) = self.seeing(Sight::Constants, |writer| match writer.roll(5) {
+            let (value, kind) = self.seeing(Sight::Constants, |writer| match writer.roll(7) {
+                5 => {
+                    let rows = writer.several([2, 9], ", ", |writer| writer.literal(&scalar.list()));
+                    (format!("[{rows}]"), scalar.list().list())
+                }
                 0 => (writer.fill("{$small: $int for $loops}"), Kind::Table(Box::new(INT))),
                 1 => (writer.expr(&scalar.list()), scalar.list()),
                 2 => {
@@ -118,16 +123,26 @@ impl Writer {
     /// A function or a value that may read the state.
     pub(super) fn definition(&mut self) {
         let (name, sight) = (self.fresh("g"), self.pick(&[Sight::Constants, Sight::State]));
-        let count = self.roll(3);
+        let (count, scalar) = (self.roll(3), self.scalar());
+        let kind = if self.chance(35) { scalar.list() } else { scalar };
         let body = self.seeing(sight, |writer| {
             ["a", "b"][..count].iter().for_each(|parameter| writer.declare(parameter, INT, sight));
-            writer.expr(&INT)
+            match kind.part() {
+                Some(item) if writer.chance(60) => writer.fill_for("[$T for $loops]", &item),
+                _ => writer.expr(&kind),
+            }
         });
         self.lines.push(format!("let {name}{} = {body}", ["", "(a)", "(a, b)"][count]));
-        self.calls.push((format!("{name}{}", ["", "($int)", "($int, $int)"][count]), sight));
+        let text = format!("{name}{}", ["", "($int)", "($int, $int)"][count]);
+        self.calls.push(Name { text, kind, needs: sight, is_assignable: false });
     }
 
-    pub(super) fn scalar_domain(&mut self) -> Domain {
+    fn scalar_domain(&mut self) -> Domain {
+        let domain = self.last_domain.take().filter(|_| self.chance(35)).unwrap_or_else(|| self.new_scalar_domain());
+        self.last_domain.insert(domain).clone()
+    }
+
+    fn new_scalar_domain(&mut self) -> Domain {
         let corner = self.cell_of(|_, _| "0".into());
         match self.roll(14) {
             0 => Domain::new("bool", Kind::Bool, &["true", "false"], 2.0),
@@ -141,6 +156,7 @@ impl Writer {
             8 => {
                 Domain::new(self.pick(&["0..wide", "-wide..=2 * wide"]), INT, &["0", "(wide - 1)", "(wide / 2)"], 65.0)
             }
+            9 => Domain::new("[1, 0, -inf, 2, 70_000, 1]", INT, &["1", "70_000", "(-inf)"], 5.0),
             6 => Domain::new("int", INT, &["0", "1", "(-3)"], 1e19),
             7 => {
                 let greatest = self.pick(&[255, 256, 1 << 31, (1 << 32) - 1, 10i64.pow(15)]);
@@ -167,6 +183,10 @@ impl Writer {
                 if item.size > 100.0 {
                     item = Domain::range(0, self.pick(&[62, 63, 64, 127, 130]));
                 }
+                if self.chance(12) {
+                    let pair = Kind::List(Box::new(Kind::range(0, 1)), Some(2));
+                    item = Domain::new("[0..2; 2]", pair, &["[0, 1]", "[1, 1]"], 4.0);
+                }
                 let values =
                     (0..3).map(|len| format!("[{}]", self.several([len; 2], ", ", |it| it.pick(&item.values))));
                 let (text, kind) = (format!("set of {}", item.text), Kind::Set(Box::new(item.kind.clone())));
@@ -184,6 +204,10 @@ impl Writer {
                     values,
                     size: 1e9,
                 }
+            }
+            6 if self.chance(30) => {
+                let kind = Kind::List(Box::new(Kind::range(0, 2)), Some(2));
+                Domain::new("[[0, 1], [1, 0], [2, 2], [1, 1], [0, 2]]", kind, &["[0, 1]", "[2, 2]"], 5.0)
             }
             _ => self.scalar_domain(),
         }
