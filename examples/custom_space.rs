@@ -28,7 +28,7 @@ impl Space for Pancakes {
     }
 }
 
-fn main() -> Result<(), Diagnostic> {
+pub fn main() -> Result<(), Diagnostic> {
     let search = Search::new(&Pancakes, [[2, 4, 1, 5, 3]]);
     if let Some(route) = search.shortest()? {
         println!("{} flips", route.cost());

@@ -14,7 +14,7 @@ const LEAPER: &str = r#"
     find shortest as join(trail(here), " ")
 "#;
 
-fn main() -> Result<(), Diagnostics> {
+pub fn main() -> Result<(), Diagnostics> {
     let mut leaper = Puzzle::from_text("leaper.puzzle", LEAPER)?;
     let options = Options::new().timeout(Duration::from_secs(60));
     for reach in [2, 3] {

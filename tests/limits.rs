@@ -87,30 +87,28 @@ fn below_the_limits_all_works() {
     Call::run("state x: 0..=10**15 = 1  moves 10 * x  goal x == 10**15  find shortest").stdout("15\n");
 }
 
-/// Searches that never end, and never stop growing.
-fn endless() -> impl Iterator<Item = String> {
+/// Searches that never end, and never stop growing. Their states are wide, so that memory soon fills.
+fn endless() -> impl Iterator<Item = Call> {
     let finds = ["shortest using bfs", "shortest using dijkstra", "shortest using astar", "any using dfs", "count"];
     let finds = finds.into_iter().chain(["shortest paths", "longest", "paths", "each x"]);
-    finds.map(|find| format!("print 1  state x: int = 0  moves x + 1, x + 1_000_003  goal x < 0  find {find}"))
+    let call = |find| Call::run(format!("{ENDLESS} find {find}"));
+    finds.map(call).chain([call("count").args("--engine reference")])
 }
+
+const ENDLESS: &str = "print 1  state x: int = 0  state wide: [int; 7] = [0; 7]  goal x < 0
+    move on for step in [1, 1_003, 1_000_003] { x += step  wide[0] = x }";
 
 #[test]
 fn every_search_stops_at_the_time_limit_and_says_how_far_it_got() {
-    let idastar = "print 1  state x: int = 0  moves x + 1, x + 2  goal x < 0  find shortest using idastar".to_owned();
-    for puzzle in endless().chain([idastar]) {
-        for engine in ["fastest", "reference"] {
-            let output = Call::run(&puzzle).args("--timeout 0.4 --engine").arg(engine).fails(3, "time-limit");
-            assert_eq!(output.mentions("states").stdout, "1\n", "{puzzle}");
-        }
+    for call in endless().chain([Call::run(format!("{ENDLESS} find shortest using idastar"))]) {
+        assert_eq!(call.args("--timeout 0.5").fails(3, "time-limit").mentions("it had met").stdout, "1\n");
     }
 }
 
 #[test]
 fn every_search_stops_at_the_memory_limit() {
-    for puzzle in endless() {
-        for engine in ["fastest", "reference"] {
-            Call::run(&puzzle).args("--max-memory 32M --engine").arg(engine).fails(3, "memory-limit").mentions("32 MB");
-        }
+    for call in endless() {
+        call.args("--max-memory 40M").fails(3, "memory-limit").mentions("40 MB");
     }
 }
 

@@ -3,16 +3,27 @@
 mod puzzle;
 mod space;
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
-use std::process::Command;
+use std::cell::RefCell;
 
-/// What a program of `examples/` prints. A plain `cargo test` builds them next to the binary.
-fn example(name: &str) -> String {
-    let path = Path::new(env!("CARGO_BIN_EXE_puzzle")).with_file_name("examples").join(format!("{name}{EXE_SUFFIX}"));
-    let output = Command::new(path).output().expect("the examples are built: run `cargo build --examples`");
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).expect("UTF-8")
+thread_local! {
+    static PRINTED: RefCell<String> = RefCell::default();
+}
+
+/// Stands in for the standard macro in the programs below, so that what they print can be read.
+macro_rules! println {
+    ($($argument:tt)*) => {
+        super::PRINTED.with_borrow_mut(|printed| *printed += &(format!($($argument)*) + "\n"))
+    };
+}
+
+#[path = "../../examples/custom_space.rs"]
+mod custom_space;
+#[path = "../../examples/run_puzzle.rs"]
+mod run_puzzle;
+
+fn printed_by<E: std::fmt::Debug>(main: fn() -> Result<(), E>) -> String {
+    main().expect("the example succeeds");
+    PRINTED.take()
 }
 
 #[test]
@@ -23,12 +34,12 @@ reach 2, case 2: 2 jumps, (0,0) (1,2) (3,3)
 reach 3, case 1: no way
 reach 3, case 2: 3 jumps, (0,0) (1,3) (2,0) (3,3)
 ";
-    assert_eq!(example("run_puzzle"), expected);
+    assert_eq!(printed_by(run_puzzle::main), expected);
 }
 
 #[test]
 fn the_example_of_a_space_runs() {
-    let printed = example("custom_space");
+    let printed = printed_by(custom_space::main);
     assert!(printed.starts_with("5 flips\n[2, 4, 1, 5, 3]\n"), "{printed}");
     assert!(printed.ends_with("[1, 2, 3, 4, 5]\n120 stacks, none more than 5 flips away\n"), "{printed}");
 }
