@@ -99,6 +99,26 @@ fn numbers_may_have_separators() {
 }
 
 #[test]
+fn a_row_is_not_taken_as_spaced_unless_it_is() {
+    let puzzle = "input { g: grid(2, 3) } print g";
+    gives(puzzle, "a b c\nd e f \n", "abc\ndef\n", "one space");
+    gives(puzzle, "a  bc\nd\te f\n", "abc\ndef\n", "uneven blanks");
+    Call::run(puzzle).stdin("abcde\nd e f\n").fails(2, "input-row");
+    Call::run(puzzle).stdin("a   c\nd e f\n").fails(2, "input-row");
+}
+
+#[test]
+fn the_whole_header_that_ends_the_cases_is_read() {
+    let puzzle = "input repeat until a == 0 { a, b: int, c: cell } print a";
+    for end in ["0", "0 0", "0 0 0 0\n"] {
+        gives(puzzle, format!("1 2 3 4\n{end}"), "1\n", end);
+    }
+    for end in ["0 0 0 0 5", "0\n5", "0 five"] {
+        Call::run(puzzle).stdin(format!("1 2 3 4\n{end}")).output().mentions("warning[input-left-over]");
+    }
+}
+
+#[test]
 fn blanks_are_tiles_only_where_the_format_says_so() {
     let shown = "print lines([\"|{row}|\" for row in rows(g)])";
     gives(format!("input {{ g: grid ragged }} {shown}"), " #\n# #\n", "| # |\n|# #|\n", "ragged");

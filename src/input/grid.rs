@@ -86,21 +86,33 @@ fn sized_tiles(scanner: &mut Scanner, stated: &Stated, is_ragged: bool) -> Resul
     if is_mid_line && !is_ragged {
         scanner.skip_in_line(is_blank);
     }
-    let mut row = 0;
+    let (mut row, mut spare) = (0, Vec::new());
     while row < area / cols {
         if !std::mem::take(&mut is_mid_line) && !scanner.next_line()? {
             return Err(mistakes::rows_ended(scanner, stated, row));
         }
         let bytes = scanner.rest();
+        let bytes = if bytes.len() == cols { bytes } else { bytes.trim_ascii_end() };
         if bytes.len() == cols && is_plain(bytes, b' ') {
             store.push_ascii(bytes)?;
-            scanner.finish_line();
-            row += 1;
-        } else if push_loose_row(scanner, &mut store, stated, row, is_ragged)? {
-            row += 1;
+        } else if !is_ragged && bytes.len() == 2 * cols - 1 && unspace(bytes, &mut spare) {
+            store.push_ascii(&spare)?;
+        } else if !push_loose_row(scanner, &mut store, stated, row, is_ragged)? {
+            continue;
         }
+        scanner.finish_line();
+        row += 1;
     }
     Ok(store.finish())
+}
+
+/// Gathers every other byte, and says whether those are ASCII tiles with one space between each two.
+fn unspace(bytes: &[u8], tiles: &mut Vec<u8>) -> bool {
+    let (pairs, last) = bytes.as_chunks::<2>();
+    tiles.clear();
+    tiles.extend(pairs.iter().map(|&[tile, _]| tile));
+    tiles.extend_from_slice(last);
+    pairs.iter().fold(0, |other, &[_, gap]| other | (gap ^ b' ')) == 0 && is_plain(tiles, b'!')
 }
 
 /// Reads the rest of the line as a row that is not just its tiles in ASCII. False if it is an empty line to skip.

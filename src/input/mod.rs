@@ -86,6 +86,21 @@ impl<'a> Reader<'a> {
         count.map_err(|error| mistakes::in_count(error, self.input))
     }
 
+    /// A judge ends its cases with a whole header, as in `0 0 0`, even where `until` needs only the first number. The
+    /// numbers that fill that header on the same line are not left over.
+    fn finish_end_marker(&mut self, unread: &[Field]) {
+        let numbers = unread.iter().map_while(|field| match &field.kind {
+            FieldKind::Value(Format::Int | Format::Range(_)) => Some(1),
+            FieldKind::Value(Format::Cell { .. }) => Some(2),
+            _ => None,
+        });
+        for _ in 0..numbers.sum() {
+            if !self.scanner.skip_in_line(scanner::parts_numbers) || self.scanner.number_here().is_err() {
+                break;
+            }
+        }
+    }
+
     /// `None` if `until` holds.
     fn case(&mut self, eval: Evaluate) -> Result<Option<Case>> {
         let Input { fields, until, cases, .. } = self.input;
@@ -97,6 +112,7 @@ impl<'a> Reader<'a> {
             if let Some((condition, _)) = until.as_ref().filter(|(_, needed)| *needed == index)
                 && eval(condition, &case)?.bool()
             {
+                self.finish_end_marker(&fields[index..]);
                 return Ok(None);
             }
             let Some(field) = fields.get(index) else { return Ok(Some(case)) };
