@@ -1,6 +1,7 @@
 //! The time and memory that a run may use. Nothing watches from outside: every loop whose length depends on the
 //! user's files polls the budget, and every large allocation asks first.
 
+use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -21,6 +22,12 @@ pub struct Progress {
     pub moves: u64,
     /// The cost that the search has reached or, depth first, the length of its path.
     pub depth: i64,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "had met {} states and {} moves, and was at depth {}", self.states, self.moves, self.depth)
+    }
 }
 
 /// Hears of progress many times a second, from any thread.
@@ -129,7 +136,11 @@ impl Budget {
             None if wanted < MODEST_MEMORY => return Ok(()),
             None => machine_limit(),
         };
-        if wanted > limit { Err(out_of_memory(limit)) } else { Ok(()) }
+        match more {
+            _ if wanted <= limit => Ok(()),
+            0 => Err(out_of_memory(limit)),
+            _ => Err(out_of_memory(limit).with_note(format!("the next step needed {} more", memory_size(more)))),
+        }
     }
 }
 

@@ -29,6 +29,14 @@
 //! | `cli` | The `puzzle` command and its dependencies. A library has no need of it. |
 
 #![deny(missing_docs)]
+#![cfg_attr(
+    not(feature = "cli"),
+    expect(
+        dead_code,
+        unused_imports,
+        reason = "the stages serve the command too; a build with it finds what is truly dead"
+    )
+)]
 
 mod api;
 

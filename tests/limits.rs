@@ -95,7 +95,7 @@ fn endless() -> impl Iterator<Item = Call> {
     finds.map(call).chain([call("count").args("--engine reference")])
 }
 
-const ENDLESS: &str = "print 1  state x: int = 0  state wide: [int; 7] = [0; 7]  goal x < 0
+const ENDLESS: &str = "print 1  state x: int = 0  state wide: [int; 15] = [0; 15]  goal x < 0
     move on for step in [1, 1_003, 1_000_003] { x += step  wide[0] = x }";
 
 #[test]
@@ -108,13 +108,16 @@ fn every_search_stops_at_the_time_limit_and_says_how_far_it_got() {
 #[test]
 fn every_search_stops_at_the_memory_limit() {
     for call in endless() {
-        call.args("--max-memory 40M").fails(3, "memory-limit").mentions("40 MB");
+        call.args("--max-memory 32M").fails(3, "memory-limit").mentions("32 MB");
     }
 }
 
 #[test]
 fn constants_keep_to_the_limits() {
-    Call::run("print sum(i % 7 for i in 0..10**15)").args("--timeout 0.1").fails(3, "time-limit");
+    Call::run("print sum(i % 7 for i in 0..10**15)")
+        .args("--timeout 0.5")
+        .fails(3, "time-limit")
+        .mentions("main.puzzle:1:7");
     Call::run("print len([i for i in 0..10**7])").args("--max-memory 40M").fails(3, "memory-limit");
     let rows = format!("30000 30000\n{}\n", ".".repeat(30_000));
     let call = Call::run("input { r, c: int, g: grid(r, c) } print g.rows").stdin(rows);

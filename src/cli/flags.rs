@@ -99,6 +99,7 @@ impl Limits {
         let (console, progress, interrupt) =
             (Arc::clone(console), console.progress.watcher(), budget.interrupt.clone());
         budget.watcher = Some(Box::new(move |so_far| {
+            watchdog::remember(so_far);
             console.flush();
             // Nobody is left to read what the search finds.
             interrupt.fetch_or(console.is_closed(), Relaxed);

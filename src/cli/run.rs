@@ -50,7 +50,9 @@ impl Run {
         let input = self.problem.input(program, console)?;
         let (inspection, mut gallery) = (self.showing.inspection(), self.showing.gallery(&self.problem, program)?);
         let options = Options { inspection: inspection.as_ref(), ..self.searching.options(input.as_example()) };
+        let mut has_results = false;
         let ended = run::run(program, Some(input.open()?), &options, &budget, &mut |event| {
+            has_results |= matches!(event, Event::Outcome(_));
             match event {
                 Event::Outcome(outcome) => {
                     self.print(&outcome, console, &budget);
@@ -70,6 +72,9 @@ impl Run {
             }
             if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        if ended.is_ok() && !has_results {
+            console.note("the input holds no case, so there is nothing to solve");
+        }
         if let Some(error) = ended.err().filter(|_| !console.is_closed()) {
             console.diagnostic(&error);
         }

@@ -7,7 +7,7 @@ use super::conclusion::Conclusion;
 use super::planner::Planner;
 use super::{Emit, Event, Outcome};
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Frame, Scope, Solver, lints};
 use crate::program::{Example, Expr, Output, Program};
 use crate::value::{Case, Value, printed};
@@ -40,7 +40,7 @@ impl Planner<'_> {
             if case.number == 1 && index > 0 && emit(Event::Pause).is_break() {
                 return Ok(Break(()));
             }
-            let outcome = self.outcome(output, &scope);
+            let outcome = self.outcome(output, &scope).map_err(|error| placed(error, output, scope.program));
             if self.take_warnings().into_iter().map(Event::Warning).try_for_each(&mut *emit).is_break()
                 || emit(Event::Outcome(outcome?)).is_break()
             {
@@ -77,6 +77,15 @@ impl Planner<'_> {
             }
         }
     }
+}
+
+/// Points at the statement if nothing nearer is known, as for a limit that is reached outside any search.
+fn placed(error: Diagnostic, output: &Output, program: &Program) -> Diagnostic {
+    let span = match output {
+        Output::Print(expr) => &expr.span,
+        Output::Find(id) => &program.finds[id.0].span,
+    };
+    if error.places().is_empty() { error.at(span, "while working this out") } else { error }
 }
 
 /// The scope of a case, under an example's `with` and then the caller's settings. Their values read the params as written.

@@ -26,8 +26,10 @@ pub use prepare::prepare;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::input::Reader;
 use crate::program::{Example, Program};
 use crate::search::Crew;
+use crate::value::Case;
 use crate::vocabulary::Strategy;
 
 /// The stack of any thread that checks or runs a puzzle. It holds the deepest puzzle that the limits admit.
@@ -94,17 +96,16 @@ pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Bu
 }
 
 /// Reads every case of the input without solving any, and gives the warning if something is left over.
-#[cfg(feature = "cli")]
 pub fn read_cases(
     program: &Program,
     feed: Feed,
     budget: &Budget,
-    visit: &mut dyn FnMut(&crate::value::Case) -> Result<ControlFlow<()>>,
+    visit: &mut dyn FnMut(&Case) -> Result<ControlFlow<()>>,
 ) -> Result<Option<Diagnostic>> {
     let Some(input) = &program.input else { return Ok(None) };
     let setting = Setting { program, options: &Options::default(), budget, crew: Crew::new(None, STACK_SIZE) };
     let planner = planner::Planner::new(&setting);
-    let mut reader = crate::input::Reader::new(input, feed.name, feed.stream, budget);
+    let mut reader = Reader::new(input, feed.name, feed.stream, budget);
     while let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? {
         if visit(&case)?.is_break() {
             return Ok(None);

@@ -35,9 +35,8 @@ impl<'a> Meter<'a> {
 
     /// How far the search has got, as a note to the limit that stopped it.
     pub fn summary(&self) -> String {
-        let Progress { states, moves, depth } = self.progress();
         let best = self.best().map(|best| format!("; the best so far was {best}")).unwrap_or_default();
-        format!("it had met {states} states and {moves} moves, and was at depth {depth}{best}")
+        format!("it {}{best}", self.progress())
     }
 
     pub fn progress(&self) -> Progress {

@@ -18,8 +18,9 @@ fn the_null_device_runs_the_first_example() {
 
 #[test]
 fn an_empty_pipe_or_a_dash_runs_no_example() {
-    Call::run(COW).stdin("").stdout("");
-    Call::run(COW).arg("-").stdout("");
+    let note = "note: the input holds no case, so there is nothing to solve\n";
+    Call::run(COW).stdin("").says(0, "", note);
+    Call::run(COW).arg("-").says(0, "", note);
 }
 
 #[test]
