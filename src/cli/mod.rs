@@ -12,6 +12,7 @@ mod explain;
 mod flags;
 mod gallery;
 mod lsp;
+mod new;
 mod play;
 mod problem;
 mod progress;
@@ -30,6 +31,7 @@ use console::Console;
 
 const EXAMPLES: &str = "\
 Examples:
+  puzzle new maze.puzzle --from knight-cow
   puzzle run maze.puzzle input.txt
   puzzle test maze.puzzle
 
@@ -53,6 +55,7 @@ enum Command {
     Test(test::Test),
     Compare(compare::Compare),
     Play(play::Play),
+    New(new::New),
     Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Completions(completions::Completions),
@@ -72,6 +75,7 @@ impl Command {
             Self::Play(command) => command.execute(console),
             Self::Lsp(command) => command.execute(),
             Self::Explain(command) => command.execute(console),
+            Self::New(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }
     }

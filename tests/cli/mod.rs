@@ -3,6 +3,7 @@
 mod check;
 mod help;
 mod json;
+mod new;
 mod run;
 mod streams;
 mod test;

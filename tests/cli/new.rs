@@ -1,0 +1,49 @@
+//! `puzzle new`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::call::{Call, project};
+
+/// The puzzles of `puzzles/`, less the rule files.
+fn library(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
+    let paths = paths.filter(|path| !path.ends_with("rules"));
+    let files = paths.flat_map(|path| if path.is_dir() { library(&path) } else { vec![path] });
+    files.filter(|path| path.extension() == Some("puzzle".as_ref())).collect()
+}
+
+fn name(path: &Path) -> String {
+    path.file_stem().expect("a name").to_string_lossy().into_owned()
+}
+
+#[test]
+fn the_list_has_each_puzzle_once() {
+    let listing = Call::new("new").output().stdout;
+    let mut listed: Vec<_> = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    let mut names: Vec<_> = library(&project("puzzles")).iter().map(|path| name(path)).collect();
+    listed.sort_unstable();
+    names.sort_unstable();
+    names.dedup();
+    assert_eq!(listed, names);
+}
+
+#[test]
+fn a_copy_of_each_puzzle_has_all_that_it_needs() {
+    for name in library(&project("puzzles")).iter().map(|path| name(path)) {
+        let written = Call::new("new deep/mine.puzzle --from").arg(&name).output();
+        assert_eq!(written.status, 0, "{written:?}");
+        Call::new("check").arg(written.folder.path().join("deep/mine.puzzle")).stdout("");
+    }
+}
+
+#[test]
+fn a_copy_passes_its_examples() {
+    let written = Call::new("new farm.puzzle --from knight-cow").stdout("wrote farm.puzzle\n");
+    assert_eq!(Call::new("test").arg(written.folder.path()).output().status, 0);
+}
+
+#[test]
+fn a_misspelt_name_gets_a_suggestion() {
+    Call::new("new a.puzzle --from knigth-cow").fails(2, "unknown-name").mentions("did you mean `knight-cow`?");
+}
