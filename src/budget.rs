@@ -3,13 +3,13 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-/// How often the process's memory is read, in microseconds.
-const MEMORY_INTERVAL: u64 = 2_000;
+/// How often the process's memory is read and the watcher is called, in microseconds.
+const INTERVAL: u64 = 2_000;
 /// An allocation below this size is left for the next poll to notice.
 const LARGE_ALLOCATION: usize = 1 << 20;
 /// The machine is asked what it has free only once the process is this large, which spares small runs the cost.
@@ -30,7 +30,7 @@ impl fmt::Display for Progress {
     }
 }
 
-/// Hears of progress many times a second, from any thread.
+/// Is called many times a second while work goes on, from any thread, with the latest progress of a search.
 pub type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
 
 pub struct Budget {
@@ -42,8 +42,25 @@ pub struct Budget {
     pub watcher: Option<Watcher>,
     abandoned: AtomicBool,
     started: Instant,
-    next_reading: AtomicU64,
+    next_reading: Schedule,
+    next_note: Schedule,
+    latest: Mutex<Progress>,
     peak: AtomicUsize,
+}
+
+/// When something that is done at intervals is next due, in microseconds from the start.
+struct Schedule(AtomicU64);
+
+impl Schedule {
+    /// If it is due, it counts as done.
+    fn is_due(&self, elapsed: Duration) -> bool {
+        let now = elapsed.as_micros() as u64;
+        let is_due = now >= self.0.load(Relaxed);
+        if is_due {
+            self.0.store(now + INTERVAL, Relaxed);
+        }
+        is_due
+    }
 }
 
 impl Default for Budget {
@@ -62,19 +79,26 @@ impl Budget {
             watcher: None,
             abandoned: AtomicBool::new(false),
             started: Instant::now(),
-            next_reading: AtomicU64::new(MEMORY_INTERVAL),
+            next_reading: Schedule(INTERVAL.into()),
+            next_note: Schedule(INTERVAL.into()),
+            latest: Mutex::default(),
             peak: AtomicUsize::new(0),
         }
     }
 
     /// Fails once a limit is reached. It reads the clock, so call it every few microseconds of work, not every step.
     pub fn poll(&self) -> Result<()> {
-        self.poll_and(|| ())
+        self.poll_with(None)
     }
 
-    /// Polls, and tells the watcher how far a search has got.
+    /// Polls, and takes note of how far a search has got.
     pub fn report(&self, progress: Progress) -> Result<()> {
-        self.poll_and(|| self.watcher.iter().for_each(|watcher| watcher(progress)))
+        self.poll_with(Some(progress))
+    }
+
+    /// How far a search had got when one was last heard from.
+    pub fn latest(&self) -> Progress {
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fails if `bytes` more would pass the memory limit.
@@ -110,7 +134,7 @@ impl Budget {
         in_use
     }
 
-    fn poll_and(&self, now_and_then: impl FnOnce()) -> Result<()> {
+    fn poll_with(&self, progress: Option<Progress>) -> Result<()> {
         if self.interrupt.load(Relaxed) || self.abandoned.load(Relaxed) {
             return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted")
                 .with_help("`--timeout SECONDS` stops a long run by itself"));
@@ -120,12 +144,13 @@ impl Budget {
             let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
             return Err(Diagnostic::new(Code::TimeLimit, message).with_help("allow more time with `--timeout`"));
         }
-        let now = elapsed.as_micros() as u64;
-        if now < self.next_reading.load(Relaxed) {
+        if let Some(progress) = progress.filter(|_| self.next_note.is_due(elapsed)) {
+            *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+        }
+        if !self.next_reading.is_due(elapsed) {
             return Ok(());
         }
-        self.next_reading.store(now + MEMORY_INTERVAL, Relaxed);
-        now_and_then();
+        self.watcher.iter().for_each(|watcher| watcher(self.latest()));
         self.check_memory(0)
     }
 

@@ -113,6 +113,14 @@ fn every_search_stops_at_the_memory_limit() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_puzzle_runs_in_little_address_space() {
+    let script = "ulimit -v 250000 && echo 'print 6 * 7' | \"$0\" run /dev/stdin";
+    let output = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_puzzle")]).output();
+    assert_eq!(output.expect("a shell").stdout, b"42\n");
+}
+
+#[test]
 fn constants_keep_to_the_limits() {
     Call::run("print sum(i % 7 for i in 0..10**15)")
         .args("--timeout 0.5")

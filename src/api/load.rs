@@ -1,6 +1,7 @@
 //! From a file to a checked program. It must run on the large stack of [`with_stack`].
 
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +14,10 @@ use crate::{check, text};
 
 /// Does `work` on this thread, but on a stack that the deepest puzzle within the limits cannot overflow.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::grow(STACK_SIZE, work)
+    // Under a tight limit on address space, as some judges set, a smaller stack still holds any ordinary puzzle.
+    let can_spare = |size: &usize| black_box(&mut Vec::<u8>::new()).try_reserve_exact(2 * size).is_ok();
+    let size = [STACK_SIZE, STACK_SIZE / 4].into_iter().find(can_spare).unwrap_or(STACK_SIZE / 32);
+    stacker::grow(size, work)
 }
 
 pub fn open(path: &Path) -> Result<File> {

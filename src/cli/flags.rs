@@ -93,13 +93,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// A budget whose clock starts now. While one of its searches goes on, earlier results and its progress are shown.
+    /// A budget whose clock starts now. While long work goes on, earlier results and its progress are shown.
     pub fn budget(&self, console: &Arc<Console>) -> Budget {
         let mut budget = Budget::new(self.timeout, self.max_memory);
         let (console, progress, interrupt) =
             (Arc::clone(console), console.progress.watcher(), budget.interrupt.clone());
         budget.watcher = Some(Box::new(move |so_far| {
-            watchdog::remember(so_far);
             console.flush();
             // Nobody is left to read what the search finds.
             interrupt.fetch_or(console.is_closed(), Relaxed);

@@ -4,13 +4,13 @@
 //! answered in time, is ended from here.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::console::{Console, Status};
-use crate::budget::{Budget, Progress};
+use crate::budget::Budget;
 
 /// How long a busy run is given to stop by itself.
 const GRACE: Duration = Duration::from_secs(1);
@@ -20,14 +20,6 @@ const PATIENCE: Duration = Duration::from_millis(50);
 const FAREWELL: Duration = Duration::from_millis(200);
 
 static IS_READING: AtomicBool = AtomicBool::new(false);
-static LATEST: Mutex<Option<Progress>> = Mutex::new(None);
-
-/// Keeps how far a search has got, in case it has to be said from here.
-pub fn remember(progress: Progress) {
-    if let Ok(mut latest) = LATEST.try_lock() {
-        *latest = Some(progress);
-    }
-}
 
 /// Holds the whole process to this budget. Where the system refuses a thread, the run's own polling is all there is.
 pub fn guard(budget: &Arc<Budget>, console: &Arc<Console>) {
@@ -60,8 +52,8 @@ fn enforce(budget: &Budget, console: &Console) {
         limit = limit
             .with_note("the run was waiting for more input")
             .with_help("name an input file, or close the input when it is complete");
-    } else if let Some(latest) = LATEST.lock().ok().and_then(|latest| *latest) {
-        limit = limit.with_note(format!("when last heard from, a search {latest}"));
+    } else if budget.latest().states > 0 {
+        limit = limit.with_note(format!("when last heard from, a search {}", budget.latest()));
     }
     let exit = || std::process::exit(Status::Limit as i32);
     // Writing blocks as well, if nobody reads the output.

@@ -26,7 +26,10 @@ pub fn render(case: usize, stats: &Stats, memory: usize) -> String {
 /// One line, without a break. `rate` is in states a second.
 pub fn progress(progress: Progress, rate: u64, memory: usize) -> String {
     let (states, rate, memory) = (grouped(progress.states), grouped(rate), memory_size(memory));
-    format!("{states} states, {rate} a second, depth {}, {memory}", progress.depth)
+    match progress.states {
+        0 => format!("working, {memory}"),
+        _ => format!("{states} states, {rate} a second, depth {}, {memory}", progress.depth),
+    }
 }
 
 pub fn duration(time: Duration) -> String {

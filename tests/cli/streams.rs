@@ -39,6 +39,19 @@ fn a_case_is_answered_before_the_next_is_typed() {
 }
 
 #[test]
+fn a_result_is_shown_while_a_later_one_takes_long() {
+    for (puzzle, input) in
+        [(COUNTING, "3 -1\n"), ("input repeat { n: int }  print sum(1 for i in 0..n)", "4 9999999999999\n")]
+    {
+        let call = Call::run(puzzle).args("--threads 1");
+        let mut child = call.command().spawn().expect("the binary starts");
+        send(&mut child, input);
+        assert_eq!(read_line(&mut child), "4\n");
+        child.kill().and_then(|()| child.wait()).expect("it is still running");
+    }
+}
+
+#[test]
 fn the_time_limit_holds_while_a_pipe_is_silent() {
     let call = Call::run(COW).args("--timeout 0.2");
     let (status, stderr) = ending(call.command().spawn().expect("the binary starts"));
