@@ -2,11 +2,12 @@
 
 use std::fs::{self, File};
 use std::hint::black_box;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::diagnostic::{Code, Diagnostic, Result, Source, nearest};
 use crate::program::Program;
 use crate::run::STACK_SIZE;
 use crate::syntax::{self, Loaded, Loader};
@@ -21,7 +22,27 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| text::unreadable(&path.to_string_lossy(), &error))
+    File::open(path).map_err(|error| {
+        let unreadable = text::unreadable(&path.to_string_lossy(), &error);
+        match lookalike(path).filter(|_| error.kind() == io::ErrorKind::NotFound) {
+            Some(near) => unreadable.with_note(format!("there is a file `{}`", near.display())),
+            None => unreadable,
+        }
+    })
+}
+
+/// A file in the same folder whose name is this one's but for a slip, or for an extension that was left off.
+fn lookalike(path: &Path) -> Option<PathBuf> {
+    /// A larger folder is not searched to its end.
+    const MAX_ENTRIES: usize = 2_000;
+    let (name, entries) = (path.file_name()?.to_str()?, fs::read_dir(path.with_file_name(".")).ok()?);
+    let names = entries.take(MAX_ENTRIES).filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let mut names: Vec<String> = names.collect();
+    names.sort();
+    let names = || names.iter().map(String::as_str);
+    let same_kind = names().filter(|other| Path::new(other).extension() == path.extension());
+    let longer = names().find(|other| Path::new(other).file_stem() == Some(name.as_ref()) && *other != name);
+    Some(path.with_file_name(longer.or_else(|| nearest(name, same_kind))?))
 }
 
 pub fn read_source(path: &Path, budget: &Budget) -> Result<Arc<Source>> {

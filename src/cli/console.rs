@@ -116,7 +116,7 @@ impl Console {
         }
         chosen.iter().for_each(|diagnostic| self.diagnostic(diagnostic));
         if let hidden @ 1.. = all.len() - chosen.len() {
-            self.note(&format!("{} left out; `--json` gives them all", counted(hidden, "more diagnostic")));
+            self.note(&format!("{} left out; `--json` lists them", counted(hidden, "more diagnostic")));
         }
     }
 
@@ -124,7 +124,7 @@ impl Console {
     pub fn warning(&self, warning: &Diagnostic) {
         match self.warnings.fetch_add(1, Relaxed) {
             earlier if earlier < MAX_SHOWN || self.is_json => self.diagnostic(warning),
-            MAX_SHOWN => self.note("further warnings are left out; `--json` gives them all"),
+            MAX_SHOWN => self.note("further warnings are left out; `--json` lists them"),
             _ => {}
         }
     }

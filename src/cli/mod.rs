@@ -23,6 +23,7 @@ mod watchdog;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{ColorChoice, Parser, Subcommand};
 
 use crate::api::load::with_stack;
@@ -84,7 +85,7 @@ impl Command {
 /// The whole of the `puzzle` binary, and no part of the library's API.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
-    let call = Call::try_parse().unwrap_or_else(|error| refuse(&error));
+    let call = Call::try_parse().unwrap_or_else(|error| refuse(error));
     match call.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -98,7 +99,13 @@ pub fn command_line() -> ExitCode {
 }
 
 /// Shows the help, the version or what is wrong with the call. A caller that asked for JSON gets that too.
-fn refuse(error: &clap::Error) -> ! {
+fn refuse(mut error: clap::Error) -> ! {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && word.ends_with(".puzzle")
+    {
+        let tip = format!("to solve it, write `puzzle run {word}`");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
     if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");

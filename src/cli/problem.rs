@@ -36,6 +36,10 @@ impl Problem {
     pub fn load(&self, console: &Console, budget: &Budget) -> Option<Program> {
         let (program, diagnostics) = self.settings.load(&self.file, budget);
         console.diagnostics(&diagnostics);
+        let is_puzzle = |path: &Path| path.extension() == Some("puzzle".as_ref());
+        if program.is_none() && !is_puzzle(&self.file) && self.input.as_deref().is_some_and(is_puzzle) {
+            console.note("the two files look swapped: the puzzle comes first, and then its input");
+        }
         program
     }
 
@@ -130,7 +134,10 @@ impl<'a> Input<'a> {
     }
 
     pub fn example(example: &'a Example) -> Self {
-        Self { name: format!("the example on line {}", example.span.line()), origin: Origin::Example(example) }
+        Self {
+            name: format!("the example on line {} (its input)", example.span.line()),
+            origin: Origin::Example(example),
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -72,6 +72,7 @@ pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     let (reason, help) = match error.kind() {
         io::ErrorKind::NotFound => ("there is no such file".to_owned(), "check the spelling, and the folder it is in"),
         io::ErrorKind::IsADirectory => ("it is a folder, not a file".to_owned(), "name one of the files in it"),
+        io::ErrorKind::NotADirectory => ("a file stands where a folder is needed".to_owned(), "check the path"),
         io::ErrorKind::PermissionDenied => ("permission is denied".to_owned(), "check who may read the file"),
         _ => (error.to_string(), "check that the path names a text file"),
     };

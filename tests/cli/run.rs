@@ -85,6 +85,15 @@ fn a_missing_file_is_named() {
 }
 
 #[test]
+fn a_slip_in_the_call_gets_advice() {
+    let call = |arguments| Call::new(arguments).file("farm.puzzle", COW).file("in.txt", "5 17").output();
+    call("run farm").mentions("there is a file `farm.puzzle`");
+    call("run fram.puzzle").mentions("there is a file `farm.puzzle`");
+    call("run in.txt farm.puzzle").mentions("look swapped");
+    call("farm.puzzle").mentions("write `puzzle run farm.puzzle`");
+}
+
+#[test]
 fn a_senseless_flag_is_refused() {
     let flags = ["--timeout 0", "--timeout -1", "--timeout nan", "--max-memory 5X", "--max-memory M", "--threads 0"];
     for flag in flags.into_iter().chain(["--example 0", "--engine turbo", "in.txt --example 1"]) {
