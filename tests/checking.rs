@@ -63,11 +63,20 @@ fn one_mistake_is_reported_once() {
         ("input { g: grid(rows, cols), rows, cols: int } print g".into(), "cycle"),
         ("let left = 3 +\nlet a = 1\nprint left + a".into(), "syntax"),
         (format!("{maze} goal 'A' or 'B' or 'C' find shortest"), "type-mismatch"),
+        (format!("{maze} moves up and down find count"), "type-mismatch"),
+        (format!("{maze} moves [0, 1], [1, 0] find count"), "type-mismatch"),
+        ("input { g: grid }\nstart 1\nmoves right\nfind count\ngrid [[1]] +".into(), "syntax"),
         (format!("{maze} find shortest find paths find any"), "incomplete-search"),
         (format!("{maze} find shortest where tile == 'E'"), "bad-clause"),
     ] {
         Call::run(puzzle).fails(2, code);
     }
+}
+
+#[test]
+fn thousands_of_unknown_names_get_a_few_reports() {
+    let names = chain("", "let nameN = nomeNx", 5000);
+    assert_eq!(check(&(names + "print 1")).arg("--json").output().json().len(), 20);
 }
 
 #[test]

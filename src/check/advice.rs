@@ -47,6 +47,18 @@ pub fn source(span: &Span) -> &str {
     Some(span.text()).filter(|text| text.len() <= MAX_QUOTED && !text.contains('\n')).unwrap_or("(...)")
 }
 
+/// As much of a span as lies on its first line.
+pub fn first_line(span: &Span) -> Span {
+    let length = span.text().lines().next().map_or(0, str::len);
+    Span::new(&span.source, span.range.start..span.range.start + length)
+}
+
+/// The word that a statement or a search starts with.
+pub fn keyword(span: &Span) -> Span {
+    let length = span.text().bytes().take_while(u8::is_ascii_lowercase).count();
+    Span::new(&span.source, span.range.start..span.range.start + length)
+}
+
 /// A help, and the edit that follows it where that is certain.
 pub struct Advice {
     pub help: String,

@@ -6,6 +6,7 @@ use super::convert::{converted, is_open};
 use super::frame::Origin;
 use super::operators::result_type;
 use super::outline::Global;
+use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, VariableId};
 use crate::syntax::tree::{self, StepKind as Written};
@@ -33,7 +34,7 @@ impl<'a> Checker<'a> {
     fn step(&mut self, step: &'a tree::Step, mover: Mover) -> Option<StepKind> {
         Some(match &step.kind {
             Written::Assign { target, operator, value } => {
-                let (place, value) = (self.expr(target), self.expr(value));
+                let (place, value) = (self.expr_for(target, Expected::Variable), self.expr(value));
                 self.assignment(place, *operator, value, mover)?
             }
             Written::Swap(one, other) => {

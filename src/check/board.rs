@@ -70,6 +70,7 @@ impl<'a> Checker<'a> {
         let outline = self.outline;
         let (value, wrap) = match (outline.grid, outline.board_field(), self.assumptions.walker) {
             (Some((written, wrap)), ..) => (self.written_board(written), wrap),
+            (None, Some(_), _) if outline.has_broken("grid") => (Self::stub(&outline.tree.span), false),
             (_, Some(index), _) => (self.field(index, outline.fields[index].name), false),
             (.., dims) => {
                 let ty = Type::Grid(dims.unwrap_or(Dims::Two), Arc::new(Type::Unknown));

@@ -164,6 +164,7 @@ impl<'a> Checker<'a> {
                 format!("write `cells()` for all the board's cells, or `cells({text}, TILES)` for some of a grid's")
                     .into()
             }
+            (Builtin::Join, _) => usage(builtin.usage(), builtin.doc()).into(),
             (Builtin::Abs, Type::Cell(_)) => "`manhattan(a, b)` is the distance between two cells".into(),
             _ => match [Type::Int, Type::Char, Type::Cell(Dims::Two), Type::Cell(Dims::Three)].iter().find(fits) {
                 Some(wanted) => self.advice(given, wanted),

@@ -1,7 +1,7 @@
 //! Which clauses each objective takes, and what to write when it is given another.
 
 use super::checker::Checker;
-use super::outline::twice;
+use super::duplicate::twice;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{Binding, Clause, ClauseKind, Expr, Find};
 use crate::vocabulary::{Objective, Strategy};

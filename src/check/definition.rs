@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::checker::Checker;
 use super::demand::{Item, Known};
+use super::duplicate::twice;
 use super::frame::Origin;
-use super::outline::{Definition, twice};
+use super::outline::Definition;
 use crate::diagnostic::Span;
 use crate::program::{Constant, Expr, ExprKind, Function, FunctionId, Reads};
 use crate::value::Type;
@@ -33,7 +34,7 @@ impl<'a> Checker<'a> {
         if value.reads.state() {
             return (Some(ExprKind::Call(self.add_function(name, value), Vec::new())), ty);
         }
-        let constant = Constant { name: Some(name.clone()), is_param, value: self.once(value) };
+        let constant = Constant { is_param, value: self.once(value) };
         let constant = self.add_constant(constant, self.frame.uses.extent);
         if is_param {
             self.frame.uses.reads.add(&Reads { params: vec![constant], ..Reads::default() });

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::advice::first_line;
 use super::checker::Checker;
 use super::frame::{Frame, Searched};
-use super::outline::{DefinitionId, first_line};
+use super::outline::DefinitionId;
 use super::seal::Uses;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::ExprKind;

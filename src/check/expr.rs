@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
             Written::Char(c) => Self::literal(Value::Char(*c), Type::Char, span),
             Written::String(text) => Self::literal(Value::string(text), Type::string(), span),
             Written::Text(pieces) => self.text(pieces, span),
-            Written::Name(name) => self.named(name, span),
+            Written::Name(name) => self.named(name, span, None),
             Written::Call(name, arguments) => self.call(name, arguments, span),
             Written::Negate(operand) => self.negate(operand, span),
             Written::Not(operand) => self.not(operand, span),
@@ -91,10 +91,6 @@ impl<'a> Checker<'a> {
         kind.parts_mut().iter().for_each(|part| reads.add(&part.reads));
         reads.locals.retain(|&local| kind.loops().iter().all(|bound| bound.local != local));
         Self::leaf(kind, self.bounded(ty, span), span, reads)
-    }
-
-    fn named(&mut self, name: &'a Span, span: &Span) -> Expr {
-        Expr { span: span.clone(), ..self.name(name) }
     }
 
     fn text(&mut self, written: &'a [tree::Piece], span: &Span) -> Expr {

@@ -3,14 +3,14 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::advice::a;
+use super::advice::{a, keyword};
 use super::checker::Checker;
 use super::clauses::Clauses;
 use super::convert::converted;
 use super::frame::Origin;
-use super::outline::keyword;
 use super::overrides::{Override, Setter};
 use super::seal::{SEARCH_HEIGHT, Uses};
+use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Output, Place, Reads};
 use crate::syntax::tree;
@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
         find.using = clauses.using.map(|(strategy, _)| strategy);
         find.from = clauses.from.and_then(|place| self.from(place, span));
         find.to = clauses.to.map(|place| {
-            let value = self.expr(place);
+            let value = self.expr_for(place, Expected::Place);
             let value = self.fixed(value, Reading::AtStates, span);
             self.place(value, "to")
         });
@@ -196,7 +196,7 @@ impl<'a> Checker<'a> {
             }
             return None;
         };
-        let mut otherwise = self.expr(written);
+        let mut otherwise = if is_expression { self.expr(written) } else { self.expr_for(written, Expected::Text) };
         let ty = find.result.as_ref().map_or(&find.answer_type, |result| &result.ty);
         if find.objective == Distances {
             otherwise = self.expect(otherwise, &Type::Int, "what `else` puts in the unreached cells");

@@ -110,6 +110,16 @@ impl<'a> Checker<'a> {
         const HELP: &str =
             "the types are `int`, a range of ints, `cell`, `char`, `word`, `line`, `[TYPE; N]` and `grid`";
         let span = &written.span;
+        if let tree::ExprKind::Index(item, length) = &written.kind
+            && TYPES.contains(&item.span.text())
+            && !self.outline.names.contains_key(item.span.text())
+        {
+            let list = |text: fn(&Span) -> &str| format!("[{}; {}]", text(&item.span), text(&length.span));
+            let mistake = Diagnostic::new(Code::ForeignSyntax, "a list in the input has its type inside the brackets")
+                .at(span, "not a type")
+                .with_help(format!("write `{}`", list(source)));
+            return self.refuse(mistake.with_fix(span, list(Span::text)), span);
+        }
         if let tree::ExprKind::Name(name) | tree::ExprKind::Call(name, _) = &written.kind
             && !self.outline.names.contains_key(name.text())
             && !self.is_doubtful(name.text())

@@ -13,9 +13,11 @@ mod comparison;
 mod convert;
 mod definition;
 mod demand;
+mod duplicate;
 mod expr;
 mod find;
 mod frame;
+mod habits;
 mod index;
 mod input;
 mod names;
@@ -34,9 +36,10 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 mod unknown;
+mod warnings;
 
 use checker::{Assumptions, Checked, Checker};
-pub use index::{Index, Meaning, Mention, Role, Visible};
+pub use index::{Index, Meaning, Role};
 use outline::Outline;
 
 use crate::budget::Budget;

@@ -4,12 +4,18 @@ use super::checker::Checker;
 use super::index::{Meaning, Role};
 use super::outline::{Definition, Global};
 use super::prelude;
+use super::unknown::Expected;
 use crate::diagnostic::Span;
 use crate::program::{Expr, ExprKind, LocalId, Reads};
 use crate::value::Type;
 
 impl<'a> Checker<'a> {
-    pub fn name(&mut self, name: &'a Span) -> Expr {
+    /// `span` takes in any parentheses around the name.
+    pub fn named(&mut self, name: &'a Span, span: &Span, expected: Option<Expected>) -> Expr {
+        Expr { span: span.clone(), ..self.name(name, expected) }
+    }
+
+    fn name(&mut self, name: &'a Span, expected: Option<Expected>) -> Expr {
         let text = name.text();
         if let Some(local) = self.frame.look_up(text) {
             let expr = self.local(local, name);
@@ -31,7 +37,7 @@ impl<'a> Checker<'a> {
             _ if self.is_doubtful(text) => return Self::stub(name),
             _ => match prelude::named(text).filter(|entry| !entry.is_function()) {
                 Some(entry) => self.use_definition(entry.definition(), name),
-                None => return self.unknown_value(name),
+                None => return self.unknown_value(name, expected),
             },
         };
         self.mention(name, |checker| checker.top_level_meaning(text, &expr.ty));

@@ -108,6 +108,9 @@ impl<'a> Checker<'a> {
             (Add, Type::List(_), Type::List(_)) => "`+` joins two lists only if their items have one type".into(),
             (Add, Type::List(_), _) => format!("`+` joins two lists: write `{first} + [{second}]`").into(),
             (Add, _, Type::List(_)) => format!("`+` joins two lists: write `[{first}] + {second}`").into(),
+            (BitOr | BitAnd, Type::List(_) | Type::Set(_), _) => {
+                "join two sets with `a + b`, and take what they share with `[x for x in a if x in b]`".into()
+            }
             (Subtract, Type::List(_) | Type::Set(_), _) => {
                 format!("keep some of the items with `[x for x in {first} if CONDITION]`").into()
             }

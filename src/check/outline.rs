@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::duplicate::{single, twice};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::token::tokens;
 use crate::syntax::tree::{
@@ -41,7 +42,7 @@ pub struct Outline<'a> {
     pub doubtful: HashSet<&'a str>,
     pub mistakes: Vec<Diagnostic>,
     /// Whether there is a `start`, a `from` or a `moves`.
-    walks: bool,
+    pub walks: bool,
 }
 
 /// What a top-level name stands for: an index into the outline's list of that kind.
@@ -239,14 +240,18 @@ impl<'a> Outline<'a> {
         !self.broken.is_empty()
     }
 
+    pub fn has_broken(&self, keyword: &str) -> bool {
+        self.broken.contains(&Some(keyword))
+    }
+
     /// Whether this is a rule file, which prints nothing and leaves the rest to the puzzle that uses it.
     pub fn is_rule_file(&self) -> bool {
-        self.outputs.is_empty() && !self.broken.iter().any(|keyword| matches!(keyword, Some("find" | "print")))
+        self.outputs.is_empty() && !self.has_broken("find") && !self.has_broken("print")
     }
 
     /// Whether any name at all may be defined out of sight.
     pub fn may_hide_names(&self) -> bool {
-        self.is_rule_file() || self.broken.contains(&Some("use"))
+        self.is_rule_file() || self.has_broken("use")
     }
 
     /// Whether a statement with one of these keywords may be out of sight: broken, or in the user of this rule file.
@@ -269,45 +274,4 @@ fn walks(statement: &Statement) -> bool {
         StatementKind::Moves(moves) => !matches!(moves.head, MovesHead::Named(_)) || has_from(2),
         _ => statement.span.text().contains("from") && has_from(0),
     }
-}
-
-/// For a statement that may come only once: what to call it, and what to do about a second.
-fn single(statement: &Statement) -> Option<(String, &'static str)> {
-    let (keyword, help) = match &statement.kind {
-        StatementKind::Title(_) => ("puzzle", "a puzzle has one title: remove one of the two"),
-        StatementKind::Input(_) => ("input", "list all the fields in one `input { ... }`, in the order of the file"),
-        StatementKind::Grid { .. } => ("grid", "a puzzle has one board; name any other grid with `let`"),
-        StatementKind::Start(_) => {
-            ("start", "give several starts in one line, as a string of tiles or a list of cells: `start \"AB\"`")
-        }
-        StatementKind::Goal(_) => {
-            ("goal", "write one `goal`, joining conditions with `and` if all must hold, or with `or` if any will do")
-        }
-        StatementKind::Estimate(_) => ("estimate", "write one `estimate`; `max(a, b)` of two lower bounds is one too"),
-        StatementKind::Moves(Moves { head: MovesHead::Named(name), .. }) => {
-            let help = "give each move a name of its own; `label` can make two look alike in a path";
-            return Some((format!("move {}", name.text()), help));
-        }
-        _ => return None,
-    };
-    Some((keyword.into(), help))
-}
-
-/// The mistake of giving something twice. It lacks its help.
-pub fn twice(what: &str, second: &Span, first: &Span) -> Diagnostic {
-    Diagnostic::new(Code::Duplicate, format!("{what} comes twice"))
-        .at(&first_line(second), "this is the second")
-        .at(&first_line(first), "this is the first")
-}
-
-/// As much of a span as lies on its first line.
-pub fn first_line(span: &Span) -> Span {
-    let length = span.text().lines().next().map_or(0, str::len);
-    Span::new(&span.source, span.range.start..span.range.start + length)
-}
-
-/// The word that a statement or a search starts with.
-pub fn keyword(span: &Span) -> Span {
-    let length = span.text().bytes().take_while(u8::is_ascii_lowercase).count();
-    Span::new(&span.source, span.range.start..span.range.start + length)
 }

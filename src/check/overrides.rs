@@ -4,8 +4,9 @@
 use super::advice::listed;
 use super::checker::Checker;
 use super::convert::converted;
+use super::duplicate::twice;
 use super::frame::Frame;
-use super::outline::{Definition, Global, twice};
+use super::outline::{Definition, Global};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::{ConstantId, Example, Expr, ExprKind, VariableId};

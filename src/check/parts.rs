@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::advice::{a, listed, source};
 use super::checker::Checker;
 use super::convert::tile_of_lists;
-use super::unknown::our_function;
+use super::habits::our_function;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{self, ExprKind as Written};
@@ -60,6 +60,9 @@ impl<'a> Checker<'a> {
             (ty, _) => {
                 let text = source(&whole.span);
                 let help = match ty {
+                    _ if text == "tile" => {
+                        "`tile` is the tile at `here`; that at another cell `c` is `board[c]`".into()
+                    }
                     Type::Cell(_) => format!("the parts of a cell are `{text}.row` and `{text}.col`"),
                     Type::Int => format!("only a list, a set, a grid or a table has items; `digits({text})` is a list"),
                     _ => "only a list, a set, a grid or a table has items: remove the index".into(),
@@ -150,6 +153,8 @@ fn no_such_field(whole: &Expr, member: &Span, span: &Span) -> Diagnostic {
         fields.iter().copied().find(|&known| known == habit).or_else(|| nearest(field, fields.iter().copied()))
     {
         mistake.with_help(format!("did you mean `{meant}`? Its fields are {all}")).with_fix(member, meant)
+    } else if field == "tile" && matches!(whole.ty, Type::Cell(_)) {
+        mistake.with_help(format!("the tile at that cell is `board[{text}]`"))
     } else if !fields.is_empty() {
         mistake.with_help(format!("its fields are {all}"))
     } else if let Some(function) = function {

@@ -5,6 +5,7 @@ use super::checker::Checker;
 use super::demand::Item;
 use super::frame::Frame;
 use super::outline::State;
+use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Place, PlaceList};
 use crate::syntax::tree::{self, DomainKind};
@@ -35,7 +36,7 @@ impl<'a> Checker<'a> {
 
     pub fn goal(&mut self, at: &Span) {
         self.depend_on(Item::Goal, at, |checker| {
-            let value = checker.outline.goal.map(|written| checker.expr(written));
+            let value = checker.outline.goal.map(|written| checker.expr_for(written, Expected::Place));
             checker.program.goal = value.map(|value| checker.place(value, "goal"));
         });
     }
@@ -44,7 +45,7 @@ impl<'a> Checker<'a> {
         self.depend_on(Item::Blocked, at, |checker| {
             for written in &checker.outline.blocked {
                 checker.frame = Frame { uses: std::mem::take(&mut checker.frame.uses), ..Frame::default() };
-                let value = checker.expr(written);
+                let value = checker.expr_for(written, Expected::Place);
                 let place = checker.place(value, "blocked");
                 let program = &mut checker.program;
                 let is_terrain = program.has_walker && place.test.reads.only_here();
@@ -55,7 +56,7 @@ impl<'a> Checker<'a> {
 
     /// The operand of `start` or `from`, if there is a walker to start there.
     pub fn origin(&mut self, written: &'a tree::Expr, keyword: &str) -> Option<Expr> {
-        let value = self.expr(written);
+        let value = self.expr_for(written, Expected::Place);
         if self.program.has_walker {
             return Some(value);
         }
@@ -108,11 +109,19 @@ impl<'a> Checker<'a> {
     fn not_a_condition(&self, value: &Expr, keyword: &str) -> Diagnostic {
         let is_fit = |ty: &Type| self.variables.iter().flatten().find(|variable| variable.ty == *ty);
         let test = is_fit(&value.ty).map(|found| (found, "==")).or_else(|| Some((is_fit(value.ty.item()?)?, "in")));
-        if test.is_none() && (is_on_board(&value.ty) || self.outline.has_board() && self.outline.states.is_empty()) {
+        let may_walk = self.outline.walks || self.outline.states.is_empty();
+        if test.is_none() && may_walk && (is_on_board(&value.ty) || self.outline.has_board()) {
             return self.no_board(&format!("this `{keyword}` names a place for the walker"), &value.span);
         }
         let mistake = self.mismatch(value, &Type::Bool, &format!("without a walker, `{keyword}`"));
-        let Some((variable, sign)) = test.filter(|_| !value.reads.state()) else { return mistake };
+        let Some((variable, sign)) = test.filter(|_| !value.reads.state()) else {
+            let name = self.outline.states.first().filter(|_| !value.reads.state()).map(|state| state.name.text());
+            return name.into_iter().fold(mistake, |mistake, name| {
+                mistake.with_help(format!(
+                    "compare the variables, as in `{keyword} {name} == ...`, joining tests with `and`"
+                ))
+            });
+        };
         let condition = |value: &str| format!("{} {sign} {value}", variable.name);
         mistake
             .with_help(format!("say which variable is meant: `{keyword} {}`", condition(source(&value.span))))

@@ -7,12 +7,15 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// After this many errors, or warnings, more would only bury the first.
 pub const MAX_REPORTS: usize = 20;
+/// After this many errors, repeats included, it is not worth the time to look for more.
+const MAX_MET: usize = 200;
 /// The most places that are shown for one unknown name.
 const MAX_PLACES: usize = 4;
 
 impl Checker<'_> {
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
+        self.is_stopped |= self.errors > MAX_MET;
         if self.is_stopped {
             return;
         }

@@ -3,15 +3,15 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::advice::{a, listed};
+use super::advice::{a, first_line, listed};
 use super::block::Mover;
 use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
 use super::frame::{Frame, Origin};
-use super::outline::first_line;
+use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Expr, ExprKind, HERE, Head, Loop, Motion, Rule, Targets};
+use crate::program::{Expr, Head, Loop, Motion, Rule, Targets};
 use crate::syntax::tree::{self, Moves, MovesHead};
 use crate::value::{Dims, Type};
 
@@ -56,17 +56,17 @@ impl<'a> Checker<'a> {
         self.frame.uses.reads.locals.clear();
         let condition = written.condition.as_ref().map(|condition| self.condition(condition, "the `if` of a move"));
         let condition = condition.map(|condition| self.repeated(condition));
-        let mut cost = written.cost.as_ref().map(|cost| self.typed(cost, &Type::Int, "a `cost`"));
-        let label = written.label.as_ref().map(|label| self.expr(label)).map(|label| self.repeated(label));
         let mover = match &head {
             Head::Targets(targets) => Mover::Moves { next: targets.next },
             Head::Named(_) => Mover::Move,
         };
+        let block = self.block(&written.block, mover);
+        let mut cost = written.cost.as_ref().map(|cost| self.typed(cost, &Type::Int, "a `cost`"));
+        let label = written.label.as_ref().map(|label| self.expr(label)).map(|label| self.repeated(label));
         if let (Some(cost), Mover::Moves { .. }) = (&mut cost, mover) {
             self.warn_of_tile(cost);
         }
         let cost = cost.map(|cost| self.repeated(cost));
-        let block = self.block(&written.block, mover);
         if let Head::Targets(targets) = &mut head {
             targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
         }
@@ -83,12 +83,16 @@ impl<'a> Checker<'a> {
     }
 
     fn targets(&mut self, motion: Motion, written: &'a [tree::Expr], span: &Span) -> Head {
-        let values: Vec<_> = written.iter().map(|value| self.expr(value)).collect();
+        let values: Vec<_> = written.iter().map(|value| self.written_targets(value)).collect();
         let errors = self.errors;
         let mut ty =
             if self.program.has_walker { self.board_types(span).0 } else { self.only_variable(motion, &values, span) };
         let values = values.into_iter().map(|value| {
-            let value = self.target_values(value, &ty, motion);
+            // The values of one line are wrong together.
+            let value = if self.errors > errors { value } else { self.target_values(value, &ty, motion) };
+            if matches!(motion, Motion::Step | Motion::Ride | Motion::Slide) {
+                self.warn_of_position(&value);
+            }
             self.repeated(value)
         });
         let values = values.collect();
@@ -102,6 +106,16 @@ impl<'a> Checker<'a> {
         let travels = matches!(motion, Motion::Ride | Motion::Slide);
         let passed = travels.then(|| self.bind_inner("passed", Type::list(ty), Origin::Rule));
         Head::Targets(Targets { motion, values, next, dir, passed })
+    }
+
+    fn written_targets(&mut self, written: &'a tree::Expr) -> Expr {
+        if self.program.has_walker && matches!(written.kind, tree::ExprKind::And(..) | tree::ExprKind::Or(..)) {
+            let mistake = Diagnostic::new(Code::TypeMismatch, "`and` and `or` join conditions, not moves")
+                .at(&written.span, "this would be a condition")
+                .with_help("part moves with commas, as in `moves up, down`; a condition follows `if`");
+            return self.refuse(mistake, &written.span);
+        }
+        self.expr_for(written, Expected::Moves)
     }
 
     /// The type of what `moves` changes in a puzzle without a walker.
@@ -182,43 +196,6 @@ impl<'a> Checker<'a> {
         let mistake = Diagnostic::new(Code::TypeMismatch, format!("{role} must be {}, but this is {found}", a(ty)))
             .at(&value.span, format!("this is {found}"));
         self.refuse(mistake.with_help(help), &value.span)
-    }
-
-    fn warn_of_tile(&mut self, cost: &mut Expr) {
-        let Some(span) = self.tile_in(cost, &mut Vec::new()) else { return };
-        let warning = Diagnostic::new(
-            Code::TileInCost,
-            "in a `cost`, `tile` is the tile being left, not the one being entered",
-        )
-        .at(&span, "this is read before the move")
-        .with_help(
-            "write `board[next]` for the tile being entered, or `board[here]` if you do mean the one being left",
-        );
-        self.report(if span.text() == "tile" { warning.with_fix(&span, "board[next]") } else { warning });
-    }
-
-    /// Where an expression reads `tile`, itself or through a definition that is not among those `seen`.
-    fn tile_in(&mut self, expr: &mut Expr, seen: &mut Vec<usize>) -> Option<Span> {
-        if !expr.reads.variables.contains(&HERE) {
-            return None;
-        }
-        match expr.kind {
-            // The parts of `tile` have its own span.
-            ExprKind::Index(_, ref index)
-                if index.span.text() == "tile" && matches!(index.kind, ExprKind::Variable(_)) =>
-            {
-                return Some(index.span.clone());
-            }
-            ExprKind::Call(function, _) if !seen.contains(&function.0) => {
-                seen.push(function.0);
-                let mut body = self.program.functions[function.0].body.clone();
-                if self.tile_in(&mut body, seen).is_some() {
-                    return Some(expr.span.clone());
-                }
-            }
-            _ => {}
-        }
-        expr.kind.parts_mut().into_iter().find_map(|part| self.tile_in(part, seen))
     }
 }
 

@@ -3,8 +3,8 @@
 
 use std::mem;
 
+use super::advice::first_line;
 use super::checker::Checker;
-use super::outline::first_line;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Constant, ConstantId, Expr, ExprKind, Reads};
 use crate::value::Type;
@@ -107,7 +107,7 @@ impl Checker<'_> {
                 span: expr.span.clone(),
                 reads: expr.reads.clone(),
             };
-            self.add_constant(Constant { name: None, is_param: false, value: mem::replace(expr, name) }, extent);
+            self.add_constant(Constant { is_param: false, value: mem::replace(expr, name) }, extent);
         }
         let mut extent = match &expr.kind {
             ExprKind::Constant(id) => self.extents.constants[id.0].shared(),

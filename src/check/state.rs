@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::advice::{keyword, source};
 use super::checker::Checker;
 use super::demand::Item;
 use super::frame::{Origin, Searched};
-use super::outline::{State, keyword};
+use super::outline::State;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Domain, Expr, ExprKind, First, HERE, Reads, Variable, VariableId};
 use crate::syntax::tree::{self, DomainKind};
@@ -49,6 +50,10 @@ impl<'a> Checker<'a> {
                 let help = "to start from every one of them, write `= each ...`; \
                             for a variable that is a list, write its domain as `[DOMAIN; N]`";
                 mistake = mistake.with_help(help);
+            }
+            if let (DomainKind::List(_, length), false, true) = (&written.kind, each, ty.item() == Some(&first.ty)) {
+                let copies = format!("[{}; {}]", source(&first.span), source(&length.span));
+                mistake = mistake.with_help(format!("to give every item that value, write `{copies}`"));
             }
             // Either the domain or the value may be the wrong one.
             self.report(mistake);

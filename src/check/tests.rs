@@ -26,8 +26,10 @@ fn printed_reads(text: &str) -> Vec<Reads> {
 #[test]
 fn only_what_a_puzzle_names_is_taken_from_the_prelude() {
     let program = program("print knight");
-    let names: Vec<_> = program.constants.iter().flat_map(|constant| &constant.name).map(|name| name.text()).collect();
-    assert_eq!((names, program.functions.len()), (vec!["knight"], 1));
+    let functions: Vec<_> = program.functions.iter().map(|function| function.name.text()).collect();
+    assert_eq!(functions, ["leaper"]);
+    let values: Vec<_> = program.constants.iter().map(|constant| constant.value.span.text()).collect();
+    assert_eq!(values, ["[-1, 1]", "[-1, 1]", "leaper(1, 2)"]);
 }
 
 #[test]

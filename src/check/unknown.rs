@@ -1,11 +1,13 @@
 //! Names that mean nothing where they stand, and what was probably meant.
 
 use super::checker::Checker;
+use super::habits::{BOARD_VALUES, OTHER_FUNCTIONS, OTHER_IDIOMS, OTHER_TRUTHS, OTHER_VALUES, look_up};
 use super::outline::{FIXED_NAMES, Global};
 use super::prelude;
 use crate::builtins::Builtin;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::Expr;
+use crate::syntax::tree;
 
 const IN_A_PATH: &str = "it is known in the `as` of `find shortest`, `any`, `longest`, `max` and `min`";
 const IN_A_SURVEY: &str =
@@ -19,6 +21,10 @@ const INNER_NAMES: &[(&str, &str)] = &[
     ("passed", "it is known in the `if`, `cost`, `label` and block of `moves ride` and `moves slide`"),
     ("answer", "it is known in the `as` of a `find`, as in `find shortest as answer + 1`"),
     ("path", IN_A_PATH),
+    (
+        "trail",
+        "write `trail(E)`, as in `trail(here)`, in the `as` of `find shortest`, `any`, `longest`, `max` or `min`",
+    ),
     ("distance", IN_A_SURVEY),
     ("on_shortest", IN_A_SURVEY),
     ("routes", "it is known in the `as` of `find paths` and `find shortest paths`"),
@@ -27,71 +33,16 @@ const INNER_NAMES: &[(&str, &str)] = &[
     ("region", IN_REGIONS),
 ];
 
-/// The values of other languages, or of other people's habits, and what stands for each here.
-const OTHER_VALUES: &[(&[&str], &str)] = &[
-    (&["True", "TRUE"], "true"),
-    (&["False", "FALSE"], "false"),
-    (&["INF", "infinity", "Infinity", "INT_MAX", "MAX_INT"], "inf"),
-    (&["north"], "up"),
-    (&["east"], "right"),
-    (&["south"], "down"),
-    (&["west"], "left"),
-    (&["adjacent", "neighbours", "neighbors", "cardinal", "directions"], "orthogonal"),
-    (&["rook"], "ride orthogonal"),
-    (&["bishop"], "ride diagonal"),
-    (&["queen"], "ride king"),
-];
+/// Past this many names that are taken to be defined out of sight, none is tested for being a slip.
+const MAX_SUSPECTS: usize = 200;
 
-/// Likewise, in a puzzle with a board.
-const BOARD_VALUES: &[(&[&str], &str)] = &[
-    (&["rows", "height"], "board.rows"),
-    (&["cols", "columns", "width"], "board.cols"),
-    (&["row"], "here.row"),
-    (&["col", "column"], "here.col"),
-    (&["pos", "position", "current", "cell"], "here"),
-    (&["map", "maze"], "board"),
-];
-
-const OTHER_FUNCTIONS: &[(&[&str], &str)] = &[
-    (&["length", "size"], "len"),
-    (&["sorted"], "sort"),
-    (&["reversed"], "reverse"),
-    (&["unique", "set", "dedup"], "distinct"),
-    (&["index", "index_of", "indexOf"], "position"),
-    (&["prod"], "product"),
-    (&["head"], "first"),
-    (&["parse", "atoi", "parseInt"], "int"),
-    (&["distance", "dist"], "manhattan"),
-    (&["toupper"], "upper"),
-    (&["tolower"], "lower"),
-];
-
-/// Functions of other languages that are no functions here.
-const OTHER_IDIOMS: &[(&[&str], &str)] = &[
-    (&["range"], "write a range as `0..n`, or as `1..=n` to take in its end"),
-    (&["str", "string", "to_string", "format"], "put the value in a string, as in `\"{x}\"`"),
-    (&["pow"], "write a power as `a ** b`"),
-    (&["mod"], "write a remainder as `a % b`"),
-    (&["ord"], "subtract chars to get an int, as in `c - 'a'`"),
-    (&["chr", "char"], "add an int to a char, as in `'a' + n`"),
-    (&["append", "push", "concat"], "join lists with `+`, as in `xs + [x]`"),
-    (&["contains"], "test with `in`, as in `x in xs`"),
-    (&["list", "map", "filter"], "make a list with `[E for x in xs if CONDITION]`"),
-    (&["enumerate", "zip"], "loop over the indexes, as in `for i in 0..len(xs)`"),
-    (&["cell"], "write a cell as `(row, col)`"),
-    (&["cols"], "write `g.cols` for the number of a grid's columns"),
-    (&["floor"], "`/` on ints already rounds down"),
-    (&["lcm"], "write `a / gcd(a, b) * b`"),
-    (&["trail"], IN_A_PATH),
-];
-
-fn look_up(table: &[(&[&str], &'static str)], word: &str) -> Option<&'static str> {
-    table.iter().find(|(words, _)| words.contains(&word)).map(|&(_, ours)| ours)
-}
-
-/// The built-in that a name from another language stands for.
-pub fn our_function(name: &str) -> Option<&str> {
-    Builtin::named(name).map(Builtin::name).or_else(|| look_up(OTHER_FUNCTIONS, name))
+/// What a bare name stands in the place of, which tells what to advise if it is unknown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expected {
+    Moves,
+    Place,
+    Text,
+    Variable,
 }
 
 pub fn did_you_mean(mistake: Diagnostic, name: &Span, meant: &str) -> Diagnostic {
@@ -99,11 +50,19 @@ pub fn did_you_mean(mistake: Diagnostic, name: &Span, meant: &str) -> Diagnostic
 }
 
 impl<'a> Checker<'a> {
-    pub fn unknown_value(&mut self, name: &'a Span) -> Expr {
+    /// An expression in a place that says something of what it should be.
+    pub fn expr_for(&mut self, written: &'a tree::Expr, expected: Expected) -> Expr {
+        match &written.kind {
+            tree::ExprKind::Name(name) if self.may_check(name) => self.named(name, &written.span, Some(expected)),
+            _ => self.expr(written),
+        }
+    }
+
+    pub fn unknown_value(&mut self, name: &'a Span, expected: Option<Expected>) -> Expr {
         let text = name.text();
-        let is_habit = look_up(&OTHER_VALUES[..2], text).is_some();
+        let is_habit = look_up(OTHER_TRUTHS, text).is_some();
         if is_habit || !self.may_be_supplied(text, Self::value_names) {
-            self.report(self.no_such_value(name));
+            self.report(self.no_such_value(name, expected));
         }
         Self::stub(name)
     }
@@ -124,64 +83,104 @@ impl<'a> Checker<'a> {
         let is_whole =
             !outline.is_broken() && (outline.has_board() && outline.start.is_some() || !outline.examples.is_empty());
         let is_slip = || nearest(name, known(self)).is_some_and(|meant| is_whole || is_plain_slip(name, meant));
-        let is_supplied = self.supplied.contains(name) || !is_slip();
+        let is_supplied = self.supplied.contains(name) || self.supplied.len() > MAX_SUSPECTS || !is_slip();
         if is_supplied {
             self.supplied.insert(name);
         }
         is_supplied
     }
 
-    fn no_such_value(&self, name: &Span) -> Diagnostic {
+    fn no_such_value(&self, name: &Span, expected: Option<Expected>) -> Diagnostic {
         let text = name.text();
-        if let Some((_, place)) = INNER_NAMES.iter().find(|(inner, _)| *inner == text) {
-            return Diagnostic::new(Code::UnknownName, format!("`{text}` has no meaning here"))
-                .at(name, "not known in this place")
-                .with_help(*place);
+        if let Some(mistake) = self.out_of_place(name) {
+            return mistake;
         }
-        let has_board = self.outline.has_board();
-        let habit = look_up(OTHER_VALUES, text).or(look_up(BOARD_VALUES, text).filter(|_| has_board));
-        if let Some(usage) = self.usage(text).filter(|_| habit.is_none()) {
+        let is_tile = text.chars().count() == 1 && self.may_be_tile(text, expected);
+        let of_board = look_up(BOARD_VALUES, text).filter(|_| self.outline.has_board() && !is_tile);
+        let habit = look_up(OTHER_TRUTHS, text).or(look_up(OTHER_VALUES, text)).or(of_board);
+        let habit = habit.filter(|meant| {
+            expected != Some(Expected::Variable) && (expected == Some(Expected::Moves) || !meant.contains(' '))
+        });
+        if let Some(usage) = self.usage(text).filter(|_| habit.is_none() && expected != Some(Expected::Variable)) {
             return Diagnostic::new(Code::UnknownName, format!("`{text}` is a function, not a value"))
                 .at(name, "this needs its arguments")
                 .with_help(format!("call it, as in `{usage}`"));
         }
         let mistake =
             Diagnostic::new(Code::UnknownName, format!("there is nothing called `{text}`")).at(name, "not defined");
-        let is_letter = text.chars().count() == 1;
-        if let Some(meant) = habit.or_else(|| nearest(text, self.value_names())) {
-            did_you_mean(mistake, name, meant)
-        } else if text == "_" {
-            mistake.with_help("`_` drops a value; give it a name to read it")
-        } else if ["None", "null", "nil", "NULL", "none"].contains(&text) {
-            mistake.with_help("there is no empty value: use one such as `-1`, `inf` or `[]`")
-        } else if self.job.settings.iter().any(|setting| setting.value.span == *name) {
-            let quoted = if is_letter { format!("\"'{text}'\"") } else { format!("'\"{text}\"'") };
-            mistake.with_help(format!("text needs quotes that the shell will leave in place: write {quoted}"))
-        } else if is_letter && has_board {
-            mistake
-                .with_help(format!(
-                    "for the tile, write it in quotes: `'{text}'`; else define it with `let {text} = ...`"
-                ))
-                .with_fix(name, format!("'{text}'"))
-        } else {
-            mistake.with_help(format!("define it with `let {text} = ...`, with `state`, or as a field of `input`"))
+        // A slip for one of the file's own names is likelier than a habit.
+        let is_likely =
+            |known: &&str| expected != Some(Expected::Moves) || FIXED_NAMES.iter().all(|(fixed, _)| fixed != known);
+        let near = nearest(text, self.value_names().into_iter().filter(is_likely));
+        let near = near.filter(|_| !is_tile || expected != Some(Expected::Place));
+        let own = near.filter(|meant| self.outline.names.contains_key(meant) || self.frame.look_up(meant).is_some());
+        if let Some(meant) = own.or(habit).or(near) {
+            return did_you_mean(mistake, name, meant);
         }
+        let is_setting = self.job.settings.iter().any(|setting| setting.value.span == *name);
+        let mistake = if is_tile { mistake.with_fix(name, format!("'{text}'")) } else { mistake };
+        mistake.with_help(match (text, expected) {
+            ("_", _) => "`_` drops a value; give it a name to read it".into(),
+            ("None" | "none" | "null" | "NULL" | "nil", None) => "there is no empty value: use one such as `-1`, `inf` or `[]`".into(),
+            _ if is_setting => format!("text needs quotes that the shell leaves in place: `'\"{text}\"'`, or `\"'x'\"` for a char"),
+            _ if is_tile => format!("for the tile, write it in quotes: `'{text}'`; else define it with `let {text} = ...`"),
+            (_, Some(Expected::Moves)) if self.program.has_walker => format!(
+                "the built-in moves are `orthogonal`, `diagonal`, `king`, `knight`, `hex`, `orthogonal3` and `leaper(a, b)`; \
+                 define others as offsets: `let {text} = [(0, 1), (1, 0)]`"
+            ),
+            (_, Some(Expected::Place)) if self.program.has_walker => {
+                format!("write a tile in quotes, as in `'#'`, or several as a string; or define it with `let {text} = ...`")
+            }
+            (_, Some(Expected::Text)) => format!("for text, write it in quotes: `\"{text}\"`; else define it with `let`"),
+            (_, Some(Expected::Variable)) => {
+                format!("declare it, as in `state {text}: 0..=9 = 0`; for a value within this block, write `let {text} = ...`")
+            }
+            _ => format!("define it with `let {text} = ...`, with `state`, or as a field of `input`"),
+        })
+    }
+
+    /// The mistake of an inner name, the user's or the language's, outside its scope.
+    fn out_of_place(&self, name: &Span) -> Option<Diagnostic> {
+        let text = name.text();
+        let mistake = Diagnostic::new(Code::UnknownName, format!("`{text}` has no meaning here"))
+            .at(name, "not known in this place");
+        if let Some(bound) =
+            self.frame.slots.iter().rev().flat_map(|slot| &slot.name).find(|bound| bound.text() == text)
+        {
+            let help = "a name of `for` or `let` is known only inside its own brackets or block; \
+                        for `if`, `cost` and `label`, write the value out, or name it with `for x in [VALUE]`";
+            return Some(mistake.at(bound, "it is bound here").with_help(help));
+        }
+        INNER_NAMES.iter().find(|(inner, _)| *inner == text).map(|(_, place)| mistake.with_help(*place))
+    }
+
+    /// Whether a name of one letter is likely to be a tile without its quotes.
+    fn may_be_tile(&self, letter: &str, expected: Option<Expected>) -> bool {
+        let written = self.outline.grid.map(|(board, _)| &board.kind);
+        let is_on_board = matches!(written, Some(tree::ExprKind::String(tiles)) if tiles.contains(letter));
+        let is_fitting =
+            expected == Some(Expected::Place) || expected.is_none() && (is_on_board || letter != letter.to_lowercase());
+        self.outline.has_board() && is_fitting
     }
 
     fn no_such_function(&self, name: &Span) -> Diagnostic {
         let text = name.text();
         if self.value_names().contains(&text) {
-            return Diagnostic::new(Code::UnknownName, format!("`{text}` is a value, not a function"))
-                .at(name, "this cannot be called")
-                .with_help(format!(
-                    "take an item with square brackets, as in `{text}[i]`; multiply with `*`; part two values with `,`"
-                ));
+            let help = match text {
+                "board" | "tile" => "the tile at a cell `c` is `board[c]`".into(),
+                "path" => "write just `path` for the labels of the moves, or `trail(E)` for E at each state".into(),
+                _ => format!(
+                    "write just `{text}`, or `{text}[i]` for an item; multiply with `*`, and part two values with `,`"
+                ),
+            };
+            let mistake = Diagnostic::new(Code::UnknownName, format!("`{text}` is a value, not a function"));
+            return mistake.at(name, "this cannot be called").with_help(help);
         }
-        let message = match text {
-            "trail" => "`trail` has no meaning here".into(),
-            _ => format!("there is no function called `{text}`"),
-        };
-        let mistake = Diagnostic::new(Code::UnknownName, message).at(name, "not defined");
+        if let Some(mistake) = self.out_of_place(name).filter(|_| text == "trail") {
+            return mistake;
+        }
+        let mistake =
+            Diagnostic::new(Code::UnknownName, format!("there is no function called `{text}`")).at(name, "not defined");
         if let Some(idiom) = look_up(OTHER_IDIOMS, text) {
             return mistake.with_help(idiom);
         }

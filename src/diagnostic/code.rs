@@ -81,6 +81,7 @@ codes! {
         AbsentTile = "absent-tile",
         BlockedStart = "blocked-start",
         TileInCost = "tile-in-cost",
+        CellAsOffset = "cell-as-offset",
         InputLeftOver = "input-left-over",
         SlowSearch = "slow-search",
     }

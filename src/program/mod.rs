@@ -98,7 +98,6 @@ impl Program {
 /// part of an expression that reads neither state nor locals and would otherwise be worked out again and again.
 #[derive(Debug)]
 pub struct Constant {
-    pub name: Option<Span>,
     pub is_param: bool,
     pub value: Expr,
 }

@@ -1,0 +1,74 @@
+//! Names that people bring from other languages, and what to write here instead.
+
+use crate::builtins::Builtin;
+
+/// Each entry has some foreign words, and what answers them all.
+pub type Habits = &'static [(&'static [&'static str], &'static str)];
+
+pub const OTHER_TRUTHS: Habits = &[(&["True", "TRUE"], "true"), (&["False", "FALSE"], "false")];
+
+/// The values of other languages, or of other people's habits, and what stands for each here.
+pub const OTHER_VALUES: Habits = &[
+    (&["INF", "infinity", "Infinity", "INT_MAX", "MAX_INT"], "inf"),
+    (&["north"], "up"),
+    (&["east"], "right"),
+    (&["south"], "down"),
+    (&["west"], "left"),
+    (&["adjacent", "neighbours", "neighbors", "cardinal", "directions"], "orthogonal"),
+    (&["horse"], "knight"),
+    (&["rook"], "ride orthogonal"),
+    (&["bishop"], "ride diagonal"),
+    (&["queen"], "ride king"),
+];
+
+/// Likewise, in a puzzle with a board.
+pub const BOARD_VALUES: Habits = &[
+    (&["rows", "height"], "board.rows"),
+    (&["cols", "columns", "width"], "board.cols"),
+    (&["row", "y"], "here.row"),
+    (&["col", "column", "x"], "here.col"),
+    (&["pos", "position", "current", "cell"], "here"),
+    (&["map", "maze"], "board"),
+];
+
+pub const OTHER_FUNCTIONS: Habits = &[
+    (&["length", "size"], "len"),
+    (&["sorted"], "sort"),
+    (&["reversed"], "reverse"),
+    (&["unique", "set", "dedup"], "distinct"),
+    (&["index", "index_of", "indexOf"], "position"),
+    (&["prod"], "product"),
+    (&["head"], "first"),
+    (&["parse", "atoi", "parseInt"], "int"),
+    (&["distance", "dist"], "manhattan"),
+    (&["toupper"], "upper"),
+    (&["tolower"], "lower"),
+];
+
+/// Functions of other languages that are no functions here.
+pub const OTHER_IDIOMS: Habits = &[
+    (&["range"], "write a range as `0..n`, or as `1..=n` to take in its end"),
+    (&["str", "string", "to_string", "format"], "put the value in a string, as in `\"{x}\"`"),
+    (&["pow"], "write a power as `a ** b`"),
+    (&["mod"], "write a remainder as `a % b`"),
+    (&["ord"], "subtract chars to get an int, as in `c - 'a'`"),
+    (&["chr", "char"], "add an int to a char, as in `'a' + n`"),
+    (&["append", "push", "concat"], "join lists with `+`, as in `xs + [x]`"),
+    (&["contains"], "test with `in`, as in `x in xs`"),
+    (&["list", "map", "filter"], "make a list with `[E for x in xs if CONDITION]`"),
+    (&["enumerate", "zip"], "loop over the indexes, as in `for i in 0..len(xs)`"),
+    (&["cell"], "write a cell as `(row, col)`"),
+    (&["cols"], "write `g.cols` for the number of a grid's columns"),
+    (&["floor"], "`/` on ints already rounds down"),
+    (&["lcm"], "write `a / gcd(a, b) * b`"),
+    (&["sqrt"], "there are no fractions; compare squares, as in `d * d <= n`"),
+];
+
+pub fn look_up(table: Habits, word: &str) -> Option<&'static str> {
+    table.iter().find(|(words, _)| words.contains(&word)).map(|&(_, ours)| ours)
+}
+
+/// The built-in that a name from another language stands for.
+pub fn our_function(name: &str) -> Option<&str> {
+    Builtin::named(name).map(Builtin::name).or_else(|| look_up(OTHER_FUNCTIONS, name))
+}
