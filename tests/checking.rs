@@ -80,6 +80,12 @@ fn thousands_of_unknown_names_get_a_few_reports() {
 }
 
 #[test]
+fn a_huge_name_gets_a_short_report() {
+    let name = "a".repeat(1_000_000);
+    assert!(Call::run(format!("print {name} let {name}b = 1")).fails(2, "unknown-name").stderr.len() < 4000);
+}
+
+#[test]
 fn a_setting_is_checked_like_the_puzzle() {
     let puzzle = "param size = 3 param name = \"a\" param walls = [] let two = 2 print \"{size * two}{name}{walls}\"";
     Call::run(puzzle).args("--set size=4 --set size=5 --set walls=[(1,2)]").stdout("10a(1,2)\n");

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::advice::first_line;
+use super::advice::{first_line, listed};
 use super::checker::Checker;
 use super::frame::{Frame, Searched};
 use super::outline::DefinitionId;
@@ -54,8 +54,8 @@ impl Demands {
         self.open.iter().any(|(open, _)| *open == item)
     }
 
-    /// What is known of an item at any of its types.
-    pub fn any(&self, item: Item) -> Option<&Known> {
+    /// What is known of an item that is no function, if it has been checked.
+    pub fn known(&self, item: Item) -> Option<&Known> {
         self.known.get(&(item, Vec::new())).map(Rc::as_ref)
     }
 }
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
         let through = match &names[1..] {
             [] => String::new(),
             others if others.len() > SHOWN_LINKS => format!(", through {} and {} more", others[0], others.len() - 1),
-            others => format!(", through {}", super::advice::listed(others, "and")),
+            others => format!(", through {}", listed(others, "and")),
         };
         let cycle = Diagnostic::new(Code::Cycle, format!("{} depends on itself{through}", names[0]));
         let places = open[1..].iter().map(|(_, place)| place).chain([at]);

@@ -1,8 +1,10 @@
 //! The locals of one function, constant, statement or rule: which are in scope, and where each got its value.
 
+use foldhash::HashMap;
+
 use super::checker::Checker;
 use super::demand::Item;
-use super::index::Role;
+use super::index::{Meaning, Role};
 use super::outline::DefinitionId;
 use super::seal::Uses;
 use crate::diagnostic::Span;
@@ -13,6 +15,8 @@ use crate::value::Type;
 pub struct Frame<'a> {
     /// The names in scope, innermost last.
     pub names: Vec<(&'a str, LocalId)>,
+    /// For each name, its locals among `names`.
+    by_name: HashMap<&'a str, Vec<LocalId>>,
     pub slots: Vec<Slot>,
     /// The states that `trail` visits, where it may be called.
     pub trail: Option<LocalId>,
@@ -47,13 +51,24 @@ pub struct Searched {
     pub find: Span,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     pub fn of(item: Item) -> Self {
         Self { is_prelude: matches!(item, Item::Definition(DefinitionId::Prelude(_))), ..Self::default() }
     }
 
     pub fn look_up(&self, name: &str) -> Option<LocalId> {
-        self.names.iter().rfind(|(known, _)| *known == name).map(|&(_, local)| local)
+        self.by_name.get(name)?.last().copied()
+    }
+
+    /// Starts on the next line of `blocked` or of the moves, which has a frame of its own but adds to the same uses.
+    pub fn renew(&mut self) {
+        *self = Self { uses: std::mem::take(&mut self.uses), ..Self::default() };
+    }
+
+    fn enter(&mut self, name: &'a str, local: LocalId) -> LocalId {
+        self.names.push((name, local));
+        self.by_name.entry(name).or_default().push(local);
+        local
     }
 
     /// A slot that no name leads to.
@@ -78,17 +93,15 @@ impl Frame<'_> {
 impl<'a> Checker<'a> {
     /// Brings a name that the user wrote into scope.
     pub fn bind(&mut self, name: &'a Span, ty: Type, origin: Origin) -> LocalId {
-        self.mention(name, |_| super::index::Meaning::value(name.text(), Role::Local, &ty, Some(name)));
+        self.mention(name, |_| Meaning::value(name.text(), Role::Local, &ty, Some(name)));
         let local = self.frame.slot(ty, origin, Some(name));
-        self.frame.names.push((name.text(), local));
-        local
+        self.frame.enter(name.text(), local)
     }
 
     /// Brings one of the language's inner names into scope.
     pub fn bind_inner(&mut self, name: &'static str, ty: Type, origin: Origin) -> LocalId {
         let local = self.frame.slot(ty, origin, None);
-        self.frame.names.push((name, local));
-        local
+        self.frame.enter(name, local)
     }
 
     /// Checks a region of the text. The names that are bound meanwhile go out of scope at its end.
@@ -96,7 +109,9 @@ impl<'a> Checker<'a> {
         let (outer, trail) = (self.frame.names.len(), self.frame.trail);
         let checked = check(self);
         self.index_locals(outer, region);
-        self.frame.names.truncate(outer);
+        for (name, _) in self.frame.names.drain(outer..) {
+            self.frame.by_name.get_mut(name).and_then(Vec::pop);
+        }
         self.frame.trail = trail;
         checked
     }

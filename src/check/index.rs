@@ -138,7 +138,7 @@ impl Checker<'_> {
             return;
         }
         let outline = self.outline;
-        let type_known = |item: Item| self.demands.any(item).map_or(Type::Unknown, |known| known.ty.clone());
+        let type_known = |item: Item| self.demands.known(item).map_or(Type::Unknown, |known| known.ty.clone());
         let value = |name: &Span, ty: Type| self.top_level_meaning(name.text(), &ty);
         let definitions = outline.definitions.iter().map(|&own| match own.parameters {
             Some(_) => Meaning::function(own.name.text(), Some(own)),

@@ -8,6 +8,7 @@ use super::checker::Checker;
 use super::frame::Frame;
 use super::outline::NamedField;
 use super::state::smallest;
+use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::{Expr, ExprKind, Field, FieldId, FieldKind, Input, Reads};
 use crate::syntax::tree;
@@ -138,7 +139,7 @@ impl<'a> Checker<'a> {
                 Some("word") => {
                     mistake.with_help("write `word` for a run of non-blank characters, or `line` for a whole line")
                 }
-                Some(meant) => super::unknown::did_you_mean(mistake, name, meant),
+                Some(meant) => did_you_mean(mistake, name, meant),
                 None => mistake.with_help(HELP),
             };
             return self.refuse(mistake, span);
@@ -161,7 +162,9 @@ impl<'a> Checker<'a> {
     fn in_format(&mut self, expr: Expr, earlier: usize) -> Expr {
         let mut expr = self.stateless(expr, "the format of the input", BEFORE_ANY_STATE);
         let needed = expr.reads.fields;
-        if let Some(late) = self.outline.fields.iter().find(|field| needed > earlier && field.place + 1 == needed) {
+        if needed > earlier
+            && let Some(late) = self.outline.fields.iter().find(|field| field.place + 1 == needed)
+        {
             let name = late.name.text();
             let mistake = Diagnostic::new(Code::Cycle, format!("`{name}` is needed before it has been read"))
                 .at(&smallest(&mut expr, &|reads| reads.fields == needed), format!("this needs `{name}`"))

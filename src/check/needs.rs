@@ -4,6 +4,7 @@ use super::checker::Checker;
 use super::clauses::Clauses;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Domain, Expr, ExprKind, Find};
+use crate::value::Type;
 use crate::vocabulary::Objective;
 
 impl Checker<'_> {
@@ -84,7 +85,7 @@ impl Checker<'_> {
         match list.kind {
             ExprKind::Constant(id) => self.is_range(&self.program.constants[id.0].value),
             ExprKind::Range { .. } => true,
-            _ => list.ty == crate::value::Type::Unknown,
+            _ => list.ty == Type::Unknown,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::advice::{a, source};
 use super::checker::Checker;
 use super::demand::Item;
-use super::frame::Frame;
+
 use super::outline::State;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
     pub fn blocked(&mut self, at: &Span) {
         self.depend_on(Item::Blocked, at, |checker| {
             for written in &checker.outline.blocked {
-                checker.frame = Frame { uses: std::mem::take(&mut checker.frame.uses), ..Frame::default() };
+                checker.frame.renew();
                 let value = checker.expr_for(written, Expected::Place);
                 let place = checker.place(value, "blocked");
                 let program = &mut checker.program;

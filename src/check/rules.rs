@@ -1,6 +1,5 @@
 //! `moves` and `move` lines, and `estimate`.
 
-use std::mem;
 use std::sync::Arc;
 
 use super::advice::{a, first_line, listed};
@@ -8,7 +7,7 @@ use super::block::Mover;
 use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
-use super::frame::{Frame, Origin};
+use super::frame::Origin;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, Head, Loop, Motion, Rule, Targets};
@@ -25,11 +24,11 @@ impl<'a> Checker<'a> {
             self.state(index, at);
         }
         let items = (0..self.outline.states.len()).map(Item::State).chain([Item::Board]);
-        items.filter_map(|item| self.demands.any(item)).for_each(|known| self.frame.uses.add(&known.uses));
+        items.filter_map(|item| self.demands.known(item)).for_each(|known| self.frame.uses.add(&known.uses));
         self.blocked(at);
         self.depend_on(Item::Moves, at, |checker| {
             for &(written, span) in &checker.outline.moves {
-                checker.frame = Frame { uses: mem::take(&mut checker.frame.uses), ..Frame::default() };
+                checker.frame.renew();
                 let rule = checker.scoped(span, |checker| checker.rule(written, span));
                 checker.program.rules.push(rule);
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::advice::{keyword, source};
 use super::checker::Checker;
+use super::convert::converted;
 use super::demand::Item;
 use super::frame::{Origin, Searched};
 use super::outline::State;
@@ -41,7 +42,7 @@ impl<'a> Checker<'a> {
         let (domain, ty) = self.domain(written, model);
         let ty = self.bounded(ty, &written.span);
         let wanted = if each { Type::list(ty.clone()) } else { ty.clone() };
-        let first = if super::convert::converted(&first.ty, &wanted).is_some() {
+        let first = if converted(&first.ty, &wanted).is_some() {
             self.convert(first, &wanted)
         } else {
             let role = format!("the first value{} of `{}`", if each { "s" } else { "" }, name.text());

@@ -167,6 +167,11 @@ impl Diagnostic {
 
 /// The candidate that `word` is most likely a slip for, if any is near enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing two words takes the product of their lengths.
+    const MAX_LENGTH: usize = 200;
+    if word.len() > MAX_LENGTH {
+        return None;
+    }
     let allowed = word.chars().count().div_ceil(3).min(3);
     let lowered = word.to_lowercase();
     candidates
