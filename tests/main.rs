@@ -22,3 +22,5 @@ mod limits;
 
 mod lsp;
 mod mistakes;
+
+mod library;

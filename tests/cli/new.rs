@@ -17,6 +17,16 @@ fn name(path: &Path) -> String {
     path.file_stem().expect("a name").to_string_lossy().into_owned()
 }
 
+/// A puzzle that uses a rule file, and where a copy puts that file.
+fn user_of_a_rule() -> (String, String) {
+    let with_rule = |path: PathBuf| {
+        let text = fs::read_to_string(&path).expect("a text file");
+        let used = text.lines().find_map(|line| line.strip_prefix("use \"")?.split('"').next())?;
+        Some((name(&path), used.trim_start_matches("../").to_owned()))
+    };
+    library(&project("puzzles")).into_iter().filter_map(with_rule).min().expect("some puzzle uses a rule file")
+}
+
 #[test]
 fn the_list_has_each_puzzle_once() {
     let listing = Call::new("new").output().stdout;
@@ -41,6 +51,24 @@ fn a_copy_of_each_puzzle_has_all_that_it_needs() {
 fn a_copy_passes_its_examples() {
     let written = Call::new("new farm.puzzle --from knight-cow").stdout("wrote farm.puzzle\n");
     assert_eq!(Call::new("test").arg(written.folder.path()).output().status, 0);
+}
+
+#[test]
+fn no_file_is_written_over() {
+    let (name, rule) = user_of_a_rule();
+    for taken in ["mine.puzzle", &rule] {
+        let output = Call::new("new mine.puzzle --from").arg(&name).file(taken, "my work").fails(2, "unwritable-file");
+        assert_eq!(fs::read_to_string(output.folder.path().join(taken)).expect("it is still there"), "my work");
+        assert_eq!(fs::read_dir(output.folder.path()).expect("a folder").count(), 1);
+    }
+}
+
+#[test]
+fn an_unchanged_rule_file_is_shared() {
+    let (name, _) = user_of_a_rule();
+    let first = Call::new("new first.puzzle --from").arg(&name).output();
+    let second = first.folder.path().join("second.puzzle");
+    Call::new("new --from").arg(&name).arg(&second).stdout(&format!("wrote {}\n", second.display()));
 }
 
 #[test]
