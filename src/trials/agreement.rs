@@ -16,7 +16,7 @@ use crate::vocabulary::{Objective, Strategy};
 /// What the reference evaluator cannot finish in this time is left out.
 const PATIENCE: Duration = Duration::from_millis(400);
 /// What it did finish, no other run may take this long over.
-const HANG: Duration = Duration::from_secs(30);
+const HANG: Duration = Duration::from_secs(120);
 
 pub const REFUSED: &str = "the puzzle is refused";
 const PANICS: &str = "a run panics";

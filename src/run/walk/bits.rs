@@ -14,7 +14,8 @@ use crate::value::Value;
 use crate::vocabulary::Objective;
 
 /// A board of fewer cells is searched sooner than the kernels are set up.
-const LEAST_AREA: usize = 1 << 12;
+/// The unit tests lower it, since the reference evaluator is too slow to check many boards of that size.
+const LEAST_AREA: usize = if cfg!(test) { 32 } else { 1 << 12 };
 
 impl Walk<'_> {
     pub(super) fn regions(&self) -> Result<Finding> {

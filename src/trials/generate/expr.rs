@@ -71,6 +71,7 @@ impl Writer {
             "compare" => self.pick(&["==", "!=", "<", "<=", ">", ">="]).into(),
             "parts" => self.fill(if self.has_layers { "($small, $int, $int)" } else { "($int, $int)" }),
             "unit" => self.one_of(&["up", "left", "orthogonal[$small]"]),
+            "far" => self.cell_of(|writer, _| super::number::written(writer.extreme())),
             "dir" => self.direction(),
             "dirs" => self.directions(),
             "spot" => self.spot("board"),
@@ -100,8 +101,10 @@ impl Writer {
     }
 
     fn pattern(&mut self, kind: &Kind) -> String {
-        let calls = self.calls.iter().filter(|call| call.needs <= self.sight && call.kind.has_type_of(kind));
-        let calls: Vec<_> = calls.map(|call| call.text.clone()).collect();
+        let [calls, lists] = [kind, &kind.list()].map(|kind| -> Vec<_> {
+            let calls = self.calls.iter().filter(|call| call.needs <= self.sight && call.kind.has_type_of(kind));
+            calls.map(|call| call.text.clone()).collect()
+        });
         let builds = self.builds_lists && self.chance(50);
         let forms = match kind {
             _ if !calls.is_empty() && self.chance(if kind.part().is_some() { 50 } else { 12 }) => {
@@ -118,6 +121,10 @@ impl Writer {
             Kind::List(..) if builds => patterns::BUILT_LIST,
             Kind::List(..) => patterns::LIST,
             _ if self.chance(20) => patterns::ANY,
+            _ if !lists.is_empty() && self.chance(15) => {
+                let fold = self.pick(if matches!(kind, Kind::Bool) { &["any", "all"] } else { &["first", "max"] });
+                return format!("{fold}({})", self.pick(&lists));
+            }
             Kind::Int(_) if self.slip() => patterns::TRAPS,
             Kind::Int(_) if self.chance(6) => patterns::UNREACHED,
             Kind::Int(_) => patterns::INT,

@@ -17,13 +17,13 @@ impl Writer {
         let area = self.board(|writer| {
             // A word of bits holds 64 cells of a row, or a square of side 8.
             let [short, middling, long] = [1..=4, 6..=18, 62..=67].map(|sizes| writer.rng.usize(sizes));
-            let [other, longer] = [writer.rng.usize(3..=10), writer.rng.usize(126..=131)];
+            let [other, longer] = [writer.rng.usize(3..=10), writer.pick(&[127, 128, 129, 256, 259, 321])];
             match writer.roll(if writer.has_layers { 30 } else { 100 }) {
                 0..20 => [short, other],
                 20..30 | 99 => [other.min(4), short + 1],
                 30..70 => writer.pick(&[[middling, other], [other, middling]]),
-                70..94 => writer.pick(&[[short + 1, long], [long, short + 1]]),
-                94..98 => writer.pick(&[[short, longer], [other, long]]),
+                70..90 => writer.pick(&[[short + 1, long], [long, short + 1]]),
+                90..98 => writer.pick(&[[short, longer], [other, long]]),
                 _ => [middling, long],
             }
         });
@@ -37,7 +37,42 @@ impl Writer {
         if self.chance(15) {
             self.estimate();
         }
+        for _ in 0..self.roll(3) {
+            let search = self.seeing(Sight::Constants, Self::board_search);
+            self.lines.push(search);
+        }
         self.searches();
+    }
+
+    /// A search whose clauses read only tiles and the walker's neighbourhood, as the kernels need.
+    fn board_search(&mut self) -> String {
+        let measure = self.one_of(&[
+            "count(board[c] == $tile for d in $dirs, c in ray(here, d, $tiles))",
+            "sum(len(ray(here, d, $tiles)) for d in $dirs)",
+            "(len(ray(here, $dir, $tiles)) * $divisor - int(tile == $tile))",
+            "sum(position($tile_list, board[c]) * 9_000 - 3 for c in ray(here, $dir, $tiles))",
+            "count(get(board, here + d, $tile) == $tile for d in $dirs)",
+            "(k + -count(here + d in board and board[here + d] != $tile for d in $dirs))",
+            "position($tile_list, tile)",
+        ]);
+        let test =
+            self.one_of(&["tile != $tile", "tile in $tile_list", "here != $spot", "here in cells($tiles)", "true"]);
+        let search = self.one_of(&[
+            "max @ as \"{answer} {here}\"",
+            "min @ where ~ as \"{answer} {path}\"",
+            "sum @",
+            "sum @ where ~ within 9",
+            "count where ~",
+            "count within (wide - 3)",
+            "distances",
+            "distances within wide else inf",
+            "max distance",
+            "shortest from cells($tiles) to here == $spot",
+            "shortest to tile == $tile within wide",
+            "regions",
+            "regions as sizes",
+        ]);
+        format!("find {}", search.replace('@', &measure).replace('~', &test))
     }
 
     fn plain_steps(&mut self) -> String {
@@ -60,6 +95,7 @@ impl Writer {
                 writer.fill(" if ($bool or $bool)")
             }),
             3 => self.one_of(&[" if board[next] >= tile", " if next > here", " if tile != $tile"]),
+            4 => self.one_of(&[" if get(board, next, $tile) != $tile", " if next != $spot and board[next] != $tile"]),
             _ => String::new(),
         };
         format!("moves {steps}{condition}")

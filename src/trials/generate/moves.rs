@@ -198,8 +198,8 @@ impl Writer {
         };
         let index = self.fresh("j");
         let forms: &[&str] = match kind {
-            Kind::Grid(_) => &["reverse(rows(@))", "[reverse(row) for row in rows(@)]", "@"],
-            Kind::Set(_) => &["[]", "[~]", "[§ for § in @ if § != ~]"],
+            Kind::Grid(_) => &["reverse(rows(@))", "[reverse(row) for row in rows(@)]", "[first(rows(@))]"],
+            Kind::Set(_) => &["(if n > 3 then @ else [~])", "[]", "[~]", "[§ for § in @ if § != ~]"],
             _ if item.part().is_some() => &["reverse(@)", "[@[1], @[1]]"],
             _ => &[
                 "reverse(@)",
