@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::generate::Trial;
 use super::replay::replay;
 use super::transcript::{Transcript, Way, described, load};
+use crate::diagnostic::Code;
 use crate::program::{Find, Output, Program};
 use crate::run::{Engine, Outcome, SpaceKind};
 use crate::value::Value;
@@ -125,12 +126,15 @@ fn changes_a_search(program: &Program, usual: &Transcript, strategy: Strategy) -
     program.finds.iter().enumerate().any(|(id, find)| find.accepted.contains(&strategy) && !took_it(id))
 }
 
-fn demand_same(what: &'static str, one: &Transcript, other: &Transcript) -> Result<(), Fault> {
-    let (ours, theirs) = (one.lines(), other.lines());
-    let Some(place) = (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place)) else {
-        return Ok(());
-    };
-    Err(difference(what, [one, other], place))
+/// The faster run may have more warnings: it may work out a `let` that is never reached, with the searches in it.
+fn demand_same(what: &'static str, reference: &Transcript, faster: &Transcript) -> Result<(), Fault> {
+    let (ours, theirs) = (reference.lines(), faster.lines());
+    if let Some(place) = (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place)) {
+        return Err(difference(what, [reference, faster], place));
+    }
+    let mut warnings = reference.warnings.iter().filter(|warning| warning.kind() != Code::SlowSearch);
+    let lost = warnings.find(|warning| faster.warnings.iter().all(|its| its.places() != warning.places()));
+    lost.map_or(Ok(()), |warning| Err(Fault { what: "a warning is lost", detail: described(warning) }))
 }
 
 fn difference(what: &'static str, transcripts: [&Transcript; 2], place: usize) -> Fault {

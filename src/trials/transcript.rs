@@ -56,8 +56,8 @@ impl Transcript {
         let ran = run(program, Some(feed), &options, &Budget::new(Some(patience), None), &mut |event| {
             match event {
                 Event::Outcome(outcome) => outcomes.push(outcome),
-                Event::Warning(warning) if warning.kind() != Code::SlowSearch => warnings.push(warning),
-                _ => {}
+                Event::Warning(warning) => warnings.push(warning),
+                Event::Pause => {}
             }
             ControlFlow::Continue(())
         });
@@ -68,13 +68,13 @@ impl Transcript {
         self.error.as_ref().is_some_and(Diagnostic::is_limit)
     }
 
-    /// All that it said, a line for each thing, but for the statistics.
+    /// Its results without their statistics, and then its error, a line for each.
     pub fn lines(&self) -> Vec<String> {
         let outcomes = self.outcomes.iter().map(|Outcome { case, text, answer, path, .. }| {
             let answer = answer.as_ref().map(|(answer, _)| crate::value::quoted(answer));
             format!("case {case}: {text:?}, answer {answer:?}, path {path:?}")
         });
-        outcomes.chain(self.error.iter().chain(&self.warnings).map(described)).collect()
+        outcomes.chain(self.error.iter().map(described)).collect()
     }
 }
 
