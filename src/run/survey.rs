@@ -91,6 +91,10 @@ impl<'a, W> Tally<'a, W> {
             Objective::Sum => self.sum += i128::from(value.int()) * i128::from(states),
             Objective::Each => {
                 let weight = value.weight();
+                if self.distinct.len() == self.distinct.capacity() {
+                    // A full table is copied into one of twice the room, an eighth of which stays empty.
+                    self.rules.scope.budget.reserve(self.distinct.len() * size_of::<Value>() * 5 / 2)?;
+                }
                 self.weight += if self.distinct.insert(value) { weight } else { 0 };
                 check_weight(self.weight).map_err(|error| error.at(&self.rules.find.span, "this lists too many"))?;
             }
@@ -117,6 +121,7 @@ impl<'a, W> Tally<'a, W> {
             Objective::Count => int(self.kept.into())?,
             Objective::Sum => int(self.sum)?,
             Objective::Each => {
+                self.rules.scope.budget.reserve(self.distinct.len() * size_of::<Value>())?;
                 let mut values: Vec<_> = self.distinct.into_iter().collect();
                 sort(&mut values, self.rules.scope.budget)?;
                 Value::List(values.into())
