@@ -30,11 +30,11 @@
 
 #![deny(missing_docs)]
 #![cfg_attr(
-    not(feature = "cli"),
+    not(all(feature = "cli", feature = "jit")),
     expect(
         dead_code,
         unused_imports,
-        reason = "the stages serve the command too; a build with it finds what is truly dead"
+        reason = "the stages serve every feature; the default build finds what is truly dead"
     )
 )]
 
