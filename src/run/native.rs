@@ -52,11 +52,10 @@ impl Natives {
         let own = [find.findings.distance, find.findings.on_shortest];
         let reads_outer = clauses.flat_map(|clause| &clause.reads.locals).any(|&local| !own.contains(&Some(local)));
         let is_settled = !reads_outer && find.with_firsts.is_empty() && !scope.is_overridden();
-        if let Some(known) = self.settled.get(&job.id).filter(|known| is_settled && known.has_domains(&starts.domains))
-        {
+        if let Some(known) = self.settled.get(&job.id).filter(|known| is_settled && known.suits(starts)) {
             return Ok(Arc::clone(known));
         }
-        let compiled = Arc::new(self.compilers.entry(job.id).or_default().compile(job.rules, &starts.domains)?);
+        let compiled = Arc::new(self.compilers.entry(job.id).or_default().compile(job.rules, starts)?);
         if is_settled {
             self.settled.insert(job.id, Arc::clone(&compiled));
         }

@@ -1,10 +1,11 @@
-//! Iterative-deepening A*: walks the tree of paths under a rising bound on cost plus estimate, remembering no states.
+//! Iterative-deepening A*: walks the tree of paths under a rising bound on cost plus estimate, remembering few states.
 //!
-//! It never steps straight back, but goes round longer cycles for as long as the bound lets it. So that it ends on every
+//! It never steps straight back, but may go round longer cycles for as long as the bound lets it. So that it ends on every
 //! small space, solvable or not, A* is tried between rounds with a thousandth of the work done so far.
 
 use std::hint::select_unpredictable;
 
+use super::recent::Recent;
 use super::space::{add_cost, first_goal};
 use super::subtrees::{Descent, Ending, Level, Nodes, Step};
 use super::{Cost, Found, Moves, Path, Reading, Search, Space, State, Within};
@@ -26,14 +27,14 @@ impl<S: State> Search<'_, S> {
             let mut roots = Level { states: self.starts.to_vec(), costs: vec![0; count], parents: vec![0; count] };
             let mut first = begin();
             first.prune(self.space, &mut roots)?;
-            let rounds = match self.walk_tree(roots, &begin) {
+            let rounds = match self.walk_tree(roots, &begin, |round| (round.work, round.beyond)) {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),
                 Err(Ending::GaveUp) => return Ok(self.astar(usize::MAX)?.flatten()),
                 Err(Ending::Halt(halt)) => return Err(halt),
             };
-            work += rounds.iter().map(|round| round.work).sum::<usize>();
-            let beyond = rounds.iter().fold(first.beyond, |least, round| least.min(round.beyond));
+            work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
+            let beyond = rounds.iter().fold(first.beyond, |least, &(_, beyond)| least.min(beyond));
             let Ok(next) = Cost::try_from(beyond) else { return Ok(None) };
             bound = next;
             let trial = (work / WORK_A_TRIAL_NODE).min(MOST_TRIAL_NODES);
@@ -56,27 +57,41 @@ struct Round<S> {
     work: usize,
     moves: Moves<S>,
     values: Vec<i64>,
+    recent: Recent<S>,
 }
 
 impl<S: State> Round<S> {
     fn new(bound: Cost, within: Within) -> Self {
-        Self { bound, within, beyond: u64::MAX, work: 0, moves: Moves::new(true), values: Vec::new() }
+        Self {
+            bound,
+            within,
+            beyond: u64::MAX,
+            work: 0,
+            moves: Moves::new(true),
+            values: Vec::new(),
+            recent: Recent::new(),
+        }
     }
 
     /// Drops the nodes that are late or over the bound.
     fn prune(&mut self, space: &dyn Space<State = S>, nodes: &mut Level<S>) -> Found<(), S> {
         if self.within != Within::Unbounded {
             self.within.read(space, &nodes.states, &mut self.values)?;
-            keep(nodes, &self.values, |cost, deadline| cost <= deadline);
+            keep(nodes, &self.values, |_, cost, deadline| cost <= deadline);
         }
         space.read(Reading::Estimate, &nodes.states, &mut self.values)?;
         let (bound, mut beyond) = (self.bound as u64, self.beyond);
-        keep(nodes, &self.values, |cost, estimate| {
+        keep(nodes, &self.values, |_, cost, estimate| {
             let total = (cost as u64 + estimate.max(0) as u64).min(Cost::MAX as u64);
             beyond = beyond.min(select_unpredictable(total > bound, total, u64::MAX));
             total <= bound
         });
         self.beyond = beyond;
+        // What is remembered depends on how states are packed. With unit costs, that cannot change the path found.
+        if !space.has_costs() {
+            self.recent.expect(&nodes.states);
+            keep(nodes, &self.values[..nodes.states.len()], |state, cost, _| self.recent.is_new(state, cost));
+        }
         Ok(())
     }
 }
@@ -115,14 +130,15 @@ impl<S: State> Descent<S> for Round<S> {
 
 /// Keeps the nodes whose cost and value pass, without a branch on the test.
 #[inline(always)]
-fn keep<S: State>(nodes: &mut Level<S>, values: &[i64], mut passes: impl FnMut(Cost, i64) -> bool) {
+fn keep<S: State>(nodes: &mut Level<S>, values: &[i64], mut passes: impl FnMut(&S, Cost, i64) -> bool) {
     let count = values.len();
     let (states, costs, parents) = (&mut nodes.states[..count], &mut nodes.costs[..count], &mut nodes.parents[..count]);
     let mut kept = 0;
     for (index, &value) in values.iter().enumerate() {
-        let cost = costs[index];
-        (states[kept], costs[kept], parents[kept]) = (states[index].clone(), cost, parents[index]);
-        kept += usize::from(passes(cost, value));
+        let (state, cost) = (states[index].clone(), costs[index]);
+        let is_kept = passes(&state, cost, value);
+        (states[kept], costs[kept], parents[kept]) = (state, cost, parents[index]);
+        kept += usize::from(is_kept);
     }
     truncate(nodes, kept);
 }

@@ -13,6 +13,7 @@ mod graph;
 mod idastar;
 mod meter;
 mod paths;
+mod recent;
 mod regions;
 mod seen;
 mod shortest;

@@ -58,12 +58,13 @@ pub(super) enum Ending<S> {
 }
 
 impl<S: State> Search<'_, S> {
-    /// Walks below `roots`, and gives back the descent of the top and that of each subtree.
-    pub(super) fn walk_tree<D: Descent<S>>(
+    /// Walks below `roots`, and gives what `finish` keeps of the descent of the top and of each subtree.
+    pub(super) fn walk_tree<D: Descent<S>, T: Send>(
         &self,
         roots: Level<S>,
         begin: &(dyn Fn() -> D + Sync),
-    ) -> Result<Vec<D>, Ending<S>> {
+        finish: fn(D) -> T,
+    ) -> Result<Vec<T>, Ending<S>> {
         let (mut top, mut descent) = (vec![roots], begin());
         let mut width = top[0].states.len();
         while (1..WIDE).contains(&width) && top.len() < TALL {
@@ -79,14 +80,14 @@ impl<S: State> Search<'_, S> {
         let (meter, size) = (self.meter, width.div_ceil(SUBTREES).max(1));
         let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
             let roots = index * size..width.min((index + 1) * size);
-            Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), abandoned)
+            Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), abandoned).map(finish)
         };
         let shared =
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
-        let shared = shared.as_ref().map(|job| job as &SharedJob<D, Ending<S>>);
+        let shared = shared.as_ref().map(|job| job as &SharedJob<T, Ending<S>>);
         let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
         let mut descents = self.crew.in_order(width.div_ceil(size), &alone, shared)?;
-        descents.push(descent);
+        descents.push(finish(descent));
         Ok(descents)
     }
 }

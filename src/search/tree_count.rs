@@ -15,8 +15,8 @@ const WINDOW: usize = 1 << 14;
 impl<S: State> Search<'_, S> {
     pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
         let roots = Level { states: self.starts.to_vec(), ..Level::default() };
-        match self.walk_tree(roots, &Counter::new) {
-            Ok(counters) => Ok(Some(counters.iter().map(|counter| counter.paths).sum())),
+        match self.walk_tree(roots, &Counter::new, |counter| counter.paths) {
+            Ok(counts) => Ok(Some(counts.iter().sum())),
             Err(Ending::Halt(halt)) => Err(halt),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
         }
@@ -66,7 +66,7 @@ impl<S: State> Descent<S> for Counter<S> {
             states = &self.unfinished;
         }
         nodes.space.expand(states, &mut self.moves)?;
-        if !nodes.space.never_repeats() {
+        if nodes.space.may_repeat(&self.moves) {
             self.moves.merge_repeats();
         }
         std::mem::swap(&mut children.states, &mut self.moves.to);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ir::low_bits;
+use super::ir::{Interval, low_bits};
 use super::refusal::{Lowered, unsupported};
 use crate::eval::Domain;
 use crate::value::{Cell, Dims, Grid, List, Shape, Type, Value};
@@ -23,7 +23,8 @@ pub enum Form {
 /// The code of one atom. Where it `varies`, the code is shared with cases whose domain differs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Codec {
-    Int,
+    /// Any int, less the least that a state holds. No assignment is tested against this range.
+    Int(Interval),
     /// The value's first place in a list.
     Listed(List, bool),
     /// Layer, row and column side by side, with so many bits for each.
@@ -52,7 +53,7 @@ fn bits_for(count: usize) -> u32 {
 impl Codec {
     pub fn bits(&self) -> u32 {
         match self {
-            Self::Int => 64,
+            Self::Int(range) => 64 - range.high.abs_diff(range.low).leading_zeros(),
             Self::Listed(values, _) => bits_for(values.len()),
             Self::Board(_, bits, _) => bits.iter().sum(),
         }
@@ -61,6 +62,7 @@ impl Codec {
     /// The greatest code, as an unsigned number.
     pub fn most(&self) -> i64 {
         match self {
+            Self::Int(range) => range.high.wrapping_sub(range.low),
             Self::Listed(values, false) => values.len().saturating_sub(1) as i64,
             Self::Board(shape, bits, false) => joined(shape.extents().map(|extent| (extent - 1).max(0)), *bits),
             _ => low_bits(self.bits()),
@@ -77,7 +79,7 @@ impl Codec {
 
     fn encode(&self, value: &Value) -> Option<u64> {
         match self {
-            Self::Int => Some(value.int() as u64),
+            Self::Int(range) => range.holds(value.int()).then(|| value.int().wrapping_sub(range.base()) as u64),
             Self::Listed(values, _) => values.position(value).map(|place| place as u64),
             Self::Board(shape, bits, _) => {
                 shape.index(value.cell()).map(|_| joined(value.cell().parts(), *bits) as u64)
@@ -88,7 +90,7 @@ impl Codec {
     #[inline]
     fn decode(&self, code: u64) -> Value {
         match self {
-            Self::Int => Value::Int(code as i64),
+            Self::Int(range) => Value::Int((code as i64).wrapping_add(range.base())),
             Self::Listed(values, _) => values.get(code as usize).expect("a state holds only codes of its domains"),
             Self::Board(shape, [_, rows, cols], _) => {
                 let code = code as i64;
@@ -113,7 +115,7 @@ impl Form {
         };
         let flags = || List::from(vec![Value::Bool(false), Value::Bool(true)]);
         Ok(match domain {
-            Domain::Int => Self::Atom(Codec::Int),
+            Domain::Int => Self::Atom(Codec::Int(Interval::ANY)),
             Domain::Bool => Self::Atom(Codec::Listed(flags(), false)),
             Domain::OneOf(values) => Self::Atom(Codec::Listed(values.clone(), varies)),
             Domain::Plane => Self::Plane(if *ty == Type::Cell(Dims::Three) { Dims::Three } else { Dims::Two }),

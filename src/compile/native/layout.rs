@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::form::{Codec, Form};
-use super::ir::{Field, low_bits};
+use super::ir::{Field, Interval, low_bits};
 use super::refusal::{Lowered, unsupported};
 use crate::eval::{Domain, State};
 use crate::program::Program;
@@ -40,13 +40,17 @@ impl Slot {
 }
 
 impl Layout {
-    /// If `is_general`, sizes that vary between cases are rounded up.
-    pub fn new(program: &Program, domains: &[Domain], is_general: bool) -> Lowered<Self> {
+    /// If `is_general`, sizes that vary between cases are rounded up. `ranges` has one for each variable, of
+    /// which an `int` is packed as if it took no other values.
+    pub fn new(program: &Program, domains: &[Domain], ranges: &[Interval], is_general: bool) -> Lowered<Self> {
         let mut layout = Self { variables: Vec::new(), registers: Vec::new(), used: vec![0] };
         let too_wide = "a state of more than 2048 bits";
-        for (variable, domain) in program.variables.iter().zip(domains) {
+        for ((variable, domain), &range) in program.variables.iter().zip(domains).zip(ranges) {
             let varies = is_general && program.domain_reads(&variable.domain).varies();
-            let form = Form::new(domain, &variable.ty, varies).map_err(|refusal| refusal.at(&variable.span))?;
+            let form = match domain {
+                Domain::Int => Form::Atom(Codec::Int(range)),
+                _ => Form::new(domain, &variable.ty, varies).map_err(|refusal| refusal.at(&variable.span))?,
+            };
             let (atoms, bits) = (form.atoms(), form.atom_bits());
             if atoms.saturating_mul(bits.max(1) as usize) > 64 * WIDTHS[WIDTHS.len() - 1] {
                 return unsupported(too_wide).map_err(|refusal| refusal.at(&variable.span));
@@ -75,6 +79,10 @@ impl Layout {
 
     pub fn bits(&self) -> u32 {
         self.used.iter().sum()
+    }
+
+    pub fn holds(&self, state: &[Value]) -> bool {
+        self.variables.iter().zip(state).all(|(slot, value)| slot.form.encode(value, &mut Vec::new()).is_some())
     }
 
     pub fn pack(&self, state: &[Value], words: &mut [u64]) {

@@ -18,8 +18,9 @@ pub use refusal::Refusal;
 pub use routine::Entry;
 pub use space::Native;
 
-use crate::eval::{Domain, Rules};
+use crate::eval::{Domain, Rules, Starts};
 use code::{Code, Machine};
+use ir::Interval;
 use layout::Layout;
 use refusal::Lowered;
 use routine::Routine;
@@ -41,9 +42,10 @@ impl Compiled {
         self.layout.used.len()
     }
 
-    /// The size of a grid's domain is that of its first value, and so may differ from one start to another.
-    pub fn has_domains(&self, domains: &[Domain]) -> bool {
-        self.domains == domains
+    /// Whether the states of a search from other starts can be packed as these are. They may not be, as a grid's domain
+    /// has the size of its first value, and the range of an `int` takes in its first values.
+    pub fn suits(&self, starts: &Starts) -> bool {
+        self.domains == starts.domains && starts.states.iter().all(|state| self.layout.holds(state))
     }
 
     pub fn bits(&self) -> u32 {
@@ -61,17 +63,15 @@ impl Compiled {
 pub struct Compiler {
     /// The latest first.
     known: Vec<(Routine, Arc<Code>)>,
+    /// For each `int` variable, a range that moves were last proved not to leave.
+    ranges: Vec<Interval>,
 }
 
 impl Compiler {
-    pub fn compile(&mut self, rules: &Rules, domains: &[Domain]) -> Lowered<Compiled> {
-        let lower = |is_general| {
-            let layout = Layout::new(rules.scope.program, domains, is_general)?;
-            Ok((lower::lower(rules, &layout, is_general)?, layout))
-        };
+    pub fn compile(&mut self, rules: &Rules, starts: &Starts) -> Lowered<Compiled> {
         let is_general = !self.known.is_empty();
-        let (mut routine, layout) = lower(is_general).or_else(|refusal| match refusal {
-            Refusal::Unsupported { .. } if is_general => lower(false),
+        let (mut routine, layout) = self.lower(rules, starts, is_general).or_else(|refusal| match refusal {
+            Refusal::Unsupported { .. } if is_general => self.lower(rules, starts, false),
             refusal => Err(refusal),
         })?;
         let data = routine.graph.take_case_data();
@@ -83,6 +83,33 @@ impl Compiler {
             }
         }
         let machine = Machine::new(&self.known[0].1, &data, rules.scope.budget)?;
-        Ok(Compiled { domains: domains.to_vec(), layout, machine, has_costs: rules.scope.program.has_costs() })
+        Ok(Compiled { domains: starts.domains.clone(), layout, machine, has_costs: rules.scope.program.has_costs() })
+    }
+
+    /// Lowers the rules with each `int` variable packed into the range that the conditions on its moves keep it in.
+    fn lower(&mut self, rules: &Rules, starts: &Starts, is_general: bool) -> Lowered<(Routine, Layout)> {
+        let within = |ranges: &[Interval]| {
+            let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
+            lower::lower(rules, &layout, is_general).map(|(routine, reach)| {
+                let hull = |(index, reach): (usize, Option<Interval>)| {
+                    let firsts = starts.states.iter().map(|state| state[index].int()).map(|n| Interval::new(n, n));
+                    (starts.domains[index] == Domain::Int).then(|| firsts.chain(reach).reduce(Interval::hull))?
+                };
+                let held: Vec<_> = reach.into_iter().enumerate().map(hull).collect();
+                let holds = held.iter().zip(ranges).all(|(held, &range)| held.is_none_or(|held| held.is_within(range)));
+                (holds.then_some((routine, layout)), held)
+            })
+        };
+        if !self.ranges.is_empty()
+            && let (Some(lowered), _) = within(&self.ranges)?
+        {
+            return Ok(lowered);
+        }
+        let any = vec![Interval::ANY; starts.domains.len()];
+        let (wide, held) = within(&any)?;
+        self.ranges = held.into_iter().map(|held| held.map_or(Interval::ANY, Interval::rounded)).collect();
+        let narrow = if self.ranges == any { None } else { within(&self.ranges)?.0 };
+        self.ranges = if narrow.is_some() { std::mem::take(&mut self.ranges) } else { any };
+        Ok(narrow.or(wide).expect("no value is outside the range of all ints"))
     }
 }

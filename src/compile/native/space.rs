@@ -68,6 +68,15 @@ impl<const N: usize> Space for Native<'_, N> {
         failed.map_or(Ok(()), |index| Err(Halt::FailedReading(states[index], reading)))
     }
 
+    /// Moves that add one member after another to a set lead to rising states, which is quickly seen.
+    fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
+        let pairs =
+            || moves.to.iter().zip(moves.to.iter().skip(1)).zip(moves.origins.iter().zip(moves.origins.iter().skip(1)));
+        (0..N.min(2)).all(|word| {
+            pairs().fold(false, |any, ((a, b), (ours, theirs))| any | (ours == theirs) & (a[word] >= b[word]))
+        })
+    }
+
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
         seen_words(self.compiled.layout.numbering())
     }

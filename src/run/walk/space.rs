@@ -130,8 +130,8 @@ impl Space for Sites<'_> {
         Ok(())
     }
 
-    fn never_repeats(&self) -> bool {
-        true
+    fn may_repeat(&self, _: &Moves<Site>) -> bool {
+        false
     }
 
     fn seen(&self) -> Box<dyn Seen<Site> + '_> {

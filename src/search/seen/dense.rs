@@ -33,32 +33,39 @@ impl Numbering {
     /// turns out to be no permutation goes to a hash table.
     pub fn new(count: u128, permutation: Option<Permutation>) -> Option<Self> {
         let plain = u64::try_from(count).ok().map(|count| Self { count, permutation: None });
-        let ranked = permutation.filter(|run| run.len <= 12 && run.bits <= 4 && count <= 1 << 63).map(|run| {
-            let rest = (count.div_ceil(1 << (run.shift + run.bits * run.len)) as u64) << run.shift;
-            Self { count: rest.saturating_mul((1..=u64::from(run.len)).product()), permutation }
-        });
+        let ranked =
+            permutation.filter(|run| run.len <= 12 && matches!(run.bits, 3 | 4) && count <= 1 << 63).map(|run| {
+                let rest = (count.div_ceil(1 << (run.shift + run.bits * run.len)) as u64) << run.shift;
+                Self { count: rest.saturating_mul((1..=u64::from(run.len)).product()), permutation }
+            });
         let cached = plain.filter(|plain| plain.count <= 1 << 27);
         [cached, ranked, plain].into_iter().flatten().find(|numbering| numbering.count <= MOST_STATES)
     }
 }
 
+/// The number of a state in which the run is no permutation.
+const UNNUMBERED: u64 = u64::MAX;
+
 impl Permutation {
-    /// The state's number: what lies outside the run, then the run's rank.
-    #[inline(always)]
-    fn number(self, state: u64) -> Option<u64> {
-        let mut items = state >> self.shift;
-        let mut number = (items >> (self.bits * self.len)) << self.shift | state & ((1 << self.shift) - 1);
-        // Nibble `i` counts the values below `i` that have not been met.
-        let mut smaller: u64 = 0xFEDC_BA98_7654_3210;
-        let mut met = 0u32;
-        for left in (1..=u64::from(self.len)).rev() {
-            let item = (items & ((1 << self.bits) - 1)) as u32;
-            items >>= self.bits;
-            number = number.wrapping_mul(left).wrapping_add(smaller >> (4 * item) & 15);
-            smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << (4 * item));
-            met |= 1 << item;
-        }
-        (met == (1 << self.len) - 1).then_some(number)
+    /// Replaces `numbers` with that of each state: what lies outside the run, then the run's rank.
+    fn number<const BITS: u32, const N: usize>(self, states: &[[u64; N]], numbers: &mut Vec<u64>) {
+        // Nibble `i` of `smaller` counts the values below `i` that have not been met, and meeting one takes this off it.
+        const NONE_MET: u64 = 0xFEDC_BA98_7654_3210;
+        let met: [u64; 16] = std::array::from_fn(|item| 0x1111_1111_1111_1110 << (4 * item));
+        let all_met = met[..self.len as usize].iter().fold(NONE_MET, |smaller, met| smaller.wrapping_sub(*met));
+        numbers.clear();
+        numbers.extend(states.iter().map(|state| state[0]).map(|state| {
+            let mut items = state >> self.shift;
+            let mut number = (items >> (BITS * self.len)) << self.shift | state & ((1 << self.shift) - 1);
+            let mut smaller = NONE_MET;
+            for left in (1..u64::from(self.len) + 1).rev() {
+                let item = items % (1 << BITS);
+                items >>= BITS;
+                number = number.wrapping_mul(left).wrapping_add(smaller >> (4 * item) & 15);
+                smaller = smaller.wrapping_sub(met[item as usize]);
+            }
+            if smaller == all_met { number } else { UNNUMBERED }
+        }));
     }
 }
 
@@ -67,11 +74,12 @@ pub(super) struct Dense<const N: usize> {
     /// Empty until they are earned.
     bits: Vec<u64>,
     others: Table<N>,
+    numbers: Vec<u64>,
 }
 
 impl<const N: usize> Dense<N> {
     pub fn new(numbering: Numbering) -> Self {
-        Self { numbering, bits: Vec::new(), others: Table::default() }
+        Self { numbering, bits: Vec::new(), others: Table::default(), numbers: Vec::new() }
     }
 
     fn earn_bits(&mut self, budget: &Budget) -> Result<()> {
@@ -95,12 +103,18 @@ impl<const N: usize> Seen<[u64; N]> for Dense<N> {
         let bits = self.bits.as_mut_slice();
         match self.numbering.permutation {
             _ if bits.is_empty() => self.others.sift(states, tags, budget)?,
-            None => compact(states, tags, |state| set(bits, state[0])),
+            None => {
+                // Most moves lead to old states. Sifting those out first spares a store that later loads might wait for.
+                compact(states, tags, |_, state| bits[(state[0] / 64) as usize] & 1 << (state[0] % 64) == 0);
+                compact(states, tags, |_, state| set(bits, state[0]));
+            }
             Some(run) => {
+                let number = if run.bits == 3 { Permutation::number::<3, N> } else { Permutation::number::<4, N> };
+                number(run, states, &mut self.numbers);
                 self.others.reserve(states.len(), budget)?;
-                compact(states, tags, |state| match run.number(state[0]) {
-                    Some(number) => set(bits, number),
-                    None => self.others.insert(state),
+                compact(states, tags, |index, state| match self.numbers[index] {
+                    UNNUMBERED => self.others.insert(state),
+                    number => set(bits, number),
                 });
             }
         }

@@ -50,20 +50,20 @@ pub fn retain_flagged<T>(items: &mut Vec<T>, flags: &[bool]) {
 
 /// Keeps the states that pass, without a branch on the test: whether a state is new cannot be predicted.
 #[inline(always)]
-fn compact<S: Copy>(states: &mut Vec<S>, tags: &mut Vec<u32>, mut passes: impl FnMut(S) -> bool) {
+fn compact<S: Copy>(states: &mut Vec<S>, tags: &mut Vec<u32>, mut passes: impl FnMut(usize, S) -> bool) {
     let mut kept = 0;
     let slots = states.as_mut_slice();
     if tags.is_empty() {
         for index in 0..slots.len() {
             let state = slots[index];
             slots[kept] = state;
-            kept += usize::from(passes(state));
+            kept += usize::from(passes(index, state));
         }
     } else {
         for index in 0..slots.len() {
             let state = slots[index];
             (slots[kept], tags[kept]) = (state, tags[index]);
-            kept += usize::from(passes(state));
+            kept += usize::from(passes(index, state));
         }
     }
     states.truncate(kept);

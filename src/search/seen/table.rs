@@ -82,7 +82,7 @@ impl<const N: usize> Seen<[u64; N]> for Table<N> {
             // These loads do not wait for one another, as those of the branching loop below would.
             std::hint::black_box(states.iter().fold(0, |any, &state| any | self.words[self.home(state) * N]));
         }
-        compact(states, tags, |state| self.insert(state));
+        compact(states, tags, |_, state| self.insert(state));
         Ok(())
     }
 }

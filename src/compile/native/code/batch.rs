@@ -12,7 +12,8 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use cranelift_frontend::Variable;
 
 use super::function::{Call, Status};
-use super::values::{MEMORY, Values, Words};
+use super::rows::Rows;
+use super::values::{Values, Words};
 use super::{count_emits, has_loop};
 use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
 
@@ -23,11 +24,10 @@ const MANY_MOVES: usize = 64;
 
 struct Batch<'v, 'a> {
     values: &'v mut Values<'a>,
-    columns: [Value; 3],
-    wants_origins: bool,
+    rows: Rows,
     emits: usize,
-    index: Variable,
-    made: Variable,
+    /// The index of the current state.
+    place: Value,
     fuel: Variable,
     /// With more rows made than this, there may be no room for those of one more state or round.
     last_row: Value,
@@ -39,58 +39,34 @@ struct Batch<'v, 'a> {
 }
 
 pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
-    let fields = [offset_of!(Call, done), offset_of!(Call, made), offset_of!(Call, made), offset_of!(Call, fuel)];
-    let [index, made, settled, fuel] = fields.map(|field| {
-        let (variable, first) = (values.builder.declare_var(I64), values.given(field));
-        values.builder.def_var(variable, first);
-        variable
-    });
+    let fields = [offset_of!(Call, done), offset_of!(Call, made), offset_of!(Call, fuel)];
+    let [index, settled, fuel] = fields.map(|field| values.variable_from(field));
     let [states, count, room] =
         [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, room)].map(|at| values.given(at));
-    let columns =
-        [offset_of!(Call, words), offset_of!(Call, costs), offset_of!(Call, origins)].map(|at| values.given(at));
     let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| values.builder.create_block());
-    let (emits, loops) = (count_emits(steps), has_loop(steps));
+    let (rows, emits, loops) = (Rows::new(values, wants_origins), count_emits(steps), has_loop(steps));
     let last_row = values.builder.ins().iadd_imm_s(room, -(emits as i64));
     values.hoist(Step::reads(steps), Stage::State);
     values.builder.ins().jump(head, []);
 
     values.builder.switch_to_block(head);
-    let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(made));
+    let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(rows.made));
     values.builder.def_var(settled, so_far);
     let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
     values.go_on_if(is_left, true, done);
     values.words = Words::At(values.address(states, place, 8 * values.routine.used.len()));
     let assumed = Vec::new();
-    let mut batch = Batch {
-        values,
-        columns,
-        wants_origins,
-        emits,
-        index,
-        made,
-        fuel,
-        last_row,
-        fault,
-        out_of_room,
-        out_of_fuel,
-        assumed,
-    };
+    let mut batch = Batch { values, rows, emits, place, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
     if loops {
         batch.check_room();
     }
     batch.steps(steps);
-    let next = values.builder.ins().iadd_imm_s(place, 1);
-    values.builder.def_var(index, next);
+    values.step_up(index);
     values.builder.ins().jump(head, []);
 
-    let reported = [(fields[0], index), (fields[2], settled), (fields[3], fuel)];
-    let exits = [
-        (done, Status::Done),
-        (fault, Status::Fault),
-        (out_of_room, Status::OutOfRoom),
-        (out_of_fuel, Status::OutOfFuel),
-    ];
+    let reported = [(fields[0], index), (fields[1], settled), (fields[2], fuel)];
+    let exits =
+        [(done, Status::Done), (fault, Status::Fault), (out_of_room, Status::OutOfRoom), (out_of_fuel, Status::Paused)];
     exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported[..2 + usize::from(loops)]));
 }
 
@@ -98,37 +74,15 @@ impl Batch<'_, '_> {
     fn steps(&mut self, steps: &[Step]) {
         for step in steps {
             match step {
-                Step::Fault(condition) => {
-                    let fails = self.values.value(*condition);
-                    self.values.go_on_if(fails, false, self.fault);
+                Step::Fault(_) => self.values.go_on_unless_faulty(std::slice::from_ref(step), self.fault),
+                Step::Emit { condition, words, cost } => {
+                    let condition = if self.assumed.contains(condition) { Node::TRUE } else { *condition };
+                    self.rows.emit(self.values, self.place, condition, words, *cost);
                 }
-                Step::Emit { condition, words, cost } => self.emit(*condition, words, *cost),
                 Step::When(condition, steps) => self.when(*condition, steps),
                 Step::Loop(looped) => self.repeat(looped),
             }
         }
-    }
-
-    /// The row is written whether or not the condition holds, and kept only if it does.
-    fn emit(&mut self, condition: Node, words: &[Node], cost: Option<Node>) {
-        let (values, [word_column, costs, origins]) = (&mut *self.values, self.columns);
-        let row = values.builder.use_var(self.made);
-        let address = values.address(word_column, row, 8 * words.len());
-        for (&word, offset) in words.iter().zip((0..).step_by(8)) {
-            let word = values.int(word);
-            values.builder.ins().store(MEMORY, word, address, offset);
-        }
-        if let Some(cost) = cost {
-            let (cost, address) = (values.int(cost), values.address(costs, row, 8));
-            values.builder.ins().store(MEMORY, cost, address, 0);
-        }
-        if self.wants_origins {
-            let (origin, address) = (values.builder.use_var(self.index), values.address(origins, row, 4));
-            values.builder.ins().istore32(MEMORY, origin, address, 0);
-        }
-        let kept = values.int(if self.assumed.contains(&condition) { Node::TRUE } else { condition });
-        let made = values.builder.ins().iadd(row, kept);
-        values.builder.def_var(self.made, made);
     }
 
     fn when(&mut self, condition: Node, steps: &[Step]) {
@@ -206,7 +160,7 @@ impl Batch<'_, '_> {
 
     /// Until the next check, no `Emit` runs more than once.
     fn check_room(&mut self) {
-        let made = self.values.builder.use_var(self.made);
+        let made = self.values.builder.use_var(self.rows.made);
         let is_full = self.values.builder.ins().icmp(IntCC::SignedGreaterThan, made, self.last_row);
         self.values.go_on_if(is_full, false, self.out_of_room);
     }

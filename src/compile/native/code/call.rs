@@ -111,8 +111,8 @@ impl Machine {
             match status {
                 Status::Done | Status::Goal => return Ok(None),
                 Status::OutOfRoom => call.room *= 2,
-                Status::OutOfFuel if call.done > done => {}
-                Status::OutOfFuel | Status::Fault => return Ok(Some(call.done)),
+                Status::Paused if call.done > done => {}
+                Status::Paused | Status::Fault => return Ok(Some(call.done)),
             }
         }
     }

@@ -36,7 +36,8 @@ pub enum Status {
     Done,
     Fault,
     OutOfRoom,
-    OutOfFuel,
+    /// It has done its share for one call.
+    Paused,
     Goal,
 }
 

@@ -3,6 +3,8 @@
 mod batch;
 mod call;
 mod function;
+mod picks;
+mod rows;
 mod sweep;
 mod values;
 
@@ -13,12 +15,13 @@ pub use call::{Machine, Output};
 use super::ir::{Step, tabulate};
 use super::routine::{Entry, Routine};
 use function::Function;
+use picks::Picks;
 
 pub struct Code {
     routine: Routine,
     /// By entry, without origins and with them. `None` if the system refuses executable memory.
     batches: Vec<[OnceLock<Option<Function>>; 2]>,
-    /// How many moves, or values, the steps of each entry put out if no loop repeats them.
+    /// How many moves, or values, the steps of each entry need room for at each state, before they check for more.
     emits: Vec<usize>,
     has_costs: bool,
     /// `None` also for rules that it does not suit.
@@ -29,7 +32,11 @@ impl Code {
     pub fn new(mut routine: Routine) -> Self {
         tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, steps)| steps));
         let batches = routine.entries.iter().map(|_| Default::default()).collect();
-        let emits = routine.entries.iter().map(|(_, steps)| count_emits(steps)).collect();
+        let emits = routine.entries.iter().map(|(_, steps)| match Picks::of(steps) {
+            Some(picks) => routine.graph.interval(picks.item).count() as usize,
+            None => count_emits(steps),
+        });
+        let emits = emits.collect();
         let moves = Step::all(routine.steps(Entry::Moves).unwrap_or(&[]));
         let has_costs = moves.iter().any(|step| matches!(step, Step::Emit { cost: Some(_), .. }));
         Self { routine, batches, emits, has_costs, sweep: OnceLock::new() }
@@ -41,7 +48,12 @@ impl Code {
 
     fn batch(&self, index: usize, wants_origins: bool) -> Option<&Function> {
         let (routine, steps) = (&self.routine, &self.routine.entries[index].1);
-        let compile = || Function::new(routine, |values| batch::build(values, steps, wants_origins));
+        let compile = || {
+            Function::new(routine, |values| match Picks::of(steps) {
+                Some(picks) => picks.build(values, steps, wants_origins),
+                None => batch::build(values, steps, wants_origins),
+            })
+        };
         self.batches[index][usize::from(wants_origins)].get_or_init(compile).as_ref()
     }
 

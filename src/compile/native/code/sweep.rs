@@ -6,7 +6,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 
@@ -68,14 +68,16 @@ pub fn build(values: &mut Values) {
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, first, end);
     values.go_on_if(is_left, true, exhausted);
     values.builder.def_var(layer_end, end);
-    step_up(values, depth);
+    values.step_up(depth);
     values.builder.ins().jump(next_state, []);
 
     values.builder.switch_to_block(next_state);
-    let place = step_up(values, head);
+    let place = values.builder.use_var(head);
     let address = values.address(queue, place, 4);
     values.words = Words::One(values.builder.ins().uload32(MEMORY, address, 0));
-    sweep.faults(moves);
+    values.step_up(head);
+    // All of a state's faults come before its moves, since a state that fails has none.
+    values.go_on_unless_faulty(moves, fault);
     for step in Step::all(moves) {
         if let Step::Emit { condition, words, .. } = step {
             sweep.try_move(*condition, words[0]);
@@ -91,25 +93,7 @@ pub fn build(values: &mut Values) {
     exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported));
 }
 
-/// Adds one to a variable, and gives what it was.
-fn step_up(values: &mut Values, variable: Variable) -> Value {
-    let before = values.builder.use_var(variable);
-    let after = values.builder.ins().iadd_imm_s(before, 1);
-    values.builder.def_var(variable, after);
-    before
-}
-
 impl Sweep<'_, '_> {
-    /// All of a state's faults come before its moves, since a state that fails has none.
-    fn faults(&mut self, steps: &[Step]) {
-        for step in Step::all(steps) {
-            if let Step::Fault(condition) = step {
-                let fails = self.values.value(*condition);
-                self.values.go_on_if(fails, false, self.fault);
-            }
-        }
-    }
-
     fn try_move(&mut self, condition: Node, word: Node) {
         let (after, mark, mut tests) = (self.values.builder.create_block(), self.values.mark(), Vec::new());
         self.values.graph.conjuncts(condition, &mut tests);
@@ -131,13 +115,14 @@ impl Sweep<'_, '_> {
             values.check(state, Interval::new(0, low_bits(values.routine.used[0])));
         }
         let mark = values.address(self.seen, state, 1);
-        let is_seen = values.builder.ins().load(cranelift_codegen::ir::types::I8, MEMORY, mark, 0);
+        let is_seen = values.builder.ins().load(I8, MEMORY, mark, 0);
         values.go_on_if(is_seen, false, if_seen);
-        let one = values.number(1);
-        values.builder.ins().istore8(MEMORY, one, mark, 0);
-        let place = step_up(values, self.tail);
+        let one = values.builder.ins().iconst(I8, 1);
+        values.builder.ins().store(MEMORY, one, mark, 0);
+        let place = values.builder.use_var(self.tail);
         let address = values.address(self.queue, place, 4);
         values.builder.ins().istore32(MEMORY, state, address, 0);
+        values.step_up(self.tail);
         let (goal, fault, found) = (self.goal, self.fault, self.found);
         values.at_state(state, |values| {
             for step in goal {

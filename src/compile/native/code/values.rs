@@ -5,10 +5,10 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, TrapCode, Value};
-use cranelift_frontend::FunctionBuilder;
+use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::function::{Call, Status};
-use crate::compile::native::ir::{Field, Graph, Interval, Kind, Node, Op, Stage, TableId, low_bits};
+use crate::compile::native::ir::{Field, Graph, Interval, Kind, Node, Op, Stage, Step, TableId, low_bits};
 use crate::compile::native::routine::Routine;
 
 /// No access can fault, and those to the arena may be unaligned.
@@ -58,6 +58,19 @@ impl<'a> Values<'a> {
         self.builder.ins().load(I64, MEMORY, self.call, offset as i32)
     }
 
+    /// A variable that starts as a field of the `Call`.
+    pub fn variable_from(&mut self, offset: usize) -> Variable {
+        let (variable, first) = (self.builder.declare_var(I64), self.given(offset));
+        self.builder.def_var(variable, first);
+        variable
+    }
+
+    pub fn step_up(&mut self, variable: Variable) {
+        let before = self.builder.use_var(variable);
+        let after = self.builder.ins().iadd_imm_s(before, 1);
+        self.builder.def_var(variable, after);
+    }
+
     pub fn report(&mut self, offset: usize, value: Value) {
         self.builder.ins().store(MEMORY, value, self.call, offset as i32);
     }
@@ -80,8 +93,18 @@ impl<'a> Values<'a> {
         self.builder.switch_to_block(next);
     }
 
+    /// Tests every fault of some steps that hold no loop.
+    pub fn go_on_unless_faulty(&mut self, steps: &[Step], otherwise: Block) {
+        for step in Step::all(steps) {
+            if let Step::Fault(condition) = step {
+                let fails = self.value(*condition);
+                self.go_on_if(fails, false, otherwise);
+            }
+        }
+    }
+
     /// Fills a block that reports some variables and returns.
-    pub fn exit(&mut self, block: Block, status: Status, reported: &[(usize, cranelift_frontend::Variable)]) {
+    pub fn exit(&mut self, block: Block, status: Status, reported: &[(usize, Variable)]) {
         self.builder.switch_to_block(block);
         self.builder.set_cold_block(block);
         for &(offset, variable) in reported {
@@ -199,6 +222,9 @@ impl<'a> Values<'a> {
 
     fn field(&mut self, Field { word, shift, bits }: Field) -> Value {
         let whole = match self.words {
+            Words::At(address) if bits == 8 && shift % 8 == 0 && cfg!(target_endian = "little") => {
+                return self.builder.ins().uload8(I64, MEMORY, address, (8 * word + shift / 8) as i32);
+            }
             Words::At(address) => self.builder.ins().load(I64, MEMORY, address, 8 * word as i32),
             Words::One(whole) => whole,
         };
@@ -267,7 +293,6 @@ impl<'a> Values<'a> {
             Kind::MinUnsigned => ins.umin(a, b),
             Kind::Popcount => ins.popcnt(a),
             Kind::TrailingZeros => ins.ctz(a),
-            Kind::ReverseBits => ins.bitrev(a),
             Kind::Bit => {
                 let shifted = ins.ushr(a, b);
                 self.builder.ins().band_imm_u(shifted, 1)

@@ -27,6 +27,11 @@ impl Interval {
         (self.low == self.high).then_some(self.low)
     }
 
+    /// What is taken from a value to give its code.
+    pub fn base(self) -> i64 {
+        if self == Self::ANY { 0 } else { self.low }
+    }
+
     pub fn count(self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
     }
@@ -46,6 +51,13 @@ impl Interval {
     /// The least interval of the form `0..2^n` that holds this one, which is not negative.
     pub fn filled(self) -> Self {
         Self::new(0, low_bits(64 - self.high.leading_zeros()))
+    }
+
+    /// An interval that holds this one, and whose ends are 0 or next to a power of two.
+    pub fn rounded(self) -> Self {
+        let filled = |end: i64| Self::new(0, end.max(0)).filled().high;
+        let wide = Self::new(if self.low < 0 { !filled(!self.low) } else { 0 }, filled(self.high));
+        if wide.count() > 1 << 62 { Self::ANY } else { wide }
     }
 
     /// The results of a sum, a difference, a product, a left shift or a power, if none of them can fail or wrap round.

@@ -9,37 +9,44 @@ const MOST_ITEMS: i64 = 62;
 const MOST_DEPTH: usize = 6;
 
 impl Graph {
-    /// Turns a counting loop that carries nothing into one over the items for which its body may do something. It tells
-    /// whether it did, which it does only if a look-up in the state rules items out.
-    pub fn filter(&mut self, looped: &mut Loop) -> bool {
-        let Over::Count(count) = looped.over else { return false };
-        let steps = Step::all(&looped.body);
-        let is_short = self.interval(count).is_within(Interval::new(0, MOST_ITEMS));
-        if !is_short || !looped.carried.is_empty() || steps.iter().any(|step| matches!(step, Step::Loop(_))) {
-            return false;
+    /// Turns a counting loop that carries nothing into one over the items for which its body may do something, if a
+    /// look-up in the state rules items out. It gives the faults that can then be tested once, before the loop.
+    pub fn filter(&mut self, looped: &mut Loop) -> Vec<Step> {
+        let Over::Count(count) = looped.over else { return Vec::new() };
+        let (steps, range) = (Step::all(&looped.body), self.interval(count));
+        let has_loop = steps.iter().any(|step| matches!(step, Step::Loop(_)));
+        if !range.is_within(Interval::new(0, MOST_ITEMS)) || !looped.carried.is_empty() || has_loop {
+            return Vec::new();
         }
-        let effects = steps.iter().filter_map(|step| match step {
-            Step::Fault(condition) | Step::Emit { condition, .. } => Some(*condition),
-            _ => None,
-        });
-        let mut lanes = Lanes { graph: self, item: looped.item, has_look_up: false };
-        let (masks, unsettled): (Vec<_>, Vec<_>) = effects.map(|condition| lanes.of_condition(condition)).unzip();
-        let mask = lanes.graph.join(Kind::Or, Node::ZERO, masks);
-        if !lanes.has_look_up || lanes.graph.as_constant(mask).is_some() {
-            return false;
+        let mut lanes = Lanes { graph: self, item: looped.item, bytes: (range.high + 7) / 8, has_look_up: false };
+        let (all, mut mask, mut faults, mut kept) = (lanes.below(count), Node::ZERO, Vec::new(), Vec::new());
+        for step in steps {
+            let (Step::Fault(condition) | Step::Emit { condition, .. }) = step else { continue };
+            let (passing, unsettled) = lanes.of_condition(*condition);
+            if matches!(step, Step::Fault(_)) && unsettled == Node::TRUE {
+                let failing = lanes.graph.and(passing, all);
+                faults.push(Step::Fault(lanes.graph.differs(failing, Node::ZERO)));
+            } else {
+                mask = lanes.graph.or(mask, passing);
+                kept.push((step, unsettled));
+            }
         }
-        let all = lanes.below(count);
+        if !lanes.has_look_up || self.as_constant(mask).is_some() {
+            return Vec::new();
+        }
         looped.over = Over::Bits(self.and(mask, all));
-        if let (&[condition], Some(Step::Emit { words, cost, .. })) = (&unsettled[..], steps.last()) {
+        if let [(Step::Emit { words, cost, .. }, condition)] = kept[..] {
             looped.body = vec![Step::Emit { condition, words: words.clone(), cost: *cost }];
         }
-        true
+        faults
     }
 }
 
 struct Lanes<'g> {
     graph: &'g mut Graph,
     item: Node,
+    /// How many bytes of a mask hold items.
+    bytes: i64,
     has_look_up: bool,
 }
 
@@ -89,12 +96,27 @@ impl Lanes<'_> {
     fn looked_up(&mut self, word: Node, place: Node) -> Option<Node> {
         let (slope, start) = self.line(place, 0)?;
         self.has_look_up |= self.graph.stage(word) > Stage::Batch;
-        let (word, start) = match slope {
-            1 => (word, start),
-            -1 => (self.graph.unary(Kind::ReverseBits, word), self.graph.with(Kind::Xor, start, -1)),
-            _ => return None,
-        };
-        Some(self.graph.binary(Kind::RotateRight, word, start))
+        match slope {
+            1 => Some(self.graph.binary(Kind::RotateRight, word, start)),
+            -1 => {
+                let lowest = self.graph.with(Kind::Sub, start, 8 * self.bytes - 1);
+                let window = self.graph.binary(Kind::RotateRight, word, lowest);
+                Some(self.reversed(window))
+            }
+            _ => None,
+        }
+    }
+
+    /// The bits of a mask's bytes, from last to first.
+    fn reversed(&mut self, window: Node) -> Node {
+        let (graph, bytes) = (&mut *self.graph, self.bytes);
+        let table = graph.table((0..=u8::MAX).map(|byte| byte.reverse_bits().into()), false);
+        (0..bytes).fold(Node::ZERO, |reversed, place| {
+            let byte = graph.with(Kind::Shr, window, 8 * place);
+            let byte = graph.with(Kind::And, byte, 255);
+            let (turned, earlier) = (graph.load(table, byte), graph.with(Kind::Shl, reversed, 8));
+            graph.or(earlier, turned)
+        })
     }
 
     fn less(&mut self, a: Node, b: Node) -> Option<Node> {

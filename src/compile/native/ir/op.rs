@@ -64,7 +64,6 @@ pub enum Kind {
     LessUnsigned,
     Popcount,
     TrailingZeros,
-    ReverseBits,
     IsPrime,
 }
 
@@ -75,7 +74,7 @@ impl Op {
             Self::Binary(Kind::IsPrime, ..) => 1000,
             Self::Binary(Kind::Power | Kind::PowerFails | Kind::Gcd, ..) => 50,
             Self::Binary(Kind::Div | Kind::Rem, ..) => 4,
-            Self::Load(..) | Self::Select(..) => 2,
+            Self::Load(..) | Self::Select(..) | Self::Binary(Kind::Eq | Kind::Less | Kind::LessUnsigned, ..) => 2,
             _ => 1,
         }
     }
@@ -125,7 +124,6 @@ impl Kind {
             Self::LessUnsigned => ((a as u64) < b as u64).into(),
             Self::Popcount => a.count_ones().into(),
             Self::TrailingZeros => a.trailing_zeros().into(),
-            Self::ReverseBits => a.reverse_bits(),
             Self::IsPrime => u64::try_from(a).is_ok_and(is_prime).into(),
         }
     }

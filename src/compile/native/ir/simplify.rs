@@ -194,10 +194,14 @@ impl Graph {
         }
         // A change that may or may not be made is a change by something or by nothing.
         for kind in [Kind::Or, Kind::Add] {
-            if let Some(change) = self.change(kind, a, b) {
-                let change = self.select(condition, change, Node::ZERO);
-                return self.binary(kind, b, change);
-            }
+            let changes = (self.change(kind, a, b), self.change(kind, b, a));
+            let (kept, ours, theirs) = match changes {
+                (Some(change), _) => (b, change, Node::ZERO),
+                (_, Some(change)) => (a, Node::ZERO, change),
+                _ => continue,
+            };
+            let change = self.select(condition, ours, theirs);
+            return self.binary(kind, kept, change);
         }
         self.node(Op::Select(condition, a, b), self.interval(a).hull(self.interval(b)))
     }

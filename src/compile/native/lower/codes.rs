@@ -11,7 +11,7 @@ use crate::value::Value;
 impl Lowering<'_> {
     pub(super) fn decode(&mut self, codec: &Codec, code: Node) -> Lowered<Sym> {
         match codec {
-            Codec::Int => Ok(Sym::Scalar(code)),
+            Codec::Int(range) => Ok(Sym::Scalar(self.graph.with(Kind::Add, code, range.base()))),
             Codec::Listed(values, varies) => self.known_item(values, *varies, code),
             &Codec::Board(_, [layers, rows, cols], _) => {
                 Ok(Sym::Cell([(rows + cols, layers), (cols, rows), (0, cols)].map(|(shift, bits)| {
@@ -27,7 +27,10 @@ impl Lowering<'_> {
         let outside = || Ok((vec![Node::ZERO; form.atoms()], Node::FALSE));
         let (code, is_inside) = match form {
             _ if matches!(value, Sym::Void) => return outside(),
-            Form::Atom(Codec::Int) => (self.scalar(value), Node::TRUE),
+            Form::Atom(Codec::Int(range)) => {
+                let value = self.scalar(value);
+                (self.graph.with(Kind::Sub, value, range.base()), Node::TRUE)
+            }
             Form::Atom(Codec::Listed(values, varies)) => self.place_in(values, *varies, value)?,
             Form::Atom(Codec::Board(shape, bits, varies)) => {
                 let (extents, cell) = (self.extents_of(*shape, *varies)?, self.parts(value));

@@ -12,7 +12,13 @@ impl Lowering<'_> {
     pub(super) fn require(&mut self, flag: Node) {
         let flag = self.settled(flag);
         self.guard = self.graph.and(self.guard, flag);
+        let known = self.facts.len();
         self.graph.conjuncts(flag, &mut self.facts);
+        for place in known..known + RECALLED {
+            let Some(&fact) = self.facts.get(place) else { break };
+            let denied = self.graph.negated(fact).and_then(|either| self.graph.operands_of(Kind::Or, either));
+            self.facts.extend(denied.into_iter().flat_map(<[_; 2]>::from).map(|flag| self.graph.not(flag)));
+        }
     }
 
     pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
@@ -81,18 +87,22 @@ impl Lowering<'_> {
     /// The interval of a node wherever the guard holds. It may settle tests, but never stand for the node's own.
     pub(super) fn bounds(&self, node: Node) -> Interval {
         let (base, offset) = self.graph.split(node);
-        let of = |node| self.graph.interval(node);
-        let mut bounds = of(base);
+        let shifted =
+            Interval::exact(Kind::Add, self.narrowed(base, self.graph.interval(base)), Interval::new(offset, offset));
+        self.narrowed(node, shifted.unwrap_or(self.graph.interval(node)))
+    }
+
+    fn narrowed(&self, node: Node, mut bounds: Interval) -> Interval {
         for &fact in self.facts.iter().rev().take(RECALLED) {
             let denied = self.graph.negated(fact);
             let Some((a, b)) = self.graph.operands_of(Kind::Less, denied.unwrap_or(fact)) else { continue };
             let (lower, upper, gap) = if denied.is_some() { (b, a, 0) } else { (a, b, 1) };
-            if lower == base {
-                bounds.high = bounds.high.min(of(upper).high.saturating_sub(gap));
-            } else if upper == base {
-                bounds.low = bounds.low.max(of(lower).low.saturating_add(gap));
+            if lower == node {
+                bounds.high = bounds.high.min(self.graph.interval(upper).high.saturating_sub(gap));
+            } else if upper == node {
+                bounds.low = bounds.low.max(self.graph.interval(lower).low.saturating_add(gap));
             }
         }
-        Interval::exact(Kind::Add, bounds, Interval::new(offset, offset)).unwrap_or(of(node))
+        bounds
     }
 }

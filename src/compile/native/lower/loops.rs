@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
     fn is_filtered(&mut self, list: &Sym, tally: &Tally, body: &mut Body<'_, 'a>) -> Lowered<bool> {
         let (before, store) = (self.steps.len(), self.store.clone());
         match self.looped(list, tally.clone(), body) {
-            Ok(_) if matches!(self.steps[before..], [Step::Loop(ir::Loop { over: Over::Bits(_), .. })]) => {
+            Ok(_) if matches!(self.steps[before..], [.., Step::Loop(ir::Loop { over: Over::Bits(_), .. })]) => {
                 return Ok(true);
             }
             Err(limit @ Refusal::Limit(_)) => return Err(limit),
@@ -182,7 +182,7 @@ impl<'a> Lowering<'a> {
             looped.until = inner.flag;
         } else if tally.values.is_empty() && nexts[0] == inner.flag {
             (looped.carried, inner.flag) = (Vec::new(), tally.flag);
-            self.graph.filter(&mut looped);
+            self.steps.extend(self.graph.filter(&mut looped));
         }
         self.steps.push(Step::Loop(looped));
         Ok(inner)

@@ -59,13 +59,18 @@ struct Lowering<'a> {
     copies: usize,
     work: usize,
     memo: Memo,
+    reach: Reach,
 }
 
-pub fn lower(rules: &Rules, layout: &Layout, is_general: bool) -> Lowered<Routine> {
+/// For each `int` variable, the values that moves may give it, if any changes it.
+pub type Reach = Vec<Option<Interval>>;
+
+pub fn lower(rules: &Rules, layout: &Layout, is_general: bool) -> Lowered<(Routine, Reach)> {
     let attempt = |copies| {
         let (graph, steps, facts, locals) = (Graph::new(), Vec::new(), Vec::new(), Vec::new());
         let (guard, store, memo) = (Node::TRUE, Store::default(), Memo::default());
-        Lowering { rules, layout, graph, is_general, steps, guard, facts, store, locals, copies, work: 0, memo }
+        let reach = vec![None; layout.variables.len()];
+        Lowering { rules, layout, graph, is_general, steps, guard, facts, store, locals, copies, work: 0, memo, reach }
             .routine()
     };
     attempt(COPIES[0]).or_else(|refusal| match refusal {
@@ -77,7 +82,7 @@ pub fn lower(rules: &Rules, layout: &Layout, is_general: bool) -> Lowered<Routin
 const TOO_LARGE: &str = "rules this large";
 
 impl Lowering<'_> {
-    fn routine(mut self) -> Lowered<Routine> {
+    fn routine(mut self) -> Lowered<(Routine, Reach)> {
         let (rules, find) = (self.rules, self.rules.find);
         self.store = self.first_store()?;
         self.moves()?;
@@ -98,7 +103,7 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        Ok(Routine { graph: self.graph, entries, used: self.layout.used.clone() })
+        Ok((Routine { graph: self.graph, entries, used: self.layout.used.clone() }, self.reach))
     }
 
     /// The steps that put out the value of an expression at a state.

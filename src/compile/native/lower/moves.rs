@@ -157,6 +157,7 @@ impl Lowering<'_> {
         let passes = self.unless_any(Node::TRUE, &program.filters)?;
         self.require(passes);
         self.skippable(|this| {
+            this.note_reach(first)?;
             let words = this.words(first);
             this.store = first.clone();
             let cost = rule.cost.as_ref().map_or(Ok(Node::ONE), |cost| this.scalar_of(cost))?;

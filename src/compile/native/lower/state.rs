@@ -120,7 +120,7 @@ impl Lowering<'_> {
     pub(super) fn atom(&mut self, view: &View, index: usize) -> Node {
         let (register, shift) = self.address(view, index);
         let register = self.graph.pick(&view.registers, register);
-        self.bits_of(register, shift, view.bits)
+        if view.atoms == 1 { register } else { self.bits_of(register, shift, view.bits) }
     }
 
     pub(super) fn bits_of(&mut self, word: Node, shift: Node, bits: u32) -> Node {
@@ -168,6 +168,20 @@ impl Lowering<'_> {
                 graph.or(cleared, placed)
             });
         }
+    }
+
+    /// Notes the values that this move may give to the `int` variables.
+    pub(super) fn note_reach(&mut self, first: &Store) -> Lowered<()> {
+        for (index, slot) in self.layout.variables.iter().enumerate() {
+            let has_changed =
+                || self.store.registers[slot.registers.clone()] != first.registers[slot.registers.clone()];
+            if matches!(slot.form, Form::Atom(Codec::Int(_))) && has_changed() {
+                let value = self.variable(VariableId(index)).map(|value| self.scalar(&value))?;
+                let bounds = self.bounds(value);
+                self.reach[index] = Some(self.reach[index].map_or(bounds, |known| known.hull(bounds)));
+            }
+        }
+        Ok(())
     }
 
     /// The words of the state as it now is, each made by changing the word that came.
