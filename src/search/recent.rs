@@ -1,10 +1,7 @@
 //! A small memory of the states that a depth-first walk has met lately. Two orders of the same few moves lead to one
 //! state, and are walked close together, so even a table that fits a near cache cuts most repeated subtrees.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
-
+use super::mixer::hash;
 use super::{Cost, State};
 
 /// The table grows as the walk does, from the first size up to the second, in bytes.
@@ -31,11 +28,20 @@ impl<S: State> Recent<S> {
         }
     }
 
+    pub fn slots(&mut self) -> Slots<'_, S> {
+        Slots(&mut self.slots)
+    }
+}
+
+/// The table while it keeps its size, so that a loop need not look that up again and again.
+pub(super) struct Slots<'a, S>(&'a mut [(S, Cost)]);
+
+impl<S: State> Slots<'_, S> {
     /// Notes a state, and tells whether it is not known to have been met at this cost or less.
     #[inline(always)]
     pub fn is_new(&mut self, state: &S, cost: Cost) -> bool {
-        let index = FixedState::default().hash_one(state) as usize & (self.slots.len() - 1);
-        let (known, least) = &mut self.slots[index];
+        let index = (hash(state) >> 32) as usize & (self.0.len() - 1);
+        let (known, least) = &mut self.0[index];
         let before = std::hint::select_unpredictable(known == state, *least, Cost::MAX);
         (*known, *least) = (state.clone(), before.min(cost));
         cost < before

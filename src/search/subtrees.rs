@@ -4,6 +4,7 @@
 //! number of threads. At any one depth, nodes are met by start and then by the order of the moves.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::crew::{Abandoned, SharedJob};
 use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
@@ -11,7 +12,7 @@ use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
 /// The top of the tree is cut once it has this many nodes, or this many levels.
 const WIDE: usize = 1024;
 const TALL: usize = 48;
-const SUBTREES: usize = 128;
+const SUBTREES: usize = 64;
 
 /// Nodes of one depth. `costs` and `parents` are empty in a walk that has no use for them.
 pub(super) struct Level<S> {
@@ -78,9 +79,15 @@ impl<S: State> Search<'_, S> {
             top.push(children);
         }
         let (meter, size) = (self.meter, width.div_ceil(SUBTREES).max(1));
+        // The levels of a finished subtree serve the next, which spares the system making their pages again.
+        let spare = Mutex::new(Vec::new());
+        let lock = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
             let roots = index * size..width.min((index + 1) * size);
-            Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), abandoned).map(finish)
+            let mut below = lock().pop().unwrap_or_default();
+            let descent = Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), &mut below, abandoned);
+            lock().push(below);
+            descent.map(finish)
         };
         let shared =
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
@@ -105,9 +112,9 @@ impl<S: State> Branch<'_, S> {
         &self,
         roots: Range<usize>,
         mut descent: D,
+        below: &mut Vec<Level<S>>,
         abandoned: Abandoned,
     ) -> Result<D, Ending<S>> {
-        let mut below: Vec<Level<S>> = Vec::new();
         // For the last level of the top and each one below it, the nodes yet to expand.
         let mut waiting = vec![roots];
         while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {

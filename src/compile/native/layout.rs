@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::form::{Codec, Form};
 use super::ir::{Field, Interval, low_bits};
 use super::refusal::{Lowered, unsupported};
-use crate::eval::{Domain, State};
+use crate::eval::{Domain, Starts, State};
 use crate::program::Program;
 use crate::search::{Numbering, Permutation};
 use crate::value::Value;
@@ -19,6 +19,7 @@ pub const WIDTHS: [usize; 5] = [1, 2, 4, 8, 32];
 const SMALL_BITS: u32 = 4;
 
 pub struct Layout {
+    domains: Vec<Domain>,
     pub variables: Vec<Slot>,
     pub registers: Vec<Field>,
     /// How many bits of each word are used, from the lowest. The others are 0.
@@ -43,7 +44,8 @@ impl Layout {
     /// If `is_general`, sizes that vary between cases are rounded up. `ranges` has one for each variable, of
     /// which an `int` is packed as if it took no other values.
     pub fn new(program: &Program, domains: &[Domain], ranges: &[Interval], is_general: bool) -> Lowered<Self> {
-        let mut layout = Self { variables: Vec::new(), registers: Vec::new(), used: vec![0] };
+        let mut layout =
+            Self { domains: domains.to_vec(), variables: Vec::new(), registers: Vec::new(), used: vec![0] };
         let too_wide = "a state of more than 2048 bits";
         for ((variable, domain), &range) in program.variables.iter().zip(domains).zip(ranges) {
             let varies = is_general && program.domain_reads(&variable.domain).varies();
@@ -81,8 +83,15 @@ impl Layout {
         self.used.iter().sum()
     }
 
-    pub fn holds(&self, state: &[Value]) -> bool {
-        self.variables.iter().zip(state).all(|(slot, value)| slot.form.encode(value, &mut Vec::new()).is_some())
+    /// Whether the states of a search from these starts can be packed so. They may not be even in the same case, as a
+    /// grid's domain has the size of its first value, and the range of an `int` takes in its first values.
+    pub fn suits(&self, starts: &Starts) -> bool {
+        let holds = |(slot, value): (&Slot, &Value)| match slot.form {
+            Form::Atom(Codec::Int(range)) => range.holds(value.int()),
+            _ => true,
+        };
+        self.domains == starts.domains
+            && starts.states.iter().all(|state| self.variables.iter().zip(&state[..]).all(holds))
     }
 
     pub fn pack(&self, state: &[Value], words: &mut [u64]) {

@@ -3,6 +3,7 @@
 use super::{Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::search::mixer::hash;
 
 /// Beyond this many bytes a table is out of the nearer caches, and a batch's slots are fetched before they are needed.
 const CACHED: usize = 1 << 19;
@@ -66,12 +67,7 @@ impl<const N: usize> Table<N> {
 
     #[inline]
     fn home(&self, state: [u64; N]) -> usize {
-        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        let hash = state.iter().fold(0, |hash: u64, word| {
-            let product = u128::from(hash ^ word) * u128::from(ODD);
-            product as u64 ^ (product >> 64) as u64
-        });
-        (hash.wrapping_mul(ODD) >> self.shift) as usize
+        (hash(&state) >> self.shift) as usize
     }
 }
 

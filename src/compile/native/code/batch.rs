@@ -10,6 +10,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use cranelift_frontend::Variable;
+use foldhash::HashSet;
 
 use super::function::{Call, Status};
 use super::rows::Rows;
@@ -20,7 +21,7 @@ use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
 /// Whether a move is possible is hard to predict, so a branch pays only round this many operations or more.
 const WORTH_A_BRANCH: usize = 40;
 /// With more moves than this, few are likely to be possible, and each gets a branch.
-const MANY_MOVES: usize = 64;
+const MANY_MOVES: usize = 32;
 
 struct Batch<'v, 'a> {
     values: &'v mut Values<'a>,
@@ -72,6 +73,7 @@ pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
 
 impl Batch<'_, '_> {
     fn steps(&mut self, steps: &[Step]) {
+        let shared = self.shared(steps);
         for step in steps {
             match step {
                 Step::Fault(_) => self.values.go_on_unless_faulty(std::slice::from_ref(step), self.fault),
@@ -79,20 +81,34 @@ impl Batch<'_, '_> {
                     let condition = if self.assumed.contains(condition) { Node::TRUE } else { *condition };
                     self.rows.emit(self.values, self.place, condition, words, *cost);
                 }
-                Step::When(condition, steps) => self.when(*condition, steps),
+                Step::When(condition, steps) => self.when(*condition, steps, &shared),
                 Step::Loop(looped) => self.repeat(looped),
             }
         }
     }
 
-    fn when(&mut self, condition: Node, steps: &[Step]) {
+    /// The nodes that more than one of these steps needs, which no branch should skip. Among many moves, what a few have
+    /// in common is not worth working out for every state.
+    fn shared(&self, steps: &[Step]) -> HashSet<Node> {
+        let (mut needed, mut shared) = (HashSet::default(), HashSet::default());
+        let may_branch = self.emits <= MANY_MOVES && steps.iter().any(|step| matches!(step, Step::When(..)));
+        for step in steps.chunks(1).filter(|_| may_branch) {
+            shared.extend(self.values.missing(Step::reads(step)).into_iter().filter(|&node| !needed.insert(node)));
+        }
+        shared
+    }
+
+    fn when(&mut self, condition: Node, steps: &[Step], shared: &HashSet<Node>) {
         if condition == Node::TRUE || self.assumed.contains(&condition) {
             return self.steps(steps);
         }
         let holds = self.values.value(condition);
-        if self.emits <= MANY_MOVES && !has_loop(steps) && self.work(Step::reads(steps)) < WORTH_A_BRANCH {
+        let (common, own): (Vec<_>, _) =
+            self.values.missing(Step::reads(steps)).into_iter().partition(|node| shared.contains(node));
+        if self.emits <= MANY_MOVES && !has_loop(steps) && self.work(own) < WORTH_A_BRANCH {
             return self.steps(steps);
         }
+        self.values.hoist(common, Stage::Variable(u32::MAX));
         let (after, mark) = (self.values.builder.create_block(), self.values.mark());
         self.values.go_on_if(holds, true, after);
         self.assumed.push(condition);
@@ -103,8 +119,8 @@ impl Batch<'_, '_> {
         self.values.builder.switch_to_block(after);
     }
 
-    fn work(&self, roots: Vec<Node>) -> usize {
-        self.values.missing(roots).into_iter().map(|node| self.values.graph.op(node).work()).sum()
+    fn work(&self, nodes: Vec<Node>) -> usize {
+        nodes.into_iter().map(|node| self.values.graph.op(node).work()).sum()
     }
 
     fn repeat(&mut self, looped: &Loop) {
@@ -112,7 +128,7 @@ impl Batch<'_, '_> {
         let is_count = matches!(looped.over, Over::Count(_));
         let reads = [Step::reads(body), carried.iter().map(|carried| carried.next).collect(), vec![*until]].concat();
         self.values.hoist(reads.clone(), self.values.graph.stage(*item));
-        let (work, values) = (self.work(reads), &mut *self.values);
+        let (work, values) = (self.work(self.values.missing(reads)), &mut *self.values);
         let source = values.int(*source);
         let mut firsts = vec![BlockArg::Value(if is_count { values.number(0) } else { source })];
         firsts.extend(carried.iter().map(|carried| BlockArg::Value(values.int(carried.first))));

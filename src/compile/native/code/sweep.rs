@@ -33,6 +33,8 @@ struct Sweep<'v, 'a> {
     goal: &'a [Step],
     seen: Value,
     queue: Value,
+    /// The mark of a state that is met. As a constant it would be made again before each use.
+    one: Value,
     tail: Variable,
     fault: Block,
     found: Block,
@@ -49,8 +51,10 @@ pub fn build(values: &mut Values) {
     });
     let [next_start, next_layer, next_state, exhausted, fault, found] = [(); 6].map(|()| values.builder.create_block());
     values.hoist([Step::reads(moves), Step::reads(goal)].concat(), Stage::State);
+    let one = values.builder.ins().icmp_imm_s(IntCC::NotEqual, seen, 0);
+    let one = values.builder.ins().band_imm_u(one, 1);
     values.builder.ins().jump(next_start, []);
-    let mut sweep = Sweep { values, goal, seen, queue, tail, fault, found };
+    let mut sweep = Sweep { values, goal, seen, queue, one, tail, fault, found };
 
     sweep.values.builder.switch_to_block(next_start);
     let place = sweep.values.builder.use_var(tail);
@@ -78,11 +82,14 @@ pub fn build(values: &mut Values) {
     values.step_up(head);
     // All of a state's faults come before its moves, since a state that fails has none.
     values.go_on_unless_faulty(moves, fault);
-    for step in Step::all(moves) {
-        if let Step::Emit { condition, words, .. } = step {
-            sweep.try_move(*condition, words[0]);
-        }
-    }
+    let tries = Step::all(moves).into_iter().filter_map(|step| {
+        let Step::Emit { condition, words, .. } = step else { return None };
+        let mut tests = Vec::new();
+        sweep.values.graph.conjuncts(*condition, &mut tests);
+        Some((tests, words[0]))
+    });
+    let mut tries: Vec<_> = tries.collect();
+    sweep.try_moves(&mut tries);
     let values = sweep.values;
     let (place, end) = (values.builder.use_var(head), values.builder.use_var(layer_end));
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, place, end);
@@ -94,18 +101,27 @@ pub fn build(values: &mut Values) {
 }
 
 impl Sweep<'_, '_> {
-    fn try_move(&mut self, condition: Node, word: Node) {
-        let (after, mark, mut tests) = (self.values.builder.create_block(), self.values.mark(), Vec::new());
-        self.values.graph.conjuncts(condition, &mut tests);
-        for test in tests {
-            let holds = self.values.value(test);
-            self.values.go_on_if(holds, true, after);
+    /// Each move is its tests and its new state. A test that neighbouring moves have in common is made once for them all.
+    fn try_moves(&mut self, mut moves: &mut [(Vec<Node>, Node)]) {
+        while let Some((tests, word)) = moves.first().cloned() {
+            let (after, mark) = (self.values.builder.create_block(), self.values.mark());
+            let sharing = |test: &Node| moves.iter().take_while(|(tests, _)| tests.contains(test)).count();
+            let commonest = tests.iter().rev().copied().max_by_key(sharing);
+            let (group, rest) = moves.split_at_mut(commonest.as_ref().map_or(1, sharing));
+            if let Some(test) = commonest {
+                let holds = self.values.value(test);
+                self.values.go_on_if(holds, true, after);
+                group.iter_mut().for_each(|(tests, _)| tests.retain(|&other| other != test));
+                self.try_moves(group);
+            } else {
+                let state = self.values.int(word);
+                self.enter(state, after);
+            }
+            self.values.forget(mark);
+            self.values.builder.ins().jump(after, []);
+            self.values.builder.switch_to_block(after);
+            moves = rest;
         }
-        let state = self.values.int(word);
-        self.enter(state, after);
-        self.values.forget(mark);
-        self.values.builder.ins().jump(after, []);
-        self.values.builder.switch_to_block(after);
     }
 
     /// Queues a state and tests it for the goal, or goes to `if_seen`.
@@ -115,10 +131,10 @@ impl Sweep<'_, '_> {
             values.check(state, Interval::new(0, low_bits(values.routine.used[0])));
         }
         let mark = values.address(self.seen, state, 1);
-        let is_seen = values.builder.ins().load(I8, MEMORY, mark, 0);
+        let byte = values.builder.ins().load(I8, MEMORY, mark, 0);
+        let is_seen = values.builder.ins().icmp(IntCC::Equal, self.one, byte);
         values.go_on_if(is_seen, false, if_seen);
-        let one = values.builder.ins().iconst(I8, 1);
-        values.builder.ins().store(MEMORY, one, mark, 0);
+        values.builder.ins().store(MEMORY, self.one, mark, 0);
         let place = values.builder.use_var(self.tail);
         let address = values.address(self.queue, place, 4);
         values.builder.ins().istore32(MEMORY, state, address, 0);

@@ -282,6 +282,7 @@ impl<'a> Values<'a> {
             Kind::Mul => ins.imul(a, b),
             Kind::MulHigh => ins.smulhi(a, b),
             Kind::And => ins.band(a, b),
+            Kind::AndNot => ins.band_not(a, b),
             Kind::Or => ins.bor(a, b),
             Kind::Xor => ins.bxor(a, b),
             Kind::Shl => ins.ishl(a, b),

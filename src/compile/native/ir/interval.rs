@@ -88,7 +88,7 @@ impl Interval {
             }
             Kind::Gcd if are_natural => Self::new(0, a.high.max(b.high)),
             Kind::And | Kind::MinUnsigned if are_natural => Self::new(0, a.high.min(b.high)),
-            Kind::And | Kind::MinUnsigned if a.low >= 0 => Self::new(0, a.high),
+            Kind::And | Kind::AndNot | Kind::MinUnsigned if a.low >= 0 => Self::new(0, a.high),
             Kind::And | Kind::MinUnsigned if b.low >= 0 => Self::new(0, b.high),
             Kind::Or if are_natural => Self::new(a.low.max(b.low), a.hull(b).filled().high),
             Kind::Xor if are_natural => a.hull(b).filled(),

@@ -13,7 +13,7 @@ macro_rules! shorthands {
 }
 
 impl Graph {
-    shorthands! { add Add, sub Sub, mul Mul, and And, or Or, xor Xor, shl Shl, same Eq, less Less, }
+    shorthands! { add Add, sub Sub, mul Mul, and And, without AndNot, or Or, xor Xor, shl Shl, same Eq, less Less, }
 
     /// An operation whose second operand is a number.
     pub fn with(&mut self, kind: Kind, a: Node, b: i64) -> Node {
@@ -42,12 +42,6 @@ impl Graph {
     pub fn implies(&mut self, premise: Node, consequence: Node) -> Node {
         let denied = self.not(premise);
         self.or(denied, consequence)
-    }
-
-    /// `a` without the bits of `b`.
-    pub fn without(&mut self, a: Node, b: Node) -> Node {
-        let kept = self.with(Kind::Xor, b, -1);
-        self.and(a, kept)
     }
 
     /// Joins nodes by an operation of which `none` is the neutral element.
@@ -91,11 +85,17 @@ impl Graph {
         Some(match (kind, number) {
             (Kind::Add | Kind::Or | Kind::Xor | Kind::Shl | Kind::Shr | Kind::Sar | Kind::RotateRight, 0) => a,
             (Kind::And, -1) => a,
+            (Kind::AndNot, _) => self.with(Kind::And, a, !number),
             (Kind::Sub, _) => self.with(Kind::Add, a, number.wrapping_neg()),
             (Kind::Add, _) if offset != 0 => self.with(Kind::Add, base, offset.wrapping_add(number)),
             (Kind::Mul | Kind::Shl, _) if offset != 0 => {
                 let scaled = self.with(kind, base, number);
                 self.with(Kind::Add, scaled, kind.apply(offset, number))
+            }
+            (Kind::Shl, _) => {
+                let (bits, by) = self.operands_of(Kind::Shl, a)?;
+                let bits = self.constant(kind.apply(self.as_constant(bits)?, number));
+                self.shl(bits, by)
             }
             (Kind::Mul, _) => self.with(Kind::Shl, a, power?),
             (Kind::Div, _) => self.with(Kind::Sar, a, power?),

@@ -114,6 +114,11 @@ impl Graph {
         (self.params.len() * 8 + before) as i64 - table.extent.low * table.width as i64
     }
 
+    /// How many params there are, if no table varies.
+    pub fn only_params(&self) -> Option<usize> {
+        self.tables.iter().all(|table| !table.varies).then_some(self.params.len())
+    }
+
     /// Leaves a graph that is equal to that of any case which can share its code.
     pub fn take_case_data(&mut self) -> CaseData {
         let varying = self.tables.iter_mut().filter(|table| table.varies);
@@ -143,6 +148,12 @@ impl Graph {
             append(&mut bytes, table.width, std::iter::repeat_n(table.values.low, rest));
         }
         Ok(Arena(bytes))
+    }
+}
+
+impl CaseData {
+    pub fn of_params(params: Vec<i64>) -> Self {
+        Self { params, entries: Vec::new() }
     }
 }
 

@@ -128,9 +128,12 @@ impl Pass<'_> {
         Some((profiler.columns.remove(&node)?, profiler.work))
     }
 
-    /// A long sum, conjunction or disjunction, with the terms that have a support in common put together.
+    /// A long sum, conjunction, disjunction, least or greatest, with the terms that have a support in common put together.
     fn regrouped(&mut self, node: Node) -> Option<Node> {
-        let Op::Binary(kind @ (Kind::Add | Kind::And | Kind::Or), ..) = self.graph.op(node) else { return None };
+        let Op::Binary(kind @ (Kind::Add | Kind::And | Kind::Or | Kind::Min | Kind::Max), ..) = self.graph.op(node)
+        else {
+            return None;
+        };
         let (mut terms, mut waiting) = (Vec::new(), vec![node]);
         while let Some(term) = waiting.pop() {
             let is_mixed = term == node || self.own_support(term) == Support::Much;
@@ -158,6 +161,10 @@ impl Pass<'_> {
         if groups.len() + gathered.len() == count || gathered.iter().any(|&(_, group)| group == node) {
             return None;
         }
+        // The other terms stay together, since they may be those of another chain too.
+        let others = gathered.extract_if(.., |(support, _)| matches!(support, Support::Small(_) | Support::Much));
+        let others: Vec<_> = others.map(|(_, term)| self.rewrite(term)).collect();
+        groups.extend(others.into_iter().reduce(|a, b| self.graph.binary(kind, a, b)));
         groups.extend(gathered.into_iter().map(|(_, group)| self.rewrite(group)));
         let new = self.graph.join(kind, node, groups);
         Some(self.unless_looser(node, new))

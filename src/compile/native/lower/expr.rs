@@ -23,6 +23,23 @@ impl Lowering<'_> {
         lowered.map_err(|refusal| refusal.at(&expr.span))
     }
 
+    /// An operand of an operator. If it is an int of the case, nothing depends on its value but a param.
+    fn operand(&mut self, expr: &Expr) -> Lowered<Sym> {
+        let is_ingredient = expr.ty == Type::Int && !expr.reads.state() && expr.reads.locals.is_empty();
+        let Some(mut recipe) = self.recipe.take_if(|_| is_ingredient) else { return self.expr(expr) };
+        let value = match self.expr(expr)? {
+            Sym::Known(number, true) => {
+                let param = self.number(number.int(), true);
+                recipe.push((expr.clone(), self.graph.interval(param)));
+                Sym::Scalar(param)
+            }
+            Sym::Void => return Ok(Sym::Void),
+            fixed => fixed,
+        };
+        self.recipe = Some(recipe);
+        Ok(value)
+    }
+
     pub(super) fn scalar_of(&mut self, expr: &Expr) -> Lowered<Node> {
         self.expr(expr).map(|sym| self.scalar(&sym))
     }
@@ -55,9 +72,12 @@ impl Lowering<'_> {
             }
         }
         match self.rules.scope.eval(expr, &mut frame) {
-            Ok(value) => Ok(Sym::Known(value, varies)),
+            Ok(value) => Ok(self.known(value, varies)),
             Err(limit) if limit.is_limit() => Err(limit.into()),
-            Err(_) => Ok(self.failure()),
+            Err(_) => {
+                self.recipe = None;
+                Ok(self.failure())
+            }
         }
     }
 
@@ -80,7 +100,7 @@ impl Lowering<'_> {
             }
             ExprKind::Not(operand) => Sym::Scalar(self.flag_of(operand).map(|flag| self.graph.not(flag))?),
             ExprKind::Arithmetic(operator, left, right) => {
-                let (left, right) = (self.expr(left)?, self.expr(right)?);
+                let (left, right) = (self.operand(left)?, self.operand(right)?);
                 self.combine(*operator, &left, &right, &expr.ty)?
             }
             ExprKind::Compare(first, links) => Sym::Scalar(self.chain(first, links)?),
@@ -160,9 +180,9 @@ impl Lowering<'_> {
 
     fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Lowered<Node> {
         self.scoped(|this| {
-            let (mut left, mut all) = (this.expr(first)?, Node::TRUE);
+            let (mut left, mut all) = (this.operand(first)?, Node::TRUE);
             for (place, (comparison, right)) in links.iter().enumerate() {
-                let right = this.expr(right)?;
+                let right = this.operand(right)?;
                 let link = this.compare(*comparison, &left, &right)?;
                 (left, all) = (right, this.graph.and(all, link));
                 if place + 1 < links.len() {

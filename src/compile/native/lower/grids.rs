@@ -16,7 +16,7 @@ impl Lowering<'_> {
     pub(super) fn board(&mut self) -> Lowered<Sym> {
         let scope = self.rules.scope;
         let varies = self.is_general && scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies());
-        Ok(Sym::Known(Value::Grid(scope.board()?), varies))
+        Ok(self.known(Value::Grid(scope.board()?), varies))
     }
 
     /// Layers, rows and columns.

@@ -41,7 +41,7 @@ const MOST_WORK: usize = 300_000;
 /// How many copies of a loop's body unrolling may make, nested loops multiplied; and how many on a second attempt.
 const COPIES: [usize; 2] = [256, 4];
 
-struct Lowering<'a> {
+pub struct Lowering<'a> {
     rules: &'a Rules<'a>,
     layout: &'a Layout,
     graph: Graph,
@@ -59,30 +59,52 @@ struct Lowering<'a> {
     copies: usize,
     work: usize,
     memo: Memo,
-    reach: Reach,
+    reach: Vec<Option<Interval>>,
+    /// `None` once anything else of the case has shaped the routine.
+    recipe: Option<Recipe>,
 }
 
-/// For each `int` variable, the values that moves may give it, if any changes it.
-pub type Reach = Vec<Option<Interval>>;
+/// The int expression behind each param, and the interval that its value must lie in.
+pub type Recipe = Vec<(Expr, Interval)>;
 
-pub fn lower(rules: &Rules, layout: &Layout, is_general: bool) -> Lowered<(Routine, Reach)> {
-    let attempt = |copies| {
-        let (graph, steps, facts, locals) = (Graph::new(), Vec::new(), Vec::new(), Vec::new());
-        let (guard, store, memo) = (Node::TRUE, Store::default(), Memo::default());
-        let reach = vec![None; layout.variables.len()];
-        Lowering { rules, layout, graph, is_general, steps, guard, facts, store, locals, copies, work: 0, memo, reach }
-            .routine()
-    };
-    attempt(COPIES[0]).or_else(|refusal| match refusal {
-        Refusal::Unsupported { what: TOO_LARGE, .. } => attempt(COPIES[1]),
-        refusal => Err(refusal),
-    })
+pub struct Product {
+    pub routine: Routine,
+    /// For each `int` variable, the values that moves may give it, if any changes it.
+    pub reach: Vec<Option<Interval>>,
+    /// Present if the routine is the same for any case with the same domains whose params fit it.
+    pub recipe: Option<Recipe>,
 }
 
 const TOO_LARGE: &str = "rules this large";
 
-impl Lowering<'_> {
-    fn routine(mut self) -> Lowered<(Routine, Reach)> {
+impl<'a> Lowering<'a> {
+    pub fn lower(rules: &'a Rules<'a>, layout: &'a Layout, is_general: bool) -> Lowered<Product> {
+        let attempt = |copies| {
+            let lowering = Self {
+                rules,
+                layout,
+                graph: Graph::new(),
+                is_general,
+                steps: Vec::new(),
+                guard: Node::TRUE,
+                facts: Vec::new(),
+                store: Store::default(),
+                locals: Vec::new(),
+                copies,
+                work: 0,
+                memo: Memo::default(),
+                reach: vec![None; layout.variables.len()],
+                recipe: is_general.then(Vec::new),
+            };
+            lowering.routine()
+        };
+        attempt(COPIES[0]).or_else(|refusal| match refusal {
+            Refusal::Unsupported { what: TOO_LARGE, .. } => attempt(COPIES[1]),
+            refusal => Err(refusal),
+        })
+    }
+
+    fn routine(mut self) -> Lowered<Product> {
         let (rules, find) = (self.rules, self.rules.find);
         self.store = self.first_store()?;
         self.moves()?;
@@ -103,7 +125,9 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        Ok((Routine { graph: self.graph, entries, used: self.layout.used.clone() }, self.reach))
+        let recipe = self.recipe.filter(|recipe| self.graph.only_params() == Some(recipe.len()));
+        let routine = Routine { graph: self.graph, entries, used: self.layout.used.clone() };
+        Ok(Product { routine, reach: self.reach, recipe })
     }
 
     /// The steps that put out the value of an expression at a state.
@@ -114,7 +138,7 @@ impl Lowering<'_> {
             let value = match Some(local) {
                 local if local == findings.distance => Sym::Scalar(self.graph.argument(0, Interval::new(0, i64::MAX))),
                 local if local == findings.on_shortest => Sym::Scalar(self.graph.argument(1, Interval::FLAG)),
-                _ => Sym::Known(self.rules.frame.get(local).clone(), self.is_general),
+                _ => self.known(self.rules.frame.get(local).clone(), self.is_general),
             };
             self.bind(local, value);
         }
@@ -135,6 +159,12 @@ impl Lowering<'_> {
             self.rules.scope.budget.poll()?;
         }
         Ok(())
+    }
+
+    /// A value that comes from outside the rules.
+    fn known(&mut self, value: Value, varies: bool) -> Sym {
+        self.recipe.take_if(|_| varies);
+        Sym::Known(value, varies)
     }
 
     /// A number of the case: a param if it varies.

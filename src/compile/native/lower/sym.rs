@@ -113,10 +113,13 @@ impl Lowering<'_> {
     }
 
     /// The value in this case of an int that must not depend on the state.
-    pub(super) fn pinned(&self, sym: &Sym) -> Option<i64> {
+    pub(super) fn pinned(&mut self, sym: &Sym) -> Option<i64> {
         match sym {
             Sym::Known(value, _) => value.ordinal(),
-            Sym::Scalar(node) => self.graph.pinned(*node),
+            Sym::Scalar(node) => {
+                self.recipe = None;
+                self.graph.pinned(*node)
+            }
             _ => Some(0),
         }
     }

@@ -1,0 +1,114 @@
+//! One round of IDA* in one subtree: which children are worth going on to under a bound on cost plus estimate.
+
+use super::recent::Recent;
+use super::space::{add_cost, first_goal};
+use super::subtrees::{Descent, Level, Nodes, Step};
+use super::{Cost, Found, Moves, Reading, Space, State, Within, retain_flagged};
+
+/// A path longer than this is most likely going round a cycle that costs nothing, and A* takes over.
+const MOST_DEPTH: usize = 2000;
+/// So is one that has this many more moves than it costs.
+const MOST_FREE_MOVES: usize = 64;
+
+pub(super) struct Round<S> {
+    bound: Cost,
+    within: Within,
+    /// The least cost plus estimate that was over the bound.
+    pub beyond: Option<Cost>,
+    pub work: usize,
+    moves: Moves<S>,
+    values: Vec<i64>,
+    /// The indexes of the moves that keep to the bound.
+    promising: Vec<u32>,
+    recent: Recent<S>,
+}
+
+impl<S: State> Round<S> {
+    pub fn new(bound: Cost, within: Within) -> Self {
+        let (moves, values, promising, recent) = (Moves::new(true), Vec::new(), Vec::new(), Recent::new());
+        Self { bound, within, beyond: None, work: 0, moves, values, promising, recent }
+    }
+
+    /// Makes each move's cost the total from the start, and drops those that come too late.
+    fn total_costs(&mut self, space: &dyn Space<State = S>, states: &[S], costs: &[Cost]) -> Found<(), S> {
+        let moves = &mut self.moves;
+        if space.has_costs() {
+            for (cost, &origin) in moves.costs.iter_mut().zip(&moves.origins) {
+                *cost = add_cost(costs[origin as usize], *cost, &states[origin as usize])?;
+            }
+        } else {
+            moves.costs.resize(moves.to.len(), costs[0] + 1);
+        }
+        if self.within != Within::Unbounded {
+            self.within.read(space, &moves.to, &mut self.values)?;
+            let in_time: Vec<_> =
+                moves.costs.iter().zip(&self.values).map(|(cost, deadline)| cost <= deadline).collect();
+            retain_flagged(&mut moves.to, &in_time);
+            retain_flagged(&mut moves.costs, &in_time);
+            retain_flagged(&mut moves.origins, &in_time);
+        }
+        Ok(())
+    }
+
+    /// Lists the moves that keep to the bound, given their estimates, without a branch on the test.
+    fn list_promising(&mut self) {
+        // A total beyond any cost must pass the last bound, so that the search can end.
+        let limit = if self.bound == Cost::MAX { u64::MAX } else { self.bound as u64 + 1 };
+        self.promising.resize(self.values.len(), 0);
+        let (promising, mut kept, mut least_excess) = (&mut self.promising[..], 0, u64::MAX);
+        for (index, (&cost, &estimate)) in self.moves.costs.iter().zip(&self.values).enumerate() {
+            let (excess, is_under) = (cost as u64 + estimate.max(0) as u64).overflowing_sub(limit);
+            least_excess = least_excess.min(excess);
+            promising[kept] = index as u32;
+            kept += usize::from(is_under);
+        }
+        self.promising.truncate(kept);
+        // The excess of a total under the limit has wrapped round, and does so again here.
+        let beyond = least_excess.checked_add(limit).map(|total| total.min(Cost::MAX as u64) as Cost);
+        self.beyond = self.beyond.into_iter().chain(beyond).min();
+    }
+
+    /// Makes children of the promising moves, but for those that go straight back or to a state met lately.
+    fn adopt(&mut self, nodes: &Nodes<S>, children: &mut Level<S>) {
+        let (Moves { to, costs, origins, .. }, count) = (&self.moves, self.promising.len());
+        // What is remembered depends on how states are packed. With unit costs, that cannot change the path found.
+        let remembers = !nodes.space.has_costs();
+        let (earlier, parents) = (&nodes.above.unwrap_or(nodes.level).states[..], &nodes.level.parents[..]);
+        children.states.resize(count, nodes.level.states[0].clone());
+        children.costs.resize(count, 0);
+        children.parents.resize(count, 0);
+        self.recent.expect(if remembers { &children.states } else { &[] });
+        let (first, mut kept) = (nodes.range.start, 0);
+        let columns = (&mut children.states[..count], &mut children.costs[..count], &mut children.parents[..count]);
+        let (costs, origins, mut recent) = (&costs[..to.len()], &origins[..to.len()], self.recent.slots());
+        for index in self.promising.iter().map(|&index| index as usize) {
+            let (state, cost, parent) = (&to[index], costs[index], first + origins[index] as usize);
+            let is_kept = (earlier[parents[parent] as usize] != *state) & (!remembers || recent.is_new(state, cost));
+            (columns.0[kept], columns.1[kept], columns.2[kept]) = (state.clone(), cost, parent as u32);
+            kept += usize::from(is_kept);
+        }
+        children.states.truncate(kept);
+        children.costs.truncate(kept);
+        children.parents.truncate(kept);
+    }
+}
+
+impl<S: State> Descent<S> for Round<S> {
+    fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
+        let (space, depth) = (nodes.space, nodes.depth);
+        let (states, costs) = (&nodes.level.states[nodes.range.clone()], &nodes.level.costs[nodes.range.clone()]);
+        if let Some(index) = first_goal(space, states, &mut self.values)? {
+            return Ok(Step::Goal(nodes.range.start + index));
+        }
+        if depth > MOST_DEPTH || depth.saturating_sub(MOST_FREE_MOVES) as Cost > costs[0] {
+            return Ok(Step::GiveUp);
+        }
+        self.work += states.len();
+        space.expand(states, &mut self.moves)?;
+        self.total_costs(space, states, costs)?;
+        space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
+        self.list_promising();
+        self.adopt(&nodes, children);
+        Ok(Step::Descend)
+    }
+}
