@@ -1,26 +1,16 @@
 //! The integration tests: one binary, with a module for each topic.
 
 mod api;
-
 mod benches;
-
 mod call;
-
 mod checking;
-
 mod cli;
-
 mod diagnostics;
-
 mod explain;
-
 mod file_forms;
-
 mod language;
-
+mod library;
 mod limits;
-
 mod lsp;
 mod mistakes;
-
-mod library;
+mod pictures;

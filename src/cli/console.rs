@@ -151,7 +151,8 @@ impl Console {
         let size = terminal_size::terminal_size_of(io::stdout());
         let (cols, rows) = size.map_or(PAGE, |(cols, rows)| (cols.0.into(), rows.0.into()));
         let given = std::env::var("COLUMNS").ok().and_then(|cols| cols.parse::<u16>().ok());
-        Screen { cols: given.filter(|&cols| cols > 0).map_or(cols, usize::from), rows }
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Screen { has_colour, cols: given.filter(|&cols| cols > 0).map_or(cols, usize::from), rows }
     }
 
     /// Flushes all. A reader that went away wanted no more, but any other failure to write has lost results.

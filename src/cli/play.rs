@@ -11,7 +11,7 @@ use super::flags::{Limits, Observing};
 use super::problem::Problem;
 use super::watchdog::Watched;
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, shown};
 use crate::report::play;
 use crate::run::Options;
 use crate::run::inspect::{self, Game, Position};
@@ -148,10 +148,16 @@ impl<R: BufRead> Sitting<'_, R> {
         let mut line = Vec::new();
         let read = self.lines.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
         let is_over = read.map_err(|error| text::unreadable(MOVES, &error))? == 0 || self.console.is_closed();
+        let line = String::from_utf8_lossy(&line).trim().to_owned();
+        // Only a terminal shows what is typed.
         if is_over || !io::stdin().is_terminal() {
-            self.console.report("\n");
+            self.console.report(&format!(
+                "{}
+",
+                shown(&line)
+            ));
         }
-        Ok((!is_over).then(|| String::from_utf8_lossy(&line).trim().to_owned()))
+        Ok((!is_over).then_some(line))
     }
 }
 

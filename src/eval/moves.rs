@@ -10,8 +10,9 @@ use crate::value::{Cell, List, Value, quoted};
 pub struct Move {
     pub to: State,
     pub cost: i64,
-    /// With `ordinal`, the `Attempt` that made it.
+    /// An index into `Program::rules`.
     pub rule: usize,
+    /// How many attempts that rule made from the same state before this one.
     pub ordinal: usize,
 }
 
@@ -174,7 +175,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
             Ok(()) => self.complete(frame),
             Err(cancellation) => Ok(Err(cancellation)),
         };
-        let attempt = Attempt { rule, ordinal, rules, target: self.target, frame };
+        let attempt = Attempt { rule, rules, target: self.target, frame };
         match fate.map_err(|error| in_move(error, self.rule, &attempt))? {
             Ok((to, cost)) => {
                 let taken = Move { to, cost, rule, ordinal };

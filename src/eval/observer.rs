@@ -38,8 +38,6 @@ pub struct Cancellation<'a> {
 pub struct Attempt<'a> {
     /// An index into `Program::rules`.
     pub rule: usize,
-    /// How many attempts the rule made from this state before this one.
-    pub ordinal: usize,
     pub(super) rules: &'a Rules<'a>,
     /// The `E` of a `moves` line.
     pub(super) target: Option<&'a Expr>,

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{Domain, Frame, Scope};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::program::{Expr, Find, HERE, LocalId, Place, VariableId};
+use crate::program::{Expr, Find, LocalId, Place, VariableId};
 use crate::value::{Cell, Value, quoted};
 
 /// The most variables that a message lists.
@@ -57,11 +57,6 @@ impl<'a> Rules<'a> {
 
     pub fn is_terrain(&self, cell: Cell) -> Result<bool> {
         Ok(self.terrain_at(cell)?.is_some())
-    }
-
-    pub fn is_blocked(&self, state: &[Value]) -> Result<bool> {
-        let is_terrain = self.scope.program.has_walker && self.is_terrain(state[HERE.0].cell())?;
-        Ok(is_terrain || self.filter_at(state)?.is_some())
     }
 
     /// A state on one line, cropped: `here = (1,2), keys = "ab"`.

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Colour, Window};
 use crate::report::columns::one_line;
 use crate::run::inspect::{Feature, Field, Meaning, Plan, Route};
-use crate::value::{Grid, Value, quoted};
+use crate::value::{Cell, Grid, Value, quoted};
 
 /// The most characters of a tile that is no char.
 const TILE_LENGTH: usize = 9;
@@ -82,8 +82,8 @@ impl Square {
     }
 
     /// Its tile, unless that says no more than its colour does.
-    pub fn lettering(&self) -> Option<&str> {
-        let plain: &[&str] = if self.is_wall() { &["", " ", "#"] } else { &["", " ", "."] };
+    pub fn lettering(&self, floor: &str) -> Option<&str> {
+        let plain = ["", " ", if self.is_wall() { "#" } else { floor }];
         Some(self.tile.as_str()).filter(|tile| !plain.contains(tile))
     }
 }
@@ -110,7 +110,7 @@ impl Board {
             for place in board.window.places(index) {
                 cells += 1;
                 match plan.features[place] {
-                    Feature::Open => {}
+                    Feature::Open | Feature::Nest => {}
                     Feature::Terrain => terrain += 1,
                     Feature::Start => square.mark = Some(Mark::Start),
                     Feature::Goal => square.mark = square.mark.or(Some(Mark::Goal)),
@@ -165,7 +165,18 @@ impl Board {
         }
     }
 
-    pub fn mark(&mut self, cell: crate::value::Cell, mark: Mark) {
+    /// The tile of a bare cell. Where there are blanks, a dot means something.
+    pub fn floor(&self) -> &'static str {
+        if self.squares.iter().any(|square| square.tile == " ") { " " } else { "." }
+    }
+
+    /// Whether some of its tiles could be taken for its numbers.
+    pub fn has_clash(&self) -> bool {
+        let has_digits = |square: &Square| square.tile.bytes().any(|byte| byte.is_ascii_digit());
+        self.squares.iter().any(|square| square.number.is_some()) && self.squares.iter().any(has_digits)
+    }
+
+    pub fn mark(&mut self, cell: Cell, mark: Mark) {
         if let Some(index) = self.window.square(cell) {
             self.squares[index].mark = Some(mark);
         }

@@ -79,10 +79,10 @@ pub fn painted(scene: &Scene, plan: &Plan, window: Window) -> Board {
     board.paint(field);
     board.title = match &field.meaning {
         Meaning::Distance | Meaning::DistanceOf(_) => "the distance of each cell that is reached".to_owned(),
-        Meaning::Kept => "the distance of each cell that `where` keeps".to_owned(),
+        Meaning::Kept => "the distance of each cell that counts".to_owned(),
         Meaning::OnShortest => "the distance of each cell on a shortest path".to_owned(),
         Meaning::Region => "the region of each cell".to_owned(),
-        Meaning::Measure(measure) => format!("`{}` at each cell", squeezed(measure)),
+        Meaning::Measure(measure) => format!("{} at each cell", squeezed(measure)),
     };
     if let Some(best) = &scene.best {
         board.mark(best[0].cell(), Mark::Best);

@@ -2,7 +2,7 @@
 
 use super::{Board, Mark, Paint, Room, Window};
 use crate::report::columns::one_line;
-use crate::run::inspect::{Role, Stage, cells_in};
+use crate::run::inspect::{Feature, Role, Stage, cells_in};
 use crate::value::{Value, quoted};
 
 /// The most characters of one name or one value.
@@ -41,11 +41,16 @@ impl Frame {
             }
         }
         if let Some(plan) = stage.plan.as_ref().filter(|_| stage.has(Role::Pieces) || !shows_walker) {
-            let pieces = || stage.variables.iter().zip(state).filter(|((_, role), _)| *role == Role::Pieces);
-            let centre = here.or_else(|| pieces().flat_map(|(_, value)| cells_in(value)).next());
+            let centre = here.or_else(|| stage.pieces(state).flat_map(cells_in).next());
             let mut board = Board::of_plan(plan, Window::around(plan.grid.shape(), centre, room));
-            board.squares.iter_mut().for_each(|square| square.mark = square.mark.filter(|&mark| mark == Mark::Goal));
-            for (number, (_, value)) in pieces().enumerate() {
+            let floor = board.floor();
+            for (index, square) in board.squares.iter_mut().enumerate() {
+                square.mark = square.mark.filter(|&mark| mark == Mark::Goal);
+                if board.window.places(index).all(|place| plan.features[place] == Feature::Nest) {
+                    floor.clone_into(&mut square.tile);
+                }
+            }
+            for (number, value) in stage.pieces(state).enumerate() {
                 cells_in(value).for_each(|cell| board.mark(cell, Mark::Piece(number)));
             }
             here.into_iter().for_each(|here| board.mark(here, Mark::Walker));
@@ -78,7 +83,7 @@ pub fn key(stage: &Stage) -> Option<String> {
     if stage.has(Role::Walker) && !signs.is_empty() {
         signs.insert(0, format!("{WALKER} here"));
     }
-    (!signs.is_empty()).then(|| signs.join("   "))
+    (!signs.is_empty()).then(|| signs.join(", "))
 }
 
 pub const WALKER: char = '●';
@@ -90,7 +95,10 @@ pub fn sign(number: usize) -> char {
 }
 
 pub(super) fn value_text(value: &Value) -> String {
-    one_line(&quoted(value), LENGTH)
+    // A list that began as a range must read like those that the moves make of it.
+    let items =
+        if let Value::List(list) = value { Some(Value::List(list.iter().take(LENGTH).collect())) } else { None };
+    one_line(&quoted(items.as_ref().unwrap_or(value)), LENGTH)
 }
 
 fn binding(name: &str, value: &Value) -> String {

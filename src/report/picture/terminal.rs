@@ -16,11 +16,13 @@ const LEAST_ROWS: usize = 50;
 
 type Lines = Vec<String>;
 
-/// The size of a terminal, in characters.
+/// A terminal, with its size in characters.
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub cols: usize,
     pub rows: usize,
+    /// Without it no square is painted, so that no line ends in blanks.
+    pub has_colour: bool,
 }
 
 impl Screen {
@@ -36,8 +38,8 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
     let mut lines = vec![format!("{STRONG}{}{STRONG:#}", picture.caption)];
     for part in &picture.parts {
         lines.extend(match part {
-            Part::Board(board) => board_lines(board, screen.cols),
-            Part::Film(frames) => abreast(frames.iter().map(|frame| frame_lines(frame, screen.cols)), screen.cols),
+            Part::Board(board) => board_lines(board, screen),
+            Part::Film(frames) => abreast(frames.iter().map(|frame| frame_lines(frame, screen)), screen.cols),
             Part::Table(table) => table_lines(table, screen.cols),
             Part::Note(note) => vec![remark(note)],
         });
@@ -46,7 +48,7 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
 }
 
 pub fn render_frame(frame: &Frame, screen: Screen) -> String {
-    joined(&frame_lines(frame, screen.cols))
+    joined(&frame_lines(frame, screen))
 }
 
 fn joined(lines: &[String]) -> String {
@@ -57,9 +59,9 @@ fn remark(text: &str) -> String {
     format!("{REMARK}{text}{REMARK:#}")
 }
 
-fn frame_lines(frame: &Frame, cols: usize) -> Lines {
+fn frame_lines(frame: &Frame, screen: Screen) -> Lines {
     let heading = (!frame.heading.is_empty()).then(|| format!("{STRONG}{}{STRONG:#}", frame.heading));
-    let boards = frame.boards.iter().flat_map(|board| board_lines(board, cols));
+    let boards = frame.boards.iter().flat_map(|board| board_lines(board, screen));
     heading.into_iter().chain(boards).chain(frame.lines.iter().cloned()).collect()
 }
 
@@ -89,10 +91,9 @@ fn abreast(blocks: impl Iterator<Item = Lines>, cols: usize) -> Lines {
     lines
 }
 
-fn board_lines(board: &Board, cols: usize) -> Lines {
+fn board_lines(board: &Board, Screen { cols, has_colour, .. }: Screen) -> Lines {
     let (window, [layers, rows, across]) = (&board.window, board.window.size());
-    let has_digits = |square: &Square| square.tile.bytes().any(|byte| byte.is_ascii_digit());
-    let clashes = board.squares.iter().any(|square| square.number.is_some()) && board.squares.iter().any(has_digits);
+    let clashes = board.has_clash();
     let mut texts: Lines = board.squares.iter().map(|square| in_full(square, board, clashes)).collect();
     let mut side = texts.iter().map(|text| width(text)).max().unwrap_or(0);
     let is_brief = window.scale > 1 || side * across > cols;
@@ -101,8 +102,9 @@ fn board_lines(board: &Board, cols: usize) -> Lines {
     }
     let mut styles = BTreeMap::new();
     let mut drawn = board.squares.iter().zip(&texts).map(|(square, text)| {
-        let style =
-            colour(square).map_or(Style::new(), |own| *styles.entry(own).or_insert_with(|| own.as_background()));
+        let style = colour(square)
+            .filter(|_| has_colour)
+            .map_or(Style::new(), |own| *styles.entry(own).or_insert_with(|| own.as_background()));
         format!("{style}{}{style:#}", flush_right(text, side))
     });
     let layer = |layer| {

@@ -24,7 +24,8 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn of(board: &Board) -> Self {
-        let tiles: Vec<_> = board.squares.iter().map(|square| square.lettering().unwrap_or("")).collect();
+        let floor = board.floor();
+        let tiles: Vec<_> = board.squares.iter().map(|square| square.lettering(floor).unwrap_or("")).collect();
         let kinds = board.squares.iter().map(kind).collect();
         Self { title: board.title.clone(), size: board.window.size(), kinds, tiles: tiles.join("\n") }
     }

@@ -138,7 +138,7 @@ impl Replay {
         let all = reached(record.nodes.len());
         let cut = record.cut.iter().map(|why| format!("The replay stops at {all}: {}.", one_line(why, 200)));
         let is_sampled = sample.len() < record.nodes.len() || visits.len() < record.visits.len();
-        let sampled = is_sampled.then(|| format!("The steps and the tree are a sample of {all}."));
+        let sampled = is_sampled.then(|| format!("The steps and the tree are sampled from {all}."));
         let window =
             board.iter().filter_map(|board| board.window.remark()).map(|remark| format!("On the board: {remark}."));
         Some(Self {

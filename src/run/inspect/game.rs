@@ -72,7 +72,7 @@ pub fn play<T>(
         // No planner is handed this job, so nothing reads its id.
         let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.crew)?;
         let mut starts = Vec::new();
-        for state in rules.starts()?.states {
+        for state in job.starts(&|_| ())?.states {
             starts.extend(barring(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
         }
         if starts.is_empty() {
@@ -80,7 +80,7 @@ pub fn play<T>(
                 .at(rules.start().map_or(&rules.find.span, |start| &start.span), "no start is left of this")
                 .with_help("check that `blocked` and `within` let a start through"));
         }
-        body(&Game { stage: Stage::of(rules)?, starts, job: &job })
+        body(&Game { stage: Stage::of(rules, Some(&starts[0].state))?, starts, job: &job })
     })
 }
 
@@ -197,7 +197,7 @@ fn plain_search(program: &Program) -> Option<Find> {
     Some(Find { uses_goal: true, uses_estimate: true, ..Find::new(Objective::Shortest, rule.span.clone()) })
 }
 
-/// The first search for a goal, a statement before an expression; failing that the plain one, or any that has a start.
+/// The first search for a goal, a statement before an expression; failing that the plain one, or any other.
 fn search_to_play<'p>(program: &'p Program, plain: Option<&'p Find>) -> Result<&'p Find> {
     let stands_alone = |find: &&Find| {
         let given =
@@ -205,7 +205,7 @@ fn search_to_play<'p>(program: &'p Program, plain: Option<&'p Find>) -> Result<&
         let places = find.from.iter().chain(&find.to).map(|place| &place.test);
         let reads_local =
             given.chain(places).chain(&find.within).chain(&find.modulo).any(|e| !e.reads.locals.is_empty());
-        find.objective != Objective::Regions && !reads_local
+        !reads_local
     };
     let statements = program.outputs.iter().filter_map(|output| match output {
         Output::Find(id) => Some(&program.finds[id.0]),

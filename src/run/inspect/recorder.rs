@@ -76,7 +76,7 @@ impl Subject<'_> {
             found => found,
         };
         record.cut = match &found {
-            _ if is_full => Some("that is as far as `--max-observed` goes".to_owned()),
+            _ if is_full => Some("--max-observed sets that limit".to_owned()),
             Err(mistake) => Some(format!("beyond them, {}", mistake.message())),
             Ok(_) => None,
         };

@@ -68,7 +68,7 @@ impl Field {
 impl Planner<'_> {
     pub(super) fn scene(&self, subject: &Subject, finding: &Finding) -> Result<Scene> {
         let (job, rules) = (subject.job, subject.job.rules);
-        let stage = Stage::of(rules)?;
+        let stage = Stage::of(rules, subject.starts.first())?;
         let mut scene =
             Scene { stage, route: None, is_sample: false, field: None, best: None, levels: Vec::new(), cut: None };
         let whole = |meaning, values: &[i64]| {

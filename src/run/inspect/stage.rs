@@ -1,12 +1,13 @@
 //! What stays the same from state to state: the board, and the part that each variable plays on it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::unless_mistaken;
 use crate::diagnostic::Result;
-use crate::eval::Rules;
-use crate::program::{Domain, Place, PlaceList, Variable};
-use crate::value::{Grid, Pace, Type, Value};
+use crate::eval::{Rules, State};
+use crate::program::{Domain, Place, PlaceList, Program, Variable};
+use crate::value::{Cell, Grid, Pace, Type, Value};
 use crate::vocabulary::Objective;
 
 #[derive(Debug)]
@@ -41,22 +42,31 @@ pub enum Feature {
     Start,
     /// Only where the goal reads no state but `here`.
     Goal,
+    /// An open cell whose tile says no more than that a piece begins there.
+    Nest,
 }
 
 impl Stage {
-    pub(super) fn of(rules: &Rules) -> Result<Self> {
+    pub(super) fn of(rules: &Rules, start: Option<&State>) -> Result<Self> {
         let program = rules.scope.program;
-        let cast = |variable: &Variable| (variable.name.clone(), role(variable, program.board.is_some()));
+        let cast = |variable: &Variable| (variable.name.clone(), role(variable, program));
         let mut stage = Self { variables: program.variables.iter().map(cast).collect(), plan: None };
         if let Some(board) = program.board.as_ref().filter(|_| stage.has(Role::Walker) || stage.has(Role::Pieces)) {
             let grid = rules.scope.board()?;
-            stage.plan = Some(Plan { features: features(&grid, rules)?, grid, wraps: board.wrap });
+            let mut plan = Plan { features: features(&grid, rules)?, grid, wraps: board.wrap };
+            start.into_iter().flat_map(|start| stage.pieces(start)).for_each(|pieces| plan.mark_nests(pieces));
+            stage.plan = Some(plan);
         }
         Ok(stage)
     }
 
     pub fn has(&self, role: Role) -> bool {
         self.variables.iter().any(|(_, own)| *own == role)
+    }
+
+    /// The value in a state of each variable that stands on the board.
+    pub fn pieces<'s>(&self, state: &'s [Value]) -> impl Iterator<Item = &'s Value> {
+        self.variables.iter().zip(state).filter(|((_, role), _)| *role == Role::Pieces).map(|(_, value)| value)
     }
 
     /// The board, if the walker's way across it tells the story: it does not where the walker only rearranges a grid.
@@ -76,15 +86,29 @@ impl Plan {
     pub fn place(&self, state: &[Value]) -> usize {
         self.grid.shape().index(state[0].cell()).expect("the walker is on the board")
     }
+
+    /// Marks the cells of pieces that begin on all the cells of one tile, and on no other.
+    fn mark_nests(&mut self, pieces: &Value) {
+        let Some(tile) = cells_in(pieces).next().and_then(|cell| self.grid.get(cell)) else { return };
+        let cells: BTreeSet<Cell> = cells_in(pieces).collect();
+        if self.grid.cells_of(&[tile]).eq(cells.iter().copied()) {
+            for place in cells.into_iter().filter_map(|cell| self.grid.shape().index(cell)) {
+                if self.features[place] == Feature::Open {
+                    self.features[place] = Feature::Nest;
+                }
+            }
+        }
+    }
 }
 
-fn role(variable: &Variable, has_board: bool) -> Role {
+fn role(variable: &Variable, program: &Program) -> Role {
+    let is_cell = |domain: &Domain| program.board.is_some() && matches!(domain, Domain::Cell);
     match (&variable.domain, &variable.ty) {
         _ if variable.first.is_none() => Role::Walker,
         (_, Type::Grid(..)) => Role::Grid,
-        (Domain::Cell, _) if has_board => Role::Pieces,
-        (Domain::List(item, _), _) if has_board && matches!(**item, Domain::Cell) => Role::Pieces,
-        (_, Type::Set(item)) if has_board && matches!(**item, Type::Cell(_)) => Role::Pieces,
+        (domain, _) if is_cell(domain) => Role::Pieces,
+        (Domain::List(item, _) | Domain::Set(item), _) if is_cell(item) => Role::Pieces,
+        (_, Type::Set(item)) if program.has_walker && matches!(**item, Type::Cell(_)) => Role::Pieces,
         _ => Role::Plain,
     }
 }
@@ -136,7 +160,7 @@ fn each_cell(place: &Place, grid: &Grid, rules: &Rules, mut take: impl FnMut(usi
 }
 
 /// The cells of a value that is one cell or a list of them.
-pub fn cells_in(value: &Value) -> impl Iterator<Item = crate::value::Cell> {
+pub fn cells_in(value: &Value) -> impl Iterator<Item = Cell> {
     let (one, many) = if let Value::List(list) = value { (None, Some(list)) } else { (Some(value.clone()), None) };
     one.into_iter().chain(many.into_iter().flat_map(|list| list.iter())).map(|cell| cell.cell())
 }

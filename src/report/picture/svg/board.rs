@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use svg::node::element::{Circle, Path};
+use svg::node::element::{Circle, Path, Text};
 
 use super::block::{Block, Lettering, rectangle, rounded};
 use crate::report::columns::width;
@@ -29,17 +29,18 @@ pub fn draw(board: &Board, width: f32, most_side: f32) -> Block {
     layout.milestones(&mut block);
     let title = (!board.title.is_empty()).then(|| Block::text(&board.title, Lettering::REMARK));
     let remark = board.window.remark().map(|remark| Block::text(&remark, Lettering::REMARK));
-    Block::stacked(title.into_iter().chain([block]).chain(board.range.map(scale)).chain(remark), 8.0)
+    let gap = if layout.is_legible() { 8.0 } else { MILESTONE_RADIUS };
+    Block::stacked(
+        title.into_iter().chain([block]).chain(board.range.filter(|(low, high)| low < high).map(scale)).chain(remark),
+        gap,
+    )
 }
 
 fn scale((low, high): (i64, i64)) -> Block {
     let shades = high.abs_diff(low).min(23) + 1;
     let (mut strip, each) = (Block::new(240.0, 30.0), (240.0 / shades as f32).floor());
     for shade in 0..shades {
-        strip.add(rectangle(
-            [shade as f32 * each, 0.0, each, 10.0],
-            Colour::heat(shade as f32 / (shades - 1).max(1) as f32),
-        ));
+        strip.add(rectangle([shade as f32 * each, 0.0, each, 10.0], Colour::heat(shade as f32 / (shades - 1) as f32)));
     }
     strip.add(Lettering::REMARK.write(&low.to_string(), [0.0, 22.0]));
     strip.add(Lettering::REMARK.write(&high.to_string(), [each * shades as f32, 22.0]).set("text-anchor", "end"));
@@ -49,6 +50,9 @@ fn scale((low, high): (i64, i64)) -> Block {
 struct Layout<'a> {
     board: &'a Board,
     side: f32,
+    /// Whether tiles must stand back, from numbers like them or from what moves over them.
+    fades_tiles: bool,
+    floor: &'static str,
     /// The top left corner of each layer.
     origins: Vec<[f32; 2]>,
     size: [f32; 2],
@@ -66,7 +70,16 @@ impl<'a> Layout<'a> {
         let origin =
             |layer: usize| [layer as f32 % abreast * pitch[0], (layer as f32 / abreast).floor() * pitch[1] + heading];
         let size = [abreast * pitch[0] - LAYER_GAP, (layers / abreast).ceil() * pitch[1] - LAYER_GAP];
-        Self { board, side, origins: (0..board.window.layers.len()).map(origin).collect(), size }
+        let is_piece = |square: &Square| matches!(square.mark, Some(Mark::Piece(_)));
+        let fades_tiles = board.has_clash() || board.squares.iter().any(is_piece);
+        Self {
+            board,
+            side,
+            fades_tiles,
+            floor: board.floor(),
+            origins: (0..board.window.layers.len()).map(origin).collect(),
+            size,
+        }
     }
 
     fn corner(&self, square: usize) -> [f32; 2] {
@@ -127,20 +140,17 @@ impl<'a> Layout<'a> {
 
     fn square(&self, index: usize, square: &Square, block: &mut Block) {
         let (centre, [left, top], side) = (self.centre(index), self.corner(index), self.side);
-        let (is_step, ink) = (matches!(square.paint, Paint::Route(_)), square.fill().lettering());
-        let accent = match square.mark {
-            Some(Mark::Start) => Colour::START,
-            Some(Mark::Goal | Mark::Best) => Colour::GOAL,
-            Some(Mark::Piece(number)) => Colour::piece(number),
-            _ => Colour::ROUTE,
-        };
+        let ink = square.fill().lettering();
+        let has_badge =
+            square.number.is_some() && (matches!(square.paint, Paint::Route(_)) || square.mark == Some(Mark::Best));
+        let accent = accent(square);
         let number = square.number.map(|number| number.to_string());
         match (square.mark, &number) {
             (Some(Mark::Walker), _) => return block.add(disc(centre, 0.36 * side, accent)),
             (Some(Mark::Piece(number)), _) => {
                 return block.add(centred(&sign(number).to_string(), centre, Lettering::new(side).coloured(accent)));
             }
-            (_, Some(number)) if is_step && self.is_legible() => {
+            (_, Some(number)) if has_badge && self.is_legible() => {
                 self.badge(number, centre, 0.35 * side.max(24.0), accent, block)
             }
             (Some(mark), _) => {
@@ -159,12 +169,14 @@ impl<'a> Layout<'a> {
         if !self.is_legible() {
             return;
         }
-        let faded = if square.is_wall() { ink.towards(square.fill(), 0.35) } else { ink };
-        if let Some(text) = number.as_deref().or(square.lettering()).filter(|_| !is_step) {
-            let size = side * (1.35 / width(text) as f32).min(if number.is_some() { 0.44 } else { 0.55 });
+        let is_faded = number.is_none() && (square.is_wall() || self.fades_tiles);
+        let faded = if is_faded { ink.towards(square.fill(), 0.5) } else { ink };
+        if let Some(text) = number.as_deref().or(square.lettering(self.floor)).filter(|_| !has_badge) {
+            let size =
+                side * (1.35 / width(text) as f32).min(if number.is_some() || self.fades_tiles { 0.44 } else { 0.55 });
             block.add(centred(text, centre, Lettering::new(size.max(5.0)).coloured(faded)));
         }
-        if let Some(tile) = square.lettering().filter(|_| number.is_some() && side >= 2.0 * LEGIBLE_SIDE) {
+        if let Some(tile) = square.lettering(self.floor).filter(|_| number.is_some() && side >= 2.0 * LEGIBLE_SIDE) {
             block.add(Lettering::new(0.25 * side).coloured(ink).write(tile, [left + 0.05 * side, top + 0.15 * side]));
         }
     }
@@ -173,11 +185,7 @@ impl<'a> Layout<'a> {
         let route = &self.board.route;
         for milestone in (0..=MILESTONES).filter(|_| !self.is_legible() && !route.is_empty()) {
             let stop = route[milestone * (route.len() - 1) / MILESTONES];
-            let colour = match milestone {
-                0 => Colour::START,
-                MILESTONES => Colour::GOAL,
-                _ => Colour::ROUTE,
-            };
+            let colour = accent(&self.board.squares[stop.square]);
             self.badge(&stop.step.to_string(), self.centre(stop.square), MILESTONE_RADIUS, colour, block);
         }
     }
@@ -189,7 +197,16 @@ impl<'a> Layout<'a> {
     }
 }
 
-fn centred(text: &str, centre: [f32; 2], lettering: Lettering) -> svg::node::element::Text {
+fn accent(square: &Square) -> Colour {
+    match square.mark {
+        Some(Mark::Start) => Colour::START,
+        Some(Mark::Goal | Mark::Best) => Colour::GOAL,
+        Some(Mark::Piece(number)) => Colour::piece(number),
+        _ => Colour::ROUTE,
+    }
+}
+
+fn centred(text: &str, centre: [f32; 2], lettering: Lettering) -> Text {
     lettering.write(text, centre).set("text-anchor", "middle")
 }
 

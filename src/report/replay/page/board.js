@@ -15,7 +15,10 @@ export class BoardView {
     this.replay = replay;
     this.board = board;
     this.squares = new Squares(board, width, height);
-    this.squares.origin = [Math.floor((width - this.squares.width) / 2), Math.floor((height - this.squares.height) / 2)];
+    this.squares.origin = [
+      Math.floor((width - this.squares.width) / 2),
+      Math.floor((height - this.squares.height) / 2),
+    ];
   }
 
   /**
@@ -45,7 +48,7 @@ export class BoardView {
     squares.paint(pen, (square) => looks[square][0]);
     this.headings(pen);
     if (squares.side >= 5 && moment.steps === 0 && !moment.isAnswer) {
-      this.waysBack(pen, looks);
+      this.waysBack(pen, looks, moment.shown?.square ?? null);
     }
     looks.forEach(([fill, number], square) => {
       squares.letter(pen, square, fill, board.scale === 1 ? number : undefined);
@@ -72,10 +75,12 @@ export class BoardView {
 
   /**
    * A line from each visited square towards the one that it was reached from. It leaves their numbers clear.
+   * Long lines would hide the board, so of those only the current square's is drawn.
    * @param {CanvasRenderingContext2D} pen
    * @param {[string, number?][]} looks
+   * @param {number | null} current
    */
-  waysBack(pen, looks) {
+  waysBack(pen, looks, current) {
     const { squares, board } = this;
     const clear = squares.side >= LEGIBLE_SIDE && board.scale === 1 ? 0.3 * squares.side : 0;
     /** @type {[Point, Point][]} */
@@ -83,7 +88,11 @@ export class BoardView {
     board.from.forEach((from, square) => {
       if (from >= 0 && from !== square && looks[square][1] !== undefined) {
         const [[x, y], [fromX, fromY]] = [squares.centre(square), squares.centre(from)];
-        const share = clear / Math.hypot(fromX - x, fromY - y);
+        const length = Math.hypot(fromX - x, fromY - y);
+        if (length > 1.5 * squares.side && square !== current) {
+          return;
+        }
+        const share = clear / length;
         const [insetX, insetY] = [(fromX - x) * share, (fromY - y) * share];
         segments.push([
           [x + insetX, y + insetY],
@@ -136,13 +145,18 @@ export class BoardView {
     }
     const offsets = squares.position(square).map((part, axis) => (axis === 0 ? part : part * board.scale));
     const cell = `(${offsets.slice(-board.origin.length).map((offset, axis) => offset + board.origin[axis])})`;
-    const facts = [board.scale === 1 ? `${cell} ${squares.tiles[square]}` : `${board.scale} by ${board.scale} from ${cell}`];
+    const facts = [
+      board.scale === 1 ? `${cell} ${squares.tiles[square]}` : `${board.scale} by ${board.scale} from ${cell}`,
+    ];
     if (board.met[square] < 0 || board.met[square] > time) {
       facts.push(board.kinds[square] === "#" ? "blocked" : "not reached");
       return { facts, shown: { lines: [], grids: [] } };
     }
     const isVisited = board.visited[square] >= 0 && board.visited[square] <= time;
-    facts.push(`distance ${board.cost[square]}`, isVisited ? `visit ${grouped(board.visited[square])}` : "on the frontier");
+    facts.push(
+      `distance ${board.cost[square]}`,
+      isVisited ? `visit ${grouped(board.visited[square])}` : "on the frontier",
+    );
     if (board.counts[square] > 1) {
       facts.push(`the first of ${grouped(board.counts[square])} states here`);
     }

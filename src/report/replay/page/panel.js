@@ -25,9 +25,12 @@ function gridElement(grid) {
   /** @param {number} square */
   const fill = (square) => (grid.kinds[square] === "h" ? colour("path") : squares.ground(square));
   squares.paint(pen, fill);
+  // Under pieces, the tiles only say where things stood at first.
+  pen.globalAlpha = grid.kinds.includes("p") ? 0.4 : 1;
   squares.tiles.forEach((_, square) => {
     squares.letter(pen, square, fill(square));
   });
+  pen.globalAlpha = 1;
   squares.marks(pen, "gp");
   return canvas;
 }

@@ -75,7 +75,7 @@ class Player {
 
   /** @param {boolean} showsBoard */
   layOut(showsBoard) {
-    this.showsBoard = showsBoard;
+    this.showsBoard = showsBoard && this.replay.board !== null;
     this.view = this.viewThatFits();
     this.draw();
   }
@@ -132,6 +132,7 @@ class Player {
     part("visits").textContent = grouped(moment.time);
     part("waiting").textContent = grouped(moment.waiting);
     part("distance").textContent = moment.shown === null ? "–" : grouped(moment.shown.cost);
+    part("legend").hidden = moment.isAnswer && moment.steps === 0 && this.showsBoard;
     part("phase").textContent = this.phase();
     part("state").replaceChildren(...(moment.shown === null ? [] : stateElements(moment.shown)));
     this.point(this.pointer);
@@ -179,7 +180,8 @@ function start() {
   };
   document.addEventListener("keydown", (event) => {
     // A list has its own use for keys, and Space presses the button that has the focus.
-    const isTaken = event.target instanceof HTMLSelectElement || (event.target instanceof HTMLButtonElement && event.key === " ");
+    const isTaken =
+      event.target instanceof HTMLSelectElement || (event.target instanceof HTMLButtonElement && event.key === " ");
     const action = keys[event.key];
     if (action !== undefined && !isTaken && !event.altKey && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();

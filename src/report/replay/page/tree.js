@@ -51,7 +51,10 @@ export class TreeView {
     this.down = Math.min((height - 2 * PADDING) / Math.max(this.depth, 1), 150);
     this.radius = Math.max(Math.min(0.46 * across, 0.4 * this.down, MOST_RADIUS), 2.5);
     /** @type {Point[]} */
-    this.points = replay.nodes.map(({ depth }, node) => [AXIS + (places[node] + 0.5) * across, PADDING + depth * this.down]);
+    this.points = replay.nodes.map(({ depth }, node) => [
+      AXIS + (places[node] + 0.5) * across,
+      PADDING + depth * this.down,
+    ]);
   }
 
   /**

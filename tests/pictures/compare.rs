@@ -1,0 +1,49 @@
+//! `puzzle compare`.
+
+use super::MAZE;
+use crate::call::{Call, MAIN};
+
+fn compare(puzzle: &str) -> Call {
+    Call::new("compare").arg(MAIN).file(MAIN, puzzle)
+}
+
+/// The first words of each row.
+fn rows(table: &str, words: usize) -> Vec<String> {
+    table.lines().skip(1).map(|row| row.split_whitespace().take(words).collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn each_strategy_that_applies_gets_the_same_input() {
+    let table = compare(MAZE).stdin("S#G\n...").output().stdout;
+    assert_eq!(rows(&table, 2), ["bfs 4", "dijkstra 4", "astar 4", "idastar 4"]);
+    assert!(table.starts_with("strategy  answer  states  moves") && table.matches(" MB\n").count() == 4, "{table}");
+}
+
+#[test]
+fn examples_and_settings_are_passed_on_and_cases_added_up() {
+    let puzzle = "param a = 1 param b = 1 input repeat { n: int } state x: 0..n * a * b = 0 moves x + 1 find count
+                  example \"9\" => \"\" example with a = 2 \"1 2\" => \"\"";
+    let table = compare(puzzle).args("--example 2 --set b=5").output().stdout;
+    assert_eq!(rows(&table, 4), ["bfs 10, 20 30", "dfs 10, 20 30", "dijkstra 10, 20 30"]);
+}
+
+#[test]
+fn answers_that_differ_are_pointed_out() {
+    let table = compare("state x: 0..9 = 0 moves x + 1, x + 4 goal x == 4 find any").output().stdout;
+    assert_eq!(rows(&table, 3)[2], "The answers differ.");
+}
+
+#[test]
+fn a_limit_stops_one_strategy_and_not_the_rest() {
+    let puzzle = |goal| format!("state x: int = 0 moves x + 1, x - 1 goal x == {goal} find any");
+    let output = compare(&puzzle("-2")).args("--max-memory 60M --timeout 60").output();
+    assert_eq!((output.status, rows(&output.stdout, 2)), (0, vec!["bfs 2".into(), "dfs stopped:".into()]));
+    let output = compare(&puzzle("inf")).args("--timeout 0.2").output();
+    assert_eq!((output.status, output.stdout.matches("stopped: time-limit").count()), (3, 2));
+}
+
+#[test]
+fn a_mistake_is_shown_once_with_its_place() {
+    assert_eq!(compare(MAZE).stdin("..G").fails(2, "bad-start").mentions("main.puzzle:2").stdout, "");
+    compare("print 1").fails(2, "bad-call");
+}

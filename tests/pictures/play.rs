@@ -1,0 +1,103 @@
+//! `puzzle play`, as a checker of solutions and as a game.
+
+use super::MAZE;
+use crate::call::{Call, MAIN};
+
+fn play(puzzle: &str, moves: &str) -> Call {
+    Call::new("play").arg(MAIN).file(MAIN, puzzle).stdin(moves)
+}
+
+fn maze(moves: &str) -> Call {
+    play(MAZE, moves).file("maze.txt", "S#G\n...").arg("maze.txt")
+}
+
+#[test]
+fn moves_that_reach_a_goal_are_a_solution() {
+    maze("\u{feff}down\r\n right \r\n\r\nright\r\nup").stdout("solved in 4 moves\n");
+    maze("down\n").says(1, "not solved: there is no goal after 1 move\n  in the state here = (1,0)\n", "");
+}
+
+#[test]
+fn the_first_illegal_move_comes_with_the_line_that_forbids_it() {
+    let expected =
+        "illegal move 3: `up` is cancelled by terrain\n  main.puzzle:4  blocked '#'\n  in the state here = (1,1)\n";
+    maze("down\nright\nup\nleft\n").says(1, expected, "");
+    let expected =
+        "illegal move 1: no rule has a move `dwon` here\n  did you mean `down`?\n  in the state here = (0,0)\n";
+    maze("dwon\n").says(1, expected, "");
+    let expected = "illegal move 5: `down` comes after a goal, where a path ends\n  in the state here = (0,2)\n";
+    maze("down\nright\nright\nup\ndown").says(1, expected, "");
+}
+
+#[test]
+fn every_start_and_every_move_of_a_label_is_tried() {
+    let puzzle = "state x: 0..99 = each [1, 5] moves x + 1, 2 * x label \"go\" cost 3 goal x == 11 find shortest";
+    play(puzzle, "go\ngo\n").stdout("solved in 2 moves, at a cost of 6\n");
+}
+
+#[test]
+fn the_clauses_of_the_search_hold() {
+    let puzzle = "state x: 0..9 = 0 moves x + 1, x + 2 goal x == 9\nfind shortest to x == 3 with x = 1 within 1";
+    play(puzzle, "x + 2").stdout("solved in 1 move\n");
+    assert!(play(puzzle, "x + 1\nx + 1").output().stdout.contains("cancelled by `within`\n  main.puzzle:2"));
+}
+
+#[test]
+fn regions_are_played_from_any_open_cell() {
+    let said = play("grid \"#..\" blocked '#' moves left find regions", "2\nhint").arg("--interactive").output().stdout;
+    assert!(
+        said.contains("#2  start  here = (0,2)") && said.contains("# . ●") && said.contains("has no goal"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_case_is_chosen_by_number() {
+    let puzzle =
+        "input repeat { n: int } state x: 0..9 = 0 moves x + 1 goal x == n find shortest example \"2 1\" => \"\"";
+    assert_eq!(play(puzzle, "x + 1").output().mentions("first example").status, 1);
+    play(puzzle, "x + 1").args("--example 1 --case 2").stdout("solved in 1 move\n");
+    play(puzzle, "").args("--example 1 --case 3").fails(2, "bad-call").mentions("has 2 cases");
+}
+
+#[test]
+fn what_cannot_be_played_is_a_mistake() {
+    play(MAZE, "S.G").fails(2, "bad-call");
+    play(MAZE, "S.G").arg("-").fails(2, "bad-call");
+    play("grid \"..\" moves right print sum((find count from c) for c in cells())", "").fails(2, "incomplete-search");
+    play("state x: 0..2 = 0 blocked x == 0 moves 1 goal x == 1 find any", "").fails(2, "bad-start");
+}
+
+#[test]
+fn a_player_moves_undoes_and_asks_for_hints() {
+    let said =
+        maze("undo\nright\nhint\n#1\nright\nu\nh\nright\n1\n1\nhint\nq\ndown\n").arg("--interactive").output().stdout;
+    let mut rest = said.as_str();
+    for words in [
+        "after 0 moves\n● # G\n. . .\n  #1  down  here = (1,0)\n",
+        "nothing to undo",
+        "`right` is cancelled by terrain",
+        "Try `down`: a goal is 4 away.",
+        "after 2 moves\nS # G\n. ● .\n",
+        "after 1 move\n",
+        "Try `right`: a goal is 3 away.",
+        "solved in 4 moves\n",
+        "This is a goal.",
+    ] {
+        rest = rest.split_once(words).unwrap_or_else(|| panic!("`{words}` is not in turn in\n{said}")).1;
+    }
+    assert!(rest.ends_with("> q\n"), "{rest}");
+}
+
+#[test]
+fn a_hint_minds_what_has_been_spent_and_how_far_it_may_look() {
+    let hint = |clause: &str, moves: &str, flags| {
+        let puzzle = format!("state x: int = 0 moves x - 1, x + 1 goal x == 3 find shortest {clause}");
+        play(&puzzle, &format!("{moves}hint\n")).arg("--interactive").args(flags).output().stdout
+    };
+    for within in ["within 4", "within 4 + 0 * x"] {
+        assert!(hint(within, "", "").contains("Try `x + 1`"));
+        assert!(hint(within, "x - 1\n", "").contains("No goal can be reached"));
+    }
+    assert!(hint("", "", "--max-observed 2").contains("No goal is among 2 states"));
+}
