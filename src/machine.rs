@@ -26,10 +26,13 @@ pub fn widest<R>(kernel: impl FnOnce() -> R) -> R {
 /// Call it only if all of the room will be used, since a huge page is real as soon as any of it is.
 pub fn prefer_huge_pages<T>(items: &mut Vec<T>) {
     const HUGE_PAGE: usize = 2 << 20;
+    // A virtual machine may have handed its idle huge pages back to its host, and fetching one again costs more than
+    // small pages do. That loss is worth risking only on a few.
+    const MOST: usize = 16 * HUGE_PAGE;
     let room = items.spare_capacity_mut();
     let skip = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     let len = size_of_val(room).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
+    if (1..=MOST).contains(&len) {
         #[cfg(target_os = "linux")]
         #[expect(unsafe_code)]
         // SAFETY: the range is within the vector's allocation, and this advice changes neither contents nor access.

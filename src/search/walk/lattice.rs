@@ -3,7 +3,6 @@
 use super::Lookup;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::machine::prefer_huge_pages;
 use crate::search::{Cost, Meter, Moves};
 use crate::value::{Cell, Shape};
 
@@ -43,7 +42,6 @@ impl Lattice {
         let len = 2 * origin + distance([layers - 1, rows - 1, cols]) as usize;
         let mut sites = Vec::new();
         budget.grow(&mut sites, len)?;
-        prefer_huge_pages(&mut sites);
         sites.resize(len, 0);
         for (layer, tiles) in tiles.chunks((rows * cols) as usize).enumerate() {
             for (row, tiles) in tiles.chunks(cols as usize).enumerate() {

@@ -7,7 +7,7 @@
 use super::Lookup;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::machine::{prefer_huge_pages, widest};
+use crate::machine::widest;
 use crate::value::{Cell, Shape};
 
 /// The side of a block, in cells.
@@ -81,11 +81,8 @@ impl Layout {
     }
 
     pub(super) fn empty_blocks(self, budget: &Budget) -> Result<Vec<u64>> {
-        let mut blocks = Vec::new();
-        budget.grow(&mut blocks, self.blocks())?;
-        prefer_huge_pages(&mut blocks);
-        blocks.resize(self.blocks(), 0);
-        Ok(blocks)
+        budget.reserve(self.blocks() * size_of::<u64>())?;
+        Ok(vec![0; self.blocks()])
     }
 }
 
@@ -138,9 +135,8 @@ impl Mask {
     }
 
     pub fn try_clone(&self, budget: &Budget) -> Result<Self> {
-        let mut copy = Self::empty(self.layout, budget)?;
-        copy.blocks.copy_from_slice(&self.blocks);
-        Ok(copy)
+        budget.reserve(size_of_val(&*self.blocks))?;
+        Ok(Self { layout: self.layout, blocks: self.blocks.clone() })
     }
 
     pub fn layout(&self) -> Layout {
