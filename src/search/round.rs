@@ -37,6 +37,8 @@ impl<S: State> Round<S> {
                 *cost = add_cost(costs[origin as usize], *cost, &states[origin as usize])?;
             }
         } else {
+            // A space without costs need not touch them, so those of the last batch may still be there.
+            moves.costs.clear();
             moves.costs.resize(moves.to.len(), costs[0] + 1);
         }
         if self.within != Within::Unbounded {

@@ -37,6 +37,14 @@ fn every_example_passes_on_both_engines() {
 }
 
 #[test]
+fn every_strategy_finds_the_same_way_through_the_maze() {
+    for strategy in ["bfs", "dijkstra", "astar", "idastar"] {
+        let call = Call::new("run --example 1 --strategy").arg(strategy).arg(project("puzzles/mazes/maze.puzzle"));
+        call.stdout("13\nDDDDRRRDRRRRU\n");
+    }
+}
+
+#[test]
 fn no_file_gets_a_warning() {
     let output = files_in(&project("puzzles")).iter().fold(Call::new("check --json"), Call::arg).output();
     assert_eq!((output.status, output.stdout.as_str()), (0, ""));
