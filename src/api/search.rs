@@ -11,7 +11,8 @@ use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::run::STACK_SIZE;
 use crate::search::{self, Cost, Crew, Flow, Found, Halt, Meter, Trace, Within};
-use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
+use crate::vocabulary::Objective;
+use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra};
 
 /// A search of a [`Space`] from some starts. Each method that runs it is the `find` of the same name in the language,
 /// and breaks ties as that does.
@@ -71,39 +72,42 @@ impl<'a, S: Space> Search<'a, S> {
     /// A cheapest path to a goal. It accepts `bfs`, `dijkstra`, `astar` and `idastar`.
     pub fn shortest(&self) -> Result<Option<Route<S::State>>, Diagnostic> {
         let is_guided = self.starts.iter().any(|start| self.space.estimate(start).is_some());
-        let accepted = if is_guided { [Astar, Bfs, Dijkstra, Idastar] } else { [Bfs, Dijkstra, Astar, Idastar] };
+        let mut accepted = Objective::Shortest.strategies();
+        accepted.sort_by_key(|&strategy| !(is_guided && strategy == Astar));
         self.route("shortest", &accepted)
     }
 
     /// The first path to a goal that the search meets. It accepts `bfs` and, without a bound, `dfs`; under a bound,
     /// also `dijkstra`.
     pub fn any(&self) -> Result<Option<Route<S::State>>, Diagnostic> {
-        self.route("any", if self.within == Within::Unbounded { &[Dfs, Bfs] } else { &[Bfs, Dijkstra] })
+        let accepted = if self.within == Within::Unbounded { Objective::Any.strategies() } else { vec![Bfs, Dijkstra] };
+        self.route("any", &accepted)
     }
 
     /// A dearest path to a goal that repeats no state. It accepts `dfs`.
     pub fn longest(&self) -> Result<Option<Route<S::State>>, Diagnostic> {
-        self.choose("longest", &[Dfs], true)?;
+        self.choose("longest", &Objective::Longest.strategies(), true)?;
         Ok(self.run(|search| search.longest(true))?.map(Route::new))
     }
 
     /// How many paths reach a goal and repeat no state. It accepts `dfs`.
     pub fn paths(&self) -> Result<u64, Diagnostic> {
-        self.choose("paths", &[Dfs], true)?;
+        self.choose("paths", &Objective::Paths.strategies(), true)?;
         Ok(self.run(|search| search.count_paths(None, false))?.count.map_or(0, i64::unsigned_abs))
     }
 
     /// How many paths to a goal have the least cost. It accepts `bfs` and `dijkstra`, and fails on a move of cost 0.
     pub fn shortest_paths(&self) -> Result<u64, Diagnostic> {
-        self.choose("shortest_paths", &[Bfs, Dijkstra], true)?;
+        self.choose("shortest_paths", &Objective::ShortestPaths.strategies(), true)?;
         Ok(self.run(|search| search.count_shortest_paths(None, false))?.count.map_or(0, i64::unsigned_abs))
     }
 
     /// How many states are reachable, past goals too. It accepts `bfs`, `dijkstra` and, without a bound, `dfs`.
     pub fn count(&self) -> Result<u64, Diagnostic> {
         let is_bounded = self.within != Within::Unbounded;
-        let order =
-            self.choose("count", if is_bounded { &[Bfs, Dijkstra] } else { &[Bfs, Dijkstra, Dfs] }, is_bounded)?;
+        let mut accepted = Objective::Count.strategies();
+        accepted.retain(|&strategy| !is_bounded || strategy != Dfs);
+        let order = self.choose("count", &accepted, is_bounded)?;
         self.run(|search| {
             let mut count = 0;
             search.sweep(order, Trace::Nothing, &mut |states, _, _| {
@@ -116,7 +120,7 @@ impl<'a, S: Space> Search<'a, S> {
 
     /// Each reachable state with its least cost, the nearest first. It accepts `bfs` and `dijkstra`.
     pub fn distances(&self) -> Result<Vec<(S::State, u64)>, Diagnostic> {
-        let order = self.choose("distances", &[Bfs, Dijkstra], true)?;
+        let order = self.choose("distances", &Objective::Distances.strategies(), true)?;
         self.run(|search| {
             let mut reached = Vec::new();
             search.sweep(order, Trace::Nothing, &mut |states, _, cost| {

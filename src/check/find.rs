@@ -18,7 +18,6 @@ use crate::value::Type;
 use crate::vocabulary::Objective::{
     self, Any, Distances, Each, Longest, Max, Min, Paths, Regions, Shortest, ShortestPaths,
 };
-use crate::vocabulary::Strategy;
 
 /// Whether a clause is read at the states of its own search.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,9 +51,9 @@ impl<'a> Checker<'a> {
         find.uses_goal = matches!(find.objective, Shortest | ShortestPaths | Any | Longest | Paths)
             || find.findings.on_shortest.is_some();
         // A statement is in no cycle, so it keeps the estimate for a strategy that the caller may choose.
-        let is_uninformed = is_expression && matches!(find.using, Some(Strategy::Bfs | Strategy::Dijkstra));
-        find.uses_estimate =
-            find.objective == Shortest && clauses.to.is_none() && clauses.with.is_empty() && !is_uninformed;
+        let is_uninformed = is_expression && find.using.is_some_and(|strategy| !strategy.follows_estimate());
+        let may_be_guided = find.accepted.iter().any(|strategy| strategy.follows_estimate());
+        find.uses_estimate = may_be_guided && clauses.to.is_none() && clauses.with.is_empty() && !is_uninformed;
         // A search that has been refused for reading a move would also be found to depend on it.
         if self.errors == errors {
             self.statements_of(&find, &clauses);

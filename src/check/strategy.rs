@@ -5,12 +5,12 @@ use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::Find;
 use crate::vocabulary::Objective;
-use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
+use crate::vocabulary::Strategy::{self, Bfs, Dfs};
 
 impl Checker<'_> {
     /// The strategies that a search accepts. One that its `using` names and that is not among them is reported.
     pub fn strategies(&mut self, find: &Find, using: Option<(Strategy, &Span)>) -> Vec<Strategy> {
-        let offered = offered(find.objective);
+        let offered = find.objective.strategies();
         let need = need_of_least_costs(find);
         let cost = self.outline.moves.iter().find_map(|(moves, _)| moves.cost.as_ref());
         let is_accepted = |strategy: &Strategy| match strategy {
@@ -38,17 +38,6 @@ impl Checker<'_> {
         let help = format!("write {}, or leave `using` out", listed(&choices, "or"));
         self.report(mistake.with_help(help).with_fix(span, format!("using {}", accepted[0])));
         accepted
-    }
-}
-
-fn offered(objective: Objective) -> &'static [Strategy] {
-    match objective {
-        Objective::Shortest => &[Bfs, Dijkstra, Astar, Idastar],
-        Objective::ShortestPaths | Objective::Distances => &[Bfs, Dijkstra],
-        Objective::Any => &[Dfs, Bfs],
-        Objective::Longest | Objective::Paths => &[Dfs],
-        Objective::Count | Objective::Sum | Objective::Max | Objective::Min | Objective::Each => &[Bfs, Dfs, Dijkstra],
-        Objective::Regions => &[Bfs, Dfs],
     }
 }
 

@@ -1,7 +1,5 @@
 //! A line on each word that the language itself gives a meaning.
 
-use crate::vocabulary::{Objective, Strategy};
-
 /// A word, how it is written in use, and what it means.
 pub type Entry = (&'static str, &'static str, &'static str);
 
@@ -101,33 +99,6 @@ pub const DOMAIN_WORDS: &[Entry] = &[
     ("set", "set of DOMAIN", "Any set of those values; `+=` and `-=` change it."),
     ("of", "set of DOMAIN\ngrid of DOMAIN", "What the set or grid holds."),
 ];
-
-pub fn objective(objective: Objective) -> &'static str {
-    match objective {
-        Objective::Shortest => "The least cost from a start to a goal.",
-        Objective::ShortestPaths => "How many paths to a goal have the least cost.",
-        Objective::Any => "The cost of the first path to a goal that turns up.",
-        Objective::Longest => "The greatest cost of a path that enters no state twice.",
-        Objective::Paths => "How many paths reach a goal and enter no state twice.",
-        Objective::Count => "How many states can be reached.",
-        Objective::Sum => "The sum of a value over the states that can be reached.",
-        Objective::Max => "The greatest value over the states that can be reached.",
-        Objective::Min => "The least value over the states that can be reached.",
-        Objective::Each => "The distinct values over the states that can be reached.",
-        Objective::Distances => "The least cost of reaching each cell, or each value.",
-        Objective::Regions => "How many linked groups the open cells form.",
-    }
-}
-
-pub fn strategy(strategy: Strategy) -> &'static str {
-    match strategy {
-        Strategy::Bfs => "Breadth first.",
-        Strategy::Dfs => "Depth first.",
-        Strategy::Dijkstra => "Cheapest first.",
-        Strategy::Astar => "By cost plus `estimate`.",
-        Strategy::Idastar => "Depth first under a rising bound on cost plus `estimate`, in little memory.",
-    }
-}
 
 #[cfg(test)]
 mod tests {

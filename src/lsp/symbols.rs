@@ -59,8 +59,8 @@ impl<'a> Cursor<'a> {
         };
         Some(match self.before.last()?.text {
             "." => listed(glossary::MEMBERS, Kind::Field).collect(),
-            "find" => Objective::ALL.iter().map(|&it| word("find", it.word(), glossary::objective(it))).collect(),
-            "using" => Strategy::ALL.iter().map(|&it| word("using", it.word(), glossary::strategy(it))).collect(),
+            "find" => Objective::ALL.iter().map(|&it| word("find", it.word(), it.doc())).collect(),
+            "using" => Strategy::ALL.iter().map(|&it| word("using", it.word(), it.doc())).collect(),
             _ => return None,
         })
     }

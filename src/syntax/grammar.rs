@@ -3,6 +3,9 @@
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
+use super::token::{Token, tokens};
+use crate::vocabulary::Strategy;
+
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/puzzle.pest"]
 struct Grammar;
@@ -41,8 +44,23 @@ pub fn parse(entry: Rule, text: &str) -> Result<Pairs<'_>, Failure> {
 
 /// The first thing that `entry` matches, after any semicolons.
 pub fn first(entry: Rule, text: &str) -> Result<Pair<'_>, Failure> {
-    let found = parse(entry, text)?.find(|pair| pair.as_rule() != Rule::semicolon);
-    Ok(found.expect("an entry point matches at least the end of the text"))
+    let found = parse(entry, text).map(|mut pairs| {
+        pairs
+            .find(|pair| pair.as_rule() != Rule::semicolon)
+            .expect("an entry point matches at least the end of the text")
+    });
+    let read = found.as_ref().map_or_else(|failure| failure.at, |pair| pair.as_span().end());
+    unknown_strategy(&text[..read]).map_or(found, |at| Err(Failure { at, expected: vec![Rule::strategy] }))
+}
+
+/// Where a name that is no strategy follows `using`. The grammar lets any through, so that it needs no list of them.
+fn unknown_strategy(text: &str) -> Option<usize> {
+    if !text.contains("using") {
+        return None;
+    }
+    let mut pairs = tokens(text).zip(tokens(text).skip(1));
+    let is_unknown = |word: &Token| word.is_name() && Strategy::from_word(word.text).is_none();
+    pairs.find(|(keyword, word)| keyword.is("using") && is_unknown(word)).map(|(_, word)| word.start)
 }
 
 /// The parts of a pair that are of one kind.

@@ -103,9 +103,8 @@ impl Planner<'_> {
 
     /// As much of the path to the last or best state as is wanted, whether or not the search kept it.
     fn way(&self, job: &Job, finding: &Finding, trace: Trace) -> Result<Vec<State>> {
-        let is_kept = job.trace() >= trace
-            || job.rules.find.objective == Objective::Longest
-            || matches!(job.strategy, Strategy::Astar | Strategy::Idastar);
+        let is_kept =
+            job.trace() >= trace || job.rules.find.objective == Objective::Longest || job.strategy.follows_estimate();
         Ok(match finding {
             Finding::Nothing => Vec::new(),
             Finding::Answer(_, states) if is_kept && !states.is_empty() => states.clone(),

@@ -101,7 +101,7 @@ fn admits(job: &Job) -> Verdict<()> {
     if job.within == Within::Deadline {
         return Err("`within` reads the walker's place");
     }
-    if matches!(job.strategy, Strategy::Astar | Strategy::Idastar) && job.rules.estimate().is_some() {
+    if job.strategy.follows_estimate() && job.rules.estimate().is_some() {
         return Err("the search follows an `estimate`");
     }
     Ok(())

@@ -26,8 +26,7 @@ impl Builder<'_> {
         let kind = match first_part(pair).as_rule() {
             Rule::kw_with => ClauseKind::With(self.bindings(pair)),
             Rule::kw_using => ClauseKind::Using(
-                Strategy::from_word(last_part(pair).as_str())
-                    .expect("the grammar and the vocabulary have the same strategies"),
+                Strategy::from_word(last_part(pair).as_str()).expect("the parser has refused any other name"),
             ),
             Rule::kw_from => ClauseKind::From(self.operand(pair)),
             Rule::kw_to => ClauseKind::To(self.operand(pair)),
