@@ -83,6 +83,25 @@ pub(super) fn chunks(call: Call) -> Result<Value> {
     Ok(Value::List(chunks.finish()))
 }
 
+pub(super) fn split(call: Call) -> Result<Value> {
+    let is_separator = |item: &Value| match &call[1] {
+        Value::List(chars) => chars.position(item).is_some(),
+        one => one == item,
+    };
+    let pace = Pace::new(call.budget);
+    let work = if let Value::List(chars) = &call[1] { chars.look_up_work() } else { 1 };
+    let (mut pieces, mut piece) = (ListBuilder::new(call.budget), Vec::new());
+    for item in call[0].list().iter().map(Some).chain([None]) {
+        pace.charge(work)?;
+        match item.filter(|item| !is_separator(item)) {
+            Some(item) => piece.push(item),
+            None if piece.is_empty() => {}
+            None => pieces.push(Value::List(List::bounded(piece.drain(..), call.budget)?))?,
+        }
+    }
+    Ok(Value::List(pieces.finish()))
+}
+
 /// The separator is a char or a string.
 pub(super) fn join(call: Call, separator: &Value) -> Result<Value> {
     let (list, item_type) = (call[0].list(), call.types[0].item().unwrap_or(&Type::Unknown));

@@ -91,6 +91,8 @@ builtins! {
         Position "position" "position(xs, v)" [List(&Item), Item => Int] = Function(lists::position);
         /// The list cut into lists of `n` items, of which the last may be short.
         Chunks "chunks" "chunks(xs, n)" [List(&Item), Int => List(&List(&Item))] = Function(lists::chunks);
+        /// The pieces of a string that are parted by a char, or by any char of a string. No piece is empty.
+        Split "split" "split(text, seps)" [Text, TextOrChar => List(&Text)] = Function(lists::split);
         /// A string of the items as they are printed, with `sep` between them.
         Join "join" "join(xs, sep)" [List(&Item), TextOrChar => Text] = Function(|call| lists::join(call, &call[1]));
         /// A string of the items as they are printed, one a line.
