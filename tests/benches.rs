@@ -1,4 +1,4 @@
-//! Every wording of every benchmark gives its C++ baseline's answer, and the walks among them run as walks.
+//! Every wording of every benchmark gives its C++ baseline's answer and is compiled; the walks run as walks.
 
 use crate::call::{Call, project};
 
@@ -23,6 +23,9 @@ const OTHERS: [Sample; 7] = [
     ("fifteen", "1 5 2 3\n4 6 10 7\n8 9 0 11\n12 13 14 15\n", "4\n"),
 ];
 
+/// It has only the one wording.
+const MAZE: Sample = ("maze", "2\n2 2\nS.\n#E\n1 3\nS#E\n", "2\n-1\n");
+
 fn call(wording: &str, (workload, input, _): Sample) -> Call {
     Call::new("run").arg(project(&format!("benches/{wording}/{workload}.puzzle"))).stdin(input)
 }
@@ -34,7 +37,16 @@ fn each_wording_gives_the_answer_of_the_baseline() {
             call(wording, sample).stdout(sample.2);
         }
     }
-    call("puzzles", ("maze", "2\n2 2\nS.\n#E\n1 3\nS#E\n", "")).stdout("2\n-1\n");
+    call("puzzles", MAZE).stdout(MAZE.2);
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn no_wording_falls_back_to_the_reference_evaluator() {
+    for sample in OTHERS {
+        WORDINGS.iter().for_each(|wording| call(wording, sample).runs_compiled());
+    }
+    call("puzzles", MAZE).runs_compiled();
 }
 
 #[test]

@@ -21,6 +21,16 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Runs a line of `sh` in a folder, with the binary on its path and nothing to read.
+#[cfg(all(unix, feature = "jit"))]
+pub fn shell(command: &str, folder: &Path) -> std::process::Output {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().expect("a folder");
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap_or_default());
+    let mut shell = Command::new("sh");
+    shell.args(["-c", command]).current_dir(folder).env("PATH", path).env("NO_COLOR", "1").env_remove("COLUMNS");
+    shell.output().expect("the shell starts")
+}
+
 #[must_use]
 pub struct Call {
     folder: TempDir,
@@ -116,6 +126,17 @@ impl Call {
     #[track_caller]
     pub fn stdout(self, stdout: &str) -> Output {
         self.says(0, stdout, "")
+    }
+
+    /// Requires that each result of a run comes from the Walk or the Native space.
+    #[cfg(feature = "jit")]
+    #[track_caller]
+    pub fn runs_compiled(self) {
+        let call = format!("{:?}", self.arguments);
+        let results = self.arg("--json").output().json();
+        let is_compiled =
+            |result: &serde_json::Value| matches!(result["stats"]["space"].as_str(), Some("Walk" | "Native"));
+        assert!(!results.is_empty() && results.iter().all(is_compiled), "{call}: {results:?}");
     }
 
     /// Pins the exit status, and the code of the one error that is reported.

@@ -48,9 +48,10 @@ fn a_near_miss_gets_a_suggestion() {
 /// Some of the commands need a shell and GNU's `timeout`, and `slow-search` needs a compiler to fall back from.
 #[cfg(all(target_os = "linux", feature = "jit"))]
 mod examples {
-    use std::path::Path;
-    use std::process::{Command, Output};
-    use std::{env, fs, thread};
+    use std::process::Output;
+    use std::{fs, thread};
+
+    use crate::call::shell;
 
     /// The puzzle, the input and the command of an example. The repair keeps those that it does not give anew.
     struct Example<'a> {
@@ -76,11 +77,7 @@ mod examples {
             let folder = tempfile::tempdir().expect("a temporary folder");
             fs::write(folder.path().join("main.puzzle"), self.puzzle).expect("a new file");
             fs::write(folder.path().join("input.txt"), self.input).expect("a new file");
-            let binaries = Path::new(env!("CARGO_BIN_EXE_puzzle")).parent().expect("a folder");
-            let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap_or_default());
-            let mut shell = Command::new("sh");
-            shell.args(["-c", self.command]).current_dir(&folder).env("PATH", path).env("NO_COLOR", "1");
-            shell.output().expect("the shell starts")
+            shell(self.command, folder.path())
         }
     }
 

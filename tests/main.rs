@@ -12,5 +12,6 @@ mod language;
 mod library;
 mod limits;
 mod lsp;
+mod manual;
 mod mistakes;
 mod pictures;

@@ -73,6 +73,7 @@ impl Builtin {
     }
 
     /// Its heading in the manual.
+    #[cfg_attr(not(test), allow(dead_code, reason = "a test makes the manual"))]
     pub fn group(self) -> &'static str {
         self.entry().group
     }

@@ -20,6 +20,8 @@ mod frame;
 mod habits;
 mod index;
 mod input;
+#[cfg(test)]
+mod manual;
 mod names;
 mod needs;
 mod operators;

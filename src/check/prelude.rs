@@ -1,5 +1,6 @@
 //! The built-in names that are written in the language. In `prelude.puzzle` each is a doc line and a `let` line;
-//! a line that starts with `##` is a remark. A definition is parsed only when a puzzle first uses it.
+//! a line that starts with `##` is a remark or, with `###`, a heading of the manual. A definition is parsed only when
+//! a puzzle first uses it.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -9,6 +10,8 @@ use crate::diagnostic::{Result, Source};
 use crate::program::PRELUDE;
 use crate::syntax::tree::Tree;
 use crate::syntax::{self, Loaded, Loader};
+
+pub(super) const TEXT: &str = include_str!("prelude.puzzle");
 
 pub struct Entry {
     pub name: &'static str,
@@ -23,8 +26,7 @@ pub struct Entry {
 /// In the order of the manual.
 pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let mut lines =
-            include_str!("prelude.puzzle").lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
+        let mut lines = TEXT.lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
         std::iter::from_fn(|| Some(Entry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
             .collect()
     });

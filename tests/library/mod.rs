@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::call::{Call, project};
 
 /// The files of a folder, at any depth.
-fn files_in(folder: &Path) -> Vec<PathBuf> {
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
     paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
@@ -33,6 +33,16 @@ fn every_example_passes_on_both_engines() {
         let output = Call::new("test").arg(project("puzzles")).args(flags).output();
         assert!(output.stdout.ends_with(&format!("\n{examples} passed, 0 failed\n")), "{}", output.stdout);
         assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+    }
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn no_example_falls_back_to_the_reference_evaluator() {
+    for path in library().1 {
+        for example in 1..=examples_in(&path) {
+            Call::new(&format!("run --example {example}")).arg(&path).runs_compiled();
+        }
     }
 }
 

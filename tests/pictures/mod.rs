@@ -3,7 +3,6 @@
 mod compare;
 mod files;
 mod library;
-mod manual;
 mod play;
 mod replay;
 mod show;
