@@ -45,6 +45,11 @@ fn a_huge_value_is_refused() {
 }
 
 #[test]
+fn a_huge_number_of_starts_is_refused() {
+    refuses(Call::run("state x: 0..=10**15 = each 0..=10**15  moves x + 1  find count"), "too-large");
+}
+
+#[test]
 fn doubling_sixty_times_is_refused() {
     refuses(Call::run(chain("[[0; 1000]; 1000]", "@ + @", 60)), "too-large");
     refuses(Call::run(chain("[0; 1000]", "[@, @]", 60)), "too-large");

@@ -64,17 +64,8 @@ pub fn load(source: &Arc<Source>, settings: &[Arc<Source>], budget: &Budget) -> 
         .collect();
     let (program, found) = check::check(&tree, &bindings, budget);
     diagnostics.extend(found);
-    diagnostics.sort_by_cached_key(position);
+    diagnostics.sort_by_cached_key(Diagnostic::order);
     (program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics)
-}
-
-/// The offsets of the `use` statements that lead to a diagnostic's place, then its own. One with no place comes last.
-fn position(diagnostic: &Diagnostic) -> Vec<usize> {
-    let Some(label) = diagnostic.places().first() else { return vec![usize::MAX] };
-    let spans = std::iter::successors(Some(&label.span), |span| span.source.used_at.as_ref());
-    let mut offsets: Vec<usize> = spans.map(|span| span.range.start).collect();
-    offsets.reverse();
-    offsets
 }
 
 /// Finds used files on disk, taking the name of a source as its path.

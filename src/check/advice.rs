@@ -33,15 +33,6 @@ fn named(ty: &Type, ending: &str) -> String {
     }
 }
 
-/// `a`, `a or b`, `a, b or c`.
-pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
-    match &items[..] {
-        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// The text of a span, or a stand-in if it is too long to repeat.
 pub fn source(span: &Span) -> &str {
     Some(span.text()).filter(|text| text.len() <= MAX_QUOTED && !text.contains('\n')).unwrap_or("(...)")

@@ -1,13 +1,13 @@
 //! Calls: of `trail`, of the file's functions, of the prelude's, and of the table of built-ins, in that order.
 
-use super::advice::{Advice, a, listed, source};
+use super::advice::{Advice, a, source};
 use super::checker::Checker;
 use super::convert::is_open;
 use super::index::Meaning;
 use super::outline::{Definition, DefinitionId, Global};
 use super::prelude;
 use crate::builtins::{Builtin, Misfit};
-use crate::diagnostic::{Code, Diagnostic, Span, counted};
+use crate::diagnostic::{Code, Diagnostic, Span, counted, listed};
 use crate::program::{Expr, ExprKind, LocalId, Reads};
 use crate::syntax::tree;
 use crate::value::{Dims, Type};

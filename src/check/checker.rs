@@ -9,7 +9,7 @@ use super::demand::Demands;
 use super::frame::Frame;
 use super::index::Index;
 use super::outline::{Definition, DefinitionId, Outline};
-use super::reporting::{MAX_REPORTS, order};
+use super::reporting::MAX_REPORTS;
 use super::seal::Extents;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Example, Output, Program, Variable};
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             self.unused_definitions();
         }
         self.index_top_level();
-        self.diagnostics.sort_by_cached_key(order);
+        self.diagnostics.sort_by_cached_key(Diagnostic::order);
         let program = (self.errors == 0 && !self.outline.is_broken()).then(|| self.finished_program());
         Checked { program, diagnostics: self.diagnostics, index: self.index, sharpened: self.sharpened }
     }

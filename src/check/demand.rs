@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::advice::{first_line, listed};
+use super::advice::first_line;
 use super::checker::Checker;
 use super::frame::{Frame, Searched};
 use super::outline::DefinitionId;
 use super::seal::Uses;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, listed};
 use crate::program::ExprKind;
 use crate::value::Type;
 

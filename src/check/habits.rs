@@ -35,7 +35,7 @@ pub const OTHER_FUNCTIONS: Habits = &[
     (&["length", "size"], "len"),
     (&["sorted"], "sort"),
     (&["reversed"], "reverse"),
-    (&["unique", "set", "dedup"], "distinct"),
+    (&["unique", "dedup"], "distinct"),
     (&["index", "index_of", "indexOf"], "position"),
     (&["prod"], "product"),
     (&["head"], "first"),
@@ -49,6 +49,7 @@ pub const OTHER_FUNCTIONS: Habits = &[
 pub const OTHER_IDIOMS: Habits = &[
     (&["range"], "write a range as `0..n`, or as `1..=n` to take in its end"),
     (&["str", "string", "to_string", "format"], "put the value in a string, as in `\"{x}\"`"),
+    (&["set"], "a list stands for a set, so an empty one is `[]`; `distinct(xs)` drops the repeats from a list"),
     (&["pow"], "write a power as `a ** b`"),
     (&["mod"], "write a remainder as `a % b`"),
     (&["ord"], "subtract chars to get an int, as in `c - 'a'`"),
@@ -62,6 +63,31 @@ pub const OTHER_IDIOMS: Habits = &[
     (&["floor"], "`/` on ints already rounds down"),
     (&["lcm"], "write `a / gcd(a, b) * b`"),
     (&["sqrt"], "there are no fractions; compare squares, as in `d * d <= n`"),
+];
+
+/// The types of other languages, in lower case, and how each is written as a domain.
+pub const OTHER_DOMAINS: Habits = &[
+    (&["char"], "list the chars that it may be, as in `'a'..='z'` or `\"LR\"`"),
+    (&["string", "str", "word"], "give the chars and the length, as in `['a'..='z'; 5]`"),
+    (&["list", "array", "vec"], "give the items' domain and the length, as in `[0..10; 5]`"),
+    (&["set"], "give the items' domain, as in `set of 0..10`"),
+    (&["int", "integer", "number", "i32", "i64", "long"], "write `int`, or a range such as `0..=100`"),
+    (&["bool", "boolean"], "write `bool`"),
+];
+
+/// Values that a search written by hand would have, and why a puzzle needs none.
+pub const OTHER_NOTIONS: Habits = &[
+    (&["None", "none", "null", "NULL", "nil"], "there is no empty value: use one such as `-1`, `inf` or `[]`"),
+    (
+        &["visited", "seen"],
+        "leave it out, as a search never goes round in circles; for a rule about the cells behind the walker, \
+         declare `state visited: set of cell = [here]`",
+    ),
+    (
+        &["steps", "depth", "dist"],
+        "`find shortest` gives the fewest steps, `within N` bounds them, and `find max distance` gives the most; \
+         for a count of your own, declare a `state`",
+    ),
 ];
 
 pub fn look_up(table: Habits, word: &str) -> Option<&'static str> {

@@ -17,6 +17,8 @@ use crate::vocabulary::{Format, RowFormat};
 
 const BEFORE_ANY_STATE: &str =
     "the input is read before any search starts: use its earlier fields, params and constants";
+const TYPES: [&str; 6] = ["int", "cell", "char", "word", "line", "grid"];
+const ALL_TYPES: &str = "the types are `int`, a range of ints, `cell`, `char`, `word`, `line`, `[TYPE; N]` and `grid`";
 
 pub fn type_of<E>(format: &Format<E>) -> Type {
     match format {
@@ -107,42 +109,13 @@ impl<'a> Checker<'a> {
 
     /// A format that is an expression, which is also what a misspelt type looks like.
     fn allowed_ints(&mut self, written: &'a tree::Expr) -> Expr {
-        const TYPES: [&str; 6] = ["int", "cell", "char", "word", "line", "grid"];
-        const HELP: &str =
-            "the types are `int`, a range of ints, `cell`, `char`, `word`, `line`, `[TYPE; N]` and `grid`";
         let span = &written.span;
-        if let tree::ExprKind::Index(item, length) = &written.kind
-            && TYPES.contains(&item.span.text())
-            && !self.outline.names.contains_key(item.span.text())
-        {
-            let list = |text: fn(&Span) -> &str| format!("[{}; {}]", text(&item.span), text(&length.span));
-            let mistake = Diagnostic::new(Code::ForeignSyntax, "a list in the input has its type inside the brackets")
-                .at(span, "not a type")
-                .with_help(format!("write `{}`", list(source)));
-            return self.refuse(mistake.with_fix(span, list(Span::text)), span);
-        }
-        if let tree::ExprKind::Name(name) | tree::ExprKind::Call(name, _) = &written.kind
-            && !self.outline.names.contains_key(name.text())
-            && !self.is_doubtful(name.text())
-        {
-            let mistake =
-                Diagnostic::new(Code::UnknownName, format!("there is no type of input called `{}`", name.text()))
-                    .at(name, "not a type");
-            let meant = match name.text().to_lowercase().as_str() {
-                "string" | "str" | "text" => Some("word"),
-                "integer" | "number" | "long" | "i32" | "i64" | "usize" => Some("int"),
-                "point" | "pos" | "position" | "coord" => Some("cell"),
-                "matrix" | "map" | "board" | "maze" => Some("grid"),
-                _ => nearest(name.text(), TYPES),
+        if let Some(name) = self.outline.false_type(written) {
+            return if self.is_doubtful(name.text()) {
+                Self::stub(span)
+            } else {
+                self.refuse(not_a_type(written, name), span)
             };
-            let mistake = match meant {
-                Some("word") => {
-                    mistake.with_help("write `word` for a run of non-blank characters, or `line` for a whole line")
-                }
-                Some(meant) => did_you_mean(mistake, name, meant),
-                None => mistake.with_help(HELP),
-            };
-            return self.refuse(mistake, span);
         }
         let range = self.expr(written);
         if range.ty.unify(&Type::list(Type::Int)).is_some() {
@@ -153,7 +126,7 @@ impl<'a> Checker<'a> {
                 "write `[int; {0}]` for that many ints, or `0..={0}` for one that is at most that",
                 source(span)
             ),
-            _ => HELP.into(),
+            _ => ALL_TYPES.into(),
         };
         let message = format!("a field's type may be a range of ints, but this is {}", a(&range.ty));
         self.refuse(Diagnostic::new(Code::TypeMismatch, message).at(span, "not a type").with_help(help), span)
@@ -174,4 +147,55 @@ impl<'a> Checker<'a> {
         }
         self.once(expr)
     }
+}
+
+/// The mistake of a format that starts with this word, which the puzzle does not define.
+fn not_a_type(written: &tree::Expr, name: &Span) -> Diagnostic {
+    let (span, word) = (&written.span, name.text());
+    let foreign = |message| Diagnostic::new(Code::ForeignSyntax, message).at(span, "not a type");
+    match &written.kind {
+        tree::ExprKind::Index(item, length) if TYPES.contains(&word) => {
+            if let tree::ExprKind::Index(_, rows) = &item.kind {
+                let tiles = if word == "int" { " of int" } else { "" };
+                return foreign("a table of rows and columns in the input is a `grid`").with_help(format!(
+                    "write `grid({}, {}){tiles}`",
+                    source(&rows.span),
+                    source(&length.span)
+                ));
+            }
+            return list_as_in_c(item, length, span);
+        }
+        tree::ExprKind::Cell(_) if TYPES.contains(&word) => {
+            return foreign("a field has no tuple as its type")
+                .with_help("write `cell` for a row and a column, `[int; 2]` for a list, or give each value a field");
+        }
+        _ => {}
+    }
+    let mistake =
+        Diagnostic::new(Code::UnknownName, format!("there is no type of input called `{word}`")).at(name, "not a type");
+    let meant = match word.to_lowercase().as_str() {
+        "string" | "str" | "text" => {
+            return mistake.with_help("write `word` for a run of non-blank characters, or `line` for a whole line");
+        }
+        "list" | "array" | "vec" | "vector" | "ints" => {
+            return mistake.with_help("a list is `[int; n]`, or `[int]` to read to the end of the file");
+        }
+        "integer" | "number" | "long" | "i32" | "i64" | "usize" => Some("int"),
+        "point" | "pos" | "position" | "coord" => Some("cell"),
+        "matrix" | "map" | "board" | "maze" => Some("grid"),
+        _ => nearest(word, TYPES),
+    };
+    match meant {
+        Some(meant) => did_you_mean(mistake, name, meant),
+        None => mistake.with_help(ALL_TYPES),
+    }
+}
+
+/// The mistake of `int[n]`, as a field's type or as a domain.
+pub fn list_as_in_c(item: &tree::Expr, length: &tree::Expr, span: &Span) -> Diagnostic {
+    let list = |text: fn(&Span) -> &str| format!("[{}; {}]", text(&item.span), text(&length.span));
+    Diagnostic::new(Code::ForeignSyntax, "the type of a list has the type of its items inside the brackets")
+        .at(span, "not a type")
+        .with_help(format!("write `{}`", list(source)))
+        .with_fix(span, list(Span::text))
 }

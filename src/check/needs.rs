@@ -28,7 +28,8 @@ impl Checker<'_> {
             };
             lack(&["moves", "move"], "a `moves` or `move` line", help);
         }
-        if has_walker && objective != Objective::Regions && outline.start.is_none() && clauses.from.is_none() {
+        let is_placed = outline.start.is_some() || clauses.from.is_some() || objective == Objective::Regions;
+        if has_walker && outline.walks && !is_placed {
             let help = "add a line such as `start 'S'` or `start (0, 0)`, or give this search a `from`";
             lack(&["start"], "a start", help);
         }

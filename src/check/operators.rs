@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
     }
 
     fn operand_advice(&self, operator: Operator, left: &Expr, right: &Expr) -> Advice {
-        use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
+        use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Remainder, Subtract};
         let (first, second, string) = (source(&left.span), source(&right.span), Type::string());
         match (operator, &left.ty, &right.ty) {
             (BitAnd, Type::Bool, Type::Bool) => "`&` works on the bits of ints; join conditions with `and`".into(),
@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
             (Add, one, other) if *one == string || *other == string || (one, other) == (&Type::Char, &Type::Char) => {
                 "build text by putting values in a string, as in `\"{a}{b}\"`".into()
             }
+            (Remainder, one, _) if *one == string => "put the value in the string, as in `\"{answer} steps\"`".into(),
             (Add, Type::Set(_), item) if item.item().is_none() => {
                 format!("in a block, `{first} += {second}` adds an item; elsewhere write `{first} + [{second}]`").into()
             }

@@ -6,7 +6,7 @@ use super::duplicate::{single, twice};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::token::tokens;
 use crate::syntax::tree::{
-    Binding, Domain, Example, Expr, Field, Input, Moves, MovesHead, Name, Statement, StatementKind, Tree,
+    Binding, Domain, Example, Expr, ExprKind, Field, Input, Moves, MovesHead, Name, Statement, StatementKind, Tree,
 };
 use crate::vocabulary::Format;
 
@@ -51,7 +51,7 @@ pub enum Global {
     Definition(usize),
     State(usize),
     Field(usize),
-    /// It has two meanings, which has been reported.
+    /// It has two meanings, or no type, which is reported elsewhere.
     Ambiguous,
 }
 
@@ -141,7 +141,33 @@ impl<'a> Outline<'a> {
                 _ => outline.add(statement, has_grid),
             }
         }
+        outline.doubt_false_types();
         outline
+    }
+
+    /// A field whose type is misspelt may be meant as anything, the board included.
+    fn doubt_false_types(&mut self) {
+        for NamedField { name, mut format, .. } in self.fields.clone() {
+            while let Format::List { item, .. } = format {
+                format = item;
+            }
+            if matches!(format, Format::Range(written) if self.false_type(written).is_some()) {
+                self.names.entry(name.text()).and_modify(|(global, _)| *global = Global::Ambiguous);
+                self.broken.push(Some("input"));
+            }
+        }
+    }
+
+    /// The word that a field's format starts with, if it is neither a type nor a name of the puzzle.
+    pub fn false_type<'e>(&self, format: &'e Expr) -> Option<&'e Name> {
+        match &format.kind {
+            ExprKind::Name(name) | ExprKind::Call(name, _) => {
+                Some(name).filter(|name| !self.names.contains_key(name.text()))
+            }
+            ExprKind::Index(item, _) => self.false_type(item),
+            ExprKind::Cell(parts) => self.false_type(&parts[0]),
+            _ => None,
+        }
     }
 
     fn add(&mut self, statement: &'a Statement, has_grid: bool) {

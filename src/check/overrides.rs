@@ -1,14 +1,13 @@
 //! New values for params: from `--set`, from the `with` of an example, and from the `with` of a search, which may also
 //! give a variable its first value.
 
-use super::advice::listed;
 use super::checker::Checker;
 use super::convert::converted;
 use super::duplicate::twice;
 use super::frame::Frame;
 use super::outline::{Definition, Global};
 use super::unknown::did_you_mean;
-use crate::diagnostic::{Code, Diagnostic, Span, nearest};
+use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
 use crate::program::{ConstantId, Example, Expr, ExprKind, VariableId};
 use crate::syntax::tree::Binding;
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::advice::{a, listed, source};
+use super::advice::{a, source};
 use super::checker::Checker;
 use super::convert::tile_of_lists;
 use super::habits::our_function;
-use crate::diagnostic::{Code, Diagnostic, Span, nearest};
+use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
 use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{self, ExprKind as Written};
 use crate::value::{Axis, Dims, Type};

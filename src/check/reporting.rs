@@ -56,7 +56,7 @@ fn is_same_mistake(one: &Diagnostic, other: &Diagnostic) -> bool {
 
 /// The report that comes first in the text. That of an unknown name also points at the other uses.
 fn merged(one: Diagnostic, other: Diagnostic) -> Diagnostic {
-    let (first, second) = if order(&other) < order(&one) { (other, one) } else { (one, other) };
+    let (first, second) = if other.order() < one.order() { (other, one) } else { (one, other) };
     let Some(span) = place(&second).filter(|_| first.kind() == Code::UnknownName) else { return first };
     let is_new = first.places().iter().all(|label| label.span != *span);
     if is_new && first.places().len() < MAX_PLACES { first.at(span, "also used here") } else { first }
@@ -64,12 +64,4 @@ fn merged(one: Diagnostic, other: Diagnostic) -> Diagnostic {
 
 fn place(diagnostic: &Diagnostic) -> Option<&Span> {
     diagnostic.places().first().map(|label| &label.span)
-}
-
-/// A key that sorts diagnostics as they would stand if each used file were written out in place of its `use`.
-pub fn order(diagnostic: &Diagnostic) -> Vec<usize> {
-    let spans = std::iter::successors(place(diagnostic), |span| span.source.used_at.as_ref());
-    let mut offsets: Vec<_> = spans.map(|span| span.range.start).collect();
-    offsets.reverse();
-    offsets
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::advice::{a, first_line, listed};
+use super::advice::{a, first_line};
 use super::block::Mover;
 use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
 use super::frame::Origin;
 use super::unknown::Expected;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, listed};
 use crate::program::{Expr, Head, Loop, Motion, Rule, Targets};
 use crate::syntax::tree::{self, Moves, MovesHead};
 use crate::value::{Dims, Type};
@@ -189,7 +189,9 @@ impl<'a> Checker<'a> {
             ),
             _ => (
                 "each offset of `moves`".into(),
-                "write offsets as `(rows, cols)`, as in `moves (0, 1), (1, 0)`".into(),
+                "name the moves without quotes, as in `moves orthogonal` for four ways or `moves king` for eight, \
+                 or write offsets as `(rows, cols)`: `moves (0, 1), (1, 0)`"
+                    .into(),
             ),
         };
         let mistake = Diagnostic::new(Code::TypeMismatch, format!("{role} must be {}, but this is {found}", a(ty)))

@@ -7,11 +7,14 @@ use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
 use super::frame::{Origin, Searched};
+use super::habits::{OTHER_DOMAINS, look_up};
+use super::input::list_as_in_c;
 use super::outline::State;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Domain, Expr, ExprKind, First, HERE, Reads, Variable, VariableId};
 use crate::syntax::tree::{self, DomainKind};
 use crate::value::{Dims, Type};
+use crate::vocabulary::Operator;
 
 impl<'a> Checker<'a> {
     /// The variable of a `state` line, where it is named.
@@ -76,7 +79,10 @@ impl<'a> Checker<'a> {
             DomainKind::Cell if self.has_board() => (Domain::Cell, self.board_types(&written.span).0),
             DomainKind::Cell => (Domain::Cell, Type::Cell(Dims::Two)),
             DomainKind::OneOf(list) => {
-                let list = self.domain_list(list);
+                let list = match self.foreign_domain(list, model) {
+                    Some(mistake) => self.refuse(mistake, &list.span),
+                    None => self.items(list, "a domain"),
+                };
                 let ty = list.ty.item().cloned().unwrap_or(Type::Unknown);
                 (Domain::OneOf(self.in_domain(list)), ty)
             }
@@ -102,26 +108,37 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The list of a domain, where the name of some other language's type is a likely slip.
-    fn domain_list(&mut self, written: &'a tree::Expr) -> Expr {
+    /// The mistake of a domain that is written as a type or an interval is elsewhere.
+    fn foreign_domain(&self, written: &tree::Expr, model: &Type) -> Option<Diagnostic> {
+        use tree::ExprKind::{Arithmetic, Cell, Index, List, Name, Range};
         let (span, text) = (&written.span, written.span.text());
-        if !matches!(written.kind, tree::ExprKind::Name(_))
-            || self.value_names().contains(&text)
-            || self.is_doubtful(text)
-        {
-            return self.items(written, "a domain");
-        }
-        let help = match text.to_lowercase().as_str() {
-            "char" => "list the chars that it may be, as in `'a'..='z'` or `\"LR\"`",
-            "string" | "str" | "word" => "give the chars and the length, as in `['a'..='z'; 5]`",
-            "list" | "array" | "vec" => "give the items' domain and the length, as in `[0..10; 5]`",
-            "set" => "give the items' domain, as in `set of 0..10`",
-            "int" | "integer" | "number" | "i32" | "i64" | "long" => "write `int`, or a range such as `0..=100`",
-            "bool" | "boolean" => "write `bool`",
-            _ => return self.items(written, "a domain"),
+        let is_undefined = |word: &str| !self.value_names().contains(&word) && !self.is_doubtful(word);
+        let range = |meant: String| {
+            let mistake = Diagnostic::new(Code::ForeignSyntax, "a range is not written like this");
+            let help = format!("write `{meant}`: `a..=b` takes in both ends, and `a..b` stops before `b`");
+            Some(mistake.at(span, "not a range").with_help(help).with_fix(span, meant))
         };
-        let mistake = Diagnostic::new(Code::UnknownName, format!("`{text}` is not a domain")).at(span, "not defined");
-        self.refuse(mistake.with_help(help), span)
+        let between =
+            |low: &tree::Expr, high: &tree::Expr| range(format!("{}..={}", low.span.text(), high.span.text()));
+        match &written.kind {
+            Index(item, length) if matches!(item.span.text(), "int" | "bool" | "cell") => {
+                is_undefined(item.span.text()).then(|| list_as_in_c(item, length, span))
+            }
+            Name(_) if is_undefined(text) => look_up(OTHER_DOMAINS, &text.to_lowercase()).map(|help| {
+                Diagnostic::new(Code::UnknownName, format!("`{text}` is not a domain"))
+                    .at(span, "not defined")
+                    .with_help(help)
+            }),
+            _ if *model != Type::Int || source(span) != text => None,
+            Arithmetic(Operator::Subtract, low, high) if matches!(low.kind, tree::ExprKind::Int(_)) => {
+                between(low, high)
+            }
+            Cell(ends) if ends.len() == 2 => between(&ends[0], &ends[1]),
+            List(items) if matches!(items[..], [tree::Expr { kind: Range { .. }, .. }]) => {
+                range(items[0].span.text().into())
+            }
+            _ => None,
+        }
     }
 
     fn in_domain(&mut self, expr: Expr) -> Expr {

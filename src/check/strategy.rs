@@ -1,8 +1,7 @@
 //! Which strategies a search accepts, and why it refuses the others.
 
-use super::advice::listed;
 use super::checker::Checker;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, listed};
 use crate::program::Find;
 use crate::vocabulary::Objective;
 use crate::vocabulary::Strategy::{self, Bfs, Dfs};

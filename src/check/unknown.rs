@@ -1,7 +1,7 @@
 //! Names that mean nothing where they stand, and what was probably meant.
 
 use super::checker::Checker;
-use super::habits::{BOARD_VALUES, OTHER_FUNCTIONS, OTHER_IDIOMS, OTHER_TRUTHS, OTHER_VALUES, look_up};
+use super::habits::{BOARD_VALUES, OTHER_FUNCTIONS, OTHER_IDIOMS, OTHER_NOTIONS, OTHER_TRUTHS, OTHER_VALUES, look_up};
 use super::outline::{FIXED_NAMES, Global};
 use super::prelude;
 use crate::builtins::Builtin;
@@ -114,6 +114,9 @@ impl<'a> Checker<'a> {
         let near = nearest(text, self.value_names().into_iter().filter(is_likely));
         let near = near.filter(|_| !is_tile || expected != Some(Expected::Place));
         let own = near.filter(|meant| self.outline.names.contains_key(meant) || self.frame.look_up(meant).is_some());
+        if let Some(help) = look_up(OTHER_NOTIONS, text).filter(|_| own.is_none() && expected.is_none()) {
+            return mistake.with_help(help);
+        }
         if let Some(meant) = own.or(habit).or(near) {
             return did_you_mean(mistake, name, meant);
         }
@@ -121,7 +124,6 @@ impl<'a> Checker<'a> {
         let mistake = if is_tile { mistake.with_fix(name, format!("'{text}'")) } else { mistake };
         mistake.with_help(match (text, expected) {
             ("_", _) => "`_` drops a value; give it a name to read it".into(),
-            ("None" | "none" | "null" | "NULL" | "nil", None) => "there is no empty value: use one such as `-1`, `inf` or `[]`".into(),
             _ if is_setting => format!("text needs quotes that the shell leaves in place: `'\"{text}\"'`, or `\"'x'\"` for a char"),
             _ if is_tile => format!("for the tile, write it in quotes: `'{text}'`; else define it with `let {text} = ...`"),
             (_, Some(Expected::Moves)) if self.program.has_walker => format!(

@@ -104,7 +104,7 @@ impl<R: BufRead> Sitting<'_, R> {
                     (None, "quit" | "q") => return Ok(()),
                     (None, "undo" | "u") if depth > usize::from(self.game.starts.len() == 1) => drop(history.pop()),
                     (None, "undo" | "u") => self.console.report("There is nothing to undo.\n"),
-                    (None, "hint" | "h") => self.console.report(&self.hint(history.last())?),
+                    (None, "hint" | "h") => self.console.report(&self.hint(history.last(), &choices)?),
                     (None, "") => {}
                     (None, _) => {
                         let refusal = refused.iter().find(|refusal| refusal.label.trim() == line);
@@ -132,12 +132,12 @@ impl<R: BufRead> Sitting<'_, R> {
         Ok(())
     }
 
-    fn hint(&self, now: Option<&Position>) -> Result<String> {
+    fn hint(&self, now: Option<&Position>, choices: &[(String, Position)]) -> Result<String> {
         Ok(match now {
             None => "Choose a start first.\n".to_owned(),
             Some(_) if !self.game.has_goal() => "This puzzle has no goal to head for.\n".to_owned(),
             Some(now) if self.game.is_goal(now)? => "This is a goal.\n".to_owned(),
-            Some(now) => play::hint(&self.game.hint(now, self.most_states)?),
+            Some(now) => play::hint(&self.game.hint(now, self.most_states)?, choices),
         })
     }
 
@@ -151,11 +151,7 @@ impl<R: BufRead> Sitting<'_, R> {
         let line = String::from_utf8_lossy(&line).trim().to_owned();
         // Only a terminal shows what is typed.
         if is_over || !io::stdin().is_terminal() {
-            self.console.report(&format!(
-                "{}
-",
-                shown(&line)
-            ));
+            self.console.report(&format!("{}\n", shown(&line)));
         }
         Ok((!is_over).then_some(line))
     }

@@ -115,6 +115,16 @@ impl Diagnostic {
         self.0.fix.as_ref()
     }
 
+    /// A key that sorts diagnostics as they would stand if each used file were written out in place of its `use`. One
+    /// with no place comes last.
+    pub(crate) fn order(&self) -> Vec<usize> {
+        let Some(label) = self.places().first() else { return vec![usize::MAX] };
+        let spans = std::iter::successors(Some(&label.span), |span| span.source.used_at.as_ref());
+        let mut offsets: Vec<usize> = spans.map(|span| span.range.start).collect();
+        offsets.reverse();
+        offsets
+    }
+
     fn excerpts(&self) -> &Excerpts {
         self.0.quoted.0.get_or_init(|| Excerpts::new(self))
     }
@@ -186,4 +196,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// A number with a noun whose plural is regular: `1 row`, `2 rows`.
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match &items[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }

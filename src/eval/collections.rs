@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Frame, Scope};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, Loop, Piece};
 use crate::value::{Cell, List, ListBuilder, Shape, Value, check_weight, printed, quoted};
 use crate::vocabulary::Align;
@@ -158,6 +158,10 @@ impl Scope<'_> {
 fn out_of_range(list: &Value, index: i64, span: &Span) -> Diagnostic {
     let (whole, help) = match list.list().len() {
         0 => ("an empty list".into(), "test its `len` first".into()),
+        len if index < 0 => (
+            format!("a list of {}", counted(len, "item")),
+            "indexes count up from 0, and never back from the end: the last item is `last(xs)`".into(),
+        ),
         1 => ("a list of 1 item".into(), "indexes count from 0, so the only one is 0".into()),
         len => (format!("a list of {len} items"), format!("indexes count from 0, so these run from 0 to {}", len - 1)),
     };

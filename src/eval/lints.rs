@@ -1,11 +1,11 @@
-//! Warnings that need values: places that name a tile which the board lacks.
+//! Warnings that need values: places that name a tile or a cell which the board lacks.
 
 use std::collections::BTreeSet;
 
 use super::{Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Place, PlaceList};
-use crate::value::{Grid, Value, quoted};
+use crate::value::{Grid, Type, Value, quoted};
 
 /// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
 /// is no mistake for an input to have no walls. What cannot be worked out is passed over: it may never be reached.
@@ -16,6 +16,7 @@ pub fn lints(scope: &Scope) -> Vec<Diagnostic> {
     let goals = program.goal.iter().chain(searches.filter_map(|find| find.to.as_ref()));
     let blocked = program.terrain.iter().filter(|_| !board.value.reads.input);
     let goals = goals.filter_map(|place| absent(scope, place, "goal", "so no path ends there"));
+    let goals = goals.chain(program.goal.iter().filter_map(|goal| outside(scope, goal)));
     goals.chain(blocked.filter_map(|place| absent(scope, place, "blocked tile", "so this blocks nothing"))).collect()
 }
 
@@ -25,7 +26,7 @@ fn absent(scope: &Scope, place: &Place, role: &str, consequence: &str) -> Option
         return None;
     }
     let (board, value) = (scope.borrow_board().ok()?, scope.eval(tiles, &mut Frame::default()).ok()?);
-    if board.holds_any(&scope.tile_list(tiles, &value)) {
+    if board.shape().area() == 0 || board.holds_any(&scope.tile_list(tiles, &value)) {
         return None;
     }
     let warning = Diagnostic::new(Code::AbsentTile, format!("the {role} {} is nowhere on the board", quoted(&value)))
@@ -33,6 +34,23 @@ fn absent(scope: &Scope, place: &Place, role: &str, consequence: &str) -> Option
         .with_note(tiles_note(board))
         .with_help("name a tile that the board has; capitals and small letters differ");
     Some(warning)
+}
+
+/// The warning for a goal that is one cell, beyond the edge.
+fn outside(scope: &Scope, goal: &Place) -> Option<Diagnostic> {
+    let Some(PlaceList::Cells(cells)) = &goal.list else { return None };
+    if cells.reads.state() || !matches!(cells.ty, Type::Cell(_)) {
+        return None;
+    }
+    let (shape, cell) = (scope.borrow_board().ok()?.shape(), scope.eval(cells, &mut Frame::default()).ok()?.cell());
+    shape.index(cell).is_none().then(|| {
+        Diagnostic::new(Code::AbsentTile, format!("the goal {cell} is outside the board of {shape}"))
+            .at(&cells.span, "no path ends there")
+            .with_help(
+                "cells count from 0, so the last is `(board.rows - 1, board.cols - 1)`; \
+                 `cell xy` and `cell from 1` read other input",
+            )
+    })
 }
 
 /// Lists the tiles of a board, or of the start of a large one.

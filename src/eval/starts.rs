@@ -4,7 +4,7 @@ use super::lints::tiles_note;
 use super::{Domain, Frame, Rules, Scope, State, placed};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::program::{Expr, First, Place, PlaceList, Variable, VariableId};
-use crate::value::{Cell, Grid, List, ListBuilder, Type, Value, quoted};
+use crate::value::{Cell, Grid, List, ListBuilder, MAX_ITEMS, Type, Value, quoted};
 use crate::vocabulary::Objective;
 
 pub struct Starts {
@@ -81,7 +81,10 @@ impl<'a> Rules<'a> {
             )
             .at(&tiles.span, "no cell holds this")
             .with_note(tiles_note(board))
-            .with_help("start from a tile that the board has, or from a cell, as in `(0, 0)`"));
+            .with_help(match board.shape().area() {
+                0 => "if a size of 0 marks the end of the input, say so: `input repeat until rows == 0 { ... }`",
+                _ => "start from a tile that the board has, in the same letter case, or from a cell, as in `(0, 0)`",
+            }));
         }
         Ok(cells)
     }
@@ -120,6 +123,9 @@ impl<'a> Rules<'a> {
         let mut frame = Frame::new(here.into_iter().collect(), Vec::new());
         let choices = (0..variables.len()).map(|index| self.first_values(VariableId(index), &mut frame));
         let choices = choices.collect::<Result<Vec<_>>>().map_err(|error| self.in_state(error, &frame.state))?;
+        if let Some(index) = choices.iter().position(|values| values.len() > MAX_ITEMS) {
+            return Err(too_many(choices[index].len(), self.first_span(VariableId(index))));
+        }
         let domains = self.settle_domains(&choices)?;
         for (index, (values, domain)) in choices.iter().zip(domains).enumerate() {
             for value in values.iter() {
@@ -198,6 +204,12 @@ impl Scope<'_> {
             _ => vec![value.clone()].into(),
         }
     }
+}
+
+fn too_many(count: usize, span: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TooLarge, format!("`each` gives at most {MAX_ITEMS} first values"))
+        .at(span, format!("this has {count}"))
+        .with_help("every start is kept in memory, so begin with fewer, and let a move reach the others")
 }
 
 fn outside_domain(variable: &Variable, value: &Value, domain: &Domain, span: &Span) -> Diagnostic {

@@ -46,7 +46,7 @@ fn sized_ints(scanner: &mut Scanner, shape: Shape) -> Result<Tiles> {
     let mut ints = Vec::with_capacity(shape.area().min(1 << 12));
     while ints.len() < shape.area() {
         scanner.budget.grow(&mut ints, 1)?;
-        ints.push(scanner.number().map_err(|error| mistakes::in_list(error, ints.len(), Some(shape.area())))?);
+        ints.push(scanner.number().map_err(|error| mistakes::in_ints(error, ints.len(), shape))?);
     }
     Ok(Tiles::Ints(ints))
 }

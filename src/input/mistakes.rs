@@ -15,6 +15,7 @@ const CONTEXT: usize = 400;
 /// How many characters of the input a message repeats.
 const QUOTED: usize = 24;
 const TITLE_HELP: &str = "if this line is a title, delete it, or skip it with `_: line` at the front of `input`";
+const SIZE_HELP: &str = "if this line is the size, read it: `input { rows, cols: int, maze: grid(rows, cols) }`";
 
 /// The size of a grid, as written in the format and as worked out.
 pub struct Stated<'a> {
@@ -74,7 +75,8 @@ pub fn not_a_number(scanner: &Scanner) -> Diagnostic {
     }
     let is_first = run_length(line, parts_numbers) >= start && scanner.last_number.is_empty();
     let help = if is_first && !word.starts_with(|c: char| c.is_numeric() || "+-−".contains(c)) {
-        TITLE_HELP
+        "if this line is a title, delete it, or skip it with `_: line` at the front of `input`; \
+         a grid with no size above it is read by a plain `grid`"
     } else if word.contains(['，', '；', '−', '–']) || word.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
         "write numbers with plain ASCII digits, `-` and `,`"
     } else if word.contains('.') && word.parse::<f64>().is_ok() {
@@ -174,17 +176,18 @@ pub fn wrong_row(scanner: &Scanner, place: Range<usize>, stated: &Stated, row: u
     let place = here(scanner, place);
     let message = format!("row {} of {} has {}, not {cols}", row + 1, subject(scanner), counted(count, "tile"));
     let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field(_));
-    let help = if row == 0 && count == rows as usize {
+    let help = if is_mid_line {
+        "the grid starts in the middle of this line; if more comes before it, add a field for that, such as `_: int`, \
+         or write `input counted` if the file starts with the number of cases"
+            .to_owned()
+    } else if row == 0 && count == rows as usize {
         let (first, second) = (rows_expr.span.text(), cols_expr.span.text());
         let repair = if is_field(rows_expr) && is_field(cols_expr) {
             format!("exchange `{first}` and `{second}` where `input` reads them")
         } else {
             format!("write `{second}, {first}` as the size")
         };
-        format!("rows and columns look swapped: the size was read as {rows} rows of {cols}; {repair}")
-    } else if is_mid_line {
-        "the grid starts in the middle of this line; if more comes before it, add a field for that, such as `_: int`"
-            .to_owned()
+        format!("rows and columns look swapped: the size was read as {} of {cols}; {repair}", counted(count, "row"))
     } else if let Some(hidden) = place.text().chars().find(|&c| is_invisible(c)) {
         format!("the row holds the invisible character U+{:04X}; delete it", u32::from(hidden))
     } else if place.text().contains([',', ';']) || is_spaced_numbers(place.text()) {
@@ -213,12 +216,34 @@ pub fn uneven_rows<'t>(
     let (row, (line, count)) = rows.enumerate().find(|(_, (_, count))| *count != usual).expect("some row differs");
     let message = format!("row {} of {} has {}, not {usual}", row + 1, subject(scanner), counted(count, "tile"));
     let help = match row {
+        0 if line.split_whitespace().all(|word| word.parse::<usize>().is_ok()) => SIZE_HELP,
         0 => TITLE_HELP,
         _ => "make the rows one length, with an empty line after the last; to pad short rows, write `grid ragged`",
     };
     Diagnostic::new(Code::InputRow, message)
         .at(&excerpt(scanner, first_line + row, line.as_bytes(), 0..line.len()), counted(count, "tile"))
         .with_help(help)
+}
+
+/// The first line of a grid without a size has the width of a row, but states the size of the others.
+#[cold]
+pub fn size_as_row(scanner: &Scanner, number: usize, line: &str) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("the first row of {} looks like the size of the others", subject(scanner)))
+        .at(&excerpt(scanner, number, line.as_bytes(), 0..line.len()), "tiles, or a size?")
+        .with_help(format!("{SIZE_HELP}; if it is a row of tiles, write `grid ragged`"))
+}
+
+/// Says how far a grid of ints had got, and what is wrong if it had just one for each row.
+#[cold]
+pub fn in_ints(error: Diagnostic, read: usize, shape: Shape) -> Diagnostic {
+    let error = in_list(error, read, Some(shape.area()));
+    if error.kind() != Code::InputEnded || read * shape.cols as usize != shape.area() {
+        return error;
+    }
+    error.with_help(
+        "add the rest to the input; if its digits touch, each row was read as one number: \
+         leave out `of int`, and take a tile's value with `digit(...)`",
+    )
 }
 
 #[cold]

@@ -146,6 +146,9 @@ impl FreeRows {
             let widths = self.lines().map(|line| (line, tiles(line).count()));
             return Err(mistakes::uneven_rows(scanner, self.first_line, widths));
         }
+        if let Some(size) = self.lines().next().filter(|line| keeps_blanks && states(line, self.ends.len() - 1, cols)) {
+            return Err(mistakes::size_as_row(scanner, self.first_line, size));
+        }
         let (shape, mut store) = self.store(cols, scanner)?;
         for line in self.lines() {
             scanner.budget.poll()?;
@@ -173,6 +176,12 @@ impl FreeRows {
             .zip(&self.ends)
             .map(|(&start, &end)| self.text[start..end].utf8_chunks().next().map_or("", |chunk| chunk.valid()))
     }
+}
+
+/// Whether a line is just these two numbers, in either order.
+fn states(line: &str, rows: usize, cols: usize) -> bool {
+    let numbers = || line.split_whitespace().map(str::parse::<usize>);
+    numbers().eq([Ok(rows), Ok(cols)]) || numbers().eq([Ok(cols), Ok(rows)])
 }
 
 fn tiles_of(line: &str, indent: usize, keeps_blanks: bool) -> impl Iterator<Item = char> {

@@ -37,9 +37,15 @@ pub fn menu(game: &Game, choices: &[(String, Position)]) -> String {
     lines.iter().map(|line| format!("  {line}\n")).collect()
 }
 
-pub fn hint(hint: &Hint) -> String {
+/// A move whose label is shared with another of the `choices` is named by its number too.
+pub fn hint(hint: &Hint, choices: &[(String, Position)]) -> String {
     match hint {
-        Hint::Move { label, cost } => format!("Try {}: a goal is {cost} away.\n", named(label)),
+        Hint::Move { label, to, cost } => {
+            let is_shared = choices.iter().any(|(other, end)| other == label && end.state != *to);
+            let index = choices.iter().position(|(own, end)| is_shared && own == label && end.state == *to);
+            let number = index.map(|index| format!("#{}, ", index + 1)).unwrap_or_default();
+            format!("Try {number}{}: a goal is {cost} away.\n", named(label))
+        }
         Hint::NoWay => "No goal can be reached from here.\n".to_owned(),
         Hint::Unknown(states, why) => format!("No goal is among {}: {}.\n", reached(*states), one_line(why, 200)),
     }

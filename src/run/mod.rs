@@ -29,6 +29,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::input::Reader;
 use crate::program::{Example, Program};
 use crate::search::Crew;
+use crate::syntax::token::tokens;
 use crate::value::Case;
 use crate::vocabulary::Strategy;
 
@@ -118,7 +119,7 @@ fn no_output(program: &Program) -> Diagnostic {
     let error = Diagnostic::new(Code::NoOutput, "this puzzle has no `find` or `print`, so there is nothing to run")
         .with_help("say what to look for, as in `find shortest`");
     let Some(file) = &program.span else { return error };
-    let text = file.text().trim_end();
-    let last_line = text.rfind('\n').map_or(0, |end| end + 1)..text.len();
-    error.at(&Span::new(&file.source, last_line), "the puzzle ends here")
+    let last = tokens(file.text()).filter(|token| token.first_on_line).last().map_or(0, |token| token.start);
+    let line = file.text()[last..].lines().next().unwrap_or_default().trim_end();
+    error.at(&Span::new(&file.source, last..last + line.len()), "the puzzle ends here")
 }

@@ -101,3 +101,10 @@ fn a_hint_minds_what_has_been_spent_and_how_far_it_may_look() {
     }
     assert!(hint("", "", "--max-observed 2").contains("No goal is among 2 states"));
 }
+
+#[test]
+fn a_hint_gives_the_number_of_a_move_whose_label_is_shared() {
+    let puzzle = "state x: 0..9 = 0  moves [x + 1, x + 4]  goal x == 8  find shortest";
+    let output = Call::new("play a.puzzle --interactive").file("a.puzzle", puzzle).stdin("hint\n").output();
+    assert!(output.stdout.contains("Try #2, `[x + 1, x + 4]`: a goal is 2 away."), "{}", output.stdout);
+}

@@ -35,6 +35,7 @@ pub enum Hint {
     /// The first move of a cheapest path to a goal, and what that path costs.
     Move {
         label: String,
+        to: State,
         cost: Cost,
     },
     NoWay,
@@ -118,7 +119,8 @@ impl Game<'_> {
         let (record, found) = subject.follow(manner, |search, _| search.reach_goal(manner.order, Trace::Path))?;
         Ok(match (found.flatten(), record.cut) {
             (Some((cost, states)), _) => {
-                Hint::Move { label: Turn::from(&from.state, self.job.rules)?.label_to(&states[1]), cost }
+                let label = Turn::from(&from.state, self.job.rules)?.label_to(&states[1]);
+                Hint::Move { label, to: states[1].clone(), cost }
             }
             (None, Some(why)) => Hint::Unknown(record.nodes.len(), why),
             (None, None) => Hint::NoWay,

@@ -36,6 +36,10 @@ pub fn diagnose(site: &Site) -> Vec<Slip> {
         .help(format!("write `{}`: outside strings and comments, every sign is ASCII", plain.trim()))
         .write(plain)
         .of_family("look-alikes")
+    } else if c == '±' {
+        stray(format!("{named} is not an operator"), "two values in one".into())
+            .help("write both values, as in `x + 1, x - 1`")
+            .bridge(token.range(), "-")
     } else if is_invisible(c) {
         stray(format!("there is an invisible character here, U+{:04X}", u32::from(c)), "here".into())
             .help("delete it, or type the line again")

@@ -164,6 +164,10 @@ fn input(site: &Site) -> Option<Slip> {
         let slip = Slip::syntax("the fields of `input` go in braces").at(site.place(), "needs `{` here");
         return Some(slip.help("write it like `input { rows, cols: int, maze: grid(rows, cols) }`"));
     }
+    if previous.is("}") && token.is("until") {
+        let slip = Slip::syntax("`until` comes before the fields").at(token.range(), "too late");
+        return Some(slip.help("write it like `input repeat until n == 0 { n: int }`"));
+    }
     let is_late = previous.is("}") && token.is_any(&["repeat", "counted"]);
     if is_late || site.wants(Rule::kw_repeat) && token.is_name() && site.next.is_any(&["{", "until"]) {
         let forms = "several cases are read by `input repeat { ... }` or, after their number, `input counted { ... }`";
@@ -222,6 +226,9 @@ fn grid_type(site: &Site) -> Option<Slip> {
         Some(
             slip.help("write `grid(rows, cols)` or `grid(layers, rows, cols)`; plain `grid` reads up to an empty line"),
         )
+    } else if in_size && token.is_any(&["x", "by"]) {
+        let slip = Slip::syntax("a comma parts the rows from the columns").at(token.range(), "write `,`");
+        Some(slip.help("write it like `grid(rows, cols)`").fix(previous.end()..token.end(), ","))
     } else if previous.is("of") && site.wants(Rule::kw_int) && token.is_name() {
         let slip =
             Slip::syntax(format!("an input has no grid of {}", quoted(token.text))).at(token.range(), "not `int`");

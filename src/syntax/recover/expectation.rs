@@ -1,8 +1,9 @@
 //! The slips that can happen anywhere: a token too many or too few. When nothing else fits, it says what was expected.
 
 use super::site::Site;
-use super::slip::{Slip, describe, either, quoted};
+use super::slip::{Slip, describe, quoted};
 use super::statements;
+use crate::diagnostic::listed;
 use crate::syntax::grammar::Rule;
 use crate::syntax::token::Kind;
 
@@ -158,7 +159,7 @@ fn unexpected(site: &Site) -> Slip {
     if site.wants_operator() {
         wanted.insert(0, "an operator".to_owned());
     }
-    let wanted = if wanted.is_empty() { "more".to_owned() } else { either(wanted) };
+    let wanted = if wanted.is_empty() { "more".to_owned() } else { listed(&wanted, "or") };
     let slip = match site.at_boundary() {
         true => Slip::syntax(format!("this statement ends where {wanted} should follow")).at(site.place(), "ends here"),
         false => Slip::syntax(format!("expected {wanted}, but found {}", describe(site.token)))

@@ -159,6 +159,14 @@ fn equality(site: &Site) -> Option<Slip> {
         let slip = slip.at(token.range(), "write `=`").help(help).write("=");
         return Some(if token.is(":=") { slip } else { slip.guess() });
     }
+    if site.keyword() == "start" && site.index == 2 && token.is("=") && !site.previous.is_any(&["here", "tile"]) {
+        let slip = Slip::syntax("`start` places the walker, and gives no variable its first value");
+        let help = format!(
+            "remove this line, and write the value where it is declared: `state {}: 0..=9 = 0`",
+            site.previous.text
+        );
+        return site.previous.is_name().then(|| slip.at(token.range(), "not here").help(help));
+    }
     let is_comparison = token.is("=") && site.wants_operator() && site.keyword() != "example";
     (is_comparison && !site.wants(Rule::equals) && !(site.keyword() == "input" && site.inside("{"))).then(|| {
         Slip::foreign("`=` gives a name its value, and cannot compare")

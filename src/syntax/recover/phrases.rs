@@ -2,15 +2,41 @@
 
 use super::site::Site;
 use super::slip::{Slip, quoted};
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Code, nearest};
 use crate::syntax::grammar::{RESERVED, Rule};
 use crate::syntax::token::{Kind, Token};
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {
-    [filler, bare_words, grid_size, moves_as_steps, second_move, thousands]
+    [objective, filler, bare_words, verb, grid_size, moves_as_steps, moves_as_changes, second_move, thousands]
         .iter()
         .filter_map(|case| case(site))
         .collect()
+}
+
+/// `find the minimum number of moves` and `find all paths`.
+fn objective(site: &Site) -> Option<Slip> {
+    let is_prose = |token: &&Token| !token.first_on_line && (token.is_name() || token.is("moves") || token.is("cost"));
+    let words: Vec<_> = site.tokens.iter().skip(1).take_while(is_prose).collect();
+    let has = |wanted: &[&str]| words.iter().any(|word| word.is_any(wanted));
+    let (last, is_many) = (words.last()?, has(&["all", "count", "number", "many", "total"]));
+    let meant = match last.text {
+        _ if site.keyword() != "find" || words.len() < 2 || site.index > words.len() => return None,
+        "regions" | "components" | "islands" | "areas" | "groups" => "regions",
+        "paths" | "routes" | "ways" | "solutions" if is_many && has(&["shortest"]) => "shortest paths",
+        "paths" | "routes" | "ways" | "solutions" if is_many => "paths",
+        "cells" | "states" | "tiles" if is_many || has(&["reachable"]) => "count",
+        "path" | "route" if words.len() == 2 && has(&["shortest"]) => return None,
+        "steps" | "moves" | "cost" | "path" | "route" | "distance" | "time"
+            if has(&["shortest", "min", "minimum", "minimal", "fewest", "least", "lowest", "cheapest"]) =>
+        {
+            "shortest"
+        }
+        _ => return None,
+    };
+    let phrase = 1..words.len() + 1;
+    let slip =
+        Slip::new(Code::UnknownWord, format!("there is no objective called {}", quoted(site.source(phrase.clone()))));
+    Some(slip.at(site.extent(phrase), format!("write `{meant}`")).help(format!("write `find {meant}`")).write(meant))
 }
 
 fn filler(site: &Site) -> Option<Slip> {
@@ -46,6 +72,20 @@ fn bare_words(site: &Site) -> Option<Slip> {
     })
 }
 
+/// `else print "no"` and `let f(n) = return n`.
+fn verb(site: &Site) -> Option<Slip> {
+    let at = if site.previous.is("return") { site.index - 1 } else { site.index };
+    let (before, verb, after) = (site.get(at.wrapping_sub(1)), site.get(at), site.get(at + 1));
+    let is_printed = verb.is("print") && !verb.first_on_line && before.is_any(&["as", "then", "else"]);
+    let is_returned = verb.is("return") && before.is_any(&["=", "then", "else"]);
+    ((is_printed || is_returned) && !site.in_block()).then(|| {
+        Slip::foreign(format!("`{}` takes the value itself, with no `{}`", before.text, verb.text))
+            .at(verb.range(), "not needed")
+            .help(format!("remove `{}`", verb.text))
+            .fix(verb.start..after.start, "")
+    })
+}
+
 fn grid_size(site: &Site) -> Option<Slip> {
     let (rows, cols) = (site.get(1), site.get(site.line(0).end.checked_sub(1)?));
     let is_size = site.keyword() == "grid" && site.index == 2 && rows.kind == Kind::Number && cols.kind == Kind::Number;
@@ -67,6 +107,18 @@ fn moves_as_steps(site: &Site) -> Option<Slip> {
         Slip::syntax("`moves` lists the next values, and assigns nothing").at(token.range(), "not here").help(format!(
             "write it like `moves {name} + 1`, or name a move with a block: `move inc {{ {name} += 1 }}`"
         ))
+    })
+}
+
+/// `moves +1, *2`.
+fn moves_as_changes(site: &Site) -> Option<Slip> {
+    let (sign, amount) = (site.token, site.next);
+    let is_item = site.keyword() == "moves" && site.open.is_empty() && site.previous.is_any(&["moves", ","]);
+    (is_item && sign.is_any(&["+", "*", "/"]) && amount.ends_value()).then(|| {
+        Slip::syntax("`moves` lists the next values in full, not how they change")
+            .at(sign.start..amount.end(), "of what?")
+            .help(format!("name the variable in each, as in `moves x {} {}, x - 1`", sign.text, amount.text))
+            .bridge(sign.range(), "")
     })
 }
 

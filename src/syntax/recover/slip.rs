@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::syntax::draft::Draft;
 use crate::syntax::token::{Kind, Token};
 
@@ -108,12 +108,7 @@ pub fn quoted(text: &str) -> String {
 
 /// `` `a`, `b` or `c` ``.
 pub fn one_of<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    either(words.into_iter().map(quoted).collect())
-}
-
-pub fn either(mut choices: Vec<String>) -> String {
-    let last = choices.pop().unwrap_or_default();
-    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+    listed(&words.into_iter().map(quoted).collect::<Vec<_>>(), "or")
 }
 
 /// A token as a message names it.

@@ -32,7 +32,7 @@ pub fn form(keyword: &str) -> Option<&'static str> {
 }
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {
-    [sign_after_keyword, function, assignment, no_keyword, control, several_values, example]
+    [sign_after_keyword, wrapper, function, assignment, no_keyword, control, several_values, example]
         .iter()
         .filter_map(|case| case(site))
         .collect()
@@ -52,6 +52,15 @@ fn sign_after_keyword(site: &Site) -> Option<Slip> {
             .help(format!("remove the `{}`: {}", token.text, quoted(&format!("{} {rest}", keyword.text))))
             .fix(keyword.end()..token.end(), blank)
             .guess()
+    })
+}
+
+/// `puzzle "Title" { ... }`.
+fn wrapper(site: &Site) -> Option<Slip> {
+    let brace = site.token;
+    (site.keyword() == "puzzle" && brace.is("{") && site.may_end()).then(|| {
+        let slip = Slip::foreign("a puzzle's statements go in no braces").at(brace.range(), "not needed");
+        slip.help("remove this `{` and its `}`: the whole file is the puzzle")
     })
 }
 

@@ -83,6 +83,19 @@ pub fn reserved(site: &Site) -> Vec<Slip> {
             vec![slip.help(format!("choose another name, such as `{other}`, here and wherever it is used"))]
         }
         "grid" if is_used => vec![slip.help("the grid of the puzzle is called `board`").guess()],
+        "blocked" if is_used => {
+            vec![
+                slip.help(
+                    "no move enters a `blocked` state, so none need test for it; else write `board[next] != '#'`",
+                )
+                .guess(),
+            ]
+        }
+        "start" | "goal" if is_used => {
+            vec![
+                slip.help(format!("give the place a name of its own, as in `let {other} = first(cells('X'))`")).guess(),
+            ]
+        }
         _ if is_used => vec![slip.help(format!("give the value a name of its own, as in `let {other} = ...`")).guess()],
         _ => Vec::new(),
     }
