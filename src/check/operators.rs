@@ -112,6 +112,7 @@ impl<'a> Checker<'a> {
             (BitOr | BitAnd, Type::List(_) | Type::Set(_), _) => {
                 "join two sets with `a + b`, and take what they share with `[x for x in a if x in b]`".into()
             }
+            (BitOr, one, other) if one == other => format!("several values make a list: `[{first}, {second}]`").into(),
             (Subtract, Type::List(_) | Type::Set(_), _) => {
                 format!("keep some of the items with `[x for x in {first} if CONDITION]`").into()
             }

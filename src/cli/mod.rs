@@ -27,7 +27,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{ColorChoice, Parser, Subcommand};
 
 use crate::api::load::with_stack;
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use console::Console;
 
 const EXAMPLES: &str = "\
@@ -105,6 +105,13 @@ fn refuse(mut error: clap::Error) -> ! {
     {
         let tip = format!("to solve it, write `puzzle run {word}`");
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    // clap's own measure of likeness misses two letters exchanged in a short word.
+    if let (Some(ContextValue::String(given)), Some(ContextValue::Strings(valid))) =
+        (error.get(ContextKind::InvalidValue), error.get(ContextKind::ValidValue))
+        && let Some(meant) = nearest(given, valid.iter().map(String::as_str)).map(String::from)
+    {
+        error.insert(ContextKind::SuggestedValue, ContextValue::String(meant));
     }
     if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
         let text = error.to_string();

@@ -14,7 +14,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Result, shown};
 use crate::report::play;
 use crate::run::Options;
-use crate::run::inspect::{self, Game, Position};
+use crate::run::inspect::{self, Choice, Game, Position};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -115,7 +115,7 @@ impl<R: BufRead> Sitting<'_, R> {
         }
     }
 
-    fn show(&self, history: &[Position], choices: &[(String, Position)]) -> Result<()> {
+    fn show(&self, history: &[Position], choices: &[Choice]) -> Result<()> {
         let (game, console) = (self.game, self.console);
         match history.last() {
             None => console.report("\nThere are several starts.\n"),
@@ -132,7 +132,7 @@ impl<R: BufRead> Sitting<'_, R> {
         Ok(())
     }
 
-    fn hint(&self, now: Option<&Position>, choices: &[(String, Position)]) -> Result<String> {
+    fn hint(&self, now: Option<&Position>, choices: &[Choice]) -> Result<String> {
         Ok(match now {
             None => "Choose a start first.\n".to_owned(),
             Some(_) if !self.game.has_goal() => "This puzzle has no goal to head for.\n".to_owned(),
@@ -158,7 +158,7 @@ impl<R: BufRead> Sitting<'_, R> {
 }
 
 /// A label wins over a number and over a command, which `#` and `:` therefore spell out.
-fn chosen<'c>(line: &str, choices: &'c [(String, Position)]) -> Option<&'c Position> {
+fn chosen<'c>(line: &str, choices: &'c [Choice]) -> Option<&'c Position> {
     let numbered = || choices.get(line.strip_prefix('#').unwrap_or(line).parse::<usize>().ok()?.checked_sub(1)?);
     let labelled = choices.iter().filter(|(label, _)| !line.is_empty() && label.trim() == line);
     labelled.min_by_key(|(_, to)| to.cost).or_else(numbered).map(|(_, to)| to)

@@ -13,6 +13,25 @@ use crate::report::stats;
 const DELAY: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_millis(100);
 
+/// The rate of the search in hand. It is an average, since the count stands still while a table grows.
+struct Pace {
+    heard: Instant,
+    began: Instant,
+    states: u64,
+}
+
+impl Pace {
+    /// In states a second.
+    fn rate(&mut self, states: u64) -> u64 {
+        // The count starts again with each search.
+        if states < self.states || self.states == 0 {
+            self.began = self.heard;
+        }
+        (self.heard, self.states) = (Instant::now(), states);
+        (states as f64 / self.began.elapsed().as_secs_f64()) as u64
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct ProgressLine(Arc<Mutex<Option<ProgressBar>>>);
 
@@ -23,18 +42,12 @@ impl ProgressLine {
             return None;
         }
         let (line, started) = (self.clone(), Instant::now());
-        let last = Mutex::new((started, 0));
+        let pace = Mutex::new(Pace { heard: started, began: started, states: 0 });
         Some(Box::new(move |progress: Progress| {
-            let Ok(mut last) = last.try_lock() else { return };
-            let (since, states_before) = (last.0.elapsed(), last.1);
-            if since < INTERVAL {
-                return;
-            }
-            *last = (Instant::now(), progress.states);
+            let Some(mut pace) = pace.try_lock().ok().filter(|pace| pace.heard.elapsed() >= INTERVAL) else { return };
+            let rate = pace.rate(progress.states);
             if started.elapsed() >= DELAY {
-                // The count starts again with each search.
-                let fresh = progress.states.checked_sub(states_before).unwrap_or(progress.states);
-                line.show(stats::progress(progress, (fresh as f64 / since.as_secs_f64()) as u64, memory_in_use()));
+                line.show(stats::progress(progress, rate, memory_in_use()));
             }
         }))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Place, PlaceList};
+use crate::program::{Expr, Place, PlaceList};
 use crate::value::{Grid, Type, Value, quoted};
 
 /// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
@@ -20,12 +20,16 @@ pub fn lints(scope: &Scope) -> Vec<Diagnostic> {
     goals.chain(blocked.filter_map(|place| absent(scope, place, "blocked tile", "so this blocks nothing"))).collect()
 }
 
+/// The value of an expression that needs no state, and no input that this case lacks, as one that is only checked does.
+fn settled(scope: &Scope, expr: &Expr) -> Option<Value> {
+    let reads = &expr.reads;
+    let is_known = !reads.state() && reads.locals.is_empty() && reads.fields <= scope.case.fields.len();
+    is_known.then(|| scope.eval(expr, &mut Frame::default()).ok())?
+}
+
 fn absent(scope: &Scope, place: &Place, role: &str, consequence: &str) -> Option<Diagnostic> {
     let Some(PlaceList::Tiles(tiles)) = &place.list else { return None };
-    if tiles.reads.state() || !tiles.reads.locals.is_empty() {
-        return None;
-    }
-    let (board, value) = (scope.borrow_board().ok()?, scope.eval(tiles, &mut Frame::default()).ok()?);
+    let (value, board) = (settled(scope, tiles)?, scope.borrow_board().ok()?);
     if board.shape().area() == 0 || board.holds_any(&scope.tile_list(tiles, &value)) {
         return None;
     }
@@ -39,10 +43,10 @@ fn absent(scope: &Scope, place: &Place, role: &str, consequence: &str) -> Option
 /// The warning for a goal that is one cell, beyond the edge.
 fn outside(scope: &Scope, goal: &Place) -> Option<Diagnostic> {
     let Some(PlaceList::Cells(cells)) = &goal.list else { return None };
-    if cells.reads.state() || !matches!(cells.ty, Type::Cell(_)) {
+    if !matches!(cells.ty, Type::Cell(_)) {
         return None;
     }
-    let (shape, cell) = (scope.borrow_board().ok()?.shape(), scope.eval(cells, &mut Frame::default()).ok()?.cell());
+    let (cell, shape) = (settled(scope, cells)?.cell(), scope.borrow_board().ok()?.shape());
     shape.index(cell).is_none().then(|| {
         Diagnostic::new(Code::AbsentTile, format!("the goal {cell} is outside the board of {shape}"))
             .at(&cells.span, "no path ends there")
@@ -60,7 +64,7 @@ pub(super) fn tiles_note(board: &Grid) -> String {
     let tiles = quoted(&Value::List(tiles.into_iter().collect()));
     match board.shape().area() {
         0 => "the board has no cells".into(),
-        ..=SAMPLE => format!("the board's tiles are {tiles}"),
+        1..=SAMPLE => format!("the board's tiles are {tiles}"),
         _ => format!("among the board's tiles are {tiles}"),
     }
 }

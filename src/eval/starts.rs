@@ -2,7 +2,7 @@
 
 use super::lints::tiles_note;
 use super::{Domain, Frame, Rules, Scope, State, placed};
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, First, Place, PlaceList, Variable, VariableId};
 use crate::value::{Cell, Grid, List, ListBuilder, MAX_ITEMS, Type, Value, quoted};
 use crate::vocabulary::Objective;
@@ -213,6 +213,18 @@ fn too_many(count: usize, span: &Span) -> Diagnostic {
 }
 
 fn outside_domain(variable: &Variable, value: &Value, domain: &Domain, span: &Span) -> Diagnostic {
+    let help = match (domain, value) {
+        (Domain::List(_, len), Value::List(list)) if list.len() != *len => {
+            format!("the domain asks for {}, and this has {}", counted(*len, "item"), list.len())
+        }
+        (Domain::OneOf(list), _) if list.is_empty() => {
+            "the domain is empty: a range runs upwards, as in `0..=10`".into()
+        }
+        (Domain::OneOf(List::Range { .. }), _) => {
+            "widen the domain; `a..b` stops before `b`, and `a..=b` takes it in".into()
+        }
+        _ => "start from a value in the domain, or widen the domain".into(),
+    };
     let (name, value) = (&variable.name, quoted(value));
     Diagnostic::new(
         Code::OutsideDomain,
@@ -220,8 +232,5 @@ fn outside_domain(variable: &Variable, value: &Value, domain: &Domain, span: &Sp
     )
     .at(span, format!("this gives {value}"))
     .at(&variable.span, format!("`{name}` is declared here"))
-    .with_help(match domain {
-        Domain::OneOf(List::Range { .. }) => "widen the domain; `a..b` stops before `b`, and `a..=b` takes it in",
-        _ => "start from a value in the domain, or widen the domain",
-    })
+    .with_help(help)
 }

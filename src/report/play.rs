@@ -6,7 +6,7 @@ use super::picture::{Frame, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
 use super::why::{obstacle_name, quoted_line};
 use crate::diagnostic::{counted, nearest};
-use crate::run::inspect::{Game, Hint, Position, Refusal, Verdict};
+use crate::run::inspect::{Choice, Game, Hint, Position, Refusal, Verdict};
 
 const LABEL_LENGTH: usize = 60;
 /// More can still be chosen, by label or by number.
@@ -23,7 +23,7 @@ pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
 }
 
 /// Numbered choices, each with the state that it leads to.
-pub fn menu(game: &Game, choices: &[(String, Position)]) -> String {
+pub fn menu(game: &Game, choices: &[Choice]) -> String {
     let row = |(index, (label, to)): (usize, &(String, Position))| {
         let state = one_line(&game.describe(to), LABEL_LENGTH);
         vec![
@@ -38,7 +38,7 @@ pub fn menu(game: &Game, choices: &[(String, Position)]) -> String {
 }
 
 /// A move whose label is shared with another of the `choices` is named by its number too.
-pub fn hint(hint: &Hint, choices: &[(String, Position)]) -> String {
+pub fn hint(hint: &Hint, choices: &[Choice]) -> String {
     match hint {
         Hint::Move { label, to, cost } => {
             let is_shared = choices.iter().any(|(other, end)| other == label && end.state != *to);
@@ -56,7 +56,7 @@ pub fn solved(moves: usize, end: &Position) -> String {
 }
 
 /// `legal` are the moves from the verdict's position.
-pub fn verdict(game: &Game, verdict: &Verdict, legal: &[(String, Position)]) -> String {
+pub fn verdict(game: &Game, verdict: &Verdict, legal: &[Choice]) -> String {
     let (moves, state) = (verdict.moves, one_line(&game.describe(&verdict.position), 400));
     match &verdict.illegal {
         None if verdict.is_goal => solved(moves, &verdict.position),
@@ -75,7 +75,7 @@ pub fn verdict(game: &Game, verdict: &Verdict, legal: &[(String, Position)]) -> 
 }
 
 /// Why a label cannot be played.
-pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[(String, Position)]) -> String {
+pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[Choice]) -> String {
     if let Some(Refusal { obstacle, span, .. }) = refusal {
         return format!("{} is cancelled by {}\n  {}\n", named(label), obstacle_name(*obstacle), quoted_line(span));
     }

@@ -9,6 +9,10 @@ use crate::value::{Type, Value};
 use crate::vocabulary::Strategy;
 
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every event is an outcome, and a box would cost each an allocation"
+)]
 pub enum Event {
     Outcome(Outcome),
     Warning(Diagnostic),

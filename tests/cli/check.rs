@@ -19,6 +19,14 @@ fn it_goes_on_after_a_file_with_a_mistake() {
 }
 
 #[test]
+fn a_goal_that_comes_from_the_input_is_not_judged() {
+    for field in ["char", "cell"] {
+        let puzzle = format!("input {{ end: {field} }}  grid \"S.\"  start 'S'  goal end  moves right  find shortest");
+        Call::new("check a.puzzle").file("a.puzzle", puzzle).stdout("");
+    }
+}
+
+#[test]
 fn a_warning_is_no_failure() {
     let output = Call::new("check a.puzzle").file("a.puzzle", "let idle = 1  print 2").output();
     assert_eq!(output.mentions("warning[unused]").status, 0);

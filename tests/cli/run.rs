@@ -106,3 +106,31 @@ fn a_senseless_flag_is_refused() {
 fn limits_may_be_as_large_as_one_likes() {
     Call::run(COW).args("--example 1 --timeout 1e300 --max-memory 1e300T --threads 1000000").stdout("4\n");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", feature = "jit"))]
+fn without_executable_memory_the_reference_evaluator_answers() {
+    use std::os::unix::process::CommandExt;
+
+    let call = Call::run("state x: 0..=99 = 5  moves x - 1, x + 1, 2 * x  goal x == 17  find shortest");
+    let mut command = call.command();
+    #[expect(unsafe_code)]
+    // SAFETY: the closure makes one system call, which takes no pointer and may be made between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            match libc::prctl(libc::PR_SET_MDWE, libc::PR_MDWE_REFUSE_EXEC_GAIN as usize, 0_usize, 0_usize, 0_usize) {
+                0 => Ok(()),
+                _ => Err(std::io::Error::last_os_error()),
+            }
+        });
+    }
+    let Ok(output) = command.output() else { return eprintln!("not tested: Linux before 6.3 cannot refuse it") };
+    let warning = String::from_utf8_lossy(&output.stderr);
+    assert!(warning.starts_with("warning[slow-search]") && warning.contains("executable memory"), "{warning}");
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"4\n"[..]));
+}
+
+#[test]
+fn a_misspelt_strategy_gets_a_suggestion() {
+    assert_eq!(Call::run("print 1").args("--strategy bsf").output().mentions("exists: 'bfs'").status, 2);
+}

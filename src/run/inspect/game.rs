@@ -31,6 +31,12 @@ pub struct Position {
     pub cost: Cost,
 }
 
+/// A legal move: its label, and where it leads.
+pub type Choice = (String, Position);
+
+/// A move that was refused, and where.
+type Setback = (Position, Refusal);
+
 pub enum Hint {
     /// The first move of a cheapest path to a goal, and what that path costs.
     Move {
@@ -99,7 +105,7 @@ impl Game<'_> {
     }
 
     /// The legal moves with their labels, and those that are refused.
-    pub fn moves(&self, from: &Position) -> Result<(Vec<(String, Position)>, Vec<Refusal>)> {
+    pub fn moves(&self, from: &Position) -> Result<(Vec<Choice>, Vec<Refusal>)> {
         let rules = self.job.rules;
         let (Turn { taken, mut refused }, mut legal) = (Turn::from(&from.state, rules)?, Vec::new());
         for (label, step) in taken {
@@ -147,7 +153,7 @@ impl Game<'_> {
     }
 
     /// The states that a label may lead to, cheapest first, and the first refusal of it. A path ends at its first goal.
-    fn after(&self, positions: &[Position], label: &str) -> Result<(Vec<Position>, Option<(Position, Refusal)>)> {
+    fn after(&self, positions: &[Position], label: &str) -> Result<(Vec<Position>, Option<Setback>)> {
         let (mut next, mut refusal) = (Vec::new(), None);
         for position in positions {
             if !self.is_goal(position)? {

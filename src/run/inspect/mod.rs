@@ -13,7 +13,7 @@ mod turn;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[cfg(feature = "cli")]
-pub use game::{Game, Hint, Position, Verdict, play};
+pub use game::{Choice, Game, Hint, Position, Verdict, play};
 pub use record::{Record, Tally};
 pub use route::Route;
 pub use scene::{Field, Level, Meaning, Scene};

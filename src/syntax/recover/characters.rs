@@ -28,6 +28,14 @@ pub fn diagnose(site: &Site) -> Vec<Slip> {
         Slip::new(Code::NotText, "the file has bytes here that are not UTF-8")
             .at(token.range(), "cannot be read")
             .help("save the file as UTF-8, and type this character again")
+    } else if ('０'..='９').contains(&c) {
+        let digits: String = site.text[token.start..].chars().take_while(|c| ('０'..='９').contains(c)).collect();
+        let plain: String = digits.chars().filter_map(plain_form).collect();
+        Slip::new(Code::StrayCharacter, format!("{} is written in full-width digits", quoted(&digits)))
+            .at(token.start..token.start + digits.len(), "not ASCII")
+            .help(format!("write {}", quoted(&plain)))
+            .write(plain)
+            .of_family("look-alikes")
     } else if let Some(plain) = plain_form(c) {
         stray(
             format!("{named} stands where the plain `{}` is needed", plain.trim()),

@@ -195,6 +195,13 @@ fn input(site: &Site) -> Option<Slip> {
             Slip::syntax(format!("the field {} has no type", quoted(name.text))).at(name.range(), "needs a type");
         let help = format!("say what to read, as in `{}: int`. A type is {INPUT_TYPES}", name.text);
         Some(slip.help(help).bridge(name.end()..previous.end(), ": int"))
+    } else if token.is("grid") && (site.wants(Rule::name) || site.wants(Rule::field)) && !site.next.is(":") {
+        let slip = Slip::syntax("this field has no name").at(token.range(), "a type");
+        Some(
+            slip.help(
+                "each field is a name, `:` and a type, as in `input { rows, cols: int, maze: grid(rows, cols) }`",
+            ),
+        )
     } else if token.is("=") && site.wants(Rule::colon) {
         let slip = Slip::foreign("a field has `:` before its type, not `=`").at(token.range(), "write `:`");
         Some(slip.help(format!("write it like `{}: int`", previous.text)).fix(previous.end()..token.end(), ":"))

@@ -159,6 +159,11 @@ fn equality(site: &Site) -> Option<Slip> {
         let slip = slip.at(token.range(), "write `=`").help(help).write("=");
         return Some(if token.is(":=") { slip } else { slip.guess() });
     }
+    if site.keyword() == "grid" && site.index == 2 && token.is("=") && site.previous.is_name() {
+        let name = site.previous.start..site.next.start;
+        let slip = Slip::syntax("`grid` takes no name").at(site.previous.start..token.end(), "not needed");
+        return Some(slip.help("remove this: the puzzle's grid is always called `board`").fix(name, ""));
+    }
     if site.keyword() == "start" && site.index == 2 && token.is("=") && !site.previous.is_any(&["here", "tile"]) {
         let slip = Slip::syntax("`start` places the walker, and gives no variable its first value");
         let help = format!(

@@ -195,7 +195,8 @@ fn string_brace(site: &Site) -> Option<Slip> {
 }
 
 fn open_string(site: &Site) -> Option<Slip> {
-    let line = site.line(site.index);
+    // A string of the next statement is no reason for this one to be cut short.
+    let line = Some(site.line(site.index)).filter(|_| !site.at_boundary() || site.token.kind != Kind::Word)?;
     let end = line.clone().find(|&index| site.get(index).kind == Kind::MissingQuote)?;
     let opener = site.tokens[line.start..end].iter().rfind(|token| token.kind == Kind::OpenQuote)?;
     if let Some(slip) = curly_quotes(site, *opener) {

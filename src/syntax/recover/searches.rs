@@ -148,6 +148,14 @@ fn clause(site: &Site) -> Option<Slip> {
         let help = format!("a clause starts with {}", one_of(CLAUSES.iter().copied()));
         return Some(slip.at(token.range(), "not a clause").help(help));
     }
+    if site.wants(Rule::find_clause) && token.kind == Kind::OpenQuote && !token.first_on_line && !site.wants_operator()
+    {
+        let slip =
+            Slip::syntax("a text after `find` needs a clause").at(token.range(), "needs `as` or `else` before it");
+        return Some(
+            slip.help("write `as` before the form of the result, or `else` before what is printed without one"),
+        );
+    }
     let is_stray = site.may_end() && token.is_any(CLAUSES) && site.keyword() != "find" && !token.is("else");
     is_stray.then(|| {
         let help = match token.text {

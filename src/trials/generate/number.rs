@@ -6,7 +6,7 @@ use super::kind::{INT, Kind};
 pub(super) fn written(number: i64) -> String {
     match number {
         i64::MIN => format!("({} - 1)", i64::MIN + 1),
-        ..0 => format!("({number})"),
+        _ if number < 0 => format!("({number})"),
         _ => number.to_string(),
     }
 }

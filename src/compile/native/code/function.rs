@@ -62,7 +62,8 @@ impl Function {
         values.builder.finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
         debug_assert!(!matches!(defined, Err(cranelift_module::ModuleError::Compilation(_))), "{defined:?}");
-        defined.and_then(|()| module.finalize_definitions()).ok()?;
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
         // SAFETY: the function has just been compiled with this signature in the platform's own calling convention, and
         // it returns nothing but a `Status`.
         let address = unsafe {
