@@ -39,46 +39,28 @@
 )]
 
 mod api;
-
 mod budget;
-
 mod builtins;
-
 mod check;
-
 #[cfg(feature = "cli")]
 mod cli;
-
 mod compile;
-
 mod diagnostic;
-
 mod eval;
-
 mod input;
-
 #[cfg(feature = "cli")]
 mod lsp;
-
 mod machine;
-
 mod program;
-
 #[cfg(feature = "cli")]
 mod report;
-
 mod run;
-
 mod search;
-
 mod syntax;
-
 mod text;
-
 #[cfg(test)]
 mod trials;
 mod value;
-
 mod vocabulary;
 
 pub use api::{Diagnostics, Event, Moves, Options, Outcome, Puzzle, Route, Search, Solution, Space, Value};

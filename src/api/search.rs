@@ -8,7 +8,7 @@ use super::load::with_stack;
 use super::space::{Batched, clamped};
 use super::{Options, Space};
 use crate::builtins::overflow;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::run::STACK_SIZE;
 use crate::search::{self, Cost, Crew, Flow, Found, Halt, Meter, Trace, Within};
 use crate::vocabulary::Objective;
@@ -138,16 +138,16 @@ impl<'a, S: Space> Search<'a, S> {
     }
 
     /// The strategy of the options, or else the first that is accepted.
-    fn choose(&self, name: &str, listed: &[Strategy], costs_matter: bool) -> Result<Strategy, Diagnostic> {
+    fn choose(&self, name: &str, offered: &[Strategy], costs_matter: bool) -> Result<Strategy, Diagnostic> {
         let refuses_bfs = costs_matter && self.space.has_costs();
-        let accepted: Vec<_> = listed.iter().copied().filter(|&strategy| strategy != Bfs || !refuses_bfs).collect();
+        let accepted: Vec<_> = offered.iter().copied().filter(|&strategy| strategy != Bfs || !refuses_bfs).collect();
         match self.options.strategy {
             None => Ok(accepted[0]),
             Some(forced) if accepted.contains(&forced) => Ok(forced),
             Some(forced) => {
                 let names: Vec<_> = accepted.iter().map(|strategy| format!("`{strategy}`")).collect();
                 Err(Diagnostic::new(Code::BadStrategy, format!("`{name}` cannot search this space with `{forced}`"))
-                    .with_help(format!("choose {}, or leave the strategy out", names.join(" or "))))
+                    .with_help(format!("choose {}, or leave the strategy out", listed(&names, "or"))))
             }
         }
     }

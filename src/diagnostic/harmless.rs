@@ -29,3 +29,9 @@ pub fn cropped(text: &str, length: usize) -> Cow<'_, str> {
     let tail = offset(text.char_indices().nth_back(length / 4));
     format!("{}…{}", &text[..head], &text[tail..]).into()
 }
+
+/// The start of a text in backticks: at most `length` characters of its first line.
+pub fn in_backticks(text: &str, length: usize) -> String {
+    let start: String = text.lines().next().unwrap_or_default().chars().take(length).collect();
+    format!("`{start}{}`", if start.len() < text.len() { "…" } else { "" })
+}

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 pub use code::{Code, Severity};
 use excerpt::Excerpts;
-pub use harmless::{cropped, harmless, shown};
+pub use harmless::{cropped, harmless, in_backticks, shown};
 pub use source::{Source, Span};
 
 /// The result of any stage that stops at its first mistake.

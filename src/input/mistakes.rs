@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::scanner::{Scanner, parts_numbers};
-use crate::diagnostic::{Code, Diagnostic, Source, Span, counted};
+use crate::diagnostic::{Code, Diagnostic, Source, Span, counted, in_backticks};
 use crate::program::{Expr, ExprKind, Field, FieldKind, Input};
 use crate::text::{UNDECODED, first_char, is_blank, run_length};
 use crate::value::{MAX_ITEMS, MAX_TILES, Shape};
@@ -278,10 +278,7 @@ fn subject(scanner: &Scanner) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    match text.char_indices().nth(QUOTED) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
+    in_backticks(text, QUOTED)
 }
 
 fn is_invisible(c: char) -> bool {

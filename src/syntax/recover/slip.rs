@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Code, Diagnostic, listed};
+use crate::diagnostic::{Code, Diagnostic, in_backticks, listed};
 use crate::syntax::draft::Draft;
 use crate::syntax::token::{Kind, Token};
 
@@ -101,9 +101,7 @@ impl Slip {
 
 /// Some of the user's text in backticks, on one line and of a length that suits a message.
 pub fn quoted(text: &str) -> String {
-    let line = text.lines().next().unwrap_or_default();
-    let shown: String = line.chars().take(MAX_QUOTED).collect();
-    format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+    in_backticks(text, MAX_QUOTED)
 }
 
 /// `` `a`, `b` or `c` ``.
