@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Work stays on one thread for this long. Debug builds hand it over at once, so that tests reach the threads.
-const WARM_UP: Duration = Duration::from_micros(if cfg!(debug_assertions) { 0 } else { 1500 });
+/// Work stays on one thread for this long. Tests and debug builds hand it over at once, so as to reach the threads.
+const WARM_UP: Duration = Duration::from_micros(if cfg!(any(test, debug_assertions)) { 0 } else { 1500 });
 /// More threads than this would only take memory.
 const MOST_THREADS: usize = 256;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::generate::Trial;
+use super::generate::{BROKEN_LAW, Trial};
 use super::replay::replay;
 use super::transcript::{Transcript, Way, described, load};
 use crate::diagnostic::Code;
@@ -18,6 +18,7 @@ use crate::vocabulary::{Objective, Strategy};
 const PATIENCE: Duration = Duration::from_millis(400);
 /// What it did finish, no other run may take this long over.
 const HANG: Duration = Duration::from_secs(120);
+const MANY_STATES: u64 = 1000;
 
 pub const REFUSED: &str = "the puzzle is refused";
 const PANICS: &str = "a run panics";
@@ -43,6 +44,8 @@ pub enum Feature {
     /// Why a search was left to the reference evaluator.
     FellBack(String),
     WiderThan(u32),
+    ManyStates,
+    NonTrivial,
     SeveralCases,
     Replayed,
     Failed,
@@ -68,6 +71,8 @@ impl fmt::Display for Feature {
             Self::AnsweredOn(space) => write!(f, "had a non-trivial answer on {space}"),
             Self::FellBack(why) => write!(f, "fell back because {why}"),
             Self::WiderThan(bits) => write!(f, "packed a state into more than {bits} bits"),
+            Self::ManyStates => write!(f, "had a search of more than {MANY_STATES} states"),
+            Self::NonTrivial => f.write_str("had a non-trivial answer on some space"),
             Self::SeveralCases => f.write_str("solved several cases"),
             Self::Replayed => f.write_str("had a path replayed"),
             Self::Failed => f.write_str("ended in an error"),
@@ -93,6 +98,9 @@ fn compare_runs(trial: &Trial) -> Result<BTreeSet<Feature>, Fault> {
     let usual = run(Engine::Reference, None, 1, PATIENCE);
     if usual.ran_out() {
         return Ok([Feature::TooLong].into());
+    }
+    if let Some(outcome) = usual.outcomes.iter().find(|outcome| outcome.text == BROKEN_LAW) {
+        return Err(Fault { what: BROKEN_LAW, detail: format!("in case {}", outcome.case) });
     }
     let fastest = run(Engine::Fastest, None, 1, HANG);
     demand_same("the spaces disagree", &usual, &fastest)?;
@@ -183,8 +191,9 @@ fn features(transcript: &Transcript) -> BTreeSet<Feature> {
             features.insert(Feature::FellBack(stats.why_space.split(", on line").next().unwrap_or("").into()));
         }
         if stats.states > 2 && answer.as_ref().is_some_and(|(answer, _)| *answer != Value::Int(0)) {
-            features.insert(Feature::AnsweredOn(stats.space.to_string()));
+            features.extend([Feature::NonTrivial, Feature::AnsweredOn(stats.space.to_string())]);
         }
+        features.extend((stats.states > MANY_STATES).then_some(Feature::ManyStates));
         features.extend([64, 128].into_iter().filter(|&bits| stats.bits > Some(bits)).map(Feature::WiderThan));
     }
     features

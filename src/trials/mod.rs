@@ -1,12 +1,7 @@
 //! Tries random puzzles on every space, under every strategy and on one thread and several, and demands that they agree.
 //!
-//! `PUZZLE_TRIALS` sets how many puzzles are tried, and `PUZZLE_SEED` the seed of the first:
-//!
-//! ```text
-//! PUZZLE_TRIALS=100000 PUZZLE_SEED=1000 cargo test --config profile.dev.opt-level=2 --lib trials -- --nocapture
-//! ```
-//!
-//! That is no release build, since the checks of a debug build are half of the test. With one trial, it prints the puzzle.
+//! `PUZZLE_TRIALS` sets how many puzzles are tried, and `PUZZLE_SEED` the seed of the first. With one trial, it prints
+//! the puzzle.
 
 mod agreement;
 mod generate;

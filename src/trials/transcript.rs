@@ -5,17 +5,18 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::program::Program;
 use crate::run::{Engine, Event, Feed, Options, Outcome, run};
 use crate::syntax::{Loaded, Loader};
 use crate::vocabulary::Strategy;
 
-struct NoFiles;
+/// The text of a used file is its own name, so that a trial is whole in one text.
+struct Inline;
 
-impl Loader for NoFiles {
+impl Loader for Inline {
     fn load(&self, _: &Source, path: &str) -> Result<Loaded> {
-        Err(Diagnostic::new(Code::UnreadableFile, format!("a trial has no file `{path}`")))
+        Ok(Loaded { name: path.into(), text: path.into() })
     }
 
     fn identity(&self, source: &Source) -> String {
@@ -26,7 +27,7 @@ impl Loader for NoFiles {
 /// The checked puzzle, or its first mistake.
 pub fn load(puzzle: &str) -> Result<Program> {
     let budget = Budget::default();
-    let (tree, mut mistakes) = crate::syntax::parse(&Source::new("trial", puzzle), &NoFiles, &budget);
+    let (tree, mut mistakes) = crate::syntax::parse(&Source::new("trial", puzzle), &Inline, &budget);
     let (program, more) = crate::check::check(&tree, &[], &budget);
     mistakes.extend(more);
     mistakes.into_iter().find(Diagnostic::is_error).map_or_else(|| Ok(program.expect("no error was found")), Err)

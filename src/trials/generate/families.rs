@@ -20,10 +20,10 @@ impl Writer {
             let [other, longer] = [writer.rng.usize(3..=10), writer.pick(&[127, 128, 129, 256, 259, 321])];
             match writer.roll(if writer.has_layers { 30 } else { 100 }) {
                 0..20 => [short, other],
-                20..30 | 99 => [other.min(4), short + 1],
+                20..30 => [other.min(4), short + 1],
                 30..70 => writer.pick(&[[middling, other], [other, middling]]),
                 70..90 => writer.pick(&[[short + 1, long], [long, short + 1]]),
-                90..98 => writer.pick(&[[short, longer], [other, long]]),
+                90..=98 => writer.pick(&[[short, longer], [other, long], [longer, short], [other, longer]]),
                 _ => [middling, long],
             }
         });

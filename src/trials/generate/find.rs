@@ -1,7 +1,7 @@
 //! Searches, as statements and inside expressions, with every clause that each objective takes.
 
-use super::Writer;
 use super::kind::{INT, Kind, Sight};
+use super::{BROKEN_LAW, Writer};
 use crate::vocabulary::Objective;
 
 impl Writer {
@@ -17,8 +17,20 @@ impl Writer {
         self.lines.push(format!("find each \"{}{{distance}}\"", self.state_text()));
     }
 
+    /// Adds a check on `paths` or `longest`, which have one strategy: a bound that rules nothing out makes them walk
+    /// every path, where they would count a tree or work out each state once.
+    pub(super) fn law(&mut self, objective: Objective) {
+        let [plain, walked] =
+            ["", " within 2 ** 62 - 1 + 2 ** 62"].map(|bound| format!("(find {objective}{bound} else -1)"));
+        self.lines.push(format!("print if {plain} == {walked} then \"\" else \"{BROKEN_LAW}\""));
+    }
+
     /// Adds a few searches.
     pub(super) fn searches(&mut self) {
+        if self.space.has_few_paths && self.chance(15) {
+            let objective = if self.space.has_goal && self.chance(50) { Objective::Paths } else { Objective::Longest };
+            self.law(objective);
+        }
         if self.space.has_walker && self.chance(12) {
             let from = self.origin();
             self.lines.push(format!("let far = find distances from {from} else 9"));

@@ -3,6 +3,7 @@
 
 mod board;
 mod classics;
+mod crowds;
 mod expr;
 mod families;
 mod find;
@@ -15,6 +16,9 @@ mod state;
 use fastrand::Rng;
 
 use kind::{Kind, Name, Sight};
+
+/// What a puzzle prints when two of its searches differ that must not.
+pub const BROKEN_LAW: &str = "these searches differ";
 
 #[derive(Clone)]
 pub struct Trial {
@@ -78,13 +82,16 @@ struct Traits {
 
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
-    match writer.roll(20) {
-        0..5 => writer.walk(),
-        5..9 => writer.rules(true),
-        9..13 => writer.rules(false),
-        13..15 => writer.one_variable(),
-        15..18 => writer.arithmetic(),
-        18 => writer.permutation(),
+    match writer.roll(100) {
+        0..23 => writer.walk(),
+        23..42 => writer.rules(true),
+        42..61 => writer.rules(false),
+        61..69 => writer.one_variable(),
+        69..82 => writer.arithmetic(),
+        82..88 => writer.number_line(),
+        88..90 => writer.dials(),
+        90 => writer.tree(),
+        91..95 => writer.permutation(),
         _ => writer.placing(),
     }
     writer.finish()

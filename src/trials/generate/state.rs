@@ -45,7 +45,12 @@ impl Writer {
             self.lines.push(format!("let wide = {wide}"));
             self.one_line(&["let n = 2", "let n = 3", "param n = 4"]);
         }
-        self.one_line(&["param k = 1", "param k = 2"]);
+        self.one_line(&[
+            "param k = 1",
+            "param k = 2",
+            "use \"param k = 1\"",
+            "param k = 2\npuzzle \"A trial\"\nexample with k = 0 => \"not run\"",
+        ]);
         self.declare("n", Kind::range(2, 5), Sight::Constants);
         self.declare("k", Kind::range(0, 3), Sight::Constants);
     }

@@ -1,0 +1,137 @@
+//! Puzzles with many of something, since some code runs only then: many cases, which share compiled code, and many
+//! states or paths, which fill batches and tables and are shared among threads.
+
+use super::Writer;
+use super::kind::{Kind, Sight};
+use super::number::written;
+use crate::vocabulary::Objective;
+
+impl Writer {
+    /// Ints that only the conditions on their moves keep between `low` and `high`, in cases of very different sizes.
+    pub(super) fn number_line(&mut self) {
+        let count = self.pick(&[1, 3, 8, 20]);
+        self.cases = vec![String::new(); count];
+        self.sizes();
+        let (has_fixed_ends, mut ends) = (self.chance(40), self.ends());
+        if has_fixed_ends {
+            self.lines.push(format!("let low = {}\nlet high = {}", written(ends[0]), written(ends[1])));
+        }
+        let fields = if has_fixed_ends { "source, target: int" } else { "source, target, low, high: int" };
+        self.field(fields, |writer, _| {
+            if !has_fixed_ends && writer.chance(40) {
+                ends = writer.ends();
+            }
+            let beyond = if writer.chance(10) { 40 } else { 0 };
+            let [source, target] = [beyond, 1].map(|more| writer.rng.i64(ends[0] - more..=ends[1] + more));
+            let numbers = [source, target, ends[0], ends[1]].map(|number| number.to_string());
+            numbers[..if has_fixed_ends { 2 } else { 4 }].join(" ")
+        });
+        self.one_line(&["state x: int = source", "state x: int = source", "state x: low - 40..=high + 40 = source"]);
+        let has_two = self.chance(30);
+        if has_two {
+            self.one_line(&["state y: int = 0", "state y: int = each [-1, n]"]);
+            self.one_line(&[
+                "move turn { y = (y + x % 2 + 1) % 3 }",
+                "move turn if y < 2 { y += 1 }",
+                "move turn { y = if y > -2 then y - 1 else k }",
+            ]);
+        }
+        for _ in 0..self.rng.usize(1..=3) {
+            let rule = self.bounded_move(has_two);
+            self.lines.push(rule);
+        }
+        self.one_line(&["goal x == target", "goal x == target", "goal x > target and x % 4 == 0"]);
+        self.line("find shortest");
+        self.one_line(&["", "find each x", "find shortest as path", "find max x - low", "find shortest with x = high"]);
+    }
+
+    fn ends(&mut self) -> [i64; 2] {
+        let middle = if self.chance(30) { self.extreme().clamp(i64::MIN + 99, i64::MAX - 99) } else { 0 };
+        [middle - self.pick(&[0, 0, 1, 8, 9, 17]), middle + self.pick(&[3, 7, 8, 15, 16, 31, 32])]
+    }
+
+    fn bounded_move(&mut self, needs_name: bool) -> String {
+        let (value, condition) = self.pick(&[
+            ("x + 1", "x < high"),
+            ("x + 2", "x <= high"),
+            ("x + n", "not x >= high"),
+            ("x + k", "x < target"),
+            ("x - 1", "x > low"),
+            ("x - 3", "low <= x - 3"),
+            ("x - n", "not (x <= low or x > high)"),
+            ("x + (x - low)", "low <= x < target"),
+            ("min(x + 5, high)", "true"),
+            ("max(x - 2, low)", "x != target"),
+            ("low + (x - low) * 3 % wide", "true"),
+            ("(if x < high then x + 1 else low)", "true"),
+        ]);
+        let name = self.fresh("m");
+        match self.roll(if needs_name { 3 } else { 8 }) {
+            0 => format!("move {name} if {condition} {{ x = {value} }}"),
+            1 => format!("move {name} {{ if {condition} {{ x = {value} }} }}"),
+            2 => format!(
+                "move {name} if {condition} {{ x = {value} - 50; if x % 2 == 0 {{ x += 1; x -= 1 }}; x += 50 }}"
+            ),
+            3 => format!("moves {value} if low <= next <= high"),
+            _ => format!("moves {value} if {condition}"),
+        }
+    }
+
+    /// Dials that turn one at a time, so that many orders of the same moves meet. The estimates are all admissible.
+    pub(super) fn dials(&mut self) {
+        self.cases.truncate(2);
+        let (count, top) = self.pick(&[(3, 9), (4, 5), (5, 3), (6, 2), (10, 1)]);
+        self.field(&format!("wanted: [int; {count}]"), |writer, _| {
+            let mut wanted = vec![0; count];
+            for _ in 0..writer.rng.usize(5..=9) {
+                let dial = &mut wanted[writer.roll(count)];
+                *dial = top.min(*dial + 1);
+            }
+            wanted.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")
+        });
+        // The width of a dial decides how the states met are stored.
+        let most = self.pick(&[top, top, 15, 63, 1000, 1 << 20, 1 << 40]);
+        self.lines.push(format!("state xs: [0..={most}; {count}] = [0; {count}]"));
+        self.declare("xs", Kind::List(Box::new(Kind::range(0, top)), Some(count)), Sight::State);
+        self.lines.push("let n = 3\nlet wide = 8\nparam k = 1".into());
+        let cost = self.one_of(&["", "", "", " cost 1 + i % 2", " cost 1 + 40 * (xs[i] % 3)"]);
+        self.lines.push(format!("move raise for i in 0..{count} if xs[i] < {top}{cost} {{ xs[i] += 1 }}"));
+        let goes_back = self.chance(50);
+        if goes_back {
+            self.lines.push(format!("move lower for i in 0..{count}{cost} {{ xs[i] -= 1 }}"));
+        }
+        self.one_line(&["", "", "blocked xs[0] == 1 and xs[1] != 0", "blocked sum(xs) == 4 and xs[2] % 2 == 0"]);
+        self.line("goal xs == wanted");
+        let gaps = format!("abs(xs[i] - wanted[i]) for i in 0..{count}");
+        let estimate = self.one_of(&["sum(@)", "sum(@) - 2", "sum(@) * 2 / 3", "max(@)"]);
+        self.lines.push(format!("estimate {}", estimate.replace('@', &gaps)));
+        self.one_line(&["find shortest using idastar as path", "find shortest as path", "find shortest paths"]);
+        self.one_line(&[
+            "find sum distance * (1 + xs[0])",
+            "find max distance as \"{answer} {xs} {path}\"",
+            "find count where on_shortest",
+            "find sum $int % 7 where $bool",
+            "find any as path",
+            if goes_back { "find paths within 6" } else { "find paths" },
+            if goes_back { "find longest within 5" } else { "find longest as path" },
+        ]);
+    }
+
+    /// A wide tree, whose paths meet only if the code of a path forgets its first moves.
+    pub(super) fn tree(&mut self) {
+        self.cases.truncate(2);
+        self.sizes();
+        let (branches, height) = self.pick(&[(2, 12), (3, 8), (6, 5), (12, 4), (40, 3)]);
+        self.lines.push(format!("state code: int = 1\nstate height: 0..={height} = 0"));
+        let kept = self.one_of(&["", "", " % 1009", " % 64"]);
+        let barred = self.pick(&[5, 7, 11]).min(branches + 7);
+        let spread = if branches > 6 { format!(" and (code + c) % {} < 6", branches / 2 + 2) } else { String::new() };
+        self.lines.push(format!(
+            "move grow for c in 0..{branches} if (code + c * n) % {barred} != k{spread} {{\n\
+             code = (code * {branches} + c){kept}\nheight += 1\n}}"
+        ));
+        self.lines.push(format!("goal height == {height} and code % wide == 2 or code == 777"));
+        self.one_line(&["find paths", "find paths modulo 97", "find shortest using idastar as path"]);
+        self.law(Objective::Paths);
+    }
+}
