@@ -8,6 +8,7 @@ mod cli;
 mod diagnostics;
 mod explain;
 mod file_forms;
+mod imports;
 mod language;
 mod library;
 mod limits;
