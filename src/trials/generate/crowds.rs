@@ -134,4 +134,32 @@ impl Writer {
         self.one_line(&["find paths", "find paths modulo 97", "find shortest using idastar as path"]);
         self.law(Objective::Paths);
     }
+
+    /// A list long enough to be stored by its rank, which some moves turn into no permutation.
+    pub(super) fn shuffles(&mut self) {
+        self.cases.truncate(1);
+        let len = self.pick(&[7, 8, 9, 9, 10]);
+        self.lines.push(format!("let n = {len}\nstate xs: [0..n; n] = 0..n"));
+        // A small variable is packed below the list, and a larger one above.
+        let most = self.pick(&[0, 1, 3, 20, 200]);
+        self.lines.push(format!("state turns: 0..={most} = 0"));
+        self.one_line(&[
+            "move turn { xs = xs[1..n] + [xs[0]]; turns = int(turns == 0) }",
+            "move turn { xs = xs[1..n] + [xs[0]] }",
+        ]);
+        self.line("move flip for i in [2, 3, n] { xs = reverse(xs[0..i]) + xs[i..n] }");
+        self.one_line(&["", "move copy { xs[0] = xs[1] }", "move drop { xs[n - 1] = xs[n - 1] / 2 }"]);
+        self.one_line(&["find count within 6", "find sum xs[0] + turns within 6"]);
+    }
+
+    /// A set that gains a member a move, so that one loop over a mask makes all the moves, for many states at once.
+    pub(super) fn subsets(&mut self) {
+        self.cases.truncate(2);
+        self.field("n: int", |writer, _| writer.rng.u32(8..=11).to_string());
+        self.one_line(&["state s: set of 0..n = []", "state s: set of -2..40 = each [[], [1]]"]);
+        let more =
+            self.one_of(&["", "", " and c + 1 not in s", " and n - c not in s", " and c > len(s)", " cost c % 3"]);
+        self.lines.push(format!("move add for c in 0..n if c not in s{more} {{ s += c }}\ngoal len(s) == 4"));
+        self.one_line(&["find paths", "find shortest using idastar as path", "find sum distance + len(s) within 4"]);
+    }
 }

@@ -50,6 +50,7 @@ impl Writer {
             "ints" => self.expr(&INT.list()),
             "bools" => self.expr(&Kind::Bool.list()),
             "grid" => self.named(&Kind::Grid(Box::new(INT))).unwrap_or_else(|| self.int_grid()),
+            "still_grid" => self.seeing(Sight::Constants, |writer| writer.hole("grid", t, u)),
             "cells" => self.expr(&Kind::Cell.list()),
             "T" => self.expr(t),
             "Ts" => self.expr(&t.list()),

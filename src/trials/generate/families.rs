@@ -44,6 +44,28 @@ impl Writer {
         self.searches();
     }
 
+    /// A plain walk on a board that is wide enough to be shrunk, or tall enough to be scanned in several strips.
+    pub(super) fn landscape(&mut self) {
+        self.cases.truncate(2);
+        self.sizes();
+        self.board(|writer| {
+            let [short, long] = [writer.rng.usize(2..=5), writer.pick(&[130, 193, 256, 257, 320])];
+            if long < 256 { [long, short] } else { [short + 2, long] }
+        });
+        (self.space.has_walker, self.space.has_places) = (true, true);
+        let [floor, wall, start] = [0, 1, 2].map(|place| self.tile_at(place));
+        let start = if self.chance(70) { floor } else { start };
+        self.line(&format!("start {start}\nblocked {wall}"));
+        self.one_line(&["moves orthogonal", "moves orthogonal", "moves right, down", "moves $dirs"]);
+        let (objective, weight) = (self.pick(&["sum", "sum", "max", "min"]), self.pick(&[1, 9, 100]));
+        let steps = self.one_of(&["orthogonal", "[down]", "[$dir, (2, 0)]"]);
+        self.line(&format!(
+            "find regions\nfind {objective} sum(if board[c] == $tile then 0 else {weight} for d in {steps}, c in ray(here, d, {wall}))"
+        ));
+        let search = self.seeing(Sight::Constants, Self::board_search);
+        self.lines.push(search);
+    }
+
     /// A search whose clauses read only tiles and the walker's neighbourhood, as the kernels need.
     fn board_search(&mut self) -> String {
         let measure = self.one_of(&[
@@ -69,6 +91,7 @@ impl Writer {
             "max distance",
             "shortest from cells($tiles) to here == $spot",
             "shortest to tile == $tile within wide",
+            "count within (k - 2)",
             "regions",
             "regions as sizes",
         ]);
@@ -83,6 +106,7 @@ impl Writer {
             7 => self.fill("d for d in $dirs"),
             8 => self.one_of(&["[d * k for d in $dirs]", "reverse($dirs)", "$dirs, ($dir * n)"]),
             9 => self.fill(&format!("$dirs, {far}")),
+            11 if !self.has_layers => self.fill("to [(here.row + d.row, d.col + here.col) for d in $dirs]"),
             10 => self.one_of(&["ride $dirs", "slide $dirs", "$dirs label next"]),
             _ => self.fill("$dir, $dir"),
         };
@@ -96,6 +120,7 @@ impl Writer {
             }),
             3 => self.one_of(&[" if board[next] >= tile", " if next > here", " if tile != $tile"]),
             4 => self.one_of(&[" if get(board, next, $tile) != $tile", " if next != $spot and board[next] != $tile"]),
+            5 => self.fill(" if 6 / position([$tile, $tile], board[next]) != 6"),
             _ => String::new(),
         };
         format!("moves {steps}{condition}")

@@ -83,12 +83,15 @@ struct Traits {
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
     match writer.roll(100) {
-        0..23 => writer.walk(),
-        23..42 => writer.rules(true),
-        42..61 => writer.rules(false),
-        61..69 => writer.one_variable(),
-        69..82 => writer.arithmetic(),
-        82..88 => writer.number_line(),
+        0..20 => writer.walk(),
+        20..22 => writer.landscape(),
+        22..40 => writer.rules(true),
+        40..59 => writer.rules(false),
+        59..67 => writer.one_variable(),
+        67..80 => writer.arithmetic(),
+        80..86 => writer.number_line(),
+        86 => writer.shuffles(),
+        87 => writer.subsets(),
         88..90 => writer.dials(),
         90 => writer.tree(),
         91..95 => writer.permutation(),
