@@ -33,6 +33,10 @@ impl<'a> Meter<'a> {
         self.budget.report(self.progress())
     }
 
+    pub(super) fn tab(&self) -> Tab<'_> {
+        Tab { meter: self, owed: Progress::default() }
+    }
+
     /// How far the search has got, as a note to the limit that stopped it.
     pub fn summary(&self) -> String {
         let best = self.best().map(|best| format!("; the best so far was {best}")).unwrap_or_default();
@@ -54,5 +58,31 @@ impl<'a> Meter<'a> {
     /// The best answer so far, in a search that has one before it ends.
     pub fn best(&self) -> Option<i64> {
         Some(self.best.load(Relaxed)).filter(|&best| best != i64::MIN)
+    }
+}
+
+/// The work that one thread has yet to add to a meter, which threads would slow one another by touching often.
+pub(super) struct Tab<'a> {
+    meter: &'a Meter<'a>,
+    owed: Progress,
+}
+
+impl Tab<'_> {
+    pub fn add(&mut self, states: usize, moves: usize, depth: Cost) -> Result<()> {
+        let owed = &mut self.owed;
+        *owed = Progress { states: owed.states + states as u64, moves: owed.moves + moves as u64, depth };
+        if owed.states + owed.moves < 4 * POLL_INTERVAL { Ok(()) } else { self.settle() }
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let Progress { states, moves, depth } = std::mem::take(&mut self.owed);
+        if states == 0 { Ok(()) } else { self.meter.tick(states as usize, moves as usize, depth) }
+    }
+}
+
+impl Drop for Tab<'_> {
+    fn drop(&mut self) {
+        // A limit that has been reached by now is met again at the next poll.
+        let _ = self.settle();
     }
 }

@@ -7,6 +7,12 @@ const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 /// Its upper bits are the best.
 #[inline(always)]
 pub(super) fn hash(state: &impl Hash) -> u64 {
+    rough_hash(state).wrapping_mul(ODD)
+}
+
+/// For a table in which two states with one slot cost little.
+#[inline(always)]
+pub(super) fn rough_hash(state: &impl Hash) -> u64 {
     let mut mixer = Mixer(0);
     state.hash(&mut mixer);
     mixer.finish()
@@ -30,6 +36,6 @@ impl Hasher for Mixer {
 
     #[inline(always)]
     fn finish(&self) -> u64 {
-        self.0.wrapping_mul(ODD)
+        self.0
     }
 }

@@ -1,9 +1,11 @@
 //! One round of IDA* in one subtree: which children are worth going on to under a bound on cost plus estimate.
 
 use super::recent::Recent;
+use super::seen::compact;
 use super::space::{add_cost, first_goal};
 use super::subtrees::{Descent, Level, Nodes, Step};
 use super::{Cost, Found, Moves, Reading, Space, State, Within, retain_flagged};
+use crate::machine::widest;
 
 /// A path longer than this is most likely going round a cycle that costs nothing, and A* takes over.
 const MOST_DEPTH: usize = 2000;
@@ -56,13 +58,24 @@ impl<S: State> Round<S> {
     fn list_promising(&mut self) {
         // A total beyond any cost must pass the last bound, so that the search can end.
         let limit = if self.bound == Cost::MAX { u64::MAX } else { self.bound as u64 + 1 };
-        self.promising.resize(self.values.len(), 0);
-        let (promising, mut kept, mut least_excess) = (&mut self.promising[..], 0, u64::MAX);
-        for (index, (&cost, &estimate)) in self.moves.costs.iter().zip(&self.values).enumerate() {
-            let (excess, is_under) = (cost as u64 + estimate.max(0) as u64).overflowing_sub(limit);
-            least_excess = least_excess.min(excess);
+        let (values, costs) = (&mut self.values[..], &self.moves.costs[..]);
+        let least_excess = widest(
+            #[inline(always)]
+            || {
+                let mut least_excess = u64::MAX;
+                for (value, &cost) in values.iter_mut().zip(costs) {
+                    let total = cost as u64 + (*value).max(0) as u64;
+                    least_excess = least_excess.min(total.wrapping_sub(limit));
+                    *value = (total < limit).into();
+                }
+                least_excess
+            },
+        );
+        self.promising.resize(values.len(), 0);
+        let (promising, mut kept) = (&mut self.promising[..], 0);
+        for (index, &is_under) in values.iter().enumerate() {
             promising[kept] = index as u32;
-            kept += usize::from(is_under);
+            kept += is_under as usize;
         }
         self.promising.truncate(kept);
         // The excess of a total under the limit has wrapped round, and does so again here.
@@ -70,28 +83,34 @@ impl<S: State> Round<S> {
         self.beyond = self.beyond.into_iter().chain(beyond).min();
     }
 
-    /// Makes children of the promising moves, but for those that go straight back or to a state met lately.
-    fn adopt(&mut self, nodes: &Nodes<S>, children: &mut Level<S>) {
+    /// Drops the promising moves that go straight back.
+    fn drop_returns(&mut self, nodes: &Nodes<S>) {
+        let (earlier, parents) =
+            (&nodes.above.unwrap_or(nodes.level).states[..], &nodes.level.parents[nodes.range.clone()]);
+        let (to, origins) = (&self.moves.to[..], &self.moves.origins[..self.moves.to.len()]);
+        compact(&mut self.promising, &mut Vec::new(), |_, index| {
+            earlier[parents[origins[index as usize] as usize] as usize] != to[index as usize]
+        });
+    }
+
+    /// Drops those that lead to a state met lately. Which these are depends on how states are packed, and only with
+    /// unit costs can that not change the path found.
+    fn drop_recent(&mut self, cost: Cost) {
+        let are_new = self.recent.meet(&self.moves.to, &self.promising, cost);
+        compact(&mut self.promising, &mut Vec::new(), |place, _| are_new[place]);
+    }
+
+    fn adopt(&self, first: usize, children: &mut Level<S>) {
         let (Moves { to, costs, origins, .. }, count) = (&self.moves, self.promising.len());
-        // What is remembered depends on how states are packed. With unit costs, that cannot change the path found.
-        let remembers = !nodes.space.has_costs();
-        let (earlier, parents) = (&nodes.above.unwrap_or(nodes.level).states[..], &nodes.level.parents[..]);
-        children.states.resize(count, nodes.level.states[0].clone());
+        let (costs, origins) = (&costs[..to.len()], &origins[..to.len()]);
+        children.states.clear();
         children.costs.resize(count, 0);
         children.parents.resize(count, 0);
-        self.recent.expect(if remembers { &children.states } else { &[] });
-        let (first, mut kept) = (nodes.range.start, 0);
-        let columns = (&mut children.states[..count], &mut children.costs[..count], &mut children.parents[..count]);
-        let (costs, origins, mut recent) = (&costs[..to.len()], &origins[..to.len()], self.recent.slots());
-        for index in self.promising.iter().map(|&index| index as usize) {
-            let (state, cost, parent) = (&to[index], costs[index], first + origins[index] as usize);
-            let is_kept = (earlier[parents[parent] as usize] != *state) & (!remembers || recent.is_new(state, cost));
-            (columns.0[kept], columns.1[kept], columns.2[kept]) = (state.clone(), cost, parent as u32);
-            kept += usize::from(is_kept);
-        }
-        children.states.truncate(kept);
-        children.costs.truncate(kept);
-        children.parents.truncate(kept);
+        let rows = self.promising.iter().zip(children.costs.iter_mut().zip(&mut children.parents));
+        children.states.extend(rows.map(move |(&index, (cost, parent))| {
+            (*cost, *parent) = (costs[index as usize], first as u32 + origins[index as usize]);
+            to[index as usize].clone()
+        }));
     }
 }
 
@@ -110,7 +129,11 @@ impl<S: State> Descent<S> for Round<S> {
         self.total_costs(space, states, costs)?;
         space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
         self.list_promising();
-        self.adopt(&nodes, children);
+        self.drop_returns(&nodes);
+        if !space.has_costs() {
+            self.drop_recent(costs[0] + 1);
+        }
+        self.adopt(nodes.range.start, children);
         Ok(Step::Descend)
     }
 }

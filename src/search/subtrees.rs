@@ -8,11 +8,14 @@ use std::sync::{Mutex, PoisonError};
 
 use super::crew::{Abandoned, SharedJob};
 use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
+use crate::diagnostic::Diagnostic;
 
 /// The top of the tree is cut once it has this many nodes, or this many levels.
 const WIDE: usize = 1024;
 const TALL: usize = 48;
 const SUBTREES: usize = 64;
+/// The most nodes that are taken at once. It is more than a batch, since the levels below thin out.
+const SHARE: usize = 2 * BATCH;
 
 /// Nodes of one depth. `costs` and `parents` are empty in a walk that has no use for them.
 pub(super) struct Level<S> {
@@ -58,6 +61,12 @@ pub(super) enum Ending<S> {
     Halt(Halt<S>),
 }
 
+impl<S> From<Diagnostic> for Ending<S> {
+    fn from(limit: Diagnostic) -> Self {
+        Self::Halt(limit.into())
+    }
+}
+
 impl<S: State> Search<'_, S> {
     /// Walks below `roots`, and gives what `finish` keeps of the descent of the top and of each subtree.
     pub(super) fn walk_tree<D: Descent<S>, T: Send>(
@@ -70,11 +79,8 @@ impl<S: State> Search<'_, S> {
         let mut width = top[0].states.len();
         while (1..WIDE).contains(&width) && top.len() < TALL {
             let mut children = Level::default();
-            Branch { space: self.space, meter: self.meter, top: &top, below: &[] }.step(
-                0..width,
-                &mut descent,
-                &mut children,
-            )?;
+            Branch { space: self.space, top: &top, below: &[] }.step(0..width, &mut descent, &mut children)?;
+            self.meter.tick(width, children.states.len(), top.len() as Cost - 1)?;
             width = children.states.len();
             top.push(children);
         }
@@ -85,7 +91,7 @@ impl<S: State> Search<'_, S> {
         let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
             let roots = index * size..width.min((index + 1) * size);
             let mut below = lock().pop().unwrap_or_default();
-            let descent = Branch { space, meter, top: &top, below: &[] }.descend(roots, begin(), &mut below, abandoned);
+            let descent = Branch { space, top: &top, below: &[] }.descend(roots, begin(), &mut below, meter, abandoned);
             lock().push(below);
             descent.map(finish)
         };
@@ -102,7 +108,6 @@ impl<S: State> Search<'_, S> {
 /// The levels from the roots down to the one being expanded: those that all subtrees share, then one's own.
 struct Branch<'a, S> {
     space: &'a dyn Space<State = S>,
-    meter: &'a Meter<'a>,
     top: &'a [Level<S>],
     below: &'a [Level<S>],
 }
@@ -113,22 +118,25 @@ impl<S: State> Branch<'_, S> {
         roots: Range<usize>,
         mut descent: D,
         below: &mut Vec<Level<S>>,
+        meter: &Meter,
         abandoned: Abandoned,
     ) -> Result<D, Ending<S>> {
         // For the last level of the top and each one below it, the nodes yet to expand.
-        let mut waiting = vec![roots];
+        let (mut waiting, mut tab) = (vec![roots], meter.tab());
         while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {
             if Range::is_empty(rest) {
                 waiting.pop();
                 continue;
             }
-            let batch = rest.start..rest.end.min(rest.start + BATCH);
+            // Equal shares leave no scrap, whose children would come in scraps too.
+            let batch = rest.start..rest.start + rest.len().div_ceil(rest.len().div_ceil(SHARE));
             rest.start = batch.end;
             if below.len() < waiting.len() {
                 below.push(Level::default());
             }
             let (below, unused) = below.split_at_mut(waiting.len() - 1);
-            Branch { below, ..*self }.step(batch, &mut descent, &mut unused[0])?;
+            Branch { below, ..*self }.step(batch.clone(), &mut descent, &mut unused[0])?;
+            tab.add(batch.len(), unused[0].states.len(), (self.top.len() + below.len() - 1) as Cost)?;
             waiting.push(0..unused[0].states.len());
         }
         Ok(descent)
@@ -142,12 +150,10 @@ impl<S: State> Branch<'_, S> {
     ) -> Result<(), Ending<S>> {
         let mut upwards = self.top.iter().chain(self.below).rev();
         let level = upwards.next().expect("a tree has roots");
-        let (count, depth) = (range.len(), self.top.len() + self.below.len() - 1);
+        let depth = self.top.len() + self.below.len() - 1;
         let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
         match descent.step(nodes, children).map_err(Ending::Halt)? {
-            Step::Descend => {
-                self.meter.tick(count, children.states.len(), depth as Cost).map_err(|limit| Ending::Halt(limit.into()))
-            }
+            Step::Descend => Ok(()),
             Step::GiveUp => Err(Ending::GaveUp),
             Step::Goal(mut index) => {
                 let back = std::iter::once(level).chain(upwards).map(|level| {

@@ -4,6 +4,7 @@ use super::code::Output;
 use super::{Compiled, Entry};
 use crate::budget::Budget;
 use crate::eval::State;
+use crate::machine::widest;
 use crate::search::{Cost, Found, Halt, Meter, Moves, Reading, Seen, Space, seen_words};
 use crate::value::Value;
 
@@ -70,11 +71,23 @@ impl<const N: usize> Space for Native<'_, N> {
 
     /// Moves that add one member after another to a set lead to rising states, which is quickly seen.
     fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
-        let pairs =
-            || moves.to.iter().zip(moves.to.iter().skip(1)).zip(moves.origins.iter().zip(moves.origins.iter().skip(1)));
-        (0..N.min(2)).all(|word| {
-            pairs().fold(false, |any, ((a, b), (ours, theirs))| any | (ours == theirs) & (a[word] >= b[word]))
-        })
+        let (Some(to), Some(origins)) = (moves.to.get(1..), moves.origins.get(1..)) else { return false };
+        let pairs = || moves.to.iter().zip(to).zip(moves.origins.iter().zip(origins));
+        widest(
+            #[inline(always)]
+            || {
+                (0..N.min(2)).all(
+                    #[inline(always)]
+                    |word| {
+                        let mut falls = false;
+                        for ((a, b), (ours, theirs)) in pairs() {
+                            falls |= (ours == theirs) & (a[word] >= b[word]);
+                        }
+                        falls
+                    },
+                )
+            },
+        )
     }
 
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {

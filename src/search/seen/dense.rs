@@ -1,5 +1,6 @@
 //! One bit for each possible state, where the states of a space can be numbered within a modest range.
 
+use super::permutation::{Permutation, UNNUMBERED};
 use super::table::Table;
 use super::{Seen, compact};
 use crate::budget::Budget;
@@ -20,21 +21,13 @@ pub struct Numbering {
     permutation: Option<Permutation>,
 }
 
-/// A run of `len` items of `bits` bits each, from bit `shift` up, that is likely to hold each of `0..len` once.
-#[derive(Clone, Copy, Debug)]
-pub struct Permutation {
-    pub shift: u32,
-    pub bits: u32,
-    pub len: u32,
-}
-
 impl Numbering {
     /// For states below `count`. If that is too many, a permutation may stand as its rank; a state in which the run
     /// turns out to be no permutation goes to a hash table.
     pub fn new(count: u128, permutation: Option<Permutation>) -> Option<Self> {
         let plain = u64::try_from(count).ok().map(|count| Self { count, permutation: None });
         let ranked =
-            permutation.filter(|run| run.len <= 12 && matches!(run.bits, 3 | 4) && count <= 1 << 63).map(|run| {
+            permutation.filter(|run| run.len <= Permutation::LONGEST && run.bits <= 8 && count <= 1 << 63).map(|run| {
                 let rest = (count.div_ceil(1 << (run.shift + run.bits * run.len)) as u64) << run.shift;
                 Self { count: rest.saturating_mul((1..=u64::from(run.len)).product()), permutation }
             });
@@ -43,43 +36,18 @@ impl Numbering {
     }
 }
 
-/// The number of a state in which the run is no permutation.
-const UNNUMBERED: u64 = u64::MAX;
-
-impl Permutation {
-    /// Replaces `numbers` with that of each state: what lies outside the run, then the run's rank.
-    fn number<const BITS: u32, const N: usize>(self, states: &[[u64; N]], numbers: &mut Vec<u64>) {
-        // Nibble `i` of `smaller` counts the values below `i` that have not been met, and meeting one takes this off it.
-        const NONE_MET: u64 = 0xFEDC_BA98_7654_3210;
-        let met: [u64; 16] = std::array::from_fn(|item| 0x1111_1111_1111_1110 << (4 * item));
-        let all_met = met[..self.len as usize].iter().fold(NONE_MET, |smaller, met| smaller.wrapping_sub(*met));
-        numbers.clear();
-        numbers.extend(states.iter().map(|state| state[0]).map(|state| {
-            let mut items = state >> self.shift;
-            let mut number = (items >> (BITS * self.len)) << self.shift | state & ((1 << self.shift) - 1);
-            let mut smaller = NONE_MET;
-            for left in (1..u64::from(self.len) + 1).rev() {
-                let item = items % (1 << BITS);
-                items >>= BITS;
-                number = number.wrapping_mul(left).wrapping_add(smaller >> (4 * item) & 15);
-                smaller = smaller.wrapping_sub(met[item as usize]);
-            }
-            if smaller == all_met { number } else { UNNUMBERED }
-        }));
-    }
-}
-
 pub(super) struct Dense<const N: usize> {
     numbering: Numbering,
     /// Empty until they are earned.
     bits: Vec<u64>,
     others: Table<N>,
-    numbers: Vec<u64>,
+    numbers: Vec<u32>,
+    are_new: Vec<bool>,
 }
 
 impl<const N: usize> Dense<N> {
     pub fn new(numbering: Numbering) -> Self {
-        Self { numbering, bits: Vec::new(), others: Table::default(), numbers: Vec::new() }
+        Self { numbering, bits: Vec::new(), others: Table::default(), numbers: Vec::new(), are_new: Vec::new() }
     }
 
     fn earn_bits(&mut self, budget: &Budget) -> Result<()> {
@@ -109,13 +77,16 @@ impl<const N: usize> Seen<[u64; N]> for Dense<N> {
                 compact(states, tags, |_, state| set(bits, state[0]));
             }
             Some(run) => {
-                let number = if run.bits == 3 { Permutation::number::<3, N> } else { Permutation::number::<4, N> };
-                number(run, states, &mut self.numbers);
+                run.number(states, &mut self.numbers);
                 self.others.reserve(states.len(), budget)?;
-                compact(states, tags, |index, state| match self.numbers[index] {
-                    UNNUMBERED => self.others.insert(state),
-                    number => set(bits, number),
-                });
+                let others = &mut self.others;
+                self.are_new.clear();
+                self.are_new.extend(states.iter().zip(&self.numbers).map(move |(&state, &number)| match number {
+                    UNNUMBERED => others.insert(state),
+                    number => set(bits, number.into()),
+                }));
+                let are_new = &self.are_new[..states.len()];
+                compact(states, tags, |index, _| are_new[index]);
             }
         }
         Ok(())

@@ -48,13 +48,17 @@ pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
     let (rows, emits, loops) = (Rows::new(values, wants_origins), count_emits(steps), has_loop(steps));
     let last_row = values.builder.ins().iadd_imm_s(room, -(emits as i64));
     values.hoist(Step::reads(steps), Stage::State);
-    values.builder.ins().jump(head, []);
+    let go_round = |values: &mut Values| {
+        let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(rows.made));
+        values.builder.def_var(settled, so_far);
+        let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
+        values.builder.ins().brif(is_left, head, [], done, []);
+    };
+    go_round(values);
 
     values.builder.switch_to_block(head);
     let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(rows.made));
     values.builder.def_var(settled, so_far);
-    let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
-    values.go_on_if(is_left, true, done);
     values.words = Words::At(values.address(states, place, 8 * values.routine.used.len()));
     let assumed = Vec::new();
     let mut batch = Batch { values, rows, emits, place, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
@@ -63,7 +67,7 @@ pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
     }
     batch.steps(steps);
     values.step_up(index);
-    values.builder.ins().jump(head, []);
+    go_round(values);
 
     let reported = [(fields[0], index), (fields[1], settled), (fields[2], fuel)];
     let exits =

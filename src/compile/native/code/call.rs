@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::Code;
 use super::function::{Call, Status};
+use super::plan::Fence;
 use crate::budget::Budget;
 use crate::compile::native::ir::{Arena, CaseData};
 use crate::compile::native::refusal::{Lowered, unsupported};
@@ -39,9 +40,36 @@ pub struct Swept {
     pub states: usize,
 }
 
+/// A mark for each word within a fence, and the queue. Between sweeps, only the words that are no states are marked.
+struct SweepMemory {
+    fence: Fence,
+    marks: Vec<u8>,
+    queue: Vec<u32>,
+}
+
+impl SweepMemory {
+    fn new(fence: Fence) -> Self {
+        let (marks, queue) = (vec![1; fence.outer.count() as usize], vec![0; fence.inner.high as usize + 1]);
+        let mut memory = Self { fence, marks, queue };
+        memory.unmark(usize::MAX);
+        memory
+    }
+
+    /// Clears the marks of a sweep that has queued this many states.
+    fn unmark(&mut self, queued: usize) {
+        const CLEARED_AT_A_STROKE: usize = 64;
+        let marks = &mut self.marks[-self.fence.outer.low as usize..][..self.queue.len()];
+        if queued < marks.len() / CLEARED_AT_A_STROKE {
+            self.queue[..queued].iter().for_each(|&state| marks[state as usize] = 0);
+        } else {
+            marks.fill(0);
+        }
+    }
+}
+
 thread_local! {
-    /// A byte for each state, all 0 between sweeps, and the queue. They are kept, since a sweep may be very short.
-    static SWEEP_MEMORY: RefCell<(Vec<u8>, Vec<u32>)> = RefCell::default();
+    /// It is kept, since a sweep may be very short.
+    static SWEEP_MEMORY: RefCell<Option<SweepMemory>> = RefCell::default();
 }
 
 impl Machine {
@@ -91,6 +119,10 @@ impl Machine {
         let index = self.code.index(entry).expect("only entries that are there are run");
         let fits = N == self.code.routine.used.len() && matches!(output, Output::Moves(_)) == (entry == Entry::Moves);
         assert!(fits && arguments[0] >= 0 && matches!(arguments[1], 0 | 1), "a call fits its entry");
+        if let (Entry::Goal, Some(pattern), Output::Values(flags)) = (entry, self.code.goal, &mut output) {
+            pattern.read(states, flags);
+            return Ok(None);
+        }
         output.clear();
         let wants_origins = matches!(&output, Output::Moves(moves) if moves.wants_origins);
         let Some(function) = self.code.batch(index, wants_origins) else { return Ok(states.first().map(|_| 0)) };
@@ -119,22 +151,21 @@ impl Machine {
 
     /// Searches breadth first for a goal, wholly in compiled code. `None` if that does not suit the rules, or fails.
     pub fn sweep(&self, starts: &[u64]) -> Option<Swept> {
-        let (function, size) = (self.code.sweep()?, 1 << self.code.routine.used[0]);
-        SWEEP_MEMORY.with_borrow_mut(|(seen, queue)| {
-            if seen.len() < size {
-                (*seen, *queue) = (vec![0; size], vec![0; size]);
-            }
-            assert!(starts.iter().all(|&start| start < size as u64), "a start is a state");
+        let (fence, function) = self.code.sweep()?;
+        assert!(
+            fence.inner.low == 0 && starts.iter().all(|&start| fence.inner.holds(start as i64)),
+            "a start is a state"
+        );
+        SWEEP_MEMORY.with_borrow_mut(|memory| {
+            memory.take_if(|memory| memory.fence != *fence);
+            let memory = memory.get_or_insert_with(|| SweepMemory::new(*fence));
+            let seen = memory.marks.as_mut_ptr().wrapping_add(-fence.outer.low as usize);
             let (states, count) = (starts.as_ptr(), starts.len());
-            let mut call = Call { states, count, origins: queue.as_mut_ptr(), seen: seen.as_mut_ptr(), ..self.call() };
-            // SAFETY: as this module says. Both arrays have an entry for every state, and none is queued twice.
+            let mut call = Call { states, count, origins: memory.queue.as_mut_ptr(), seen, ..self.call() };
+            // SAFETY: as this module says. Each word that a move comes to has a mark, and one is queued only if it had
+            // none: so only a state, and only once.
             let status = unsafe { function.call(&mut call) };
-            const CLEARED_AT_A_STROKE: usize = 64;
-            if call.made < size / CLEARED_AT_A_STROKE {
-                queue[..call.made].iter().for_each(|&state| seen[state as usize] = 0);
-            } else {
-                seen[..size].fill(0);
-            }
+            memory.unmark(call.made);
             let swept = Swept { has_goal: status == Status::Goal, depth: call.done as Cost, states: call.made };
             (status != Status::Fault).then_some(swept)
         })
@@ -152,6 +183,11 @@ impl<const N: usize> Output<'_, N> {
     /// Points the call at columns with the room that it states.
     fn lend(&mut self, call: &mut Call, has_costs: bool, budget: &Budget) -> Result<()> {
         fn column<T>(items: &mut Vec<T>, room: usize, budget: &Budget) -> Result<*mut T> {
+            // Growing would copy the old room, most of which has never been touched and so costs nothing yet.
+            if items.is_empty() && items.capacity() < room {
+                *items = Vec::new();
+                budget.grow(items, room + room / 2)?;
+            }
             budget.grow(items, room - items.len()).map(|()| items.as_mut_ptr())
         }
         match self {

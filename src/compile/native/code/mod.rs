@@ -3,7 +3,9 @@
 mod batch;
 mod call;
 mod function;
+mod pattern;
 mod picks;
+mod plan;
 mod rows;
 mod sweep;
 mod values;
@@ -15,7 +17,9 @@ pub use call::{Machine, Output};
 use super::ir::{Step, tabulate};
 use super::routine::{Entry, Routine};
 use function::Function;
+use pattern::Pattern;
 use picks::Picks;
+use plan::{Fence, Plan};
 
 pub struct Code {
     routine: Routine,
@@ -24,8 +28,9 @@ pub struct Code {
     /// How many moves, or values, the steps of each entry need room for at each state, before they check for more.
     emits: Vec<usize>,
     has_costs: bool,
+    goal: Option<Pattern>,
     /// `None` also for rules that it does not suit.
-    sweep: OnceLock<Option<Function>>,
+    sweep: OnceLock<Option<(Fence, Function)>>,
 }
 
 impl Code {
@@ -39,7 +44,8 @@ impl Code {
         let emits = emits.collect();
         let moves = Step::all(routine.steps(Entry::Moves).unwrap_or(&[]));
         let has_costs = moves.iter().any(|step| matches!(step, Step::Emit { cost: Some(_), .. }));
-        Self { routine, batches, emits, has_costs, sweep: OnceLock::new() }
+        let goal = routine.steps(Entry::Goal).and_then(|steps| Pattern::of(&routine.graph, steps));
+        Self { routine, batches, emits, has_costs, goal, sweep: OnceLock::new() }
     }
 
     fn index(&self, entry: Entry) -> Option<usize> {
@@ -57,8 +63,11 @@ impl Code {
         self.batches[index][usize::from(wants_origins)].get_or_init(compile).as_ref()
     }
 
-    fn sweep(&self) -> Option<&Function> {
-        let compile = || sweep::suits(&self.routine).then(|| Function::new(&self.routine, sweep::build))?;
+    fn sweep(&self) -> Option<&(Fence, Function)> {
+        let compile = || {
+            let plan = Plan::of(&self.routine)?;
+            Some((plan.fence, Function::new(&self.routine, |values| sweep::build(values, plan))?))
+        };
         self.sweep.get_or_init(compile).as_ref()
     }
 }

@@ -9,6 +9,7 @@ use super::function::Call;
 use super::values::{MEMORY, Values};
 use crate::compile::native::ir::Node;
 
+#[derive(Clone, Copy)]
 pub struct Rows {
     words: Value,
     costs: Value,

@@ -1,7 +1,7 @@
 //! Builds a whole breadth-first search, for rules so small that handing batches to and fro would cost more than they do.
 //!
-//! It starts from the `count` `states`, marks each state that it meets in `seen`, and queues it in `origins`. On return
-//! `made` is how many it queued and `done` the depth of the last.
+//! It starts from the `count` `states`, marks each state that it meets in `seen`, and queues it in `origins`. The words
+//! of the plan's fence must be marked already. On return `made` is how many it queued and `done` the depth of the last.
 
 use std::mem::offset_of;
 
@@ -11,26 +11,16 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 
 use super::function::{Call, Status};
+use super::plan::{Plan, Try};
 use super::values::{MEMORY, Values, Words};
-use super::{count_emits, has_loop};
-use crate::compile::native::ir::{Interval, Node, Stage, Step, low_bits};
-use crate::compile::native::routine::{Entry, Routine};
-
-/// A byte for each state must stay in the nearer caches.
-const MOST_BITS: u32 = 20;
-/// The goal's test is written out after each move.
-const MOST_MOVES: usize = 8;
-const MOST_NODES: usize = 256;
-
-pub fn suits(routine: &Routine) -> bool {
-    let (Some(moves), Some(goal)) = (routine.steps(Entry::Moves), routine.steps(Entry::Goal)) else { return false };
-    let is_small = count_emits(moves) <= MOST_MOVES && routine.graph.size() <= MOST_NODES;
-    matches!(routine.used[..], [..=MOST_BITS]) && is_small && !has_loop(moves) && !has_loop(goal)
-}
+use crate::compile::native::ir::{Interval, Node, Stage, Step};
+use crate::compile::native::routine::Entry;
 
 struct Sweep<'v, 'a> {
     values: &'v mut Values<'a>,
+    /// The steps that test each state for the goal. The mark of an only goal is looked at once a layer instead.
     goal: &'a [Step],
+    outer: Interval,
     seen: Value,
     queue: Value,
     /// The mark of a state that is met. As a constant it would be made again before each use.
@@ -40,7 +30,7 @@ struct Sweep<'v, 'a> {
     found: Block,
 }
 
-pub fn build(values: &mut Values) {
+pub fn build(values: &mut Values, mut plan: Plan) {
     let [moves, goal] = [Entry::Moves, Entry::Goal].map(|entry| values.routine.steps(entry).unwrap_or(&[]));
     let fields = [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, seen), offset_of!(Call, origins)];
     let [starts, count, seen, queue] = fields.map(|field| values.given(field));
@@ -53,8 +43,16 @@ pub fn build(values: &mut Values) {
     values.hoist([Step::reads(moves), Step::reads(goal)].concat(), Stage::State);
     let one = values.builder.ins().icmp_imm_s(IntCC::NotEqual, seen, 0);
     let one = values.builder.ins().band_imm_u(one, 1);
+    let goal_mark = plan.only_goal.map(|(wanted, offset)| {
+        let wanted = values.int(wanted);
+        let state = values.builder.ins().iadd_imm_s(wanted, offset.wrapping_neg());
+        let is_state = values.is_within(state, plan.fence.inner);
+        values.go_on_if(is_state, true, fault);
+        values.address(seen, state, 1)
+    });
     values.builder.ins().jump(next_start, []);
-    let mut sweep = Sweep { values, goal, seen, queue, one, tail, fault, found };
+    let goal = if goal_mark.is_some() { &[] } else { goal };
+    let mut sweep = Sweep { values, goal, outer: plan.fence.outer, seen, queue, one, tail, fault, found };
 
     sweep.values.builder.switch_to_block(next_start);
     let place = sweep.values.builder.use_var(tail);
@@ -68,6 +66,10 @@ pub fn build(values: &mut Values) {
 
     let values = &mut *sweep.values;
     values.builder.switch_to_block(next_layer);
+    if let Some(mark) = goal_mark {
+        let is_met = values.builder.ins().load(I8, MEMORY, mark, 0);
+        values.go_on_if(is_met, false, found);
+    }
     let (first, end) = (values.builder.use_var(head), values.builder.use_var(tail));
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, first, end);
     values.go_on_if(is_left, true, exhausted);
@@ -82,14 +84,7 @@ pub fn build(values: &mut Values) {
     values.step_up(head);
     // All of a state's faults come before its moves, since a state that fails has none.
     values.go_on_unless_faulty(moves, fault);
-    let tries = Step::all(moves).into_iter().filter_map(|step| {
-        let Step::Emit { condition, words, .. } = step else { return None };
-        let mut tests = Vec::new();
-        sweep.values.graph.conjuncts(*condition, &mut tests);
-        Some((tests, words[0]))
-    });
-    let mut tries: Vec<_> = tries.collect();
-    sweep.try_moves(&mut tries);
+    sweep.try_moves(&mut plan.moves);
     let values = sweep.values;
     let (place, end) = (values.builder.use_var(head), values.builder.use_var(layer_end));
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, place, end);
@@ -101,8 +96,8 @@ pub fn build(values: &mut Values) {
 }
 
 impl Sweep<'_, '_> {
-    /// Each move is its tests and its new state. A test that neighbouring moves have in common is made once for them all.
-    fn try_moves(&mut self, mut moves: &mut [(Vec<Node>, Node)]) {
+    /// A test that neighbouring moves have in common is made once for them all.
+    fn try_moves(&mut self, mut moves: &mut [Try]) {
         while let Some((tests, word)) = moves.first().cloned() {
             let (after, mark) = (self.values.builder.create_block(), self.values.mark());
             let sharing = |test: &Node| moves.iter().take_while(|(tests, _)| tests.contains(test)).count();
@@ -128,7 +123,7 @@ impl Sweep<'_, '_> {
     fn enter(&mut self, state: Value, if_seen: Block) {
         let values = &mut *self.values;
         if cfg!(debug_assertions) {
-            values.check(state, Interval::new(0, low_bits(values.routine.used[0])));
+            values.check(state, self.outer);
         }
         let mark = values.address(self.seen, state, 1);
         let byte = values.builder.ins().load(I8, MEMORY, mark, 0);

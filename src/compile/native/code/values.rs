@@ -210,20 +210,25 @@ impl<'a> Values<'a> {
     /// Stops the process if a value is outside its interval, so that tests show a wrong one at once.
     pub fn check(&mut self, value: Value, interval: Interval) {
         if interval != Interval::ANY {
-            let above = self.builder.ins().iadd_imm_s(value, interval.low.wrapping_neg());
-            let is_inside = self.builder.ins().icmp_imm_s(
-                IntCC::UnsignedLessThanOrEqual,
-                above,
-                interval.high.wrapping_sub(interval.low),
-            );
+            let is_inside = self.is_within(value, interval);
             self.builder.ins().trapz(is_inside, TrapCode::HEAP_OUT_OF_BOUNDS);
         }
     }
 
+    pub fn is_within(&mut self, value: Value, Interval { low, high }: Interval) -> Value {
+        let above = self.builder.ins().iadd_imm_s(value, low.wrapping_neg());
+        self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThanOrEqual, above, high.wrapping_sub(low))
+    }
+
     fn field(&mut self, Field { word, shift, bits }: Field) -> Value {
         let whole = match self.words {
-            Words::At(address) if bits == 8 && shift % 8 == 0 && cfg!(target_endian = "little") => {
-                return self.builder.ins().uload8(I64, MEMORY, address, (8 * word + shift / 8) as i32);
+            Words::At(address) if matches!(bits, 8 | 16) && shift % 8 == 0 && cfg!(target_endian = "little") => {
+                let (ins, offset) = (self.builder.ins(), (8 * word + shift / 8) as i32);
+                return if bits == 8 {
+                    ins.uload8(I64, MEMORY, address, offset)
+                } else {
+                    ins.uload16(I64, MEMORY, address, offset)
+                };
             }
             Words::At(address) => self.builder.ins().load(I64, MEMORY, address, 8 * word as i32),
             Words::One(whole) => whole,

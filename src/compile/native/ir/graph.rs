@@ -66,6 +66,11 @@ impl Graph {
         self.entries.len()
     }
 
+    /// The node of an operation, if it has been asked for.
+    pub fn find(&self, op: Op) -> Option<Node> {
+        self.known.get(&op).copied()
+    }
+
     pub fn op(&self, node: Node) -> Op {
         self.entries[node.index()].op
     }

@@ -70,15 +70,24 @@ impl Graph {
     pub fn table(&mut self, values: impl ExactSizeIterator<Item = i64> + Clone, varies: bool) -> TableId {
         const CLASSES: [(usize, Interval); 3] =
             [(1, Interval::new(0, 255)), (4, Interval::new(i32::MIN as i64, i32::MAX as i64)), (8, Interval::ANY)];
-        let len = values.len();
         let exact = values.clone().map(|value| Interval::new(value, value)).reduce(Interval::hull);
         let exact = exact.unwrap_or(Interval::new(0, 0));
         let (width, class) = CLASSES.into_iter().find(|(_, class)| exact.is_within(*class)).unwrap_or(CLASSES[2]);
-        let mut entries = Vec::with_capacity(len * width);
+        let mut entries = Vec::with_capacity(values.len() * width);
         append(&mut entries, width, values);
+        self.add_table(entries.into(), width, if varies { class } else { exact }, varies)
+    }
+
+    /// A table that is the same in every case, made more quickly than `table` makes it.
+    pub fn table_of_bytes(&mut self, entries: &[u8]) -> TableId {
+        let most = entries.iter().fold(0, |most, &entry| entry.max(most));
+        self.add_table(entries.into(), 1, Interval::new(0, most.into()), false)
+    }
+
+    fn add_table(&mut self, entries: Arc<[u8]>, width: usize, values: Interval, varies: bool) -> TableId {
+        let len = entries.len() / width;
         let room = if varies { len.next_power_of_two().max(LEAST_ROOM) } else { len.max(1) } as i64;
-        let (values, extent) = (if varies { class } else { exact }, Interval::new(0, room - 1));
-        self.tables.push(Table { entries: entries.into(), width, values, varies, room, extent });
+        self.tables.push(Table { entries, width, values, varies, room, extent: Interval::new(0, room - 1) });
         TableId(self.tables.len() as u32 - 1)
     }
 

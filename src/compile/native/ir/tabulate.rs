@@ -11,6 +11,8 @@ const INDEX_BITS: u32 = 8;
 const WORTH_A_TABLE: usize = 3;
 /// The most terms that are grouped at once.
 const MOST_TERMS: usize = 256;
+/// A shorter sum does not repay the filling of large tables, and those of a longer would not stay in the cache.
+const PAIRED_TERMS: std::ops::RangeInclusive<usize> = 6..=9;
 
 pub fn tabulate<'a>(graph: &mut Graph, steps: impl Iterator<Item = &'a mut Step>) {
     let mut pass = Pass { graph, supports: HashMap::new(), rewritten: HashMap::new() };
@@ -165,9 +167,38 @@ impl Pass<'_> {
         let others = gathered.extract_if(.., |(support, _)| matches!(support, Support::Small(_) | Support::Much));
         let others: Vec<_> = others.map(|(_, term)| self.rewrite(term)).collect();
         groups.extend(others.into_iter().reduce(|a, b| self.graph.binary(kind, a, b)));
-        groups.extend(gathered.into_iter().map(|(_, group)| self.rewrite(group)));
+        let looked_up: Vec<_> = gathered.into_iter().map(|(_, group)| self.rewrite(group)).collect();
+        groups.extend(if kind == Kind::Add { self.paired(&looked_up) } else { looked_up });
         let new = self.graph.join(kind, node, groups);
         Some(self.unless_looser(node, new))
+    }
+
+    /// The terms of a long sum, with the look-ups of two neighbouring bytes of the state made one. Few of the entries of
+    /// such a table are in use at a time, so its size costs little.
+    fn paired(&mut self, terms: &[Node]) -> Vec<Node> {
+        if !PAIRED_TERMS.contains(&terms.len()) {
+            return terms.to_vec();
+        }
+        let pairs = terms.chunks(2).map(|pair| self.as_one_look_up(pair).map_or(pair.to_vec(), |both| vec![both]));
+        pairs.flatten().collect()
+    }
+
+    fn as_one_look_up(&mut self, pair: &[Node]) -> Option<Node> {
+        let by_byte = |term: &Node| {
+            let Op::Load(table, index) = self.graph.op(*term) else { return None };
+            let Op::Field(field @ Field { bits: 8, .. }) = self.graph.op(index) else { return None };
+            let entries =
+                (0..256).map(|byte| i8::try_from(self.graph.table_of(table).get(byte)).ok().filter(|&n| n >= 0));
+            Some((field, entries.collect::<Option<Vec<_>>>()?))
+        };
+        let ((low, low_entries), (high, high_entries)) = (by_byte(pair.first()?)?, by_byte(pair.get(1)?)?);
+        if high != (Field { shift: low.shift + 8, ..low }) {
+            return None;
+        }
+        let mut sums = Vec::with_capacity(1 << 16);
+        high_entries.iter().for_each(|&high| sums.extend(low_entries.iter().map(|&low| high as u8 + low as u8)));
+        let (table, index) = (self.graph.table_of_bytes(&sums), self.graph.field(Field { bits: 16, ..low }, -1));
+        Some(self.graph.load(table, index))
     }
 
     /// Takes out the conjuncts that each fix some bits of one word, and gives one test for each such word.

@@ -8,6 +8,7 @@ use super::lookup::Finder;
 use super::sym::{Parts, Sym};
 use crate::compile::native::ir::{Kind, Node, TableId};
 use crate::compile::native::refusal::{Lowered, unsupported};
+use crate::program::ExprKind;
 use crate::value::{Grid, List, Shape, Tiles, Value};
 
 /// Lists of one length up to this are stored item by item, so that code can unroll over them.
@@ -43,6 +44,8 @@ pub struct Memo {
     pub extents: Memory<Parts>,
     /// By the address of a grid, the table from each tile to its cells.
     pub by_tile: Memory<Value>,
+    /// The param of each int of the case, so that a name that is read twice is one node.
+    pub params: Vec<(ExprKind, Node)>,
 }
 
 pub struct Memory<T>(hashbrown::HashMap<(usize, bool), (Value, T)>);

@@ -26,11 +26,20 @@ impl Lowering<'_> {
     /// An operand of an operator. If it is an int of the case, nothing depends on its value but a param.
     fn operand(&mut self, expr: &Expr) -> Lowered<Sym> {
         let is_ingredient = expr.ty == Type::Int && !expr.reads.state() && expr.reads.locals.is_empty();
+        let is_same = |(known, _): &&(ExprKind, Node)| match (known, &expr.kind) {
+            (ExprKind::Field(a), ExprKind::Field(b)) => a == b,
+            (ExprKind::Constant(a), ExprKind::Constant(b)) => a == b,
+            _ => false,
+        };
+        if let Some(&(_, param)) = self.memo.params.iter().find(is_same) {
+            return Ok(Sym::Scalar(param));
+        }
         let Some(mut recipe) = self.recipe.take_if(|_| is_ingredient) else { return self.expr(expr) };
         let value = match self.expr(expr)? {
             Sym::Known(number, true) => {
                 let param = self.number(number.int(), true);
                 recipe.push((expr.clone(), self.graph.interval(param)));
+                self.memo.params.push((expr.kind.clone(), param));
                 Sym::Scalar(param)
             }
             Sym::Void => return Ok(Sym::Void),
