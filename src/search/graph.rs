@@ -42,9 +42,16 @@ pub(super) enum Extent {
 }
 
 impl<S: State> Graph<S> {
-    /// In the order of the moves, and one for each state that they lead to.
+    /// In the order of the moves, and one for each state that they lead to until corridors are bypassed.
     pub fn edges(&self, node: u32) -> &[Edge] {
         &self.edges[self.node(node).edges.clone()]
+    }
+
+    /// There may be no more of them than the node has now.
+    pub fn replace_edges(&mut self, node: u32, edges: &[Edge]) {
+        let places = &mut self.nodes[node as usize].edges;
+        self.edges[places.clone()][..edges.len()].copy_from_slice(edges);
+        places.end = places.start + edges.len();
     }
 
     pub fn node(&self, node: u32) -> &Node {

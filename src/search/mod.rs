@@ -6,6 +6,7 @@
 mod astar;
 mod bfs;
 mod buckets;
+mod corridors;
 mod crew;
 mod dfs;
 mod dijkstra;

@@ -1,6 +1,7 @@
 //! The paths that repeat no state: how many there are, and the longest. Where the states hold no cycle and there is no
 //! bound, each state is worked out once from those after it; otherwise every path is walked.
 
+use super::corridors::Corridors;
 use super::crew::Abandoned;
 use super::graph::{Edge, Extent, Graph};
 use super::{Cost, Found, Halt, Meter, Search, State, Within};
@@ -62,7 +63,7 @@ impl<S: State> Search<'_, S> {
         if plain && let Some(paths) = self.count_tree()? {
             return Count::of(paths, modulo).finish();
         }
-        let graph = self.graph(Extent::Whole)?;
+        let mut graph = self.graph(Extent::Whole)?;
         if plain && let Some(order) = graph.ends_first() {
             let mut ways = vec![Count::NONE; graph.nodes.len()];
             for node in order {
@@ -71,6 +72,9 @@ impl<S: State> Search<'_, S> {
                     graph.edges(node).iter().fold(own, |sum, edge| sum.plus(ways[edge.to as usize], modulo));
             }
             return graph.starts().fold(Count::NONE, |sum, start| sum.plus(ways[start as usize], modulo)).finish();
+        }
+        if plain {
+            Corridors::bypass(&mut graph, self.meter)?;
         }
         let tallies = self.walk_paths(&graph, if wants_routes { Wanted::Routes } else { Wanted::Count })?;
         let mut counted = Count::of(tallies.iter().map(|tally| tally.paths).sum(), modulo).finish()?;
@@ -81,16 +85,23 @@ impl<S: State> Search<'_, S> {
 
     /// The cost and the states of a longest path, which must end at a goal if `to_goal`.
     pub fn longest(&self, to_goal: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
-        let graph = self.graph(Extent::Whole)?;
-        let longest = match graph.ends_first().filter(|_| self.within == Within::Unbounded) {
+        let (mut graph, is_unbounded) = (self.graph(Extent::Whole)?, self.within == Within::Unbounded);
+        let longest = match graph.ends_first().filter(|_| is_unbounded) {
             Some(order) => graph.longest_without_cycles(&order, to_goal)?,
-            None => {
-                let wanted = if to_goal { Wanted::LongestToGoal } else { Wanted::LongestAnywhere };
-                let tallies = self.walk_paths(&graph, wanted)?.into_iter();
-                tallies.filter_map(|tally| tally.longest).min_by_key(|&(cost, _)| -cost)
+            None if to_goal && is_unbounded => {
+                let corridors = Corridors::bypass(&mut graph, self.meter)?;
+                let longest = self.walk_for_longest(&graph, Wanted::LongestToGoal)?;
+                longest.map(|(cost, junctions)| (cost, corridors.written_out(&graph, &junctions)))
             }
+            None if to_goal => self.walk_for_longest(&graph, Wanted::LongestToGoal)?,
+            None => self.walk_for_longest(&graph, Wanted::LongestAnywhere)?,
         };
         Ok(longest.map(|(cost, route)| (cost, graph.along(&route))))
+    }
+
+    fn walk_for_longest(&self, graph: &Graph<S>, wanted: Wanted) -> Found<Option<(Cost, Vec<u32>)>, S> {
+        let tallies = self.walk_paths(graph, wanted)?.into_iter();
+        Ok(tallies.filter_map(|tally| tally.longest).min_by_key(|&(cost, _)| -cost))
     }
 
     /// Walks every path, as jobs in the order of the paths. A job is a path and, unless it is closed, all that extend it.

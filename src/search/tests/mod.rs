@@ -157,6 +157,24 @@ fn the_longest_path_is_legal_and_none_is_longer() {
 }
 
 #[test]
+fn paths_through_corridors_are_those_of_a_walk_step_by_step() {
+    for_networks(&[(Plan { most_nodes: 16, most_moves: 2, ..SMALL }, 1500)], |mut network| {
+        network.within = Within::Unbounded;
+        // Most moves get a way back, as in a maze.
+        for (from, moves) in network.moves.clone().into_iter().enumerate() {
+            for (to, cost) in moves.into_iter().filter(|&(to, _)| !(from + index(to)).is_multiple_of(5)) {
+                network.moves[index(to)].push(([from as u64], cost));
+            }
+        }
+        let paths: Vec<_> = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path)).collect();
+        let count = network.searched(|search| Ok(search.count_paths(None, false)?.count));
+        assert_eq!(count.unwrap_or(0), paths.len() as i64);
+        let first_longest = paths.into_iter().map(|(path, cost)| (cost, path)).min_by_key(|&(cost, _)| -cost);
+        assert_eq!(network.searched(|search| search.longest(true)), first_longest);
+    });
+}
+
+#[test]
 fn shortest_paths_are_counted_and_listed_in_order() {
     for_networks(&[(Plan { least_cost: 1, ..SMALL }, 800)], |network| {
         let paths: Vec<_> = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path)).collect();
