@@ -12,6 +12,12 @@ fn every_example_passes_on_each_engine() {
     }
 }
 
+#[cfg(feature = "jit")]
+#[test]
+fn text_that_is_made_from_the_state_compiles() {
+    Call::new("run").arg(project("tests/language/text-of-the-state.puzzle")).runs_compiled();
+}
+
 /// A puzzle, and what its error must say.
 const FAILURES: &[(&str, &[&str])] = &[
     ("state x: int = 2 ** 62\nmoves x + x\nfind count", &["overflow", "x = 4611686018427387904"]),
@@ -31,6 +37,7 @@ const FAILURES: &[(&str, &[&str])] = &[
         &["the cell (0,2) is outside a grid of 1 row and 2 columns", "next = (0,1)", "here = (0,0)"],
     ),
     ("grid \"S1x\"\nstart 'S'\nmoves right cost digit(board[next])\nfind distances", &["'x' is not a digit", "(0,1)"]),
+    ("state x: -9..9 = 1\nmoves x - 1 if int(\"-{x}\") < 9\nfind count", &["\"--1\" is not a number", "x = -1"]),
     ("state x: 0..9 = 1\nmoves x + 1 cost 2 - x\nfind distances", &["negative cost", "x = 3"]),
     ("state x: 0..9 = 0\nmoves x + 1 cost x\nfind shortest paths to x == 3", &["a cost of 0"]),
     ("state s: set of 0..3 = [1]\nmove drop { s -= min(s) }\nfind count", &["an empty list has no least item"]),

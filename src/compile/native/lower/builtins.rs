@@ -43,6 +43,10 @@ impl Lowering<'_> {
             (Builtin::Sort, [list]) => Sym::Items(self.items(list).and_then(|items| self.sorted(&items))?),
             (Builtin::Distinct, [list]) => Sym::Items(self.items(list).and_then(|items| self.distinct(&items))?),
             (Builtin::Chunks, [list, size]) => self.chunks(list, size)?,
+            (Builtin::Join, [list, separator]) => {
+                let separator = self.printed(separator, &arguments[1].ty)?;
+                self.joined(list, arguments[0].ty.item().unwrap_or(&Type::Unknown), &separator)?
+            }
             (Builtin::Digits, [number]) => {
                 let number = self.scalar(number);
                 let magnitude = self.abs(number);
@@ -109,7 +113,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn abs(&mut self, n: Node) -> Node {
+    pub(super) fn abs(&mut self, n: Node) -> Node {
         if self.graph.interval(n).low >= 0 {
             return n;
         }

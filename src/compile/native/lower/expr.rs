@@ -163,7 +163,7 @@ impl Lowering<'_> {
                 let value = self.expr(operand)?;
                 self.convert(value, &operand.ty, &expr.ty)?
             }
-            ExprKind::Text(_) => return unsupported("a string with a value of the state in it"),
+            ExprKind::Text(pieces) => self.text(pieces)?,
             ExprKind::Table { .. } => return unsupported("a table made from the state"),
             _ => return unsupported("this expression"),
         })

@@ -21,6 +21,7 @@ mod moves;
 mod reshape;
 mod state;
 mod sym;
+mod text;
 
 use super::form::size_class;
 use super::ir::{Graph, Interval, Node, Step};

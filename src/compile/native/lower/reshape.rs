@@ -168,20 +168,6 @@ impl Lowering<'_> {
         Sym::Items((0..=most.ilog10()).rev().map(digit).collect())
     }
 
-    /// The number that some digits spell. A sign is left to the reference evaluator.
-    pub(super) fn spelt(&mut self, text: &Sym) -> Lowered<Node> {
-        let (len, ten) = (self.len(text)?, self.graph.constant(10));
-        let is_empty = self.graph.same(len, Node::ZERO);
-        self.fault_if(is_empty);
-        self.items(text)?.iter().try_fold(Node::ZERO, |number, item| {
-            let longer = self.under(item.present, |this| {
-                let (digit, shifted) = (this.digit(&item.value), this.checked(Operator::Multiply, number, ten));
-                Ok(this.checked(Operator::Add, shifted, digit))
-            })?;
-            Ok(self.graph.select(item.present, longer, number))
-        })
-    }
-
     /// The tiles of a grid as a list.
     pub(super) fn tiles(&mut self, grid: &Sym) -> Lowered<Sym> {
         match grid {
