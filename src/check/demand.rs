@@ -16,6 +16,7 @@ use crate::value::Type;
 
 /// The most links of a cycle that its message shows.
 const SHOWN_LINKS: usize = 6;
+const MOVES: &str = "the moves";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
@@ -115,8 +116,9 @@ impl<'a> Checker<'a> {
         links
             .fold(cycle, |cycle, ((place, user), (item, needed))| {
                 let is_search = place.text().starts_with("find") && !matches!(item, Item::Definition(_));
+                let reads = if user == MOVES { "read" } else { "reads" };
                 let label =
-                    if is_search { format!("this search uses {needed}") } else { format!("{user} reads {needed}") };
+                    if is_search { format!("this search uses {needed}") } else { format!("{user} {reads} {needed}") };
                 cycle.at(&first_line(place), label)
             })
             .with_help(self.way_out(&items))
@@ -152,7 +154,7 @@ impl<'a> Checker<'a> {
             Item::Definition(DefinitionId::Prelude(name)) => name,
             Item::State(index) => self.outline.states[index].name.text(),
             Item::Board => return "the board".into(),
-            Item::Moves => return "the moves".into(),
+            Item::Moves => return MOVES.into(),
             Item::Start => "start",
             Item::Goal => "goal",
             Item::Blocked => "blocked",

@@ -62,6 +62,11 @@ pub const OTHER_IDIOMS: Habits = &[
     (&["contains"], "test with `in`, as in `x in xs`"),
     (&["list", "map", "filter"], "make a list with `[E for x in xs if CONDITION]`"),
     (&["enumerate", "zip"], "loop over the indexes, as in `for i in 0..len(xs)`"),
+    (
+        &["ints", "numbers", "findall", "sscanf"],
+        "cut the text at all that parts its numbers, as in `[int(piece) for piece in split(text, \"xy=, \")]`",
+    ),
+    (&["transpose"], "write `[[g[(r, c)] for r in 0..g.rows] for c in 0..g.cols]`"),
     (&["cell"], "write a cell as `(row, col)`"),
     (&["cols"], "write `g.cols` for the number of a grid's columns"),
     (&["floor"], "`/` on ints already rounds down"),

@@ -113,6 +113,7 @@ impl<'a> Checker<'a> {
         use tree::ExprKind::{Arithmetic, Cell, Index, List, Name, Range};
         let (span, text) = (&written.span, written.span.text());
         let is_undefined = |word: &str| !self.value_names().contains(&word) && !self.is_doubtful(word);
+        let is_domain_word = |word: &str| matches!(word, "int" | "bool" | "cell") && is_undefined(word);
         let range = |meant: String| {
             let mistake = Diagnostic::new(Code::ForeignSyntax, "a range is not written like this");
             let help = format!("write `{meant}`: `a..=b` takes in both ends, and `a..b` stops before `b`");
@@ -121,8 +122,12 @@ impl<'a> Checker<'a> {
         let between =
             |low: &tree::Expr, high: &tree::Expr| range(format!("{}..={}", low.span.text(), high.span.text()));
         match &written.kind {
-            Index(item, length) if matches!(item.span.text(), "int" | "bool" | "cell") => {
-                is_undefined(item.span.text()).then(|| list_as_in_c(item, length, span))
+            Index(item, length) if is_domain_word(item.span.text()) => Some(list_as_in_c(item, length, span)),
+            List(items) if matches!(&items[..], [item] if is_domain_word(item.span.text())) => {
+                let item = items[0].span.text();
+                let mistake = Diagnostic::new(Code::ForeignSyntax, "a list in the state has a fixed length");
+                let help = format!("write `[{item}; N]` or, if order and repeats do not matter, `set of {item}`");
+                Some(mistake.at(span, "has no length").with_help(help))
             }
             Name(_) if is_undefined(text) => look_up(OTHER_DOMAINS, &text.to_lowercase()).map(|help| {
                 Diagnostic::new(Code::UnknownName, format!("`{text}` is not a domain"))

@@ -74,7 +74,10 @@ pub fn not_a_number(scanner: &Scanner) -> Diagnostic {
         return undecoded(scanner, start + run_length(&line[start..], |c| c != UNDECODED));
     }
     let is_first = run_length(line, parts_numbers) >= start && scanner.last_number.is_empty();
-    let help = if is_first && !word.starts_with(|c: char| c.is_numeric() || "+-−".contains(c)) {
+    let help = if word.split_once(['=', ':']).is_some_and(|(_, value)| value.parse::<i64>().is_ok()) {
+        "name what stands before the number, as in `input { \"x=\", x: int }`; for a list of such lines, read `[line]` \
+         and cut each with `split`"
+    } else if is_first && !word.starts_with(|c: char| c.is_numeric() || "+-−".contains(c)) {
         "if this line is a title, delete it, or skip it with `_: line` at the front of `input`; \
          a grid with no size above it is read by a plain `grid`"
     } else if word.contains(['，', '；', '−', '–']) || word.chars().any(|c| c.is_numeric() && !c.is_ascii()) {

@@ -145,7 +145,11 @@ fn clause(site: &Site) -> Option<Slip> {
         && !site.wants_operator()
     {
         let slip = Slip::new(Code::UnknownWord, format!("`find` has no clause called {}", quoted(token.text)));
-        let help = format!("a clause starts with {}", one_of(CLAUSES.iter().copied()));
+        let help = if site.near(-1).is("count") && token.is("here") {
+            "`find count` counts states; to count their different cells, write `find each here as len(answer)`".into()
+        } else {
+            format!("a clause starts with {}", one_of(CLAUSES.iter().copied()))
+        };
         return Some(slip.at(token.range(), "not a clause").help(help));
     }
     if site.wants(Rule::find_clause) && token.kind == Kind::OpenQuote && !token.first_on_line && !site.wants_operator()

@@ -174,6 +174,12 @@ fn braces(site: &Site) -> Option<Slip> {
     let is_value = is_value && before.kind != Kind::OpenQuote && !(site.keyword() == "move" && open <= 2);
     let close = site.seek(open, |token| token.is("}")).filter(|_| is_value)?;
     let whole = site.extent(open..close + 1);
+    if site.keyword() == "input" && before.is_any(&["[", ":"]) {
+        let slip = Slip::foreign("a field has no fields of its own").at(whole.clone(), "not a type");
+        let help = "read each item as `[int; N]` or `[word; N]`, or as a `line` to cut with `split`; \
+                    `int(text)` then gives the number in a word";
+        return Some(slip.help(help).bridge(whole, "line"));
+    }
     if site.wants(Rule::kw_for) {
         let slip =
             Slip::foreign("a table is made by a `for`, and cannot be written out").at(whole.clone(), "has no `for`");
