@@ -4,7 +4,7 @@
 use super::mixer::rough_hash;
 use super::{Cost, State};
 
-/// The table grows as the walk does, from the first size up to the second, in bytes.
+/// The table grows as the walk does, from the first size up to the second, in bytes. Only a wide level takes it further.
 const LEAST_BYTES: usize = 1 << 12;
 const MOST_BYTES: usize = 1 << 17;
 
@@ -26,7 +26,7 @@ impl<S: State> Recent<S> {
     pub fn meet(&mut self, states: &[S], indexes: &[u32], cost: Cost) -> &[bool] {
         self.met += indexes.len();
         if self.met > self.slots.len() && !indexes.is_empty() {
-            self.grow(&states[0]);
+            self.grow(&states[0], indexes.len());
         }
         let slots = &mut self.slots[..];
         self.are_new.clear();
@@ -41,8 +41,9 @@ impl<S: State> Recent<S> {
     }
 
     /// To grow is to forget.
-    fn grow(&mut self, any: &S) {
+    fn grow(&mut self, any: &S, at_once: usize) {
         let [least, most] = [LEAST_BYTES, MOST_BYTES].map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
+        let most = most.max((2 * at_once).next_power_of_two());
         if self.slots.len() < most {
             self.slots = vec![(any.clone(), Cost::MAX); (4 * self.slots.len()).clamp(least, most)];
         }

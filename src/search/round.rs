@@ -115,6 +115,9 @@ impl<S: State> Round<S> {
 }
 
 impl<S: State> Descent<S> for Round<S> {
+    /// Paths that part above the cut and meet below it are walked twice, so it is low. The tests have small trees.
+    const WIDE: usize = if cfg!(test) { 256 } else { 1 << 14 };
+
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let (space, depth) = (nodes.space, nodes.depth);
         let (states, costs) = (&nodes.level.states[nodes.range.clone()], &nodes.level.costs[nodes.range.clone()]);

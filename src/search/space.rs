@@ -77,6 +77,11 @@ pub trait Space {
     /// Replaces `values` with one for each state. On a failure it holds those of the states before.
     fn read(&self, reading: Reading, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
 
+    /// Whether it is proved that no two moves lead from one state to one state.
+    fn has_distinct_moves(&self) -> bool {
+        false
+    }
+
     /// Whether two of these moves may lead from one state to one state. They have their origins.
     fn may_repeat(&self, _moves: &Moves<Self::State>) -> bool {
         true

@@ -10,8 +10,7 @@ use super::crew::{Abandoned, SharedJob};
 use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
 use crate::diagnostic::Diagnostic;
 
-/// The top of the tree is cut once it has this many nodes, or this many levels.
-const WIDE: usize = 1024;
+/// The top of the tree has at most this many levels.
 const TALL: usize = 48;
 const SUBTREES: usize = 64;
 /// The most nodes that are taken at once. It is more than a batch, since the levels below thin out.
@@ -42,6 +41,9 @@ pub(super) struct Nodes<'a, S> {
 
 /// What a walk does in one subtree.
 pub(super) trait Descent<S>: Send {
+    /// The top of the tree is cut at a level of this many nodes.
+    const WIDE: usize;
+
     /// Replaces `children` with the nodes to go on to.
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S>;
 }
@@ -77,7 +79,7 @@ impl<S: State> Search<'_, S> {
     ) -> Result<Vec<T>, Ending<S>> {
         let (mut top, mut descent) = (vec![roots], begin());
         let mut width = top[0].states.len();
-        while (1..WIDE).contains(&width) && top.len() < TALL {
+        while (1..D::WIDE).contains(&width) && top.len() < TALL {
             let mut children = Level::default();
             Branch { space: self.space, top: &top, below: &[] }.step(0..width, &mut descent, &mut children)?;
             self.meter.tick(width, children.states.len(), top.len() as Cost - 1)?;

@@ -49,6 +49,8 @@ impl<S: State> Counter<S> {
 }
 
 impl<S: State> Descent<S> for Counter<S> {
+    const WIDE: usize = 1024;
+
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let mut states = &nodes.level.states[nodes.range];
         nodes.space.read(Reading::Goal, states, &mut self.flags)?;
@@ -65,8 +67,9 @@ impl<S: State> Descent<S> for Counter<S> {
             self.unfinished.extend(flagged.filter(|&(_, &flag)| flag == 0).map(|(state, _)| state.clone()));
             states = &self.unfinished;
         }
+        self.moves.wants_origins = !nodes.space.has_distinct_moves();
         nodes.space.expand(states, &mut self.moves)?;
-        if nodes.space.may_repeat(&self.moves) {
+        if self.moves.wants_origins && nodes.space.may_repeat(&self.moves) {
             self.moves.merge_repeats();
         }
         std::mem::swap(&mut children.states, &mut self.moves.to);

@@ -22,6 +22,8 @@ pub struct Routine {
     pub entries: Vec<(Entry, Vec<Step>)>,
     /// How many bits of each word of a state are used.
     pub used: Vec<u32>,
+    /// Whether it is proved that no two moves lead from one state to one state.
+    pub has_distinct_moves: bool,
 }
 
 impl Routine {

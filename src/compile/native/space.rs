@@ -69,7 +69,11 @@ impl<const N: usize> Space for Native<'_, N> {
         failed.map_or(Ok(()), |index| Err(Halt::FailedReading(states[index], reading)))
     }
 
-    /// Moves that add one member after another to a set lead to rising states, which is quickly seen.
+    fn has_distinct_moves(&self) -> bool {
+        self.compiled.machine.has_distinct_moves()
+    }
+
+    /// Moves that put one value after another in one place lead to rising states, which is quickly seen.
     fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
         let (Some(to), Some(origins)) = (moves.to.get(1..), moves.origins.get(1..)) else { return false };
         let pairs = || moves.to.iter().zip(to).zip(moves.origins.iter().zip(origins));

@@ -130,8 +130,8 @@ impl Space for Sites<'_> {
         Ok(())
     }
 
-    fn may_repeat(&self, _: &Moves<Site>) -> bool {
-        false
+    fn has_distinct_moves(&self) -> bool {
+        true
     }
 
     fn seen(&self) -> Box<dyn Seen<Site> + '_> {

@@ -84,6 +84,10 @@ impl Machine {
         self.code.index(entry).is_some()
     }
 
+    pub fn has_distinct_moves(&self) -> bool {
+        self.code.routine.has_distinct_moves
+    }
+
     pub fn was_refused(&self) -> bool {
         self.code.batches.iter().flatten().any(|function| matches!(function.get(), Some(None)))
     }

@@ -16,8 +16,8 @@ use super::values::{MEMORY, Values, Words};
 use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
 
 /// How many states one call takes.
-const STATES: i64 = crate::search::BATCH as i64;
-/// A listed mask and the index of its state, in bytes.
+const STATES: i64 = 2 * crate::search::BATCH as i64;
+/// A listed mask and its state, in bytes. That is an index if origins are wanted, and else an address.
 const LISTED: i64 = 16;
 
 pub struct Picks<'a> {
@@ -51,23 +51,27 @@ impl<'a> Picks<'a> {
         values.builder.def_var(cursor, list);
         let [listing, listed, picking, picked] = [(); 4].map(|()| values.builder.create_block());
         values.hoist(Step::reads(steps), Stage::State);
-        values.builder.ins().jump(listing, []);
+        let go_round = |values: &mut Values| {
+            let place = values.builder.use_var(index);
+            let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, end);
+            values.builder.ins().brif(is_left, listing, [], listed, []);
+        };
+        go_round(values);
 
         values.builder.switch_to_block(listing);
         let (place, at, mark) = (values.builder.use_var(index), values.builder.use_var(cursor), values.mark());
-        let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, end);
-        values.go_on_if(is_left, true, listed);
         let state_size = 8 * values.routine.used.len();
-        values.words = Words::At(values.address(states, place, state_size));
+        let address = values.address(states, place, state_size);
+        values.words = Words::At(address);
         values.go_on_unless_faulty(self.faults, listed);
         let bits = values.int(self.mask);
         values.builder.ins().store(MEMORY, bits, at, 0);
-        values.builder.ins().store(MEMORY, place, at, 8);
+        values.builder.ins().store(MEMORY, if wants_origins { place } else { address }, at, 8);
         let further = values.builder.ins().iadd_imm_s(at, LISTED);
         let at = values.builder.ins().select(bits, further, at);
         values.builder.def_var(cursor, at);
         values.step_up(index);
-        values.builder.ins().jump(listing, []);
+        go_round(values);
         values.forget(mark);
 
         // An empty mask ends the list.
@@ -89,7 +93,7 @@ impl<'a> Picks<'a> {
         values.builder.switch_to_block(picking);
         let (at, bits) = (values.builder.use_var(cursor), values.builder.use_var(mask));
         let (origin, item) = (values.builder.ins().load(I64, MEMORY, at, 8), values.builder.ins().ctz(bits));
-        values.words = Words::At(values.address(states, origin, state_size));
+        values.words = Words::At(if wants_origins { values.address(states, origin, state_size) } else { origin });
         values.define(self.item, item);
         if let Step::Emit { condition, words, cost } = self.emit {
             rows.emit(values, origin, *condition, words, *cost);
@@ -97,8 +101,9 @@ impl<'a> Picks<'a> {
         let (below, following) =
             (values.builder.ins().iadd_imm_s(bits, -1), values.builder.ins().load(I64, MEMORY, at, LISTED as i32));
         let (rest, further) = (values.builder.ins().band(bits, below), values.builder.ins().iadd_imm_s(at, LISTED));
-        let (at, bits) =
-            (values.builder.ins().select(rest, at, further), values.builder.ins().select(rest, rest, following));
+        let is_spent = values.builder.ins().icmp_imm_s(IntCC::Equal, rest, 0);
+        let [at, bits] =
+            [(further, at), (following, rest)].map(|(new, old)| values.builder.ins().select(is_spent, new, old));
         values.builder.def_var(cursor, at);
         values.builder.def_var(mask, bits);
         values.builder.ins().brif(bits, picking, [], picked, []);

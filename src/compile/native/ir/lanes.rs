@@ -18,7 +18,13 @@ impl Graph {
         if !range.is_within(Interval::new(0, MOST_ITEMS)) || !looped.carried.is_empty() || has_loop {
             return Vec::new();
         }
-        let mut lanes = Lanes { graph: self, item: looped.item, bytes: (range.high + 7) / 8, has_look_up: false };
+        let mut lanes = Lanes {
+            graph: self,
+            item: looped.item,
+            bytes: (range.high + 7) / 8,
+            has_look_up: false,
+            tests: Vec::new(),
+        };
         let (all, mut mask, mut faults, mut kept) = (lanes.below(count), Node::ZERO, Vec::new(), Vec::new());
         for step in steps {
             let (Step::Fault(condition) | Step::Emit { condition, .. }) = step else { continue };
@@ -48,6 +54,8 @@ struct Lanes<'g> {
     /// How many bytes of a mask hold items.
     bytes: i64,
     has_look_up: bool,
+    /// The conjuncts of the condition in hand. Within one of them, the others may be taken to hold.
+    tests: Vec<Node>,
 }
 
 impl Lanes<'_> {
@@ -59,6 +67,7 @@ impl Lanes<'_> {
     fn of_condition(&mut self, condition: Node) -> (Node, Node) {
         let (mut mask, mut unsettled, mut tests) = (self.graph.constant(-1), Node::TRUE, Vec::new());
         self.graph.conjuncts(condition, &mut tests);
+        self.tests.clone_from(&tests);
         for test in tests {
             let (passing, is_exact) = self.of(test, true, 0);
             mask = self.graph.and(mask, passing);
@@ -73,10 +82,11 @@ impl Lanes<'_> {
         if depth > MOST_DEPTH {
             return unknown;
         }
-        if let Some(opposite) = self.graph.negated(flag) {
+        if let Some(opposite) = self.graph.negated(flag).filter(|_| depth == 0 || !self.tests.contains(&flag)) {
             return self.of(opposite, !wanted, depth);
         }
         let holding = match self.graph.op(flag) {
+            _ if depth > 0 && self.tests.contains(&flag) => Some(self.graph.constant(-1)),
             _ if self.is_invariant(flag) => Some(self.graph.sub(Node::ZERO, flag)),
             Op::Binary(kind @ (Kind::And | Kind::Or), a, b) if self.graph.is_flag(a) && self.graph.is_flag(b) => {
                 let [(a, is_a_exact), (b, is_b_exact)] = [a, b].map(|part| self.of(part, wanted, depth + 1));

@@ -173,7 +173,7 @@ impl Graph {
     }
 
     /// The `n` of a node that is `1 << n`.
-    fn single_bit(&self, node: Node) -> Option<Node> {
+    pub fn single_bit(&self, node: Node) -> Option<Node> {
         self.operands_of(Kind::Shl, node).filter(|&(one, _)| one == Node::ONE).map(|(_, place)| place)
     }
 

@@ -10,6 +10,7 @@ mod builtins;
 mod codes;
 mod column;
 mod compare;
+mod distinct;
 mod expr;
 mod fold;
 mod grids;
@@ -61,6 +62,8 @@ pub struct Lowering<'a> {
     work: usize,
     memo: Memo,
     reach: Vec<Option<Interval>>,
+    /// The nodes whose value can be told from the new state of a move.
+    told: Vec<Node>,
     /// `None` once anything else of the case has shaped the routine.
     recipe: Option<Recipe>,
 }
@@ -95,6 +98,7 @@ impl<'a> Lowering<'a> {
                 work: 0,
                 memo: Memo::default(),
                 reach: vec![None; layout.variables.len()],
+                told: Vec::new(),
                 recipe: is_general.then(Vec::new),
             };
             lowering.routine()
@@ -109,6 +113,7 @@ impl<'a> Lowering<'a> {
         let (rules, find) = (self.rules, self.rules.find);
         self.store = self.first_store()?;
         self.moves()?;
+        let has_distinct_moves = self.has_distinct_moves();
         let mut entries = vec![(Entry::Moves, std::mem::take(&mut self.steps))];
         let readings = [
             (Entry::Goal, rules.goal().map(|goal| &goal.test)),
@@ -127,7 +132,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let recipe = self.recipe.filter(|recipe| self.graph.only_params() == Some(recipe.len()));
-        let routine = Routine { graph: self.graph, entries, used: self.layout.used.clone() };
+        let routine = Routine { graph: self.graph, entries, used: self.layout.used.clone(), has_distinct_moves };
         Ok(Product { routine, reach: self.reach, recipe })
     }
 

@@ -158,6 +158,7 @@ impl Lowering<'_> {
         self.require(passes);
         self.skippable(|this| {
             this.note_reach(first)?;
+            this.note_told(first);
             let words = this.words(first);
             this.store = first.clone();
             let cost = rule.cost.as_ref().map_or(Ok(Node::ONE), |cost| this.scalar_of(cost))?;
