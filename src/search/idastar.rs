@@ -20,7 +20,8 @@ impl<S: State> Search<'_, S> {
             // A root is its own parent.
             let (costs, parents) = (vec![0; starts.len()], (0..starts.len() as u32).collect());
             let roots = Level { states: starts.clone(), costs, parents };
-            let rounds = match self.walk_tree(roots, &|| Round::new(bound, within), |round| (round.work, round.beyond))
+            let rounds = match self
+                .walk_tree(roots, &|part| Round::new(bound, within, part), |round| (round.work, round.beyond))
             {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),

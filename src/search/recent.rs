@@ -4,20 +4,20 @@
 use super::mixer::rough_hash;
 use super::{Cost, State};
 
-/// The table grows as the walk does, from the first size up to the second, in bytes. Only a wide level takes it further.
+/// The table grows as the walk does, from this size.
 const LEAST_BYTES: usize = 1 << 12;
-const MOST_BYTES: usize = 1 << 17;
 
 /// Each state has one slot, and takes it from whichever had it.
 pub(super) struct Recent<S> {
     slots: Vec<(S, Cost)>,
+    most_bytes: usize,
     met: usize,
     are_new: Vec<bool>,
 }
 
 impl<S: State> Recent<S> {
-    pub fn new() -> Self {
-        Self { slots: Vec::new(), met: 0, are_new: Vec::new() }
+    pub fn new(most_bytes: usize) -> Self {
+        Self { slots: Vec::new(), most_bytes, met: 0, are_new: Vec::new() }
     }
 
     /// Notes the states at some indexes, and tells of each whether it is not known to have been met at this cost or less.
@@ -26,7 +26,7 @@ impl<S: State> Recent<S> {
     pub fn meet(&mut self, states: &[S], indexes: &[u32], cost: Cost) -> &[bool] {
         self.met += indexes.len();
         if self.met > self.slots.len() && !indexes.is_empty() {
-            self.grow(&states[0], indexes.len());
+            self.grow(&states[0]);
         }
         let slots = &mut self.slots[..];
         self.are_new.clear();
@@ -41,9 +41,9 @@ impl<S: State> Recent<S> {
     }
 
     /// To grow is to forget.
-    fn grow(&mut self, any: &S, at_once: usize) {
-        let [least, most] = [LEAST_BYTES, MOST_BYTES].map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
-        let most = most.max((2 * at_once).next_power_of_two());
+    fn grow(&mut self, any: &S) {
+        let [least, most] =
+            [LEAST_BYTES, self.most_bytes].map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
         if self.slots.len() < most {
             self.slots = vec![(any.clone(), Cost::MAX); (4 * self.slots.len()).clamp(least, most)];
         }

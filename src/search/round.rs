@@ -3,7 +3,7 @@
 use super::recent::Recent;
 use super::seen::compact;
 use super::space::{add_cost, first_goal};
-use super::subtrees::{Descent, Level, Nodes, Step};
+use super::subtrees::{Descent, Level, Nodes, Part, Step};
 use super::{Cost, Found, Moves, Reading, Space, State, Within, retain_flagged};
 use crate::machine::widest;
 
@@ -11,6 +11,9 @@ use crate::machine::widest;
 const MOST_DEPTH: usize = 2000;
 /// So is one that has this many more moves than it costs.
 const MOST_FREE_MOVES: usize = 64;
+/// How much is remembered of the states met, in bytes: a wide level of the top, and what fits a near cache of a subtree.
+const TOP_MEMORY: usize = 1 << 20;
+const SUBTREE_MEMORY: usize = 1 << 17;
 
 pub(super) struct Round<S> {
     bound: Cost,
@@ -26,61 +29,64 @@ pub(super) struct Round<S> {
 }
 
 impl<S: State> Round<S> {
-    pub fn new(bound: Cost, within: Within) -> Self {
-        let (moves, values, promising, recent) = (Moves::new(true), Vec::new(), Vec::new(), Recent::new());
+    pub fn new(bound: Cost, within: Within, part: Part) -> Self {
+        let recent = Recent::new(if part == Part::Top { TOP_MEMORY } else { SUBTREE_MEMORY });
+        let (moves, values, promising) = (Moves::new(true), Vec::new(), Vec::new());
         Self { bound, within, beyond: None, work: 0, moves, values, promising, recent }
     }
 
-    /// Makes each move's cost the total from the start, and drops those that come too late.
-    fn total_costs(&mut self, space: &dyn Space<State = S>, states: &[S], costs: &[Cost]) -> Found<(), S> {
-        let moves = &mut self.moves;
-        if space.has_costs() {
-            for (cost, &origin) in moves.costs.iter_mut().zip(&moves.origins) {
-                *cost = add_cost(costs[origin as usize], *cost, &states[origin as usize])?;
-            }
-        } else {
-            // A space without costs need not touch them, so those of the last batch may still be there.
-            moves.costs.clear();
-            moves.costs.resize(moves.to.len(), costs[0] + 1);
-        }
-        if self.within != Within::Unbounded {
-            self.within.read(space, &moves.to, &mut self.values)?;
-            let in_time: Vec<_> =
-                moves.costs.iter().zip(&self.values).map(|(cost, deadline)| cost <= deadline).collect();
-            retain_flagged(&mut moves.to, &in_time);
-            retain_flagged(&mut moves.costs, &in_time);
-            retain_flagged(&mut moves.origins, &in_time);
+    /// Makes each move's cost the total from the start.
+    fn total_costs(&mut self, states: &[S], costs: &[Cost]) -> Found<(), S> {
+        for (cost, &origin) in self.moves.costs.iter_mut().zip(&self.moves.origins) {
+            *cost = add_cost(costs[origin as usize], *cost, &states[origin as usize])?;
         }
         Ok(())
     }
 
+    /// Drops the moves that come too late. Here and below, `even` is the total of them all in a space without costs.
+    fn drop_late(&mut self, space: &dyn Space<State = S>, even: Option<Cost>) -> Found<(), S> {
+        let moves = &mut self.moves;
+        self.within.read(space, &moves.to, &mut self.values)?;
+        let total = |index| even.unwrap_or_else(|| moves.costs[index]);
+        let in_time: Vec<_> =
+            self.values.iter().enumerate().map(|(index, &deadline)| total(index) <= deadline).collect();
+        retain_flagged(&mut moves.to, &in_time);
+        retain_flagged(&mut moves.costs, &in_time);
+        retain_flagged(&mut moves.origins, &in_time);
+        Ok(())
+    }
+
     /// Lists the moves that keep to the bound, given their estimates, without a branch on the test.
-    fn list_promising(&mut self) {
+    fn list_promising(&mut self, even: Option<Cost>) {
+        if even.is_none() {
+            for (value, &cost) in self.values.iter_mut().zip(&self.moves.costs) {
+                *value = cost.saturating_add((*value).max(0));
+            }
+        }
         // A total beyond any cost must pass the last bound, so that the search can end.
-        let limit = if self.bound == Cost::MAX { u64::MAX } else { self.bound as u64 + 1 };
-        let (values, costs) = (&mut self.values[..], &self.moves.costs[..]);
+        let (values, even) = (&self.values[..], even.unwrap_or(0));
+        let most = if self.bound == Cost::MAX { Cost::MAX } else { self.bound - even };
+        if most < 0 {
+            self.note_beyond(values.iter().map(|&value| even.saturating_add(value.max(0))).min());
+            return self.promising.clear();
+        }
+        // The excess of a value that is not over wraps round, and so is not the least.
         let least_excess = widest(
             #[inline(always)]
-            || {
-                let mut least_excess = u64::MAX;
-                for (value, &cost) in values.iter_mut().zip(costs) {
-                    let total = cost as u64 + (*value).max(0) as u64;
-                    least_excess = least_excess.min(total.wrapping_sub(limit));
-                    *value = (total < limit).into();
-                }
-                least_excess
-            },
+            || values.iter().fold(u64::MAX, |least, &value| least.min(value.wrapping_sub(most).wrapping_sub(1) as u64)),
         );
         self.promising.resize(values.len(), 0);
         let (promising, mut kept) = (&mut self.promising[..], 0);
-        for (index, &is_under) in values.iter().enumerate() {
+        for (index, &value) in values.iter().enumerate() {
             promising[kept] = index as u32;
-            kept += is_under as usize;
+            kept += usize::from(value <= most);
         }
         self.promising.truncate(kept);
-        // The excess of a total under the limit has wrapped round, and does so again here.
-        let beyond = least_excess.checked_add(limit).map(|total| total.min(Cost::MAX as u64) as Cost);
-        self.beyond = self.beyond.into_iter().chain(beyond).min();
+        self.note_beyond((kept < values.len()).then(|| (self.bound + 1).saturating_add_unsigned(least_excess)));
+    }
+
+    fn note_beyond(&mut self, total: Option<Cost>) {
+        self.beyond = self.beyond.into_iter().chain(total).min();
     }
 
     /// Drops the promising moves that go straight back.
@@ -100,23 +106,27 @@ impl<S: State> Round<S> {
         compact(&mut self.promising, &mut Vec::new(), |place, _| are_new[place]);
     }
 
-    fn adopt(&self, first: usize, children: &mut Level<S>) {
-        let (Moves { to, costs, origins, .. }, count) = (&self.moves, self.promising.len());
-        let (costs, origins) = (&costs[..to.len()], &origins[..to.len()]);
+    fn adopt(&self, first: usize, even: Option<Cost>, children: &mut Level<S>) {
+        let (Moves { to, costs, origins, .. }, indexes) =
+            (&self.moves, self.promising.iter().map(|&index| index as usize));
+        children.costs.clear();
+        match even {
+            Some(cost) => children.costs.resize(indexes.len(), cost),
+            None => children.costs.extend(indexes.clone().map(|index| costs[index])),
+        }
+        let (to, origins) = (&to[..], &origins[..to.len()]);
         children.states.clear();
-        children.costs.resize(count, 0);
-        children.parents.resize(count, 0);
-        let rows = self.promising.iter().zip(children.costs.iter_mut().zip(&mut children.parents));
-        children.states.extend(rows.map(move |(&index, (cost, parent))| {
-            (*cost, *parent) = (costs[index as usize], first as u32 + origins[index as usize]);
-            to[index as usize].clone()
+        children.parents.resize(indexes.len(), 0);
+        children.states.extend(indexes.zip(&mut children.parents).map(move |(index, parent)| {
+            *parent = first as u32 + origins[index];
+            to[index].clone()
         }));
     }
 }
 
 impl<S: State> Descent<S> for Round<S> {
     /// Paths that part above the cut and meet below it are walked twice, so it is low. The tests have small trees.
-    const WIDE: usize = if cfg!(test) { 256 } else { 1 << 14 };
+    const TOP: usize = if cfg!(test) { 1024 } else { 1 << 16 };
 
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let (space, depth) = (nodes.space, nodes.depth);
@@ -129,14 +139,16 @@ impl<S: State> Descent<S> for Round<S> {
         }
         self.work += states.len();
         space.expand(states, &mut self.moves)?;
-        self.total_costs(space, states, costs)?;
-        space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
-        self.list_promising();
-        self.drop_returns(&nodes);
-        if !space.has_costs() {
-            self.drop_recent(costs[0] + 1);
+        let even = (!space.has_costs()).then(|| costs[0] + 1);
+        self.total_costs(states, costs)?;
+        if self.within != Within::Unbounded {
+            self.drop_late(space, even)?;
         }
-        self.adopt(nodes.range.start, children);
+        space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
+        self.list_promising(even);
+        self.drop_returns(&nodes);
+        even.into_iter().for_each(|cost| self.drop_recent(cost));
+        self.adopt(nodes.range.start, even, children);
         Ok(Step::Descend)
     }
 }

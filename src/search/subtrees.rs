@@ -30,6 +30,14 @@ impl<S> Default for Level<S> {
     }
 }
 
+impl<S> Level<S> {
+    fn append(&mut self, other: &mut Self) {
+        self.states.append(&mut other.states);
+        self.costs.append(&mut other.costs);
+        self.parents.append(&mut other.parents);
+    }
+}
+
 /// A batch of nodes, and what a walk may want to know of it.
 pub(super) struct Nodes<'a, S> {
     pub space: &'a dyn Space<State = S>,
@@ -41,11 +49,17 @@ pub(super) struct Nodes<'a, S> {
 
 /// What a walk does in one subtree.
 pub(super) trait Descent<S>: Send {
-    /// The top of the tree is cut at a level of this many nodes.
-    const WIDE: usize;
+    /// The tree is cut before its top is likely to pass this many nodes.
+    const TOP: usize;
 
     /// Replaces `children` with the nodes to go on to.
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Top,
+    Subtree,
 }
 
 pub(super) enum Step {
@@ -74,16 +88,20 @@ impl<S: State> Search<'_, S> {
     pub(super) fn walk_tree<D: Descent<S>, T: Send>(
         &self,
         roots: Level<S>,
-        begin: &(dyn Fn() -> D + Sync),
+        begin: &(dyn Fn(Part) -> D + Sync),
         finish: fn(D) -> T,
     ) -> Result<Vec<T>, Ending<S>> {
-        let (mut top, mut descent) = (vec![roots], begin());
-        let mut width = top[0].states.len();
-        while (1..D::WIDE).contains(&width) && top.len() < TALL {
-            let mut children = Level::default();
-            Branch { space: self.space, top: &top, below: &[] }.step(0..width, &mut descent, &mut children)?;
-            self.meter.tick(width, children.states.len(), top.len() as Cost - 1)?;
-            width = children.states.len();
+        let (mut top, mut descent) = (vec![roots], begin(Part::Top));
+        let (mut width, mut total, mut growth) = (top[0].states.len(), 0, 1);
+        while width > 0 && total + width * growth < D::TOP && top.len() < TALL {
+            let (mut children, mut some) = (Level::default(), Level::default());
+            for share in (0..width).step_by(SHARE).map(|start| start..width.min(start + SHARE)) {
+                Branch { space: self.space, top: &top, below: &[] }.step(share.clone(), &mut descent, &mut some)?;
+                self.meter.tick(share.len(), some.states.len(), top.len() as Cost - 1)?;
+                self.meter.budget.grow(&mut children.states, some.states.len())?;
+                children.append(&mut some);
+            }
+            (width, total, growth) = (children.states.len(), total + width, children.states.len() / width);
             top.push(children);
         }
         let (meter, size) = (self.meter, width.div_ceil(SUBTREES).max(1));
@@ -93,7 +111,13 @@ impl<S: State> Search<'_, S> {
         let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
             let roots = index * size..width.min((index + 1) * size);
             let mut below = lock().pop().unwrap_or_default();
-            let descent = Branch { space, top: &top, below: &[] }.descend(roots, begin(), &mut below, meter, abandoned);
+            let descent = Branch { space, top: &top, below: &[] }.descend(
+                roots,
+                begin(Part::Subtree),
+                &mut below,
+                meter,
+                abandoned,
+            );
             lock().push(below);
             descent.map(finish)
         };

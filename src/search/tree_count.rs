@@ -15,7 +15,7 @@ const WINDOW: usize = 1 << 14;
 impl<S: State> Search<'_, S> {
     pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
         let roots = Level { states: self.starts.to_vec(), ..Level::default() };
-        match self.walk_tree(roots, &Counter::new, |counter| counter.paths) {
+        match self.walk_tree(roots, &|_| Counter::new(), |counter| counter.paths) {
             Ok(counts) => Ok(Some(counts.iter().sum())),
             Err(Ending::Halt(halt)) => Err(halt),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
@@ -49,7 +49,7 @@ impl<S: State> Counter<S> {
 }
 
 impl<S: State> Descent<S> for Counter<S> {
-    const WIDE: usize = 1024;
+    const TOP: usize = 4096;
 
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let mut states = &nodes.level.states[nodes.range];
