@@ -1,4 +1,4 @@
-//! What this processor and this system offer beyond the portable minimum. Both change only the speed.
+//! What this processor and this system offer beyond the portable minimum. All of it changes only the speed.
 
 /// Calls `kernel`, compiled a second time for the widest instructions that this processor has. Only code that is inlined
 /// into it gains, so the kernel and its inner loops are `#[inline(always)]`.
@@ -22,20 +22,30 @@ pub fn widest<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-/// Asks for the room that `items` has to be mapped in huge pages, which spares most of the time that filling it takes.
-/// Call it only if all of the room will be used, since a huge page is real as soon as any of it is.
-pub fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+/// Starts to bring an item into the cache.
+#[inline(always)]
+pub fn prefetch<T: Copy>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every processor of this kind has the instruction, which has no effect but on the cache.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(*item);
+}
+
+/// Asks for untouched memory to be mapped in huge pages, which spares most of the time that filling it takes. Call it
+/// only if all of the memory will be used, since a huge page is real as soon as any of it is.
+pub fn prefer_huge_pages<T>(room: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
-    // A virtual machine may have handed its idle huge pages back to its host, and fetching one again costs more than
-    // small pages do. That loss is worth risking only on a few.
-    const MOST: usize = 16 * HUGE_PAGE;
-    let room = items.spare_capacity_mut();
     let skip = room.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     let len = size_of_val(room).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if (1..=MOST).contains(&len) {
+    if len > 0 {
         #[cfg(target_os = "linux")]
         #[expect(unsafe_code)]
-        // SAFETY: the range is within the vector's allocation, and this advice changes neither contents nor access.
+        // SAFETY: the range is within the slice, and this advice changes neither contents nor access.
         unsafe {
             libc::madvise(room.as_mut_ptr().byte_add(skip).cast(), len, libc::MADV_HUGEPAGE);
         }

@@ -27,7 +27,11 @@ impl<'a> TileStore<'a> {
     pub fn with_room(area: usize, budget: &'a Budget) -> Result<Self> {
         let mut bytes = Vec::new();
         budget.grow(&mut bytes, area)?;
-        prefer_huge_pages(&mut bytes);
+        // A virtual machine may have handed its idle huge pages back to its host, and fetching one again costs more
+        // than small pages do. For memory that is written once, that loss is worth risking only on a few.
+        if area <= 32 << 20 {
+            prefer_huge_pages(bytes.spare_capacity_mut());
+        }
         Ok(Self { bytes, wide: None, budget })
     }
 

@@ -3,10 +3,15 @@
 use super::{Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::machine::{prefer_huge_pages, prefetch};
 use crate::search::mixer::hash;
 
 /// Beyond this many bytes a table is out of the nearer caches, and a batch's slots are fetched before they are needed.
 const CACHED: usize = 1 << 19;
+/// Beyond this many it is out of them all. Many moves lead to a state that was met just before, so a copy of the latest
+/// few is looked at first. The tests' tables are small.
+const FAR: usize = if cfg!(test) { 1 << 12 } else { 1 << 23 };
+const LATEST: usize = FAR >> 10;
 
 /// A slot of all zeros is free, so a new table needs no filling.
 #[derive(Default)]
@@ -16,6 +21,8 @@ pub(super) struct Table<const N: usize> {
     shift: u32,
     len: usize,
     has_zero: bool,
+    /// Empty until the table is far. Each is a member.
+    latest: Vec<[u64; N]>,
 }
 
 impl<const N: usize> Table<N> {
@@ -34,7 +41,11 @@ impl<const N: usize> Table<N> {
         if wanted > self.words.len() / N {
             let slots = wanted.next_power_of_two().max(64);
             budget.reserve(slots * size_of::<[u64; N]>())?;
-            let larger = Self { words: vec![0; slots * N], shift: 64 - slots.ilog2(), len: 0, has_zero: false };
+            let mut larger = Self { words: vec![0; slots * N], shift: 64 - slots.ilog2(), ..Self::default() };
+            prefer_huge_pages(&mut larger.words);
+            if let Some(member) = self.states().next().filter(|_| size_of_val(larger.words.as_slice()) > FAR) {
+                larger.latest = vec![member; LATEST];
+            }
             let old = std::mem::replace(self, larger);
             for (count, state) in old.states().enumerate() {
                 self.insert(state);
@@ -74,9 +85,13 @@ impl<const N: usize> Table<N> {
 impl<const N: usize> Seen<[u64; N]> for Table<N> {
     fn sift(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
         self.reserve(states.len(), budget)?;
+        if let Some(latest) = self.latest.first_chunk_mut::<LATEST>() {
+            compact(states, tags, |_, state| {
+                std::mem::replace(&mut latest[(hash(&state) >> (64 - LATEST.ilog2())) as usize], state) != state
+            });
+        }
         if size_of_val(self.words.as_slice()) > CACHED {
-            // These loads do not wait for one another, as those of the branching loop below would.
-            std::hint::black_box(states.iter().fold(0, |any, &state| any | self.words[self.home(state) * N]));
+            states.iter().for_each(|&state| prefetch(&self.words[self.home(state) * N]));
         }
         compact(states, tags, |_, state| self.insert(state));
         Ok(())
