@@ -26,7 +26,13 @@ impl Writer {
             let numbers = [source, target, ends[0], ends[1]].map(|number| number.to_string());
             numbers[..if has_fixed_ends { 2 } else { 4 }].join(" ")
         });
-        self.one_line(&["state x: int = source", "state x: int = source", "state x: low - 40..=high + 40 = source"]);
+        self.field("far: int", |writer, _| if writer.chance(20) { writer.extreme() } else { 5 }.to_string());
+        self.one_line(&[
+            "state x: int = source",
+            "state x: int = source",
+            "state x: low - 40..=high + 40 = source",
+            "state x: low..=high = min(max(source, low), high)",
+        ]);
         let has_two = self.chance(30);
         if has_two {
             self.one_line(&["state y: int = 0", "state y: int = each [-1, n]"]);
@@ -53,7 +59,11 @@ impl Writer {
     fn bounded_move(&mut self, needs_name: bool) -> String {
         let (value, condition) = self.pick(&[
             ("x + 1", "x < high"),
+            ("x + 1", "x <= high"),
             ("x + 2", "x <= high"),
+            ("x - 1", "x >= low"),
+            ("x + 1 + far % 3", "x < high"),
+            ("x - 2", "x > low and x != far"),
             ("x + n", "not x >= high"),
             ("x + k", "x < target"),
             ("x - 1", "x > low"),
@@ -133,6 +143,19 @@ impl Writer {
         self.lines.push(format!("goal height == {height} and code % wide == 2 or code == 777"));
         self.one_line(&["find paths", "find paths modulo 97", "find shortest using idastar as path"]);
         self.law(Objective::Paths);
+    }
+
+    /// A tree that is narrow for so long that all its width falls to one subtree, where a state is met at several depths
+    /// and not the least first.
+    pub(super) fn corridor(&mut self) {
+        self.cases.truncate(2);
+        let size = self.pick(&[1009, 1499, 2003]);
+        self.field("target: int", |writer, _| writer.roll(size).to_string());
+        self.lines.push(format!("state wait: 0..=50 = 50\nstate code: 0..{size} = 1"));
+        self.line("move idle if wait > 0 { wait -= 1 }");
+        self.lines.push(format!("move mix for c in 1..=3 if wait == 0 {{ code = (code * (c + 1) + c * c) % {size} }}"));
+        self.one_line(&["", "", "", "move spin if wait == 3 cost 0 { code = code % 5 + 1 }"]);
+        self.line("goal wait == 0 and code == target\nestimate wait\nfind shortest using idastar as path");
     }
 
     /// A list long enough to be stored by its rank, which some moves turn into no permutation.

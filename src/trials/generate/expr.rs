@@ -66,6 +66,9 @@ impl Writer {
             "nonzero" => self.one_of(&["($int | 1)", "(1 + $small)", "(-1 - $small)", "(2 * $index2 - 1)"]),
             "index2" => self.between([0, 1]),
             "index3" => self.between([0, 2]),
+            "variable" => self
+                .name_where(|name| name.needs == Sight::State && name.kind.has_type_of(&INT))
+                .map_or_else(|| "k".into(), |name| name.text),
             "small" => self.between([0, 3]),
             "shift" => self.shift(),
             "digit" => format!("('0' + {})", self.between([0, 9])),
