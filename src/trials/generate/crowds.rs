@@ -104,13 +104,19 @@ impl Writer {
         self.lines.push(format!("state xs: [0..={most}; {count}] = [0; {count}]"));
         self.declare("xs", Kind::List(Box::new(Kind::range(0, top)), Some(count)), Sight::State);
         self.lines.push("let n = 3\nlet wide = 8\nparam k = 1".into());
-        let cost = self.one_of(&["", "", "", " cost 1 + i % 2", " cost 1 + 40 * (xs[i] % 3)"]);
+        let cost = self.one_of(&["", "", "", " cost 1 + i % 2", " cost 1 + 40 * (xs[i] % 3)", " cost 63 + i % 3"]);
         self.lines.push(format!("move raise for i in 0..{count} if xs[i] < {top}{cost} {{ xs[i] += 1 }}"));
         let goes_back = self.chance(50);
         if goes_back {
             self.lines.push(format!("move lower for i in 0..{count}{cost} {{ xs[i] -= 1 }}"));
         }
-        self.one_line(&["", "", "blocked xs[0] == 1 and xs[1] != 0", "blocked sum(xs) == 4 and xs[2] % 2 == 0"]);
+        self.one_line(&[
+            "",
+            "",
+            "blocked xs[0] == 1 and xs[1] != 0",
+            "blocked xs[0] == 0 and xs[2] == 1 and xs[0] == 1",
+            "blocked sum(xs) == 4 and xs[2] % 2 == 0",
+        ]);
         self.line("goal xs == wanted");
         let gaps = format!("abs(xs[i] - wanted[i]) for i in 0..{count}");
         let estimate = self.one_of(&["sum(@)", "sum(@) - 2", "sum(@) * 2 / 3", "max(@)"]);
@@ -149,7 +155,7 @@ impl Writer {
     /// and not the least first.
     pub(super) fn corridor(&mut self) {
         self.cases.truncate(2);
-        let size = self.pick(&[1009, 1499, 2003]);
+        let size = self.pick(&[5003, 10007, 20011]);
         self.field("target: int", |writer, _| writer.roll(size).to_string());
         self.lines.push(format!("state wait: 0..=50 = 50\nstate code: 0..{size} = 1"));
         self.line("move idle if wait > 0 { wait -= 1 }");
