@@ -110,13 +110,7 @@ impl Writer {
         if goes_back {
             self.lines.push(format!("move lower for i in 0..{count}{cost} {{ xs[i] -= 1 }}"));
         }
-        self.one_line(&[
-            "",
-            "",
-            "blocked xs[0] == 1 and xs[1] != 0",
-            "blocked xs[0] == 0 and xs[2] == 1 and xs[0] == 1",
-            "blocked sum(xs) == 4 and xs[2] % 2 == 0",
-        ]);
+        self.one_line(&["", "", "blocked xs[0] == 1 and xs[1] != 0", "blocked sum(xs) == 4 and xs[2] % 2 == 0"]);
         self.line("goal xs == wanted");
         let gaps = format!("abs(xs[i] - wanted[i]) for i in 0..{count}");
         let estimate = self.one_of(&["sum(@)", "sum(@) - 2", "sum(@) * 2 / 3", "max(@)"]);
@@ -126,6 +120,7 @@ impl Writer {
             "find sum distance * (1 + xs[0])",
             "find max distance as \"{answer} {xs} {path}\"",
             "find count where on_shortest",
+            "find count where xs[0] == 0 and xs[2] == 1 and xs[0] == 1",
             "find sum $int % 7 where $bool",
             "find any as path",
             if goes_back { "find paths within 6" } else { "find paths" },
