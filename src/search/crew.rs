@@ -78,6 +78,10 @@ fn share<T: Send, E: Send>(
         let taken =
             std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < end.load(Relaxed));
         taken.map(|index| {
+            // The jobs of a test are so short that one thread would take them all before the others woke.
+            if cfg!(test) && index % 7 == 1 {
+                std::thread::sleep(Duration::from_micros(50));
+            }
             let result = job(index, &|| index >= end.load(Relaxed));
             if result.is_err() {
                 end.fetch_min(index + 1, Relaxed);
