@@ -42,7 +42,10 @@ impl<S: State> Search<'_, S> {
             self.space.read(Reading::Estimate, &states, &mut values)?;
             for (index, estimate) in (first..).zip(&values) {
                 let cost = nodes[index].cost;
-                open.push((Reverse(cost.saturating_add(*estimate.max(&0))), cost, Reverse(index)));
+                let total = cost.saturating_add(*estimate.max(&0));
+                if !self.within.is_past(total) {
+                    open.push((Reverse(total), cost, Reverse(index)));
+                }
             }
             if nodes.len() > most_nodes {
                 return Ok(None);

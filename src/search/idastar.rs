@@ -29,7 +29,8 @@ impl<S: State> Search<'_, S> {
                 Err(Ending::Halt(halt)) => return Err(halt),
             };
             work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
-            let Some(next) = rounds.iter().filter_map(|&(_, beyond)| beyond).min() else { return Ok(None) };
+            let next = rounds.iter().filter_map(|&(_, beyond)| beyond).min();
+            let Some(next) = next.filter(|&next| !within.is_past(next)) else { return Ok(None) };
             bound = next;
             let trial = (work / WORK_A_TRIAL_NODE).min(MOST_TRIAL_NODES);
             if trial > 2 * tried {
