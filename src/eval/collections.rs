@@ -1,11 +1,11 @@
 //! Expressions that make lists, strings and tables, and those that take them apart.
 
-use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::{Frame, Scope};
 use crate::budget::Budget;
+use crate::builtins::sort;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, Loop, Piece};
 use crate::value::{Cell, List, ListBuilder, Shape, Value, check_weight, printed, quoted};
@@ -89,7 +89,7 @@ impl Scope<'_> {
         condition: Option<&Expr>,
         frame: &mut Frame,
     ) -> Result<Value> {
-        let mut entries = BTreeMap::<Value, Vec<Value>>::new();
+        let mut entries = foldhash::HashMap::<Value, Vec<Value>>::default();
         let mut weight = 0;
         self.for_all(loops, condition, frame, |frame| {
             let (key, value) = (self.eval(key, frame)?, self.eval(value, frame)?);
@@ -103,7 +103,9 @@ impl Scope<'_> {
             values.push(value);
             check_weight(weight)
         })?;
-        Ok(Value::Table(Arc::new(entries.into())))
+        let mut entries = Vec::from_iter(entries);
+        sort(&mut entries, self.budget)?;
+        Ok(Value::Table(Arc::new(entries.into_iter().collect())))
     }
 
     pub(super) fn text(&self, pieces: &[Piece], frame: &mut Frame) -> Result<Value> {

@@ -1,7 +1,5 @@
 //! Tables, which map each key to the list of its values.
 
-use std::collections::BTreeMap;
-
 use super::{List, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,9 +31,11 @@ impl Table {
     }
 }
 
-impl From<BTreeMap<Value, Vec<Value>>> for Table {
-    fn from(entries: BTreeMap<Value, Vec<Value>>) -> Self {
+impl FromIterator<(Value, Vec<Value>)> for Table {
+    /// The keys are distinct and in rising order.
+    fn from_iter<I: IntoIterator<Item = (Value, Vec<Value>)>>(entries: I) -> Self {
         let (keys, lists): (Vec<_>, Vec<_>) = entries.into_iter().map(|(key, list)| (key, List::from(list))).unzip();
+        debug_assert!(keys.is_sorted_by(|a, b| a < b));
         let keys = List::from(keys);
         let weight = keys.weight() + lists.iter().map(List::weight).sum::<usize>();
         Self { keys, lists, weight }

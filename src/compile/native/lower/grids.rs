@@ -161,7 +161,7 @@ impl Lowering<'_> {
                     grid.iter()
                         .zip(shape.cells())
                         .for_each(|(tile, cell)| cells.entry(tile).or_default().push(Value::Cell(cell)));
-                    Ok(Value::Table(Arc::new(cells.into())))
+                    Ok(Value::Table(Arc::new(cells.into_iter().collect())))
                 },
             )?;
             return self.look_up(table.table(), *varies, tile).map(|(cells, _)| cells);
