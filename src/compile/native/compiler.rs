@@ -9,7 +9,7 @@ use super::Compiled;
 use super::code::{Code, Machine};
 use super::ir::{CaseData, Interval};
 use super::layout::Layout;
-use super::lower::{Lowering, Product, Recipe};
+use super::lower::{Lowering, Product, Recipe, Stock};
 use super::refusal::{Lowered, Refusal};
 use super::routine::{Entry, Routine};
 use crate::eval::{Domain, Frame, Rules, Starts};
@@ -25,6 +25,7 @@ pub struct Compiler {
     ranges: Vec<Interval>,
     /// All that the latest routine needs of a case, if that is only some numbers.
     recipe: Option<(Recipe, Arc<Layout>)>,
+    stock: Stock,
 }
 
 impl Compiler {
@@ -51,7 +52,7 @@ impl Compiler {
 
     fn afresh(&mut self, rules: &Rules, starts: &Starts) -> Lowered<(CaseData, Arc<Layout>)> {
         let is_general = !self.known.is_empty();
-        let (Product { mut routine, recipe, .. }, layout) =
+        let (Product { mut routine, recipe, stock, .. }, layout) =
             self.lower(rules, starts, is_general).or_else(|refusal| match refusal {
                 Refusal::Unsupported { .. } if is_general => self.lower(rules, starts, false),
                 refusal => Err(refusal),
@@ -65,6 +66,7 @@ impl Compiler {
             }
         }
         self.recipe = recipe.map(|recipe| (recipe, Arc::clone(&layout)));
+        self.stock = stock;
         Ok((data, layout))
     }
 
@@ -72,7 +74,7 @@ impl Compiler {
     fn lower(&mut self, rules: &Rules, starts: &Starts, is_general: bool) -> Lowered<(Product, Layout)> {
         let within = |ranges: &[Interval]| -> Lowered<_> {
             let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
-            Ok((Lowering::lower(rules, &layout, is_general)?, layout))
+            Ok((Lowering::lower(rules, &layout, is_general, &self.stock)?, layout))
         };
         let if_kept_to = |ranges: &[Interval]| -> Lowered<_> {
             let is_inside = |(held, &range): (Option<Interval>, _)| held.is_none_or(|held| held.is_within(range));

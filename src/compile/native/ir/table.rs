@@ -84,6 +84,12 @@ impl Graph {
         self.add_table(entries.into(), 1, Interval::new(0, most.into()), false)
     }
 
+    /// A table with the entries of one in another graph, which must still hold its case's data.
+    pub fn copy_table(&mut self, from: &Self, id: TableId) -> TableId {
+        let Table { entries, width, values, varies, .. } = from.table_of(id);
+        self.add_table(Arc::clone(entries), *width, *values, *varies)
+    }
+
     fn add_table(&mut self, entries: Arc<[u8]>, width: usize, values: Interval, varies: bool) -> TableId {
         let len = entries.len() / width;
         let room = if varies { len.next_power_of_two().max(LEAST_ROOM) } else { len.max(1) } as i64;

@@ -31,7 +31,7 @@ pub enum Column {
     Uneven {
         start: Box<Column>,
         len: Box<Column>,
-        items: Rc<Column>,
+        items: Arc<Column>,
     },
     Grids(Shape, Box<Column>),
 }
@@ -56,6 +56,16 @@ impl<T> Default for Memory<T> {
     }
 }
 
+/// Where a value lies, if it is one that is shared rather than copied.
+pub(super) fn address(value: &Value) -> Option<usize> {
+    match value {
+        Value::List(List::Items(items)) => Some(Arc::as_ptr(items).addr()),
+        Value::Grid(grid) => Some(Arc::as_ptr(grid).addr()),
+        Value::Table(table) => Some(Arc::as_ptr(table).addr()),
+        _ => None,
+    }
+}
+
 impl Lowering<'_> {
     /// What `make` gives for a list, a grid or a table, which it is asked only once.
     pub(super) fn remembered<T: Clone>(
@@ -64,12 +74,7 @@ impl Lowering<'_> {
         (value, varies): (Value, bool),
         make: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<T> {
-        let address = match &value {
-            Value::List(List::Items(items)) => Arc::as_ptr(items).addr(),
-            Value::Grid(grid) => Arc::as_ptr(grid).addr(),
-            Value::Table(table) => Arc::as_ptr(table).addr(),
-            _ => return make(self),
-        };
+        let Some(address) = address(&value) else { return make(self) };
         if let Some((_, known)) = memory(&mut self.memo).0.get(&(address, varies)) {
             return Ok(known.clone());
         }
@@ -79,31 +84,21 @@ impl Lowering<'_> {
     }
 
     pub(super) fn column_of_list(&mut self, list: &List, varies: bool) -> Lowered<Rc<Column>> {
-        self.remembered(
-            |memo| &mut memo.columns,
-            (Value::List(list.clone()), varies),
-            |this| match list {
-                List::Items(items) => this.column(items, varies).map(Rc::new),
-                _ => unsupported("a look-up in this list"),
-            },
-        )
+        self.stocked((Value::List(list.clone()), varies), |this| match list {
+            List::Items(items) => this.column(items, varies),
+            _ => unsupported("a look-up in this list"),
+        })
     }
 
     pub(super) fn column_of_grid(&mut self, grid: &Arc<Grid>, varies: bool) -> Lowered<Rc<Column>> {
-        self.remembered(
-            |memo| &mut memo.columns,
-            (Value::Grid(Arc::clone(grid)), varies),
-            |this| {
-                this.reserve_rows(grid.shape().area())?;
-                Ok(Rc::new(match grid.tiles() {
-                    Tiles::Bytes(bytes) => {
-                        Column::Scalars(this.graph.table(bytes.iter().map(|&byte| byte.into()), varies))
-                    }
-                    Tiles::Ints(ints) => Column::Scalars(this.graph.table(ints.iter().copied(), varies)),
-                    Tiles::Values(values) => this.column(values, varies)?,
-                }))
-            },
-        )
+        self.stocked((Value::Grid(Arc::clone(grid)), varies), |this| {
+            this.reserve_rows(grid.shape().area())?;
+            Ok(match grid.tiles() {
+                Tiles::Bytes(bytes) => Column::Scalars(this.graph.table(bytes.iter().map(|&byte| byte.into()), varies)),
+                Tiles::Ints(ints) => Column::Scalars(this.graph.table(ints.iter().copied(), varies)),
+                Tiles::Values(values) => this.column(values, varies)?,
+            })
+        })
     }
 
     pub(super) fn column(&mut self, values: &[Value], varies: bool) -> Lowered<Column> {
@@ -150,7 +145,7 @@ impl Lowering<'_> {
         Ok(Column::Uneven {
             start: Box::new(self.numbers_column(starts.into_iter(), varies)),
             len: Box::new(self.numbers_column(lens.map(|len| len as i64), varies)),
-            items: Rc::new(self.column(&items, varies)?),
+            items: Arc::new(self.column(&items, varies)?),
         })
     }
 
@@ -190,7 +185,7 @@ impl Lowering<'_> {
             Column::Even(items) => Sym::list(items.iter().map(|item| self.row(item, row)).collect::<Vec<_>>()),
             Column::Uneven { start, len, items } => {
                 let (start, len) = (self.number_in_row(start, row), self.number_in_row(len, row));
-                Sym::Stored { column: Rc::clone(items), start, len: self.graph.with(Kind::Max, len, 0) }
+                Sym::Stored { column: Arc::clone(items), start, len: self.graph.with(Kind::Max, len, 0) }
             }
             Column::Grids(shape, tiles) => Sym::Grid(*shape, Rc::new(self.row(tiles, row))),
         }

@@ -66,15 +66,11 @@ impl Lowering<'_> {
     /// The values of a key in a known table, and whether it has any.
     pub(super) fn look_up(&mut self, table: &Arc<Table>, varies: bool, key: &Sym) -> Lowered<(Sym, Node)> {
         let (place, is_key) = self.place_in(table.keys(), varies, key)?;
-        let column = self.remembered(
-            |memo| &mut memo.columns,
-            (Value::Table(Arc::clone(table)), varies),
-            |this| {
-                let lists = table.iter().map(|(_, values)| values.clone());
-                let lists: Vec<_> = std::iter::once(Vec::new().into()).chain(lists).map(Value::List).collect();
-                this.column(&lists, varies).map(Rc::new)
-            },
-        )?;
+        let column = self.stocked((Value::Table(Arc::clone(table)), varies), |this| {
+            let lists = table.iter().map(|(_, values)| values.clone());
+            let lists: Vec<_> = std::iter::once(Vec::new().into()).chain(lists).map(Value::List).collect();
+            this.column(&lists, varies)
+        })?;
         let row = self.graph.add(place, Node::ONE);
         let row = self.graph.select(is_key, row, Node::ZERO);
         Ok((self.row(&column, row), is_key))

@@ -21,6 +21,7 @@ mod loops;
 mod moves;
 mod reshape;
 mod state;
+mod stock;
 mod sym;
 mod text;
 
@@ -34,6 +35,7 @@ use crate::program::Expr;
 use crate::value::Value;
 use column::Memo;
 use state::Store;
+pub use stock::Stock;
 use sym::Sym;
 
 /// Beyond this many nodes, compiling would take longer than most searches.
@@ -61,6 +63,9 @@ pub struct Lowering<'a> {
     copies: usize,
     work: usize,
     memo: Memo,
+    /// What the last lowering of this search left, and what this one will.
+    earlier: &'a Stock,
+    stock: Stock,
     reach: Vec<Option<Interval>>,
     /// The nodes whose value can be told from the new state of a move.
     told: Vec<Node>,
@@ -77,12 +82,13 @@ pub struct Product {
     pub reach: Vec<Option<Interval>>,
     /// Present if the routine is the same for any case with the same domains whose params fit it.
     pub recipe: Option<Recipe>,
+    pub stock: Stock,
 }
 
 const TOO_LARGE: &str = "rules this large";
 
 impl<'a> Lowering<'a> {
-    pub fn lower(rules: &'a Rules<'a>, layout: &'a Layout, is_general: bool) -> Lowered<Product> {
+    pub fn lower(rules: &'a Rules<'a>, layout: &'a Layout, is_general: bool, earlier: &'a Stock) -> Lowered<Product> {
         let attempt = |copies| {
             let lowering = Self {
                 rules,
@@ -97,6 +103,8 @@ impl<'a> Lowering<'a> {
                 copies,
                 work: 0,
                 memo: Memo::default(),
+                earlier,
+                stock: Stock::default(),
                 reach: vec![None; layout.variables.len()],
                 told: Vec::new(),
                 recipe: is_general.then(Vec::new),
@@ -133,7 +141,7 @@ impl<'a> Lowering<'a> {
         }
         let recipe = self.recipe.filter(|recipe| self.graph.only_params() == Some(recipe.len()));
         let routine = Routine { graph: self.graph, entries, used: self.layout.used.clone(), has_distinct_moves };
-        Ok(Product { routine, reach: self.reach, recipe })
+        Ok(Product { routine, reach: self.reach, recipe, stock: self.stock })
     }
 
     /// The steps that put out the value of an expression at a state.

@@ -34,7 +34,7 @@ pub enum Sym {
     Line(Rc<Line>),
     /// A run of the rows of a table.
     Stored {
-        column: Rc<Column>,
+        column: Arc<Column>,
         start: Node,
         len: Node,
     },
