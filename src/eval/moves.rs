@@ -12,8 +12,6 @@ pub struct Move {
     pub cost: i64,
     /// An index into `Program::rules`.
     pub rule: usize,
-    /// How many attempts that rule made from the same state before this one.
-    pub ordinal: usize,
 }
 
 /// What a move has got to so far, or what cancelled it.
@@ -26,19 +24,12 @@ impl<'a> Rules<'a> {
         (0..self.scope.program.rules.len()).try_for_each(|rule| self.try_rule(rule, from, &mut frame, moves, observer))
     }
 
-    /// The label of one of the moves from a state.
-    pub fn label(&self, from: &State, taken: &Move) -> Result<String> {
-        struct Labeller(usize, Option<Result<String>>);
-        impl Observer for Labeller {
-            fn taken(&mut self, attempt: &Attempt, taken: &Move) {
-                if taken.ordinal == self.0 {
-                    self.1 = Some(attempt.label());
-                }
-            }
-        }
-        let mut labeller = Labeller(taken.ordinal, None);
-        self.try_rule(taken.rule, from, &mut Frame::new(from.to_vec(), Vec::new()), &mut Vec::new(), &mut labeller)?;
-        labeller.1.expect("a move is taken again from the same state").map_err(|error| self.in_state(error, from))
+    /// The label of the first of the cheapest moves between two states of a path.
+    pub fn label(&self, from: &State, to: &State) -> Result<String> {
+        let mut labeller = Labeller { to, has_costs: self.scope.program.has_costs(), cheapest: None };
+        self.moves(from, &mut Vec::new(), &mut labeller)?;
+        let (_, label) = labeller.cheapest.expect("every space takes only the moves that the reference evaluator does");
+        label.map_err(|error| self.in_state(error, from))
     }
 
     pub fn domains(&self) -> &[Domain] {
@@ -54,12 +45,31 @@ impl<'a> Rules<'a> {
         observer: &mut impl Observer,
     ) -> Result<()> {
         let rule = &self.scope.program.rules[index];
-        let mut mover = Mover { rules: self, rule, index, from, moves, observer, ordinal: 0, target: None };
+        let mut mover = Mover { rules: self, rule, index, from, moves, observer, target: None };
         let tried = self.scope.for_all(&rule.loops, None, frame, |frame| match &rule.head {
             Head::Named(_) => mover.attempt(frame, Ok(())),
             Head::Targets(targets) => targets.values.iter().try_for_each(|target| mover.each(targets, target, frame)),
         });
         tried.map_err(|error| self.in_state(error, from))
+    }
+}
+
+struct Labeller<'s> {
+    to: &'s State,
+    has_costs: bool,
+    /// A label that fails is an error only if its move stays the cheapest.
+    cheapest: Option<(i64, Result<String>)>,
+}
+
+impl Observer for Labeller<'_> {
+    fn taken(&mut self, attempt: &Attempt, taken: &Move) {
+        if taken.to == *self.to && self.cheapest.as_ref().is_none_or(|&(cost, _)| taken.cost < cost) {
+            self.cheapest = Some((taken.cost, attempt.label()));
+        }
+    }
+
+    fn is_satisfied(&self) -> bool {
+        !self.has_costs && self.cheapest.is_some()
     }
 }
 
@@ -71,7 +81,6 @@ struct Mover<'a, 'm, O> {
     from: &'m State,
     moves: &'m mut Vec<Move>,
     observer: &'m mut O,
-    ordinal: usize,
     /// The `E` whose values are being tried.
     target: Option<&'a Expr>,
 }
@@ -90,6 +99,9 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
 
     /// Step 2: works out `next`.
     fn towards(&mut self, targets: &Targets, value: Value, frame: &mut Frame) -> Result<()> {
+        if self.observer.is_satisfied() {
+            return Ok(());
+        }
         let next = match (targets.motion, targets.dir) {
             (Motion::To | Motion::Value, _) | (_, None) => value,
             (motion, Some(dir)) => {
@@ -168,8 +180,10 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
 
     /// Sees through a move whose `next`, if it has one, is in the frame and has had that fate.
     fn attempt(&mut self, frame: &mut Frame, landing: Fate<'a, ()>) -> Result<()> {
-        let (rules, rule, ordinal) = (self.rules, self.index, self.ordinal);
-        self.ordinal += 1;
+        if self.observer.is_satisfied() {
+            return Ok(());
+        }
+        let (rules, rule) = (self.rules, self.index);
         rules.scope.pace.charge(1)?;
         let fate = match landing {
             Ok(()) => self.complete(frame),
@@ -178,7 +192,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         let attempt = Attempt { rule, rules, target: self.target, frame };
         match fate.map_err(|error| in_move(error, self.rule, &attempt))? {
             Ok((to, cost)) => {
-                let taken = Move { to, cost, rule, ordinal };
+                let taken = Move { to, cost, rule };
                 self.observer.taken(&attempt, &taken);
                 rules.scope.budget.grow(self.moves, 1)?;
                 self.moves.push(taken);

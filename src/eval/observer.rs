@@ -9,6 +9,11 @@ use crate::value::{Type, Value, printed};
 pub trait Observer {
     fn taken(&mut self, _attempt: &Attempt, _taken: &Move) {}
     fn cancelled(&mut self, _attempt: &Attempt, _by: Cancellation) {}
+
+    /// Whether the remaining moves may be left untried.
+    fn is_satisfied(&self) -> bool {
+        false
+    }
 }
 
 /// Hears nothing.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::job::Finding;
 use crate::builtins::overflow;
 use crate::diagnostic::Result;
-use crate::eval::{Move, Rules, State};
+use crate::eval::{Rules, State};
 use crate::program::{Find, LocalId};
 use crate::search::Cost;
-use crate::value::{Grid, List, ListBuilder, Tiles, Type, Value};
+use crate::value::{Grid, List, Tiles, Type, Value};
 use crate::vocabulary::Objective;
 
 pub(super) struct Conclusion<'p> {
@@ -68,7 +68,6 @@ pub(super) fn conclude<'p>(find: &'p Find, rules: &Rules, finding: Finding) -> R
 /// The `answer`, if there is one. The rest of the finding goes to `readable`.
 fn unfold(finding: Finding, rules: &Rules, readable: &mut Readable) -> Result<Option<Value>> {
     let (findings, budget) = (&rules.find.findings, rules.scope.budget);
-    let strings = |labels: &[String]| List::bounded(labels.iter().map(|label| Value::string(label)), budget);
     Ok(match finding {
         Finding::Nothing | Finding::Census(_) => {
             readable.offer(findings.routes, || Ok(Value::List(Vec::new().into())))?;
@@ -76,18 +75,17 @@ fn unfold(finding: Finding, rules: &Rules, readable: &mut Readable) -> Result<Op
         }
         Finding::Answer(answer, states) => {
             let path = findings.path.map(|_| labels(rules, &states)).transpose()?;
-            readable.offer(findings.path, || strings(path.as_deref().unwrap_or(&[])).map(Value::List))?;
+            readable.offer(findings.path, || {
+                let strings = path.as_deref().unwrap_or(&[]).iter().map(|label| Value::string(label));
+                List::bounded(strings, budget).map(Value::List)
+            })?;
             let listed = states.iter().map(|state| Value::List(state.to_vec().into()));
             readable.offer(findings.trail, || List::bounded(listed, budget).map(Value::List))?;
             (readable.state, readable.path) = (states.last().cloned(), path);
             Some(answer)
         }
         Finding::Paths(count, routes) => {
-            readable.offer(findings.routes, || {
-                let mut paths = ListBuilder::new(budget);
-                routes.iter().try_for_each(|route| paths.push(Value::List(strings(&labels(rules, route)?)?)))?;
-                Ok(Value::List(paths.finish()))
-            })?;
+            readable.offer(findings.routes, || Ok(Value::List(routes.paths)))?;
             Some(Value::Int(count))
         }
         Finding::Distances(costs) => Some(distances(costs, rules)?),
@@ -131,21 +129,21 @@ fn offer_regions(count: usize, region: Vec<i64>, rules: &Rules, readable: &mut R
     readable.offer(findings.region, || Ok(Value::Grid(Arc::new(Grid::new(shape, Tiles::Ints(region))))))
 }
 
-/// The first of the cheapest moves between two states of a path.
-fn move_between(rules: &Rules, from: &State, to: &State) -> Result<Move> {
-    let mut moves = Vec::new();
-    rules.moves(from, &mut moves, &mut ())?;
-    let cheapest = moves.into_iter().filter(|step| step.to == *to).min_by_key(|step| step.cost);
-    Ok(cheapest.expect("every space takes only the moves that the reference evaluator does"))
+fn labels(rules: &Rules, states: &[State]) -> Result<Vec<String>> {
+    states.windows(2).map(|pair| rules.label(&pair[0], &pair[1])).collect()
 }
 
-fn labels(rules: &Rules, states: &[State]) -> Result<Vec<String>> {
-    states.windows(2).map(|pair| rules.label(&pair[0], &move_between(rules, &pair[0], &pair[1])?)).collect()
+/// The least cost of a move between two states of a path.
+fn cost_between(rules: &Rules, from: &State, to: &State) -> Result<Cost> {
+    let mut moves = Vec::new();
+    rules.moves(from, &mut moves, &mut ())?;
+    let least = moves.iter().filter(|step| step.to == *to).map(|step| step.cost).min();
+    Ok(least.expect("every space takes only the moves that the reference evaluator does"))
 }
 
 pub(super) fn cost_along(rules: &Rules, states: &[State]) -> Result<Cost> {
     states.windows(2).try_fold(0, |total: Cost, pair| {
-        let total = total.checked_add(move_between(rules, &pair[0], &pair[1])?.cost);
+        let total = total.checked_add(cost_between(rules, &pair[0], &pair[1])?);
         total.ok_or_else(|| overflow("the total cost of a path").at(&rules.find.span, "in this search"))
     })
 }

@@ -1,5 +1,6 @@
 //! One search, ready for any space: which algorithm its objective takes, and what that finds.
 
+use super::routes::Routes;
 use super::survey::{Census, Clause};
 use super::{conclusion, halt};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -28,8 +29,8 @@ pub(super) enum Finding {
     Nothing,
     /// With as much of the path to the last or best state as [`Job::trace`] asks for.
     Answer(Value, Vec<State>),
-    /// A count of paths, and their states if `routes` is read.
-    Paths(i64, Vec<Vec<State>>),
+    /// A count of paths, which are listed only if `routes` is read.
+    Paths(i64, Routes),
     /// The states of a survey whose clauses read none of them.
     Census(Census),
     /// The least cost of each place, or -1.
@@ -121,8 +122,7 @@ impl<'a> Job<'a> {
             way.map_or(Finding::Nothing, |(cost, states)| Finding::Answer(Value::Int(cost), unpacked(&states)))
         };
         let paths = |Counted { count, routes }: Counted<P::State>| {
-            let routes = routes.iter().map(|route| self.meter.budget.poll().map(|()| unpacked(route)));
-            let routes = routes.collect::<Result<_>>()?;
+            let routes = Routes::along(&routes, space, self.rules)?;
             Ok(count.map_or(Finding::Nothing, |count| Finding::Paths(count, routes)))
         };
         let wants_routes = find.findings.routes.is_some();

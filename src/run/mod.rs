@@ -13,6 +13,7 @@ mod outcome;
 mod planner;
 mod prepare;
 mod reference;
+mod routes;
 mod strategy;
 mod survey;
 mod walk;

@@ -27,6 +27,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree_count;
+mod tree_routes;
 pub mod walk;
 
 pub use crew::Crew;

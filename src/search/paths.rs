@@ -60,8 +60,11 @@ impl<S: State> Search<'_, S> {
     /// `modulo`, if given, is positive.
     pub fn count_paths(&self, modulo: Option<i64>, wants_routes: bool) -> Found<Counted<S>, S> {
         let plain = self.within == Within::Unbounded && !wants_routes;
-        if plain && let Some(paths) = self.count_tree()? {
-            return Count::of(paths, modulo).finish();
+        if self.within == Within::Unbounded
+            && let Some(paths) = self.count_tree()?
+        {
+            let routes = if wants_routes { self.list_tree()? } else { Vec::new() };
+            return Ok(Counted { routes, ..Count::of(paths, modulo).finish()? });
         }
         let mut graph = self.graph(Extent::Whole)?;
         if plain && let Some(order) = graph.ends_first() {

@@ -6,11 +6,20 @@ use super::agreement::Fault;
 use super::transcript::Transcript;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::{Frame, Rules, Scope, Solver, State};
+use crate::eval::{Attempt, Frame, Move, Observer, Rules, Scope, Solver, State};
 use crate::input::Reader;
 use crate::program::{Expr, Find, FindId, Output, Program};
 use crate::value::{Case, Value};
 use crate::vocabulary::Objective;
+
+/// That of each move taken.
+struct Labels(Vec<Result<String>>);
+
+impl Observer for Labels {
+    fn taken(&mut self, attempt: &Attempt, _: &Move) {
+        self.0.push(attempt.label());
+    }
+}
 
 struct NoSearch;
 
@@ -72,12 +81,12 @@ fn is_legal(outer: &Scope, find: &Find, path: &[String], answer: &Value) -> Resu
     for label in path {
         let mut arrivals = Vec::new();
         for (state, cost) in &reached {
-            let mut moves = Vec::new();
+            let (mut moves, mut labels) = (Vec::new(), Labels(Vec::new()));
             if !is_goal(state)? {
-                rules.moves(state, &mut moves, &mut ())?;
+                rules.moves(state, &mut moves, &mut labels)?;
             }
-            for taken in moves {
-                if rules.label(state, &taken)? == *label {
+            for (taken, own) in moves.into_iter().zip(labels.0) {
+                if own? == *label {
                     arrivals.push((taken.to, cost.saturating_add(taken.cost)));
                 }
             }

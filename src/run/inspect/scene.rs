@@ -95,7 +95,7 @@ impl Planner<'_> {
                 scene.route = (!is_cell_enough && !way.is_empty()).then(|| Route::along(way, rules)).transpose()?;
                 scene.survey(subject)?;
             }
-            (_, Finding::Paths(_, routes)) => scene.paths(subject, routes.first())?,
+            (_, Finding::Paths(_, routes)) => scene.paths(subject, routes.sample.as_ref())?,
             _ => scene.survey(subject)?,
         }
         Ok(scene)
