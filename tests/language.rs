@@ -46,6 +46,10 @@ const FAILURES: &[(&str, &[&str])] = &[
     ("grid blank(40, 40)\nstart (0, 0)\nmoves right, down\nfind paths to (39, 39)", &["overflow", "modulo"]),
     ("state x: 0..9 = 0\nmoves x + 1\nprint (find shortest to x < 0)", &["no-result", "else"]),
     ("let half(n) = 1 / n\nprint [half(n) for n in [1, 0]]", &["in the call `half(0)`"]),
+    (
+        "grid \"S.\"\nstart 'S'\nmoves right if [board][1][if here in [board][1] then here else (0, 0)] == '.'\nfind count",
+        &["the index 1 is out of range"],
+    ),
     ("print [0; 10 ** 12]", &["too-large"]),
 ];
 

@@ -83,10 +83,11 @@ impl Sym {
 }
 
 impl Lowering<'_> {
+    /// 0 for what is no scalar. A `Void` has no type, so an operand beside one may be taken for a scalar wrongly.
     pub(super) fn scalar(&mut self, sym: &Sym) -> Node {
         match sym {
             Sym::Scalar(node) => *node,
-            Sym::Known(value, varies) => self.ordinal(value, *varies),
+            Sym::Known(value, varies) if sym.is_scalar() => self.ordinal(value, *varies),
             _ => Node::ZERO,
         }
     }
