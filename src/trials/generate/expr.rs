@@ -87,6 +87,9 @@ impl Writer {
     }
 
     pub(super) fn expr(&mut self, kind: &Kind) -> String {
+        if self.breaks() {
+            return format!("[{}][1]", self.literal(kind));
+        }
         if self.depth == 0 || self.chance(30) {
             return self.chance(85).then(|| self.named(kind)).flatten().unwrap_or_else(|| self.literal(kind));
         }
@@ -176,7 +179,14 @@ impl Writer {
         let nests = self.depth > 0 || self.chance(30);
         let name =
             self.name_where(|name| if nests { name.kind.leads_to(wanted) } else { name.kind.has_type_of(wanted) })?;
-        Some(self.deeper(|writer| writer.part_of(name.text, &name.kind, wanted)))
+        let whole =
+            if name.needs == Sight::Constants && self.breaks() { format!("[{}][1]", name.text) } else { name.text };
+        Some(self.deeper(|writer| writer.part_of(whole, &name.kind, wanted)))
+    }
+
+    /// Whether to write a value that fails while it is being compiled, which leaves the compiler without its type.
+    fn breaks(&mut self) -> bool {
+        self.slip() && self.chance(3)
     }
 
     fn part_of(&mut self, whole: String, kind: &Kind, wanted: &Kind) -> String {

@@ -4,6 +4,7 @@ use super::Writer;
 use super::kind::{INT, Kind, Sight};
 use super::number::written;
 use super::state::Domain;
+use crate::vocabulary::Objective;
 
 /// With more possible states than this, a puzzle gets a counter that ends it after a few moves.
 const FEW_STATES: f64 = 200.0;
@@ -64,6 +65,19 @@ impl Writer {
         ));
         let search = self.seeing(Sight::Constants, Self::board_search);
         self.lines.push(search);
+    }
+
+    /// A maze with few enough paths to walk, most of whose cells lie in corridors.
+    pub(super) fn maze(&mut self) {
+        self.sizes();
+        self.board(|writer| writer.pick(&[[2, 7], [3, 4], [3, 5], [4, 4]]));
+        let [wall, start, end] = [1, 2, 3].map(|place| self.tile_at(place));
+        let clause = self.one_of(&["", "", " cost 1 + next.col % 3", " if board[next] != $tile or dir == right"]);
+        self.line(&format!(
+            "start {start}\ngoal {end}\nblocked {wall}\nmoves orthogonal{clause}\nfind longest as path"
+        ));
+        self.law(Objective::Paths);
+        self.law(Objective::Longest);
     }
 
     /// A search whose clauses read only tiles and the walker's neighbourhood, as the kernels need.

@@ -83,7 +83,8 @@ struct Traits {
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
     match writer.roll(100) {
-        0..20 => writer.walk(),
+        0..19 => writer.walk(),
+        19 => writer.maze(),
         20..22 => writer.landscape(),
         22..40 => writer.rules(true),
         40..59 => writer.rules(false),
