@@ -20,8 +20,9 @@ impl Writer {
     /// Adds a check on `paths` or `longest`, which have one strategy: a bound that rules nothing out makes them walk
     /// every path, where they would count a tree or work out each state once.
     pub(super) fn law(&mut self, objective: Objective) {
+        let result = if objective == Objective::Paths && self.chance(40) { "as routes else []" } else { "else -1" };
         let [plain, walked] =
-            ["", " within 2 ** 62 - 1 + 2 ** 62"].map(|bound| format!("(find {objective}{bound} else -1)"));
+            ["", " within 2 ** 62 - 1 + 2 ** 62"].map(|bound| format!("(find {objective}{bound} {result})"));
         self.lines.push(format!("print if {plain} == {walked} then \"\" else \"{BROKEN_LAW}\""));
     }
 
