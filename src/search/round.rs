@@ -106,13 +106,12 @@ impl<S: State> Round<S> {
         compact(&mut self.promising, &mut Vec::new(), |place, _| are_new[place]);
     }
 
-    fn adopt(&self, first: usize, even: Option<Cost>, children: &mut Level<S>) {
+    fn adopt(&self, first: usize, children: &mut Level<S>) {
         let (Moves { to, costs, origins, .. }, indexes) =
             (&self.moves, self.promising.iter().map(|&index| index as usize));
         children.costs.clear();
-        match even {
-            Some(cost) => children.costs.resize(indexes.len(), cost),
-            None => children.costs.extend(indexes.clone().map(|index| costs[index])),
+        if !costs.is_empty() {
+            children.costs.extend(indexes.clone().map(|index| costs[index]));
         }
         let (to, origins) = (&to[..], &origins[..to.len()]);
         children.states.clear();
@@ -130,16 +129,18 @@ impl<S: State> Descent<S> for Round<S> {
 
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let (space, depth) = (nodes.space, nodes.depth);
-        let (states, costs) = (&nodes.level.states[nodes.range.clone()], &nodes.level.costs[nodes.range.clone()]);
+        let states = &nodes.level.states[nodes.range.clone()];
+        let costs = nodes.level.costs.get(nodes.range.clone()).unwrap_or(&[]);
         if let Some(index) = first_goal(space, states, &mut self.values)? {
             return Ok(Step::Goal(nodes.range.start + index));
         }
-        if depth > MOST_DEPTH || depth.saturating_sub(MOST_FREE_MOVES) as Cost > costs[0] {
+        if depth > MOST_DEPTH || costs.first().is_some_and(|&cost| depth.saturating_sub(MOST_FREE_MOVES) as Cost > cost)
+        {
             return Ok(Step::GiveUp);
         }
         self.work += states.len();
         space.expand(states, &mut self.moves)?;
-        let even = (!space.has_costs()).then(|| costs[0] + 1);
+        let even = (!space.has_costs()).then_some(depth as Cost + 1);
         self.total_costs(states, costs)?;
         if self.within != Within::Unbounded {
             self.drop_late(space, even)?;
@@ -148,7 +149,7 @@ impl<S: State> Descent<S> for Round<S> {
         self.list_promising(even);
         self.drop_returns(&nodes);
         even.into_iter().for_each(|cost| self.drop_recent(cost));
-        self.adopt(nodes.range.start, even, children);
+        self.adopt(nodes.range.start, children);
         Ok(Step::Descend)
     }
 }

@@ -16,7 +16,7 @@ const SUBTREES: usize = 64;
 /// The most nodes that are taken at once. It is more than a batch, since the levels below thin out.
 const SHARE: usize = 2 * BATCH;
 
-/// Nodes of one depth. `costs` and `parents` are empty in a walk that has no use for them.
+/// Nodes of one depth. `costs` is empty where each is the depth, and `parents` in a walk that has no use for them.
 pub(super) struct Level<S> {
     pub states: Vec<S>,
     pub costs: Vec<Cost>,
@@ -182,11 +182,12 @@ impl<S: State> Branch<'_, S> {
             Step::Descend => Ok(()),
             Step::GiveUp => Err(Ending::GaveUp),
             Step::Goal(mut index) => {
-                let back = std::iter::once(level).chain(upwards).map(|level| {
-                    let step = (level.states[index].clone(), level.costs[index]);
-                    index = level.parents[index] as usize;
-                    step
-                });
+                let back =
+                    std::iter::once(level).chain(upwards).zip((0..=depth as Cost).rev()).map(|(level, depth)| {
+                        let step = (level.states[index].clone(), level.costs.get(index).copied().unwrap_or(depth));
+                        index = level.parents[index] as usize;
+                        step
+                    });
                 Err(Ending::Goal(Path::from_end(back)))
             }
         }
