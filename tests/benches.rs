@@ -13,12 +13,14 @@ const WALKS: [Sample; 3] = [
     ("bomber", "4 5 0 0\n..G#G\nG#..G\n..G#.\n#GG..\n", "2\n"),
 ];
 
+const HANOI: Sample = ("hanoi", "4\n", "9\n");
+
 const OTHERS: [Sample; 7] = [
     ("cow", "5 17\n9 2\n", "4\n7\n"),
     ("crucible", "11111\n99991\n19191\n", "14\n"),
     ("keys", "3 9\n#########\n#b.A.@.a#\n#########\n", "8\n"),
     ("slide", "2 2\n", "12\n6\n"),
-    ("hanoi", "4\n", "9\n"),
+    HANOI,
     ("queens", "6\n", "4\n"),
     ("fifteen", "1 5 2 3\n4 6 10 7\n8 9 0 11\n12 13 14 15\n", "4\n"),
 ];
@@ -38,6 +40,7 @@ fn each_wording_gives_the_answer_of_the_baseline() {
         }
     }
     call("puzzles", MAZE).stdout(MAZE.2);
+    call("reworded/wide", HANOI).stdout(HANOI.2);
 }
 
 #[cfg(feature = "jit")]
