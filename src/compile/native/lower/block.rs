@@ -147,6 +147,9 @@ impl<'a> Lowering<'a> {
             for index in 0..form.atoms() {
                 let (x, y) = (self.atom(our_view, index), self.atom(their_view, index));
                 let difference = self.graph.xor(x, y);
+                if ours == theirs && self.flip_both(*ours, [our_view, their_view], index, difference) {
+                    continue;
+                }
                 for part in [(*ours, our_view), (*theirs, their_view)] {
                     self.change_atom(part, index, |graph, old, shift| {
                         let difference = graph.shl(difference, shift);

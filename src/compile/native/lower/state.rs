@@ -146,6 +146,24 @@ impl Lowering<'_> {
         self.store.values[variable.0] = None;
     }
 
+    /// Flips the same bits in two atoms at a stroke, if the variable has one register. The bits must be none if the atoms
+    /// are one. The multiplier depends only on their places, and so is often a table.
+    pub(super) fn flip_both(&mut self, variable: VariableId, views: [&View; 2], index: usize, bits: Node) -> bool {
+        let registers = &self.layout.variables[variable.0].registers;
+        if registers.len() != 1 {
+            return false;
+        }
+        let [a, b] = views.map(|view| {
+            let (_, shift) = self.address(view, index);
+            self.graph.shl(Node::ONE, shift)
+        });
+        let both = self.graph.or(a, b);
+        let flipped = self.graph.mul(bits, both);
+        self.store.registers[registers.start] = self.graph.xor(self.store.registers[registers.start], flipped);
+        self.store.values[variable.0] = None;
+        true
+    }
+
     pub(super) fn write(&mut self, variable: VariableId, view: &View, codes: &[Node]) {
         let slot = &self.layout.variables[variable.0];
         if codes.len() == slot.atoms {
