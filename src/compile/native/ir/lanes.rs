@@ -7,6 +7,8 @@ use super::{Graph, Interval, Kind, Loop, Node, Op, Over, Stage, Step};
 const MOST_ITEMS: i64 = 62;
 /// How deep into a condition the search for look-ups goes.
 const MOST_DEPTH: usize = 6;
+/// A table over more bits than this would not stay in the cache.
+const REVERSED_AT_ONCE: i64 = 14;
 
 impl Graph {
     /// Turns a counting loop that carries nothing into one over the items for which its body may do something, if a
@@ -18,29 +20,22 @@ impl Graph {
         if !range.is_within(Interval::new(0, MOST_ITEMS)) || !looped.carried.is_empty() || has_loop {
             return Vec::new();
         }
-        let mut lanes = Lanes {
-            graph: self,
-            item: looped.item,
-            bytes: (range.high + 7) / 8,
-            has_look_up: false,
-            tests: Vec::new(),
-        };
+        let mut lanes = Lanes { graph: self, item: looped.item, most: range.high, look_ups: 0, tests: Vec::new() };
         let (all, mut mask, mut faults, mut kept) = (lanes.below(count), Node::ZERO, Vec::new(), Vec::new());
         for step in steps {
             let (Step::Fault(condition) | Step::Emit { condition, .. }) = step else { continue };
-            let (passing, unsettled) = lanes.of_condition(*condition);
+            let (passing, unsettled) = lanes.of_condition(*condition, all);
             if matches!(step, Step::Fault(_)) && unsettled == Node::TRUE {
-                let failing = lanes.graph.and(passing, all);
-                faults.push(Step::Fault(lanes.graph.differs(failing, Node::ZERO)));
+                faults.push(Step::Fault(lanes.graph.differs(passing, Node::ZERO)));
             } else {
                 mask = lanes.graph.or(mask, passing);
                 kept.push((step, unsettled));
             }
         }
-        if !lanes.has_look_up || self.as_constant(mask).is_some() {
+        if lanes.look_ups == 0 || self.as_constant(mask).is_some() {
             return Vec::new();
         }
-        looped.over = Over::Bits(self.and(mask, all));
+        looped.over = Over::Bits(mask);
         if let [(Step::Emit { words, cost, .. }, condition)] = kept[..] {
             looped.body = vec![Step::Emit { condition, words: words.clone(), cost: *cost }];
         }
@@ -51,9 +46,10 @@ impl Graph {
 struct Lanes<'g> {
     graph: &'g mut Graph,
     item: Node,
-    /// How many bytes of a mask hold items.
-    bytes: i64,
-    has_look_up: bool,
+    /// The most items that there may be.
+    most: i64,
+    /// How many look-ups in the state have been met.
+    look_ups: usize,
     /// The conjuncts of the condition in hand. Within one of them, the others may be taken to hold.
     tests: Vec<Node>,
 }
@@ -63,17 +59,24 @@ impl Lanes<'_> {
         self.graph.stage(node) < self.graph.stage(self.item)
     }
 
-    /// A mask with at least the items for which a condition holds, and what is left to test of each item in it.
-    fn of_condition(&mut self, condition: Node) -> (Node, Node) {
-        let (mut mask, mut unsettled, mut tests) = (self.graph.constant(-1), Node::TRUE, Vec::new());
+    /// Of `all`, at least the items for which a condition holds, and what is left to test of each of them.
+    fn of_condition(&mut self, condition: Node, all: Node) -> (Node, Node) {
+        let (mut allowed, mut barred, mut unsettled, mut tests) = (all, Node::ZERO, Node::TRUE, Vec::new());
         self.graph.conjuncts(condition, &mut tests);
         self.tests.clone_from(&tests);
         for test in tests {
+            let before = self.look_ups;
             let (passing, is_exact) = self.of(test, true, 0);
-            mask = self.graph.and(mask, passing);
+            // The other tests, such as those of bounds, stay together, and so are likely to become one table.
+            if self.look_ups > before {
+                let failing = self.graph.with(Kind::Xor, passing, -1);
+                barred = self.graph.or(barred, failing);
+            } else {
+                allowed = self.graph.and(allowed, passing);
+            }
             unsettled = if is_exact { unsettled } else { self.graph.and(unsettled, test) };
         }
-        (mask, unsettled)
+        (self.graph.without(allowed, barred), unsettled)
     }
 
     /// A mask with at least the items for which a flag is as `wanted`, and whether it has only those.
@@ -105,26 +108,38 @@ impl Lanes<'_> {
 
     fn looked_up(&mut self, word: Node, place: Node) -> Option<Node> {
         let (slope, start) = self.line(place, 0)?;
-        self.has_look_up |= self.graph.stage(word) > Stage::Batch;
+        self.look_ups += usize::from(self.graph.stage(word) > Stage::Batch);
         match slope {
-            1 => Some(self.graph.binary(Kind::RotateRight, word, start)),
-            -1 => {
-                let lowest = self.graph.with(Kind::Sub, start, 8 * self.bytes - 1);
-                let window = self.graph.binary(Kind::RotateRight, word, lowest);
-                Some(self.reversed(window))
-            }
+            1 => Some(self.window(word, start, self.most)),
+            -1 => Some(self.reversed(word, start)),
             _ => None,
         }
     }
 
-    /// The bits of a mask's bytes, from last to first.
-    fn reversed(&mut self, window: Node) -> Node {
-        let (graph, bytes) = (&mut *self.graph, self.bytes);
-        let table = graph.table((0..=u8::MAX).map(|byte| byte.reverse_bits().into()), false);
-        (0..bytes).fold(Node::ZERO, |reversed, place| {
-            let byte = graph.with(Kind::Shr, window, 8 * place);
-            let byte = graph.with(Kind::And, byte, 255);
-            let (turned, earlier) = (graph.load(table, byte), graph.with(Kind::Shl, reversed, 8));
+    /// A word whose lowest `len` bits are those of `word` from `start` up, places being taken modulo 64. A shift is quicker
+    /// than a rotation, and does as well where no place comes round to a bit that may be set.
+    fn window(&mut self, word: Node, start: Node, len: i64) -> Node {
+        let (starts, bits) = (self.graph.interval(start), self.graph.interval(word));
+        let below = -starts.low.min(0);
+        let has_room = below == 0 || below < 32 && bits.is_within(Interval::new(0, u32::MAX.into()));
+        if !has_room || starts.high + below + len > 64 {
+            return self.graph.binary(Kind::RotateRight, word, start);
+        }
+        let (word, start) = (self.graph.with(Kind::Shl, word, below), self.graph.with(Kind::Add, start, below));
+        self.graph.binary(Kind::Shr, word, start)
+    }
+
+    /// The bits of a word from `start` down, turned round by table: at one go if they are few, or else a byte at a time.
+    fn reversed(&mut self, word: Node, start: Node) -> Node {
+        let bits = if self.most <= REVERSED_AT_ONCE { self.most.max(1) } else { 8 };
+        let pieces = (self.most + bits - 1) / bits;
+        let lowest = self.graph.with(Kind::Sub, start, bits * pieces - 1);
+        let (window, graph) = (self.window(word, lowest, bits * pieces), &mut *self.graph);
+        let table = graph.table((0..1u32 << bits).map(|piece| (piece.reverse_bits() >> (32 - bits)).into()), false);
+        (0..pieces).fold(Node::ZERO, |reversed, place| {
+            let piece = graph.with(Kind::Shr, window, bits * place);
+            let piece = graph.with(Kind::And, piece, (1 << bits) - 1);
+            let (turned, earlier) = (graph.load(table, piece), graph.with(Kind::Shl, reversed, bits));
             graph.or(earlier, turned)
         })
     }

@@ -157,19 +157,10 @@ impl Graph {
                 self.field(field, if result.low >= 0 { result.high } else { -1 })
             }
             Kind::And if self.negated(a) == Some(b) || self.negated(b) == Some(a) => Node::FALSE,
-            Kind::And => {
-                let (kept, bits) = [(a, b), (b, a)].into_iter().find_map(|(a, b)| Some((a, self.inverted(b)?)))?;
-                self.without(kept, bits)
-            }
             Kind::Less if a == Node::ZERO && self.interval(b).low >= 0 => self.differs(b, a),
             Kind::Div if self.interval(b).low > 0 => self.binary(Kind::Sar, a, self.single_bit(b)?),
             _ => return None,
         })
-    }
-
-    /// The node of which this one has each bit flipped.
-    fn inverted(&self, node: Node) -> Option<Node> {
-        self.operands_of(Kind::Xor, node).filter(|&(_, ones)| self.as_constant(ones) == Some(-1)).map(|(bits, _)| bits)
     }
 
     /// The `n` of a node that is `1 << n`.
