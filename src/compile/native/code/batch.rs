@@ -12,9 +12,10 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use foldhash::HashSet;
 
+use super::cursor::Cursor;
 use super::function::{Call, Status};
 use super::rows::Rows;
-use super::values::{Values, Words};
+use super::values::Values;
 use super::{count_emits, has_loop};
 use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
 
@@ -27,10 +28,10 @@ struct Batch<'v, 'a> {
     values: &'v mut Values<'a>,
     rows: Rows,
     emits: usize,
-    /// The index of the current state.
-    place: Value,
+    /// The index of the current state, if origins are wanted.
+    origin: Value,
     fuel: Variable,
-    /// With more rows made than this, there may be no room for those of one more state or round.
+    /// With more filled than this, there may be no room for those of one more state or round.
     last_row: Value,
     fault: Block,
     out_of_room: Block,
@@ -39,40 +40,44 @@ struct Batch<'v, 'a> {
     assumed: Vec<Node>,
 }
 
-pub fn build(values: &mut Values, steps: &[Step], wants_origins: bool) {
-    let fields = [offset_of!(Call, done), offset_of!(Call, made), offset_of!(Call, fuel)];
-    let [index, settled, fuel] = fields.map(|field| values.variable_from(field));
-    let [states, count, room] =
-        [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, room)].map(|at| values.given(at));
+pub fn build(values: &mut Values, steps: &[Step], width: usize, wants_origins: bool) {
+    let [count, room] = [offset_of!(Call, count), offset_of!(Call, room)].map(|field| values.given(field));
+    let (cursor, rows) = (Cursor::new(values, count, wants_origins), Rows::new(values, width, wants_origins));
+    let (settled, fuel) = (values.builder.declare_var(I64), values.variable_from(offset_of!(Call, fuel)));
     let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| values.builder.create_block());
-    let (rows, emits, loops) = (Rows::new(values, wants_origins), count_emits(steps), has_loop(steps));
+    let (emits, loops) = (count_emits(steps), has_loop(steps));
     let last_row = values.builder.ins().iadd_imm_s(room, -(emits as i64));
+    let last_row = rows.as_filled(values, last_row);
     values.hoist(Step::reads(steps), Stage::State);
-    let go_round = |values: &mut Values| {
-        let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(rows.made));
+    let settle = |values: &mut Values| {
+        let so_far = values.builder.use_var(rows.filled);
         values.builder.def_var(settled, so_far);
-        let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, count);
-        values.builder.ins().brif(is_left, head, [], done, []);
     };
-    go_round(values);
+    settle(values);
+    cursor.branch(values, head, done);
 
     values.builder.switch_to_block(head);
-    let (place, so_far) = (values.builder.use_var(index), values.builder.use_var(rows.made));
-    values.builder.def_var(settled, so_far);
-    values.words = Words::At(values.address(states, place, 8 * values.routine.used.len()));
-    let assumed = Vec::new();
-    let mut batch = Batch { values, rows, emits, place, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
+    settle(values);
+    let (origin, assumed) = (cursor.enter(values), Vec::new());
+    let mut batch = Batch { values, rows, emits, origin, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
     if loops {
         batch.check_room();
     }
     batch.steps(steps);
-    values.step_up(index);
-    go_round(values);
+    cursor.advance(values);
+    settle(values);
+    cursor.branch(values, head, done);
 
-    let reported = [(fields[0], index), (fields[1], settled), (fields[2], fuel)];
+    let report = |values: &mut Values| {
+        cursor.report(values);
+        rows.report(values, settled);
+        if loops {
+            values.report_variable(offset_of!(Call, fuel), fuel);
+        }
+    };
     let exits =
         [(done, Status::Done), (fault, Status::Fault), (out_of_room, Status::OutOfRoom), (out_of_fuel, Status::Paused)];
-    exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported[..2 + usize::from(loops)]));
+    exits.into_iter().for_each(|(block, status)| values.exit(block, status, report));
 }
 
 impl Batch<'_, '_> {
@@ -83,7 +88,7 @@ impl Batch<'_, '_> {
                 Step::Fault(_) => self.values.go_on_unless_faulty(std::slice::from_ref(step), self.fault),
                 Step::Emit { condition, words, cost } => {
                     let condition = if self.assumed.contains(condition) { Node::TRUE } else { *condition };
-                    self.rows.emit(self.values, self.place, condition, words, *cost);
+                    self.rows.emit(self.values, self.origin, condition, words, *cost);
                 }
                 Step::When(condition, steps) => self.when(*condition, steps, &shared),
                 Step::Loop(looped) => self.repeat(looped),
@@ -180,8 +185,8 @@ impl Batch<'_, '_> {
 
     /// Until the next check, no `Emit` runs more than once.
     fn check_room(&mut self) {
-        let made = self.values.builder.use_var(self.rows.made);
-        let is_full = self.values.builder.ins().icmp(IntCC::SignedGreaterThan, made, self.last_row);
+        let filled = self.values.builder.use_var(self.rows.filled);
+        let is_full = self.values.builder.ins().icmp(IntCC::SignedGreaterThan, filled, self.last_row);
         self.values.go_on_if(is_full, false, self.out_of_room);
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod call;
+mod cursor;
 mod function;
 mod pattern;
 mod picks;
@@ -53,11 +54,12 @@ impl Code {
     }
 
     fn batch(&self, index: usize, wants_origins: bool) -> Option<&Function> {
-        let (routine, steps) = (&self.routine, &self.routine.entries[index].1);
+        let (routine, (entry, steps)) = (&self.routine, &self.routine.entries[index]);
+        let width = if *entry == Entry::Moves { routine.used.len() } else { 1 };
         let compile = || {
             Function::new(routine, |values| match Picks::of(steps) {
-                Some(picks) => picks.build(values, steps, wants_origins),
-                None => batch::build(values, steps, wants_origins),
+                Some(picks) => picks.build(values, steps, width, wants_origins),
+                None => batch::build(values, steps, width, wants_origins),
             })
         };
         self.batches[index][usize::from(wants_origins)].get_or_init(compile).as_ref()

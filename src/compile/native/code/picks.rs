@@ -10,6 +10,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind};
 
+use super::cursor::Cursor;
 use super::function::{Call, Status};
 use super::rows::Rows;
 use super::values::{MEMORY, Values, Words};
@@ -39,61 +40,54 @@ impl<'a> Picks<'a> {
         fits.then_some(Self { faults, mask: *mask, item: *item, emit })
     }
 
-    pub fn build(&self, values: &mut Values, steps: &[Step], wants_origins: bool) {
+    pub fn build(&self, values: &mut Values, steps: &[Step], width: usize, wants_origins: bool) {
         let size = StackSlotData::new(StackSlotKind::ExplicitSlot, (LISTED * (STATES + 2)) as u32, 3);
         let slot = values.builder.create_sized_stack_slot(size);
-        let (list, states) = (values.builder.ins().stack_addr(I64, slot, 0), values.given(offset_of!(Call, states)));
-        let (index, count) = (values.variable_from(offset_of!(Call, done)), values.given(offset_of!(Call, count)));
-        let first = values.builder.use_var(index);
+        let list = values.builder.ins().stack_addr(I64, slot, 0);
+        let [first, count] = [offset_of!(Call, done), offset_of!(Call, count)].map(|field| values.given(field));
         let most = values.builder.ins().iadd_imm_s(first, STATES);
         let end = values.builder.ins().umin(count, most);
-        let [cursor, mask] = [(); 2].map(|()| values.builder.declare_var(I64));
-        values.builder.def_var(cursor, list);
+        let cursor = Cursor::new(values, end, wants_origins);
+        let [entry, mask] = [(); 2].map(|()| values.builder.declare_var(I64));
+        values.builder.def_var(entry, list);
         let [listing, listed, picking, picked] = [(); 4].map(|()| values.builder.create_block());
         values.hoist(Step::reads(steps), Stage::State);
-        let go_round = |values: &mut Values| {
-            let place = values.builder.use_var(index);
-            let is_left = values.builder.ins().icmp(IntCC::UnsignedLessThan, place, end);
-            values.builder.ins().brif(is_left, listing, [], listed, []);
-        };
-        go_round(values);
+        cursor.branch(values, listing, listed);
 
         values.builder.switch_to_block(listing);
-        let (place, at, mark) = (values.builder.use_var(index), values.builder.use_var(cursor), values.mark());
-        let state_size = 8 * values.routine.used.len();
-        let address = values.address(states, place, state_size);
-        values.words = Words::At(address);
+        let (state, at, mark) = (cursor.enter(values), values.builder.use_var(entry), values.mark());
         values.go_on_unless_faulty(self.faults, listed);
         let bits = values.int(self.mask);
         values.builder.ins().store(MEMORY, bits, at, 0);
-        values.builder.ins().store(MEMORY, if wants_origins { place } else { address }, at, 8);
+        values.builder.ins().store(MEMORY, state, at, 8);
         let further = values.builder.ins().iadd_imm_s(at, LISTED);
         let at = values.builder.ins().select(bits, further, at);
-        values.builder.def_var(cursor, at);
-        values.step_up(index);
-        go_round(values);
+        values.builder.def_var(entry, at);
+        cursor.advance(values);
+        cursor.branch(values, listing, listed);
         values.forget(mark);
 
         // An empty mask ends the list.
         values.builder.switch_to_block(listed);
-        let (at, nothing, stop) = (values.builder.use_var(cursor), values.number(0), values.builder.use_var(index));
+        let (at, nothing, stop) = (values.builder.use_var(entry), values.number(0), cursor.report(values));
         values.builder.ins().store(MEMORY, nothing, at, 0);
-        values.report(offset_of!(Call, done), stop);
         let [is_early, is_last] = [(IntCC::NotEqual, end), (IntCC::Equal, count)]
             .map(|(test, end)| values.builder.ins().icmp(test, stop, end));
         let [done, paused, fault] =
             [Status::Done, Status::Paused, Status::Fault].map(|status| values.number(status as i64));
         let status = values.builder.ins().select(is_last, done, paused);
         let status = values.builder.ins().select(is_early, fault, status);
-        let (rows, bits) = (Rows::new(values, wants_origins), values.builder.ins().load(I64, MEMORY, list, 0));
-        values.builder.def_var(cursor, list);
+        let (rows, states) = (Rows::new(values, width, wants_origins), values.given(offset_of!(Call, states)));
+        let bits = values.builder.ins().load(I64, MEMORY, list, 0);
+        values.builder.def_var(entry, list);
         values.builder.def_var(mask, bits);
         values.builder.ins().brif(bits, picking, [], picked, []);
 
         values.builder.switch_to_block(picking);
-        let (at, bits) = (values.builder.use_var(cursor), values.builder.use_var(mask));
+        let (at, bits) = (values.builder.use_var(entry), values.builder.use_var(mask));
         let (origin, item) = (values.builder.ins().load(I64, MEMORY, at, 8), values.builder.ins().ctz(bits));
-        values.words = Words::At(if wants_origins { values.address(states, origin, state_size) } else { origin });
+        values.words =
+            Words::At(if wants_origins { values.address(states, origin, values.state_size()) } else { origin });
         values.define(self.item, item);
         if let Step::Emit { condition, words, cost } = self.emit {
             rows.emit(values, origin, *condition, words, *cost);
@@ -104,13 +98,12 @@ impl<'a> Picks<'a> {
         let is_spent = values.builder.ins().icmp_imm_s(IntCC::Equal, rest, 0);
         let [at, bits] =
             [(further, at), (following, rest)].map(|(new, old)| values.builder.ins().select(is_spent, new, old));
-        values.builder.def_var(cursor, at);
+        values.builder.def_var(entry, at);
         values.builder.def_var(mask, bits);
         values.builder.ins().brif(bits, picking, [], picked, []);
 
         values.builder.switch_to_block(picked);
-        let made = values.builder.use_var(rows.made);
-        values.report(offset_of!(Call, made), made);
+        rows.report(values, rows.filled);
         values.builder.ins().return_(&[status]);
     }
 }

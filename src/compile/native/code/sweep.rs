@@ -74,14 +74,14 @@ pub fn build(values: &mut Values, mut plan: Plan) {
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, first, end);
     values.go_on_if(is_left, true, exhausted);
     values.builder.def_var(layer_end, end);
-    values.step_up(depth);
+    values.step_up(depth, 1);
     values.builder.ins().jump(next_state, []);
 
     values.builder.switch_to_block(next_state);
     let place = values.builder.use_var(head);
     let address = values.address(queue, place, 4);
     values.words = Words::One(values.builder.ins().uload32(MEMORY, address, 0));
-    values.step_up(head);
+    values.step_up(head, 1);
     // All of a state's faults come before its moves, since a state that fails has none.
     values.go_on_unless_faulty(moves, fault);
     sweep.try_moves(&mut plan.moves);
@@ -90,9 +90,12 @@ pub fn build(values: &mut Values, mut plan: Plan) {
     let is_left = values.builder.ins().icmp(IntCC::NotEqual, place, end);
     values.builder.ins().brif(is_left, next_state, [], next_layer, []);
 
-    let reported = [(offset_of!(Call, made), tail), (offset_of!(Call, done), depth)];
+    let report = |values: &mut Values| {
+        values.report_variable(offset_of!(Call, made), tail);
+        values.report_variable(offset_of!(Call, done), depth);
+    };
     let exits = [(exhausted, Status::Done), (fault, Status::Fault), (found, Status::Goal)];
-    exits.into_iter().for_each(|(block, status)| values.exit(block, status, &reported));
+    exits.into_iter().for_each(|(block, status)| values.exit(block, status, report));
 }
 
 impl Sweep<'_, '_> {
@@ -133,7 +136,7 @@ impl Sweep<'_, '_> {
         let place = values.builder.use_var(self.tail);
         let address = values.address(self.queue, place, 4);
         values.builder.ins().istore32(MEMORY, state, address, 0);
-        values.step_up(self.tail);
+        values.step_up(self.tail, 1);
         let (goal, fault, found) = (self.goal, self.fault, self.found);
         values.at_state(state, |values| {
             for step in goal {

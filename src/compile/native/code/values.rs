@@ -65,9 +65,9 @@ impl<'a> Values<'a> {
         variable
     }
 
-    pub fn step_up(&mut self, variable: Variable) {
+    pub fn step_up(&mut self, variable: Variable, by: usize) {
         let before = self.builder.use_var(variable);
-        let after = self.builder.ins().iadd_imm_s(before, 1);
+        let after = self.builder.ins().iadd_imm_s(before, by as i64);
         self.builder.def_var(variable, after);
     }
 
@@ -75,8 +75,18 @@ impl<'a> Values<'a> {
         self.builder.ins().store(MEMORY, value, self.call, offset as i32);
     }
 
+    pub fn report_variable(&mut self, offset: usize, variable: Variable) {
+        let value = self.builder.use_var(variable);
+        self.report(offset, value);
+    }
+
     pub fn number(&mut self, number: i64) -> Value {
         self.builder.ins().iconst(I64, number)
+    }
+
+    /// In bytes.
+    pub fn state_size(&self) -> usize {
+        8 * self.routine.used.len()
     }
 
     /// The address of an item of an array.
@@ -103,14 +113,11 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// Fills a block that reports some variables and returns.
-    pub fn exit(&mut self, block: Block, status: Status, reported: &[(usize, Variable)]) {
+    /// Fills a block that reports how far the function got, and returns.
+    pub fn exit(&mut self, block: Block, status: Status, report: impl Fn(&mut Self)) {
         self.builder.switch_to_block(block);
         self.builder.set_cold_block(block);
-        for &(offset, variable) in reported {
-            let value = self.builder.use_var(variable);
-            self.report(offset, value);
-        }
+        report(self);
         let status = self.number(status as i64);
         self.builder.ins().return_(&[status]);
     }
