@@ -21,6 +21,7 @@ mod round;
 mod seen;
 mod shortest;
 mod shortest_paths;
+mod shortlist;
 mod space;
 mod subtrees;
 mod sweep;

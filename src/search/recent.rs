@@ -2,6 +2,7 @@
 //! state, and are walked close together, so even a table that fits a near cache cuts most repeated subtrees.
 
 use super::mixer::rough_hash;
+use super::subtrees::Level;
 use super::{Cost, State};
 
 /// The table grows as the walk does, from this size.
@@ -12,40 +13,50 @@ pub(super) struct Recent<S> {
     slots: Vec<(S, Cost)>,
     most_bytes: usize,
     met: usize,
-    are_new: Vec<bool>,
 }
 
 impl<S: State> Recent<S> {
     pub fn new(most_bytes: usize) -> Self {
-        Self { slots: Vec::new(), most_bytes, met: 0, are_new: Vec::new() }
+        Self { slots: Vec::new(), most_bytes, met: 0 }
     }
 
-    /// Notes the states at some indexes, and tells of each whether it is not known to have been met at this cost or less.
-    ///
-    /// The caller sifts them afterwards. If that were done here, each look-up would wait for the one before.
-    pub fn meet(&mut self, states: &[S], indexes: &[u32], cost: Cost) -> &[bool] {
-        self.met += indexes.len();
-        if self.met > self.slots.len() && !indexes.is_empty() {
-            self.grow(&states[0]);
+    /// Notes the states of a level that has one cost, and drops those known to have been met at that cost or less.
+    pub fn sift(&mut self, level: &mut Level<S>, cost: Cost) {
+        let Some(any) = level.states.first() else { return };
+        self.met += level.states.len();
+        if 4 * self.met > self.slots.len() {
+            self.grow(any);
         }
-        let slots = &mut self.slots[..];
-        self.are_new.clear();
-        self.are_new.extend(indexes.iter().map(move |&index| {
-            let state = &states[index as usize];
-            let (known, least) = &mut slots[(rough_hash(state) >> 32) as usize & (slots.len() - 1)];
-            let before = std::hint::select_unpredictable(known == state, *least, Cost::MAX);
-            (*known, *least) = (state.clone(), before.min(cost));
-            cost < before
-        }));
-        &self.are_new
+        let (states, last) = (&mut level.states[..], self.slots.len() - 1);
+        let (slots, parents, mut kept) = (&mut self.slots[..=last], &mut level.parents[..states.len()], 0);
+        for index in 0..states.len() {
+            let state = states[index].clone();
+            let slot = &mut slots[place_of(&state) & last];
+            if slot.0 != state || cost < slot.1 {
+                *slot = (state.clone(), cost);
+                (states[kept], parents[kept]) = (state, parents[index]);
+                kept += 1;
+            }
+        }
+        level.truncate(kept);
     }
 
-    /// To grow is to forget.
     fn grow(&mut self, any: &S) {
         let [least, most] =
             [LEAST_BYTES, self.most_bytes].map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
         if self.slots.len() < most {
-            self.slots = vec![(any.clone(), Cost::MAX); (4 * self.slots.len()).clamp(least, most)];
+            let len = (4 * self.slots.len()).clamp(least, most);
+            for (state, cost) in std::mem::replace(&mut self.slots, vec![(any.clone(), Cost::MAX); len]) {
+                if cost < Cost::MAX {
+                    let place = place_of(&state) & (len - 1);
+                    self.slots[place] = (state, cost);
+                }
+            }
         }
     }
+}
+
+#[inline(always)]
+fn place_of(state: &impl State) -> usize {
+    (rough_hash(state) >> 32) as usize
 }

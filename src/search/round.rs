@@ -1,7 +1,7 @@
 //! One round of IDA* in one subtree: which children are worth going on to under a bound on cost plus estimate.
 
 use super::recent::Recent;
-use super::seen::compact;
+use super::shortlist::Shortlist;
 use super::space::{add_cost, first_goal};
 use super::subtrees::{Descent, Level, Nodes, Part, Step};
 use super::{Cost, Found, Moves, Reading, Space, State, Within, retain_flagged};
@@ -12,27 +12,28 @@ const MOST_DEPTH: usize = 2000;
 /// So is one that has this many more moves than it costs.
 const MOST_FREE_MOVES: usize = 64;
 /// How much is remembered of the states met, in bytes: a wide level of the top, and what fits a near cache of a subtree.
-const TOP_MEMORY: usize = 1 << 20;
+const TOP_MEMORY: usize = 1 << 21;
 const SUBTREE_MEMORY: usize = 1 << 17;
 
 pub(super) struct Round<S> {
     bound: Cost,
     within: Within,
+    part: Part,
     /// The least cost plus estimate that was over the bound.
     pub beyond: Option<Cost>,
     pub work: usize,
     moves: Moves<S>,
     values: Vec<i64>,
-    /// The indexes of the moves that keep to the bound.
-    promising: Vec<u32>,
+    /// The moves that keep to the bound.
+    promising: Shortlist,
     recent: Recent<S>,
 }
 
 impl<S: State> Round<S> {
     pub fn new(bound: Cost, within: Within, part: Part) -> Self {
         let recent = Recent::new(if part == Part::Top { TOP_MEMORY } else { SUBTREE_MEMORY });
-        let (moves, values, promising) = (Moves::new(true), Vec::new(), Vec::new());
-        Self { bound, within, beyond: None, work: 0, moves, values, promising, recent }
+        let (moves, values, promising) = (Moves::new(true), Vec::new(), Shortlist::default());
+        Self { bound, within, part, beyond: None, work: 0, moves, values, promising, recent }
     }
 
     /// Makes each move's cost the total from the start.
@@ -56,76 +57,61 @@ impl<S: State> Round<S> {
         Ok(())
     }
 
-    /// Lists the moves that keep to the bound, given their estimates, without a branch on the test.
+    /// Lists the moves that keep to the bound, given their estimates.
     fn list_promising(&mut self, even: Option<Cost>) {
         if even.is_none() {
             for (value, &cost) in self.values.iter_mut().zip(&self.moves.costs) {
                 *value = cost.saturating_add((*value).max(0));
             }
         }
+        let (values, even, bound) = (&self.values[..], even.unwrap_or(0), self.bound);
+        let totals = values.iter().map(|&value| even.saturating_add(value.max(0)));
         // A total beyond any cost must pass the last bound, so that the search can end.
-        let (values, even) = (&self.values[..], even.unwrap_or(0));
-        let most = if self.bound == Cost::MAX { Cost::MAX } else { self.bound - even };
-        if most < 0 {
-            self.note_beyond(values.iter().map(|&value| even.saturating_add(value.max(0))).min());
-            return self.promising.clear();
+        let most = |total: Cost| if total == Cost::MAX { total } else { total - even };
+        let may_lower_beyond = if bound < even {
+            self.promising.clear();
+            true
+        } else {
+            let under_beyond = most(self.beyond.map_or(Cost::MAX, |beyond| beyond - 1));
+            self.promising.list(values, most(bound), under_beyond)
+        };
+        if may_lower_beyond {
+            self.beyond = totals.filter(|&total| total > bound).chain(self.beyond).min();
         }
-        // The excess of a value that is not over wraps round, and so is not the least.
-        let least_excess = widest(
-            #[inline(always)]
-            || values.iter().fold(u64::MAX, |least, &value| least.min(value.wrapping_sub(most).wrapping_sub(1) as u64)),
-        );
-        self.promising.resize(values.len(), 0);
-        let (promising, mut kept) = (&mut self.promising[..], 0);
-        for (index, &value) in values.iter().enumerate() {
-            promising[kept] = index as u32;
-            kept += usize::from(value <= most);
-        }
-        self.promising.truncate(kept);
-        self.note_beyond((kept < values.len()).then(|| (self.bound + 1).saturating_add_unsigned(least_excess)));
     }
 
-    fn note_beyond(&mut self, total: Option<Cost>) {
-        self.beyond = self.beyond.into_iter().chain(total).min();
-    }
-
-    /// Drops the promising moves that go straight back.
-    fn drop_returns(&mut self, nodes: &Nodes<S>) {
-        let (earlier, parents) =
-            (&nodes.above.unwrap_or(nodes.level).states[..], &nodes.level.parents[nodes.range.clone()]);
-        let (to, origins) = (&self.moves.to[..], &self.moves.origins[..self.moves.to.len()]);
-        compact(&mut self.promising, &mut Vec::new(), |_, index| {
-            earlier[parents[origins[index as usize] as usize] as usize] != to[index as usize]
-        });
-    }
-
-    /// Drops those that lead to a state met lately. Which these are depends on how states are packed, and only with
-    /// unit costs can that not change the path found.
-    fn drop_recent(&mut self, cost: Cost) {
-        let are_new = self.recent.meet(&self.moves.to, &self.promising, cost);
-        compact(&mut self.promising, &mut Vec::new(), |place, _| are_new[place]);
-    }
-
-    fn adopt(&self, first: usize, children: &mut Level<S>) {
-        let (Moves { to, costs, origins, .. }, indexes) =
-            (&self.moves, self.promising.iter().map(|&index| index as usize));
-        children.costs.clear();
-        if !costs.is_empty() {
-            children.costs.extend(indexes.clone().map(|index| costs[index]));
-        }
-        let (to, origins) = (&to[..], &origins[..to.len()]);
-        children.states.clear();
-        children.parents.resize(indexes.len(), 0);
-        children.states.extend(indexes.zip(&mut children.parents).map(move |(index, parent)| {
-            *parent = first as u32 + origins[index];
-            to[index].clone()
-        }));
+    /// Makes children of the promising moves that do not go straight back, without a branch on that test.
+    #[inline(always)]
+    fn adopt(&self, nodes: &Nodes<S>, children: &mut Level<S>) {
+        let (Moves { to, costs, origins, .. }, count) = (&self.moves, self.promising.len());
+        let Some(any) = to.first() else { return children.truncate(0) };
+        children.states.resize(count, any.clone());
+        children.parents.resize(count, 0);
+        children.costs.resize(count.min(costs.len()), 0);
+        let (earlier, first) = (&nodes.above.unwrap_or(nodes.level).states[..], nodes.range.start);
+        let (to, origins, grandparents) = (&to[..], &origins[..to.len()], &nodes.level.parents[first..]);
+        let (states, parents) = (&mut children.states[..count], &mut children.parents[..count]);
+        let mut adopt = move |kept: usize, index: usize| {
+            let (state, origin) = (to[index].clone(), origins[index]);
+            let goes_on = earlier[grandparents[origin as usize] as usize] != state;
+            (states[kept], parents[kept]) = (state, first as u32 + origin);
+            kept + usize::from(goes_on)
+        };
+        let kept = if costs.is_empty() {
+            self.promising.fold(0, adopt)
+        } else {
+            self.promising.fold(0, |kept, index| {
+                children.costs[kept] = costs[index];
+                adopt(kept, index)
+            })
+        };
+        children.truncate(kept);
     }
 }
 
 impl<S: State> Descent<S> for Round<S> {
     /// Paths that part above the cut and meet below it are walked twice, so it is low. The tests have small trees.
-    const TOP: usize = if cfg!(test) { 1024 } else { 1 << 16 };
+    const TOP: usize = if cfg!(test) { 1024 } else { 1 << 18 };
 
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let (space, depth) = (nodes.space, nodes.depth);
@@ -147,9 +133,15 @@ impl<S: State> Descent<S> for Round<S> {
         }
         space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
         self.list_promising(even);
-        self.drop_returns(&nodes);
-        even.into_iter().for_each(|cost| self.drop_recent(cost));
-        self.adopt(nodes.range.start, children);
+        widest(
+            #[inline(always)]
+            || self.adopt(&nodes, children),
+        );
+        // Which states are dropped depends on how they are packed, and only with unit costs can that not change the path
+        // found. Twins have twin children, so to look at every other depth finds nearly as many for half the work.
+        if let Some(cost) = even.filter(|cost| cost % 2 == 0 || self.part == Part::Top) {
+            self.recent.sift(children, cost);
+        }
         Ok(Step::Descend)
     }
 }

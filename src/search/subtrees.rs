@@ -31,6 +31,12 @@ impl<S> Default for Level<S> {
 }
 
 impl<S> Level<S> {
+    pub fn truncate(&mut self, len: usize) {
+        self.states.truncate(len);
+        self.costs.truncate(len);
+        self.parents.truncate(len);
+    }
+
     fn append(&mut self, other: &mut Self) {
         self.states.append(&mut other.states);
         self.costs.append(&mut other.costs);

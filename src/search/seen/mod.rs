@@ -52,7 +52,7 @@ pub fn retain_flagged<T>(items: &mut Vec<T>, flags: &[bool]) {
 
 /// Keeps the states that pass, without a branch on the test: whether a state is new cannot be predicted.
 #[inline(always)]
-pub(super) fn compact<S: Copy>(states: &mut Vec<S>, tags: &mut Vec<u32>, mut passes: impl FnMut(usize, S) -> bool) {
+fn compact<S: Copy>(states: &mut Vec<S>, tags: &mut Vec<u32>, mut passes: impl FnMut(usize, S) -> bool) {
     let mut kept = 0;
     let slots = states.as_mut_slice();
     if tags.is_empty() {

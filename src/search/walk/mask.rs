@@ -8,6 +8,7 @@ use super::Lookup;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::machine::widest;
+use crate::search::shortlist::ones;
 use crate::value::{Cell, Shape};
 
 /// The side of a block, in cells.
@@ -183,13 +184,6 @@ impl Mask {
     pub(super) fn band(&self, layer: usize, row: usize) -> &[u64] {
         &self.blocks[self.layout.band(layer, row)]
     }
-}
-
-/// The places of the set bits, from the lowest.
-#[inline(always)]
-pub fn ones(bits: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-    rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }
 
 /// Polls the budget as a pass goes over the board.

@@ -3,11 +3,12 @@
 //! Runs are numbered in reading order, and a run's parent never comes before it. So the runs that no step can reach any
 //! more are never looked at again, and merely counting the regions needs only a few rows of memory.
 
-use super::mask::{Mask, Pace, SIDE, TOP_ROW, ones};
+use super::mask::{Mask, Pace, SIDE, TOP_ROW};
 use super::shrink::Shrinker;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::machine::widest;
+use crate::search::shortlist::ones;
 use crate::value::Cell;
 
 const WORD: usize = u64::BITS as usize;
