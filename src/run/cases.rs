@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -18,8 +19,8 @@ use crate::value::{Case, Value};
 /// Cases are read ahead for the threads until there are this many, or until they weigh this much.
 const READ_AHEAD: usize = 2048;
 const READ_AHEAD_WEIGHT: usize = 1 << 18;
-/// How long a result may be held back while a later one is awaited.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// How often the threads' results are collected. To be woken for each would cost as much as a small case does.
+const NAP: Duration = Duration::from_millis(4);
 
 /// Breaks if the caller has heard enough.
 pub(super) type Flow = Result<ControlFlow<()>>;
@@ -87,9 +88,10 @@ fn solve_together(
 ) -> Result<ControlFlow<(), usize>> {
     let budget = planners[0].setting.budget;
     let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    let collector = thread::current();
     let ending = pool.in_place_scope(|scope| {
         for planner in planners {
-            let (next, sender) = (&next, sender.clone());
+            let (next, sender, collector) = (&next, sender.clone(), &collector);
             scope.spawn(move |_| {
                 let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                 for index in taken.take_while(|&index| index < cases.len()) {
@@ -100,6 +102,7 @@ fn solve_together(
                     });
                     let _ = sender.send((index, (events, flow)));
                 }
+                collector.unpark();
             });
         }
         drop(sender);
@@ -125,11 +128,11 @@ fn emit_in_order(
             if let Some(solved) = early.remove(&index) {
                 break solved;
             }
-            match receiver.recv_timeout(PATIENCE) {
+            match receiver.try_recv() {
                 Ok(received) => early.extend([received]),
-                Err(mpsc::RecvTimeoutError::Timeout) if emit(Event::Pause).is_break() => return Ok(Break(())),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Continue(index)),
+                Err(mpsc::TryRecvError::Empty) if emit(Event::Pause).is_break() => return Ok(Break(())),
+                Err(mpsc::TryRecvError::Empty) => thread::park_timeout(NAP),
+                Err(mpsc::TryRecvError::Disconnected) => return Ok(Continue(index)),
             }
         };
         if flow.as_ref().is_err_and(|error| error.kind() == Code::MemoryLimit) {
