@@ -186,4 +186,34 @@ impl Writer {
         self.lines.push(format!("move add for c in 0..n if c not in s{more} {{ s += c }}\ngoal len(s) == 4"));
         self.one_line(&["find paths", "find shortest using idastar as path", "find sum distance + len(s) within 4"]);
     }
+
+    /// Many pieces with many moves each, which have long tests in common and must keep off one another's places.
+    pub(super) fn pieces(&mut self) {
+        self.cases.truncate(2);
+        let (count, ways, places) = (self.pick(&[7, 9, 12]), self.pick(&[2, 5, 6]), self.pick(&[2, 8, 13, 16, 40, 64]));
+        self.field(&format!("firsts: [int; {count}]"), |writer, _| {
+            (0..count).map(|_| writer.roll(places).to_string()).collect::<Vec<_>>().join(" ")
+        });
+        self.lines.push(format!("let n = {count}\nlet wide = {places}\nstate at: [0..wide; n] = firsts"));
+        self.one_line(&["", "state turn: 0..3 = 1", "state turn: 0..1 << 29 = 77"]);
+        let is_free = self.one_of(&[
+            "all(at[j] != at[i] for j in 0..i)",
+            "all(at[j] != i for j in 0..n)",
+            "all(at[j] != at[i] + 1 for j in 0..n if j % 3 != 1)",
+            "not any(at[j] == at[i] / 2 for j in i + 1..n)",
+            "true",
+        ]);
+        let lands = self.one_of(&[
+            "all(at[j] != place for j in 0..n)",
+            "all(at[j] != place for j in 0..n if (i + j) % 2 == 0)",
+            "all(at[j] != place - 1 and at[j] != d for j in 0..i)",
+            "12 / (place + 1 - at[0] * at[1]) != 2",
+        ]);
+        let place = self.one_of(&["(at[i] + d + 1) % wide", "at[i] + d - 1", "(at[0] + at[i] * d) % wide"]);
+        self.lines.push(format!(
+            "move step for i in 0..n, d in 0..{ways} if {is_free} and (i + d + at[1]) % 3 != 0 {{\n\
+             let place = {place}\nrequire {lands}\nat[i] = place\n}}"
+        ));
+        self.one_line(&["find count within 2", "find sum sum(at) * distance within 2", "find each at within 1"]);
+    }
 }

@@ -17,17 +17,14 @@ use super::function::{Call, Status};
 use super::rows::Rows;
 use super::values::Values;
 use super::{count_emits, has_loop};
-use crate::compile::native::ir::{Loop, Node, Over, Stage, Step};
+use crate::compile::native::ir::{Loop, Node, Over, Stage, Step, has_many_moves};
 
 /// Whether a move is possible is hard to predict, so a branch pays only round this many operations or more.
 const WORTH_A_BRANCH: usize = 40;
-/// With more moves than this, few are likely to be possible, and each gets a branch.
-const MANY_MOVES: usize = 32;
 
 struct Batch<'v, 'a> {
     values: &'v mut Values<'a>,
     rows: Rows,
-    emits: usize,
     /// The index of the current state, if origins are wanted.
     origin: Value,
     fuel: Variable,
@@ -59,7 +56,7 @@ pub fn build(values: &mut Values, steps: &[Step], width: usize, wants_origins: b
     values.builder.switch_to_block(head);
     settle(values);
     let (origin, assumed) = (cursor.enter(values), Vec::new());
-    let mut batch = Batch { values, rows, emits, origin, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
+    let mut batch = Batch { values, rows, origin, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
     if loops {
         batch.check_room();
     }
@@ -90,34 +87,42 @@ impl Batch<'_, '_> {
                     let condition = if self.assumed.contains(condition) { Node::TRUE } else { *condition };
                     self.rows.emit(self.values, self.origin, condition, words, *cost);
                 }
-                Step::When(condition, steps) => self.when(*condition, steps, &shared),
+                Step::When(condition, steps) => {
+                    self.when(*condition, steps, shared.as_ref().filter(|_| count_emits(steps) <= 1));
+                }
                 Step::Loop(looped) => self.repeat(looped),
             }
         }
     }
 
-    /// The nodes that more than one of these steps needs, which no branch should skip. Among many moves, what a few have
-    /// in common is not worth working out for every state.
-    fn shared(&self, steps: &[Step]) -> HashSet<Node> {
+    /// The nodes that more than one of these steps needs, which no branch should skip. `None` among many moves, where
+    /// what a few have in common is not worth working out for every state.
+    fn shared(&self, steps: &[Step]) -> Option<HashSet<Node>> {
+        if has_many_moves(steps) {
+            return None;
+        }
         let (mut needed, mut shared) = (HashSet::default(), HashSet::default());
-        let may_branch = self.emits <= MANY_MOVES && steps.iter().any(|step| matches!(step, Step::When(..)));
+        let may_branch = steps.iter().any(|step| matches!(step, Step::When(..)));
         for step in steps.chunks(1).filter(|_| may_branch) {
             shared.extend(self.values.missing(Step::reads(step)).into_iter().filter(|&node| !needed.insert(node)));
         }
-        shared
+        Some(shared)
     }
 
-    fn when(&mut self, condition: Node, steps: &[Step], shared: &HashSet<Node>) {
+    /// Without `shared` there is always a branch: round one of many moves, or round a group.
+    fn when(&mut self, condition: Node, steps: &[Step], shared: Option<&HashSet<Node>>) {
         if condition == Node::TRUE || self.assumed.contains(&condition) {
             return self.steps(steps);
         }
         let holds = self.values.value(condition);
-        let (common, own): (Vec<_>, _) =
-            self.values.missing(Step::reads(steps)).into_iter().partition(|node| shared.contains(node));
-        if self.emits <= MANY_MOVES && !has_loop(steps) && self.work(own) < WORTH_A_BRANCH {
-            return self.steps(steps);
+        if let Some(shared) = shared {
+            let (common, own): (Vec<_>, _) =
+                self.values.missing(Step::reads(steps)).into_iter().partition(|node| shared.contains(node));
+            if !has_loop(steps) && self.work(own) < WORTH_A_BRANCH {
+                return self.steps(steps);
+            }
+            self.values.hoist(common, Stage::Variable(u32::MAX));
         }
-        self.values.hoist(common, Stage::Variable(u32::MAX));
         let (after, mark) = (self.values.builder.create_block(), self.values.mark());
         self.values.go_on_if(holds, true, after);
         self.assumed.push(condition);

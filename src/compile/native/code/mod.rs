@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 
 pub use call::{Machine, Output};
 
-use super::ir::{Step, tabulate};
+use super::ir::{Step, group, tabulate};
 use super::routine::{Entry, Routine};
 use function::Function;
 use pattern::Pattern;
@@ -36,6 +36,7 @@ pub struct Code {
 
 impl Code {
     pub fn new(mut routine: Routine) -> Self {
+        routine.entries.iter_mut().for_each(|(_, steps)| group(&mut routine.graph, steps));
         tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, steps)| steps));
         let batches = routine.entries.iter().map(|_| Default::default()).collect();
         let emits = routine.entries.iter().map(|(_, steps)| match Picks::of(steps) {

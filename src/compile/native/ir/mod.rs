@@ -3,7 +3,9 @@
 //! Every operation is total, so a node may be worked out anywhere, even where the puzzle would never reach it. Each
 //! node has an interval that holds under no condition; a load is in bounds because the interval of its index says so.
 
+mod apart;
 mod graph;
+mod group;
 mod interval;
 mod lanes;
 mod op;
@@ -13,6 +15,7 @@ mod table;
 mod tabulate;
 
 pub use graph::{Graph, Node, Stage};
+pub use group::{group, has_many_moves};
 pub use interval::Interval;
 pub use op::{Field, Kind, Op};
 pub use step::{Carried, Loop, Over, Step};

@@ -146,7 +146,14 @@ impl Pass<'_> {
         }
         terms.sort_unstable();
         let count = terms.len();
-        let mut groups = if kind == Kind::And { self.take_equalities(&mut terms) } else { Vec::new() };
+        let mut groups = Vec::new();
+        if kind == Kind::And {
+            groups = self.take_equalities(&mut terms);
+            for (test, joined) in self.graph.join_inequalities(terms.iter().map(|&(_, term)| term)) {
+                terms.retain(|(_, term)| !joined.contains(term));
+                groups.push(self.rewrite(test));
+            }
+        }
         if self.own_support(node) != Support::Much && terms.len() == count {
             return None;
         }

@@ -179,12 +179,7 @@ impl Lowering<'_> {
         let (codes, is_inside) = self.encode(form, sought)?;
         let (graph, end) = (&mut self.graph, *len as u32 * bits);
         let ones = low_bits(end) / low_bits(bits);
-        let pattern = graph.with(Kind::Mul, codes[0], ones);
-        let differences = graph.xor(word, pattern);
-        // Taking 1 from each item turns on the top bit of the first that is 0, and of none before it.
-        let borrowed = graph.with(Kind::Sub, differences, ones);
-        let zeros = graph.without(borrowed, differences);
-        let zeros = graph.with(Kind::And, zeros, ones << (bits - 1));
+        let zeros = graph.matches(word, codes[0], ones, bits);
         let zeros = graph.select(is_inside, zeros, Node::ZERO);
         let stopped = graph.with(Kind::Or, zeros, 1 << end);
         let bit = graph.unary(Kind::TrailingZeros, stopped);

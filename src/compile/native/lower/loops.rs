@@ -83,7 +83,10 @@ impl<'a> Lowering<'a> {
             _ => !matches!(list, Sym::Set(..) | Sym::Stored { .. }),
         };
         let can_loop = !matches!(list, Sym::Items(_) | Sym::Bag(_) | Sym::Void) && most > 1;
-        let is_short = most <= self.copies && (is_sure || most <= UNSURE_ITEMS);
+        // Copies of a loop that only works a value out are often alike, and so come to few nodes.
+        let is_light = (tally.stops || !tally.values.is_empty()) && is_sure && self.has_room_to_spare();
+        let is_short =
+            if most <= UNSURE_ITEMS { is_light || most <= self.copies } else { is_sure && most <= self.copies };
         if can_loop && !is_short {
             return self.looped(list, tally, body);
         }

@@ -117,6 +117,10 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    fn has_room_to_spare(&self) -> bool {
+        self.graph.size() < MOST_NODES / 4 && self.work < MOST_WORK / 4
+    }
+
     fn routine(mut self) -> Lowered<Product> {
         let (rules, find) = (self.rules, self.rules.find);
         self.store = self.first_store()?;
