@@ -11,6 +11,7 @@ use crate::diagnostic::Result;
 use crate::eval::{Starts, State};
 use crate::program::FindId;
 use crate::search::Cost;
+use crate::vocabulary::{Objective, Strategy};
 
 /// What one thread keeps of each `find` from one search to the next.
 #[derive(Default)]
@@ -39,6 +40,12 @@ impl Natives {
             8 => search::<8>(job, &compiled, starts),
             _ => search::<32>(job, &compiled, starts),
         }?;
+        if finding.is_none() && compiled.is_guessed && !compiled.was_refused() {
+            self.settled.remove(&job.id);
+            self.compilers.entry(job.id).or_default().widen();
+            job.meter.restart();
+            return self.search(job, starts);
+        }
         Ok(finding.map(|finding| (finding, compiled.bits())).ok_or_else(|| match compiled.was_refused() {
             true => Obstacle::NoExecutableMemory,
             false => Obstacle::Uncompiled("a move that this search met, whose numbers or loops are too large", None),
@@ -55,7 +62,9 @@ impl Natives {
         if let Some(known) = self.settled.get(&job.id).filter(|known| is_settled && known.suits(starts)) {
             return Ok(Arc::clone(known));
         }
-        let compiled = Arc::new(self.compilers.entry(job.id).or_default().compile(job.rules, starts)?);
+        let walks_paths =
+            job.strategy == Strategy::Idastar || matches!(find.objective, Objective::Paths | Objective::Longest);
+        let compiled = Arc::new(self.compilers.entry(job.id).or_default().compile(job.rules, starts, !walks_paths)?);
         if is_settled {
             self.settled.insert(job.id, Arc::clone(&compiled));
         }

@@ -33,6 +33,13 @@ impl<'a> Meter<'a> {
         self.budget.report(self.progress())
     }
 
+    /// Forgets the work of a search that is to start over.
+    #[cfg(feature = "jit")]
+    pub fn restart(&self) {
+        self.states.store(0, Relaxed);
+        self.moves.store(0, Relaxed);
+    }
+
     pub(super) fn tab(&self) -> Tab<'_> {
         Tab { meter: self, owed: Progress::default() }
     }

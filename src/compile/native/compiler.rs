@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use super::Compiled;
 use super::code::{Code, Machine};
-use super::ir::{CaseData, Interval};
+use super::ir::CaseData;
 use super::layout::Layout;
 use super::lower::{Lowering, Product, Recipe, Stock};
+use super::ranges::Ranges;
 use super::refusal::{Lowered, Refusal};
 use super::routine::{Entry, Routine};
-use crate::eval::{Domain, Frame, Rules, Starts};
+use crate::eval::{Frame, Rules, Starts};
 
 /// How many routines keep their code.
 const REMEMBERED: usize = 128;
@@ -21,21 +22,32 @@ const REMEMBERED: usize = 128;
 pub struct Compiler {
     /// The latest first.
     known: Vec<(Routine, Arc<Code>)>,
-    /// For each `int` variable, a range that moves were last proved not to leave.
-    ranges: Vec<Interval>,
+    ranges: Ranges,
     /// All that the latest routine needs of a case, if that is only some numbers.
     recipe: Option<(Recipe, Arc<Layout>)>,
     stock: Stock,
 }
 
 impl Compiler {
-    pub fn compile(&mut self, rules: &Rules, starts: &Starts) -> Lowered<Compiled> {
+    /// A search that `stores_states` gains from narrow ones, and so has the ranges of its `int` variables guessed.
+    pub fn compile(&mut self, rules: &Rules, starts: &Starts, stores_states: bool) -> Lowered<Compiled> {
         let (data, layout) = match self.by_recipe(rules, starts) {
             Some(ready) => ready,
-            None => self.afresh(rules, starts)?,
+            None => self.afresh(rules, starts, stores_states)?,
         };
         let machine = Machine::new(&self.known[0].1, &data, rules.scope.budget)?;
-        Ok(Compiled { layout, machine, has_costs: rules.scope.program.has_costs() })
+        Ok(Compiled {
+            layout,
+            machine,
+            has_costs: rules.scope.program.has_costs(),
+            is_guessed: self.ranges.are_guessed,
+        })
+    }
+
+    /// Gives up the guessed ranges, since a search has left one.
+    pub fn widen(&mut self) {
+        self.ranges.widen();
+        self.recipe = None;
     }
 
     fn by_recipe(&self, rules: &Rules, starts: &Starts) -> Option<(CaseData, Arc<Layout>)> {
@@ -50,11 +62,17 @@ impl Compiler {
         Some((CaseData::of_params(params.collect::<Option<_>>()?), Arc::clone(layout)))
     }
 
-    fn afresh(&mut self, rules: &Rules, starts: &Starts) -> Lowered<(CaseData, Arc<Layout>)> {
+    fn afresh(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<(CaseData, Arc<Layout>)> {
         let is_general = !self.known.is_empty();
+        let mut lower = |is_general| {
+            self.ranges.narrowest(starts, may_guess, |ranges| {
+                let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
+                Ok((Lowering::lower(rules, &layout, is_general, &self.stock)?, layout))
+            })
+        };
         let (Product { mut routine, recipe, stock, .. }, layout) =
-            self.lower(rules, starts, is_general).or_else(|refusal| match refusal {
-                Refusal::Unsupported { .. } if is_general => self.lower(rules, starts, false),
+            lower(is_general).or_else(|refusal| match refusal {
+                Refusal::Unsupported { .. } if is_general => lower(false),
                 refusal => Err(refusal),
             })?;
         let (data, layout) = (routine.graph.take_case_data(), Arc::new(layout));
@@ -69,39 +87,4 @@ impl Compiler {
         self.stock = stock;
         Ok((data, layout))
     }
-
-    /// Lowers the rules with each `int` variable packed into the range that the conditions on its moves keep it in.
-    fn lower(&mut self, rules: &Rules, starts: &Starts, is_general: bool) -> Lowered<(Product, Layout)> {
-        let within = |ranges: &[Interval]| -> Lowered<_> {
-            let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
-            Ok((Lowering::lower(rules, &layout, is_general, &self.stock)?, layout))
-        };
-        let if_kept_to = |ranges: &[Interval]| -> Lowered<_> {
-            let is_inside = |(held, &range): (Option<Interval>, _)| held.is_none_or(|held| held.is_within(range));
-            Ok(Some(within(ranges)?).filter(|(product, _)| held(product, starts).zip(ranges).all(is_inside)))
-        };
-        if !self.ranges.is_empty()
-            && let Some(lowered) = if_kept_to(&self.ranges)?
-        {
-            return Ok(lowered);
-        }
-        self.ranges = vec![Interval::ANY; starts.domains.len()];
-        let wide = within(&self.ranges)?;
-        let ranges: Vec<_> = held(&wide.0, starts).map(|held| held.map_or(Interval::ANY, Interval::rounded)).collect();
-        if ranges != self.ranges
-            && let Some(narrow) = if_kept_to(&ranges)?
-        {
-            self.ranges = ranges;
-            return Ok(narrow);
-        }
-        Ok(wide)
-    }
-}
-
-/// For each `int` variable, the values that it starts from or that a move may give it.
-fn held(product: &Product, starts: &Starts) -> impl Iterator<Item = Option<Interval>> {
-    product.reach.iter().zip(&starts.domains).enumerate().map(|(index, (&reach, domain))| {
-        let firsts = starts.states.iter().map(|state| state[index].int()).map(|first| Interval::new(first, first));
-        (*domain == Domain::Int).then(|| firsts.chain(reach).reduce(Interval::hull))?
-    })
 }

@@ -23,7 +23,7 @@ pub enum Form {
 /// The code of one atom. Where it `varies`, the code is shared with cases whose domain differs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Codec {
-    /// Any int, less the least that a state holds. No assignment is tested against this range.
+    /// Any int, less the least that a state holds. A move that ends outside this range fails.
     Int(Interval),
     /// The value's first place in a list.
     Listed(List, bool),

@@ -3,9 +3,11 @@
 mod code;
 mod compiler;
 mod form;
+mod guess;
 mod ir;
 mod layout;
 mod lower;
+mod ranges;
 mod refusal;
 mod routine;
 mod space;
@@ -26,6 +28,8 @@ pub struct Compiled {
     layout: Arc<Layout>,
     machine: Machine,
     has_costs: bool,
+    /// Whether the code fails on a move that leaves a range which was only guessed.
+    pub is_guessed: bool,
 }
 
 impl Compiled {

@@ -216,4 +216,58 @@ impl Writer {
         ));
         self.one_line(&["find count within 2", "find sum sum(at) * distance within 2", "find each at within 1"]);
     }
+
+    /// Ints that nothing is proved of, and that outgrow one range after another.
+    pub(super) fn growth(&mut self) {
+        self.field("first: int", |writer, _| if writer.chance(20) { writer.extreme() } else { 1 }.to_string());
+        self.lines.push("state x: int = first".into());
+        self.one_line(&[
+            "state y: int = 0",
+            "state y: int = each [-1, 3]",
+            "state y: 0..40 = 0",
+            "state y: 0..1 << 19 = 2",
+        ]);
+        for _ in 0..self.rng.usize(2..=3) {
+            let (name, factor) = (self.fresh("m"), self.pick(&[2, 2, 8, 32, 1000, 1 << 20]));
+            let change = self.one_of(&[
+                "x = x * @",
+                "x = x * @ - 1",
+                "x = -x * @",
+                "x = x ^ @ << y % 8",
+                "x = x | @ * 32",
+                "x -= @; y += 1",
+                "y += x % 3 + 1; x += y * @",
+                "swap x, y",
+            ]);
+            self.lines.push(format!("move {name} {{ {} }}", change.replace('@', &factor.to_string())));
+        }
+        self.one_line(&["find each x + y within 5", "find count within 6", "find max x within 4 as path"]);
+        self.one_line(&["", "find shortest within 5 to x % 7 == 5 and y > 0", "find sum y within 3 with x = -9"]);
+    }
+
+    /// A list that is filled an item at a time, each new item being compared with all the earlier.
+    pub(super) fn rows(&mut self) {
+        self.cases.truncate(3);
+        self.field("n: int", |writer, _| writer.pick(&[5, 6, 7, 16, 40, 62]).to_string());
+        self.line("let last_row = if n < 8 then 4 else 2\nstate row: 0..=8 = 0");
+        self.one_line(&[
+            "state at: [0..n; 8] = [n - 1; 8]",
+            "state at: [-70..200; 8] = [-60, 64, 128, 0, -3, 63, 2, 3]",
+        ]);
+        let tests = self.several([1, 3], " and ", |writer| {
+            writer.one_of(&[
+                "at[r] != c",
+                "abs(at[r] - c) != row - r",
+                "abs(c - at[r]) != r - 2",
+                "c + row != at[r] + r",
+                "r - c != at[r] - 9",
+                "(at[r] == c + 1 or c != r or at[0] < c)",
+            ])
+        });
+        let earlier = self.one_of(&["0..row", "0..8"]);
+        self.lines
+            .push(format!("move put for c in 0..n if all({tests} for r in {earlier}) {{ at[row] = c; row += 1 }}"));
+        self.line("goal row == last_row");
+        self.one_line(&["find paths", "find sum sum(at) within last_row"]);
+    }
 }

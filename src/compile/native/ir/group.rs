@@ -1,10 +1,10 @@
 //! Puts neighbouring moves under one condition where they have a long test in common, as the moves of one piece have in
 //! whether it is free. Such a test seldom holds, so one branch that is easy to predict passes them all by.
 
-use super::{Graph, Kind, Node, Step};
+use super::{Graph, Kind, Node, Stage, Step};
 
-/// A test is long if it has this many conjuncts.
-const LONG: usize = 3;
+/// A test is long if it takes this many operations.
+const LONG: usize = 8;
 
 /// Whether these steps choose among so many moves, or groups of them, that few are likely to be possible.
 pub fn has_many_moves(steps: &[Step]) -> bool {
@@ -23,7 +23,7 @@ pub fn group(graph: &mut Graph, steps: &mut Vec<Step>) {
             graph.conjuncts(condition, &mut tests);
         }
         match runs.last_mut() {
-            Some((common, run)) if common.iter().filter(|test| tests.contains(test)).count() >= LONG => {
+            Some((common, run)) if is_long(graph, common.iter().copied().filter(|test| tests.contains(test))) => {
                 common.retain(|test| tests.contains(test));
                 run.push(step);
             }
@@ -36,4 +36,15 @@ pub fn group(graph: &mut Graph, steps: &mut Vec<Step>) {
             _ => steps.push(Step::When(graph.join(Kind::And, Node::TRUE, common), run)),
         }
     }
+}
+
+fn is_long(graph: &Graph, tests: impl Iterator<Item = Node>) -> bool {
+    let (mut waiting, mut met): (Vec<_>, _) = (tests.collect(), Vec::new());
+    while let Some(node) = waiting.pop().filter(|_| met.len() < LONG) {
+        if graph.stage(node) > Stage::Batch && !met.contains(&node) {
+            met.push(node);
+            waiting.extend(graph.op(node).operands());
+        }
+    }
+    met.len() == LONG
 }

@@ -1,5 +1,6 @@
 //! Tests all the items of a short loop at once, one in each bit of a word, so that the loop visits only those that can
-//! pass. It pays where the test looks an item up in a set: the set, shifted, is the answer for every item.
+//! pass. It pays where the test looks an item up in a set: the set, shifted, is the answer for every item. So it
+//! does where the test compares an item with many numbers of the state, each of which then stands for one bit.
 
 use super::{Graph, Interval, Kind, Loop, Node, Op, Over, Stage, Step};
 
@@ -9,10 +10,12 @@ const MOST_ITEMS: i64 = 62;
 const MOST_DEPTH: usize = 6;
 /// A table over more bits than this would not stay in the cache.
 const REVERSED_AT_ONCE: i64 = 14;
+/// A look-up in the state makes a mask worth while, and so do this many comparisons with it.
+const A_LOOK_UP: usize = 4;
 
 impl Graph {
-    /// Turns a counting loop that carries nothing into one over the items for which its body may do something, if a
-    /// look-up in the state rules items out. It gives the faults that can then be tested once, before the loop.
+    /// Turns a counting loop that carries nothing into one over the items for which its body may do something, if
+    /// the state rules items out. It gives the faults that can then be tested once, before the loop.
     pub fn filter(&mut self, looped: &mut Loop) -> Vec<Step> {
         let Over::Count(count) = looped.over else { return Vec::new() };
         let (steps, range) = (Step::all(&looped.body), self.interval(count));
@@ -20,7 +23,7 @@ impl Graph {
         if !range.is_within(Interval::new(0, MOST_ITEMS)) || !looped.carried.is_empty() || has_loop {
             return Vec::new();
         }
-        let mut lanes = Lanes { graph: self, item: looped.item, most: range.high, look_ups: 0, tests: Vec::new() };
+        let mut lanes = Lanes { graph: self, item: looped.item, most: range.high, gain: 0, tests: Vec::new() };
         let (all, mut mask, mut faults, mut kept) = (lanes.below(count), Node::ZERO, Vec::new(), Vec::new());
         for step in steps {
             let (Step::Fault(condition) | Step::Emit { condition, .. }) = step else { continue };
@@ -32,7 +35,7 @@ impl Graph {
                 kept.push((step, unsettled));
             }
         }
-        if lanes.look_ups == 0 || self.as_constant(mask).is_some() {
+        if lanes.gain < A_LOOK_UP || self.as_constant(mask).is_some() {
             return Vec::new();
         }
         looped.over = Over::Bits(mask);
@@ -48,8 +51,8 @@ struct Lanes<'g> {
     item: Node,
     /// The most items that there may be.
     most: i64,
-    /// How many look-ups in the state have been met.
-    look_ups: usize,
+    /// How many comparisons with the state have been met, or their worth in look-ups.
+    gain: usize,
     /// The conjuncts of the condition in hand. Within one of them, the others may be taken to hold.
     tests: Vec<Node>,
 }
@@ -65,10 +68,10 @@ impl Lanes<'_> {
         self.graph.conjuncts(condition, &mut tests);
         self.tests.clone_from(&tests);
         for test in tests {
-            let before = self.look_ups;
+            let before = self.gain;
             let (passing, is_exact) = self.of(test, true, 0);
             // The other tests, such as those of bounds, stay together, and so are likely to become one table.
-            if self.look_ups > before {
+            if self.gain > before {
                 let failing = self.graph.with(Kind::Xor, passing, -1);
                 barred = self.graph.or(barred, failing);
             } else {
@@ -97,6 +100,9 @@ impl Lanes<'_> {
                 return (self.graph.binary(kind, a, b), is_a_exact && is_b_exact);
             }
             Op::Binary(Kind::Bit, word, place) if self.is_invariant(word) => self.looked_up(word, place),
+            Op::Binary(Kind::Eq, a, b) => {
+                self.magnitude_is(a, b).or_else(|| self.magnitude_is(b, a)).or_else(|| self.same(a, b))
+            }
             Op::Binary(Kind::Less, a, b) => self.less(a, b),
             Op::Binary(Kind::LessUnsigned, a, b) if self.graph.interval(b).low >= 0 => {
                 self.less(a, b).zip(self.less(a, Node::ZERO)).map(|(low, negative)| self.graph.without(low, negative))
@@ -108,7 +114,7 @@ impl Lanes<'_> {
 
     fn looked_up(&mut self, word: Node, place: Node) -> Option<Node> {
         let (slope, start) = self.line(place, 0)?;
-        self.look_ups += usize::from(self.graph.stage(word) > Stage::Batch);
+        self.gain += A_LOOK_UP * usize::from(self.graph.stage(word) > Stage::Batch);
         match slope {
             1 => Some(self.window(word, start, self.most)),
             -1 => Some(self.reversed(word, start)),
@@ -142,6 +148,33 @@ impl Lanes<'_> {
             let (turned, earlier) = (graph.load(table, piece), graph.with(Kind::Shl, reversed, bits));
             graph.or(earlier, turned)
         })
+    }
+
+    fn same(&mut self, a: Node, b: Node) -> Option<Node> {
+        let ((slope_a, a), (slope_b, b)) = (self.line(a, 0)?, self.line(b, 0)?);
+        let mut item = match slope_a - slope_b {
+            1 => self.graph.sub(b, a),
+            -1 => self.graph.sub(a, b),
+            _ => return None,
+        };
+        self.gain += usize::from(self.graph.stage(item) > Stage::Batch);
+        // A shift goes by its amount modulo 64, so one that is a little below 0 is beyond every item too.
+        if !self.graph.interval(item).is_within(Interval::new(self.most - 64, 63)) {
+            item = self.graph.with(Kind::MinUnsigned, item, 63);
+        }
+        Some(self.graph.shl(Node::ONE, item))
+    }
+
+    /// The items for which a node that is an absolute value equals `size`.
+    fn magnitude_is(&mut self, node: Node, size: Node) -> Option<Node> {
+        let (larger, _) = self.graph.operands_of(Kind::Max, node).filter(|&(_, least)| least == Node::ZERO)?;
+        let (number, opposite) = self.graph.operands_of(Kind::Max, larger)?;
+        if !self.is_invariant(size) || self.graph.sub(Node::ZERO, number) != opposite {
+            return None;
+        }
+        let (above, below) = (self.same(number, size)?, self.same(opposite, size)?);
+        let (either, is_negative) = (self.graph.or(above, below), self.graph.with(Kind::Sar, size, 63));
+        Some(self.graph.without(either, is_negative))
     }
 
     fn less(&mut self, a: Node, b: Node) -> Option<Node> {

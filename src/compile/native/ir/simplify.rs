@@ -156,11 +156,27 @@ impl Graph {
                 let field = self.adjoined(a, b).or(self.adjoined(b, a))?;
                 self.field(field, if result.low >= 0 { result.high } else { -1 })
             }
+            Kind::Sub => self.add(a, self.operands_of(Kind::Sub, b).filter(|&(zero, _)| zero == Node::ZERO)?.1),
+            Kind::And | Kind::Or if result == Interval::ANY => self.with_complements(kind, a, b)?,
             Kind::And if self.negated(a) == Some(b) || self.negated(b) == Some(a) => Node::FALSE,
             Kind::Less if a == Node::ZERO && self.interval(b).low >= 0 => self.differs(b, a),
             Kind::Div if self.interval(b).low > 0 => self.binary(Kind::Sar, a, self.single_bit(b)?),
             _ => return None,
         })
+    }
+
+    /// Moves the complements among two operands outwards, where they are likely to cancel.
+    fn with_complements(&mut self, kind: Kind, a: Node, b: Node) -> Option<Node> {
+        let inside = |node| self.operands_of(Kind::Xor, node).filter(|&(_, all)| self.as_constant(all) == Some(-1));
+        let opposite = match (kind, inside(a), inside(b)) {
+            (_, None, None) => return None,
+            (Kind::And, Some((a, _)), Some((b, _))) => self.or(a, b),
+            (Kind::And, ..) => return None,
+            (_, Some((a, _)), Some((b, _))) => self.and(a, b),
+            (_, Some((a, _)), None) => self.without(a, b),
+            (_, None, Some((b, _))) => self.without(b, a),
+        };
+        Some(self.with(Kind::Xor, opposite, -1))
     }
 
     /// The `n` of a node that is `1 << n`.

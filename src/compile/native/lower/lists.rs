@@ -168,20 +168,21 @@ impl Lowering<'_> {
         Ok((self.scalar(&tally.values[0]), tally.flag))
     }
 
-    /// Compares all the items at once, if they are atoms that lie in one word with a bit to spare.
+    /// Compares all the items at once, if they are atoms that lie in one word.
     fn position_in_word(&mut self, list: &Sym, sought: &Sym) -> Lowered<Option<(Node, Node)>> {
         let Sym::Packed(view, form, len @ 3..) = list else { return Ok(None) };
         let bits = form.atom_bits();
-        let Some(word) = view.whole(*len).filter(|_| form.atoms() == 1 && (1..63).contains(&(*len * bits as usize)))
+        let Some(word) = view.whole(*len).filter(|_| form.atoms() == 1 && (1..=64).contains(&(*len * bits as usize)))
         else {
             return Ok(None);
         };
         let (codes, is_inside) = self.encode(form, sought)?;
         let (graph, end) = (&mut self.graph, *len as u32 * bits);
-        let ones = low_bits(end) / low_bits(bits);
+        let ones = (low_bits(end) as u64 / low_bits(bits) as u64) as i64;
         let zeros = graph.matches(word, codes[0], ones, bits);
         let zeros = graph.select(is_inside, zeros, Node::ZERO);
-        let stopped = graph.with(Kind::Or, zeros, 1 << end);
+        // A word of zeros ends in 64 of them, so a full one needs no stop.
+        let stopped = graph.with(Kind::Or, zeros, 1i64.unbounded_shl(end));
         let bit = graph.unary(Kind::TrailingZeros, stopped);
         Ok(Some((graph.with(Kind::Div, bit, bits.into()), graph.differs(zeros, Node::ZERO))))
     }

@@ -188,15 +188,22 @@ impl Lowering<'_> {
         }
     }
 
-    /// Notes the values that this move may give to the `int` variables.
+    /// Notes the values that this move may give to the `int` variables, and fails on those that cannot be packed.
     pub(super) fn note_reach(&mut self, first: &Store) -> Lowered<()> {
         for (index, slot) in self.layout.variables.iter().enumerate() {
             let has_changed =
                 || self.store.registers[slot.registers.clone()] != first.registers[slot.registers.clone()];
-            if matches!(slot.form, Form::Atom(Codec::Int(_))) && has_changed() {
+            if let Form::Atom(Codec::Int(range)) = slot.form
+                && has_changed()
+            {
                 let value = self.variable(VariableId(index)).map(|value| self.scalar(&value))?;
                 let bounds = self.bounds(value);
                 self.reach[index] = Some(self.reach[index].map_or(bounds, |known| known.hull(bounds)));
+                if !bounds.is_within(range) {
+                    let code = self.graph.with(Kind::Sub, value, range.low);
+                    let fits = self.graph.with(Kind::LessUnsigned, code, range.count() as i64);
+                    self.fault_unless(fits);
+                }
             }
         }
         Ok(())
