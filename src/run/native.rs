@@ -33,19 +33,25 @@ impl Natives {
             Err(Refusal::Limit(limit)) => return Err(limit),
             Err(Refusal::Unsupported { what, span }) => return Ok(Err(Obstacle::Uncompiled(what, span))),
         };
-        let finding = match compiled.width() {
+        let (finding, is_long) = match compiled.width() {
             1 => search::<1>(job, &compiled, starts),
             2 => search::<2>(job, &compiled, starts),
             4 => search::<4>(job, &compiled, starts),
             8 => search::<8>(job, &compiled, starts),
             _ => search::<32>(job, &compiled, starts),
         }?;
-        if finding.is_none() && compiled.is_guessed && !compiled.was_refused() {
+        let (compiler, is_outgrown) = (self.compilers.entry(job.id).or_default(), compiled.is_general && is_long);
+        if finding.is_none() && (is_outgrown || compiled.is_guessed) && !compiled.was_refused() {
+            if is_outgrown {
+                compiler.note_search(true)
+            } else {
+                compiler.widen()
+            }
             self.settled.remove(&job.id);
-            self.compilers.entry(job.id).or_default().widen();
             job.meter.restart();
             return self.search(job, starts);
         }
+        compiler.note_search(is_long);
         Ok(finding.map(|finding| (finding, compiled.bits())).ok_or_else(|| match compiled.was_refused() {
             true => Obstacle::NoExecutableMemory,
             false => Obstacle::Uncompiled("a move that this search met, whose numbers or loops are too large", None),
@@ -72,15 +78,16 @@ impl Natives {
     }
 }
 
-/// `None` if the code failed where the reference evaluator does not.
-fn search<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts) -> Result<Option<Finding>> {
-    let space = Native::<N>::new(compiled, job.meter.budget);
+/// What is found, or `None` if the code failed where the reference evaluator does not; and whether the search was long.
+fn search<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts) -> Result<(Option<Finding>, bool)> {
+    let space = Native::<N>::new(compiled, job.meter);
     job.meter.budget.reserve(starts.states.len() * size_of::<[u64; N]>())?;
     let packed: Vec<_> = starts.states.iter().map(|state| space.packed(state)).collect();
-    match job.search(&space, &packed) {
+    let finding = match job.search(&space, &packed) {
         Ok(finding) => Ok(Some(finding)),
         Err(failure) => halt::replayed(failure.map(|state| space.unpacked(&state)), job.rules).map_or(Ok(None), Err),
-    }
+    };
+    Ok((finding?, space.is_long()))
 }
 
 impl<const N: usize> Packing for Native<'_, N> {

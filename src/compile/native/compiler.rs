@@ -2,6 +2,7 @@
 //!
 //! From the second search on, what varies between cases is lowered to params and tables, so that the routine comes out
 //! equal to an earlier one and its code is used again. If only a few numbers vary, it is not even lowered again.
+//! Such general code can be several times slower, so a search that grows long on it starts over on code of its own.
 
 use std::sync::Arc;
 
@@ -17,12 +18,16 @@ use crate::eval::{Frame, Rules, Starts};
 
 /// How many routines keep their code.
 const REMEMBERED: usize = 128;
+/// After a long search, this many more are specialised in case they are long too.
+const SPECIALISED: usize = 16;
 
 #[derive(Default)]
 pub struct Compiler {
     /// The latest first.
     known: Vec<(Routine, Arc<Code>)>,
     ranges: Ranges,
+    /// How many more searches get code of their own. `None` until the first has ended, which does too.
+    to_specialise: Option<usize>,
     /// All that the latest routine needs of a case, if that is only some numbers.
     recipe: Option<(Recipe, Arc<Layout>)>,
     stock: Stock,
@@ -31,8 +36,8 @@ pub struct Compiler {
 impl Compiler {
     /// A search that `stores_states` gains from narrow ones, and so has the ranges of its `int` variables guessed.
     pub fn compile(&mut self, rules: &Rules, starts: &Starts, stores_states: bool) -> Lowered<Compiled> {
-        let (data, layout) = match self.by_recipe(rules, starts) {
-            Some(ready) => ready,
+        let (data, layout, is_general) = match self.by_recipe(rules, starts) {
+            Some((data, layout)) => (data, layout, true),
             None => self.afresh(rules, starts, stores_states)?,
         };
         let machine = Machine::new(&self.known[0].1, &data, rules.scope.budget)?;
@@ -41,7 +46,15 @@ impl Compiler {
             machine,
             has_costs: rules.scope.program.has_costs(),
             is_guessed: self.ranges.are_guessed,
+            is_general,
         })
+    }
+
+    /// Takes note of a search that has ended, or has outgrown general code.
+    pub fn note_search(&mut self, is_long: bool) {
+        self.to_specialise =
+            Some(if is_long { SPECIALISED } else { self.to_specialise.unwrap_or(0).saturating_sub(1) });
+        self.recipe.take_if(|_| is_long);
     }
 
     /// Gives up the guessed ranges, since a search has left one.
@@ -62,8 +75,8 @@ impl Compiler {
         Some((CaseData::of_params(params.collect::<Option<_>>()?), Arc::clone(layout)))
     }
 
-    fn afresh(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<(CaseData, Arc<Layout>)> {
-        let is_general = !self.known.is_empty();
+    fn afresh(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<(CaseData, Arc<Layout>, bool)> {
+        let mut is_general = self.to_specialise == Some(0);
         let mut lower = |is_general| {
             self.ranges.narrowest(starts, may_guess, |ranges| {
                 let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
@@ -72,7 +85,10 @@ impl Compiler {
         };
         let (Product { mut routine, recipe, stock, .. }, layout) =
             lower(is_general).or_else(|refusal| match refusal {
-                Refusal::Unsupported { .. } if is_general => lower(false),
+                Refusal::Unsupported { .. } if is_general => {
+                    is_general = false;
+                    lower(false)
+                }
                 refusal => Err(refusal),
             })?;
         let (data, layout) = (routine.graph.take_case_data(), Arc::new(layout));
@@ -85,6 +101,6 @@ impl Compiler {
         }
         self.recipe = recipe.map(|recipe| (recipe, Arc::clone(&layout)));
         self.stock = stock;
-        Ok((data, layout))
+        Ok((data, layout, is_general))
     }
 }

@@ -30,6 +30,8 @@ pub struct Compiled {
     has_costs: bool,
     /// Whether the code fails on a move that leaves a range which was only guessed.
     pub is_guessed: bool,
+    /// Whether the code is shared with other cases. If so, it fails once a search is long.
+    pub is_general: bool,
 }
 
 impl Compiled {

@@ -1,22 +1,32 @@
 //! Compiled rules as a space, whose states are `N` words.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::code::Output;
 use super::{Compiled, Entry};
-use crate::budget::Budget;
 use crate::eval::State;
 use crate::machine::widest;
 use crate::search::{Cost, Found, Halt, Meter, Moves, Reading, Seen, Space, seen_words};
 use crate::value::Value;
 
+/// A search of more states than this repays code of its own. The tests have small searches.
+const LONG: u64 = if cfg!(test) { 1000 } else { 1 << 18 };
+
 pub struct Native<'a, const N: usize> {
     compiled: &'a Compiled,
-    budget: &'a Budget,
+    meter: &'a Meter<'a>,
+    is_long: AtomicBool,
 }
 
 impl<'a, const N: usize> Native<'a, N> {
-    pub fn new(compiled: &'a Compiled, budget: &'a Budget) -> Self {
+    pub fn new(compiled: &'a Compiled, meter: &'a Meter<'a>) -> Self {
         assert_eq!(compiled.width(), N, "a space has the width of its layout");
-        Self { compiled, budget }
+        Self { compiled, meter, is_long: false.into() }
+    }
+
+    /// Whether the search has grown long. One that is compiled whole never does.
+    pub fn is_long(&self) -> bool {
+        self.is_long.load(Relaxed)
     }
 
     pub fn packed(&self, state: &[Value]) -> [u64; N] {
@@ -38,7 +48,7 @@ impl<'a, const N: usize> Native<'a, N> {
     pub fn clause(&self, entry: Entry, states: &[[u64; N]], arguments: [i64; 2], values: &mut Vec<i64>) -> bool {
         let machine = &self.compiled.machine;
         machine.has(entry)
-            && matches!(machine.run(entry, states, arguments, Output::Values(values), self.budget), Ok(None))
+            && matches!(machine.run(entry, states, arguments, Output::Values(values), self.meter.budget), Ok(None))
     }
 }
 
@@ -50,7 +60,15 @@ impl<const N: usize> Space for Native<'_, N> {
     }
 
     fn expand(&self, states: &[[u64; N]], moves: &mut Moves<[u64; N]>) -> Found<(), [u64; N]> {
-        let failed = self.compiled.machine.run(Entry::Moves, states, [0; 2], Output::Moves(moves), self.budget)?;
+        if !self.is_long() && self.meter.progress().states > LONG {
+            self.is_long.store(true, Relaxed);
+        }
+        if let Some(&first) = states.first().filter(|_| self.compiled.is_general && self.is_long()) {
+            moves.clear();
+            return Err(Halt::FailedMove(first));
+        }
+        let failed =
+            self.compiled.machine.run(Entry::Moves, states, [0; 2], Output::Moves(moves), self.meter.budget)?;
         failed.map_or(Ok(()), |index| Err(Halt::FailedMove(states[index])))
     }
 
@@ -65,7 +83,7 @@ impl<const N: usize> Space for Native<'_, N> {
             values.resize(states.len(), 0);
             return Ok(());
         }
-        let failed = self.compiled.machine.run(entry, states, [0; 2], Output::Values(values), self.budget)?;
+        let failed = self.compiled.machine.run(entry, states, [0; 2], Output::Values(values), self.meter.budget)?;
         failed.map_or(Ok(()), |index| Err(Halt::FailedReading(states[index], reading)))
     }
 
