@@ -9,6 +9,9 @@ use super::{Found, Path, Search, State, retain_flagged};
 
 const WORK_A_TRIAL_NODE: usize = 1024;
 const MOST_TRIAL_NODES: usize = 1 << 20;
+/// Paths that part in the top of the tree and meet below it are walked twice, so the top grows with the work, between
+/// these sizes. The tests have small trees.
+const TOP_SIZES: [usize; 2] = if cfg!(test) { [1 << 8, 1 << 10] } else { [1 << 14, 1 << 18] };
 
 impl<S: State> Search<'_, S> {
     pub(super) fn idastar(&self) -> Found<Option<Path<S>>, S> {
@@ -20,9 +23,9 @@ impl<S: State> Search<'_, S> {
             // A root is its own parent.
             let (costs, parents) = (vec![0; starts.len()], (0..starts.len() as u32).collect());
             let roots = Level { states: starts.clone(), costs, parents };
-            let rounds = match self
-                .walk_tree(roots, &|part| Round::new(bound, within, part), |round| (round.work, round.beyond))
-            {
+            let top_size = (work / 2).clamp(TOP_SIZES[0], TOP_SIZES[1]);
+            let begin = |part| Round::new(bound, within, part, top_size);
+            let rounds = match self.walk_tree(roots, top_size, &begin, |round| (round.work, round.beyond)) {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),
                 Err(Ending::GaveUp) => return Ok(self.astar(usize::MAX)?.flatten()),

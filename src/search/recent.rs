@@ -42,8 +42,8 @@ impl<S: State> Recent<S> {
     }
 
     fn grow(&mut self, any: &S) {
-        let [least, most] =
-            [LEAST_BYTES, self.most_bytes].map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
+        let [least, most] = [LEAST_BYTES, self.most_bytes.max(LEAST_BYTES)]
+            .map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
         if self.slots.len() < most {
             let len = (4 * self.slots.len()).clamp(least, most);
             for (state, cost) in std::mem::replace(&mut self.slots, vec![(any.clone(), Cost::MAX); len]) {

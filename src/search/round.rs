@@ -11,8 +11,8 @@ use crate::machine::widest;
 const MOST_DEPTH: usize = 2000;
 /// So is one that has this many more moves than it costs.
 const MOST_FREE_MOVES: usize = 64;
-/// How much is remembered of the states met, in bytes: a wide level of the top, and what fits a near cache of a subtree.
-const TOP_MEMORY: usize = 1 << 21;
+/// How much is remembered of the states met, in bytes: for each node of the top, and what fits a near cache of a subtree.
+const TOP_MEMORY: usize = 8;
 const SUBTREE_MEMORY: usize = 1 << 17;
 
 pub(super) struct Round<S> {
@@ -30,8 +30,8 @@ pub(super) struct Round<S> {
 }
 
 impl<S: State> Round<S> {
-    pub fn new(bound: Cost, within: Within, part: Part) -> Self {
-        let recent = Recent::new(if part == Part::Top { TOP_MEMORY } else { SUBTREE_MEMORY });
+    pub fn new(bound: Cost, within: Within, part: Part, top_size: usize) -> Self {
+        let recent = Recent::new(if part == Part::Top { TOP_MEMORY * top_size } else { SUBTREE_MEMORY });
         let (moves, values, promising) = (Moves::new(true), Vec::new(), Shortlist::default());
         Self { bound, within, part, beyond: None, work: 0, moves, values, promising, recent }
     }
@@ -110,9 +110,6 @@ impl<S: State> Round<S> {
 }
 
 impl<S: State> Descent<S> for Round<S> {
-    /// Paths that part above the cut and meet below it are walked twice, so it is low. The tests have small trees.
-    const TOP: usize = if cfg!(test) { 1024 } else { 1 << 18 };
-
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let (space, depth) = (nodes.space, nodes.depth);
         let states = &nodes.level.states[nodes.range.clone()];

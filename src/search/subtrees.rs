@@ -55,9 +55,6 @@ pub(super) struct Nodes<'a, S> {
 
 /// What a walk does in one subtree.
 pub(super) trait Descent<S>: Send {
-    /// The tree is cut before its top is likely to pass this many nodes.
-    const TOP: usize;
-
     /// Replaces `children` with the nodes to go on to.
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S>;
 }
@@ -90,16 +87,18 @@ impl<S> From<Diagnostic> for Ending<S> {
 }
 
 impl<S: State> Search<'_, S> {
-    /// Walks below `roots`, and gives what `finish` keeps of the descent of the top and of each subtree.
+    /// Walks below `roots`, and gives what `finish` keeps of the descent of the top and of each subtree. The tree is cut
+    /// before its top is likely to pass `top_size` nodes.
     pub(super) fn walk_tree<D: Descent<S>, T: Send>(
         &self,
         roots: Level<S>,
+        top_size: usize,
         begin: &(dyn Fn(Part) -> D + Sync),
         finish: fn(D) -> T,
     ) -> Result<Vec<T>, Ending<S>> {
         let (mut top, mut descent) = (vec![roots], begin(Part::Top));
         let (mut width, mut total, mut growth) = (top[0].states.len(), 0, 1);
-        while width > 0 && total + width * growth < D::TOP && top.len() < TALL {
+        while width > 0 && total + width * growth < top_size && top.len() < TALL {
             let (mut children, mut some) = (Level::default(), Level::default());
             for share in (0..width).step_by(SHARE).map(|start| start..width.min(start + SHARE)) {
                 Branch { space: self.space, top: &top, below: &[] }.step(share.clone(), &mut descent, &mut some)?;

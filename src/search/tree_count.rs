@@ -11,11 +11,12 @@ use super::{Found, Moves, Reading, Search, State};
 /// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
 /// goes no deeper either.
 const WINDOW: usize = 1 << 14;
+const TOP_SIZE: usize = 4096;
 
 impl<S: State> Search<'_, S> {
     pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
         let roots = Level { states: self.starts.to_vec(), ..Level::default() };
-        match self.walk_tree(roots, &|_| Counter::new(), |counter| counter.paths) {
+        match self.walk_tree(roots, TOP_SIZE, &|_| Counter::new(), |counter| counter.paths) {
             Ok(counts) => Ok(Some(counts.iter().sum())),
             Err(Ending::Halt(halt)) => Err(halt),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
@@ -49,8 +50,6 @@ impl<S: State> Counter<S> {
 }
 
 impl<S: State> Descent<S> for Counter<S> {
-    const TOP: usize = 4096;
-
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let mut states = &nodes.level.states[nodes.range];
         nodes.space.read(Reading::Goal, states, &mut self.flags)?;
