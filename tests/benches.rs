@@ -2,7 +2,7 @@
 
 use crate::call::{Call, project};
 
-const WORDINGS: [&str; 4] = ["puzzles", "reworded/a", "reworded/b", "reworded/c"];
+const WORDINGS: [&str; 5] = ["puzzles", "reworded/a", "reworded/b", "reworded/c", "reworded/d"];
 
 /// A workload, a small input, and what the baseline prints for it.
 type Sample = (&'static str, &'static str, &'static str);
