@@ -77,6 +77,11 @@ pub trait Space {
     /// Replaces `values` with one for each state. On a failure it holds those of the states before.
     fn read(&self, reading: Reading, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
 
+    /// `false` if it is quickly seen that none of these is a goal, and that to ask would not fail.
+    fn may_hold_goal(&self, _states: &[Self::State]) -> bool {
+        true
+    }
+
     /// Whether it is proved that no two moves lead from one state to one state.
     fn has_distinct_moves(&self) -> bool {
         false
@@ -180,6 +185,9 @@ pub(super) fn first_goal<S: State>(
     states: &[S],
     flags: &mut Vec<i64>,
 ) -> Found<Option<usize>, S> {
+    if !space.may_hold_goal(states) {
+        return Ok(None);
+    }
     let read = space.read(Reading::Goal, states, flags);
     // Goals are rare, and a fold runs on vectors where a search cannot.
     if flags.iter().fold(0, |any, flag| any | flag) == 0 {

@@ -52,11 +52,14 @@ impl<S: State> Counter<S> {
 impl<S: State> Descent<S> for Counter<S> {
     fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
         let mut states = &nodes.level.states[nodes.range];
-        nodes.space.read(Reading::Goal, states, &mut self.flags)?;
-        let goals = self.flags.iter().sum::<i64>() as u64;
+        let (mut goals, mut sample) = (0, Some(0));
+        if nodes.space.may_hold_goal(states) {
+            nodes.space.read(Reading::Goal, states, &mut self.flags)?;
+            goals = self.flags.iter().sum::<i64>() as u64;
+            // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
+            sample = self.flags.iter().position(|&flag| flag == 0);
+        }
         self.paths += goals;
-        // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
-        let sample = self.flags.iter().position(|&flag| flag == 0);
         if nodes.depth > WINDOW || sample.is_some_and(|index| self.samples_recur(&states[index])) {
             return Ok(Step::GiveUp);
         }

@@ -87,6 +87,10 @@ impl<const N: usize> Space for Native<'_, N> {
         failed.map_or(Ok(()), |index| Err(Halt::FailedReading(states[index], reading)))
     }
 
+    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
+        self.compiled.machine.may_hold_goal(states)
+    }
+
     fn has_distinct_moves(&self) -> bool {
         self.compiled.machine.has_distinct_moves()
     }

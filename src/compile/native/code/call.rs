@@ -88,6 +88,10 @@ impl Machine {
         self.code.routine.has_distinct_moves
     }
 
+    pub fn may_hold_goal<const N: usize>(&self, states: &[[u64; N]]) -> bool {
+        self.code.goal.is_none_or(|pattern| pattern.fits_any(states))
+    }
+
     pub fn was_refused(&self) -> bool {
         self.code.batches.iter().flatten().any(|function| matches!(function.get(), Some(None)))
     }
@@ -124,7 +128,8 @@ impl Machine {
         let fits = N == self.code.routine.used.len() && matches!(output, Output::Moves(_)) == (entry == Entry::Moves);
         assert!(fits && arguments[0] >= 0 && matches!(arguments[1], 0 | 1), "a call fits its entry");
         if let (Entry::Goal, Some(pattern), Output::Values(flags)) = (entry, self.code.goal, &mut output) {
-            pattern.read(states, flags);
+            flags.clear();
+            flags.extend(states.iter().map(|state| i64::from(pattern.fits(state))));
             return Ok(None);
         }
         output.clear();

@@ -1,5 +1,7 @@
 //! The commonest goal: some bits of the state are as wanted. It needs no compiling, and is tested on vectors.
 
+use std::array::from_fn;
+
 use crate::compile::native::ir::{Graph, Kind, Op, Step, low_bits};
 use crate::machine::widest;
 
@@ -28,23 +30,30 @@ impl Pattern {
         })
     }
 
-    /// Replaces `flags` with 1 for each state that fits, and 0 for each other.
-    pub fn read<const N: usize>(self, states: &[[u64; N]], flags: &mut Vec<i64>) {
-        let (Self { word, mask, wanted }, mut masks, mut all_wanted) = (self, [0; N], [0; N]);
-        (masks[word], all_wanted[word]) = (mask, wanted);
-        flags.resize(states.len(), 0);
-        widest(
+    pub fn fits<const N: usize>(self, state: &[u64; N]) -> bool {
+        state[self.word] & self.mask == self.wanted
+    }
+
+    pub fn fits_any<const N: usize>(self, states: &[[u64; N]]) -> bool {
+        const LANES: usize = 4;
+        if N > LANES {
+            return states.iter().any(|state| self.fits(state));
+        }
+        // Whole states load as vectors, where one word of each would not. The other words are given a test that fails.
+        let tests: [_; LANES] = from_fn(|lane| if lane % N == self.word { (self.mask, self.wanted) } else { (0, 1) });
+        let (vectors, rest) = states.as_flattened().as_chunks::<LANES>();
+        let found = widest(
             #[inline(always)]
             || {
-                for (flag, state) in flags.iter_mut().zip(states) {
-                    // Whole states load as vectors, where one word of each would not.
-                    let differences = match N {
-                        ..=2 => (0..N).fold(0, |any, word| any | state[word] & masks[word] ^ all_wanted[word]),
-                        _ => state[word] & mask ^ wanted,
-                    };
-                    *flag = (differences == 0).into();
+                let mut found = [0u64; LANES];
+                for words in vectors {
+                    found = from_fn(|lane| {
+                        found[lane] | u64::from(words[lane] & tests[lane].0 == tests[lane].1).wrapping_neg()
+                    });
                 }
+                found
             },
         );
+        found != [0; LANES] || rest.iter().zip(tests).any(|(word, (mask, wanted))| word & mask == wanted)
     }
 }

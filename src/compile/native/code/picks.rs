@@ -8,7 +8,7 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind};
+use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind, Value};
 
 use super::cursor::Cursor;
 use super::function::{Call, Status};
@@ -61,7 +61,8 @@ impl<'a> Picks<'a> {
         values.builder.ins().store(MEMORY, bits, at, 0);
         values.builder.ins().store(MEMORY, state, at, 8);
         let further = values.builder.ins().iadd_imm_s(at, LISTED);
-        let at = values.builder.ins().select(bits, further, at);
+        let is_empty = is_zero(values, bits);
+        let at = values.builder.ins().select(is_empty, at, further);
         values.builder.def_var(entry, at);
         cursor.advance(values);
         cursor.branch(values, listing, listed);
@@ -95,7 +96,7 @@ impl<'a> Picks<'a> {
         let (below, following) =
             (values.builder.ins().iadd_imm_s(bits, -1), values.builder.ins().load(I64, MEMORY, at, LISTED as i32));
         let (rest, further) = (values.builder.ins().band(bits, below), values.builder.ins().iadd_imm_s(at, LISTED));
-        let is_spent = values.builder.ins().icmp_imm_s(IntCC::Equal, rest, 0);
+        let is_spent = is_zero(values, rest);
         let [at, bits] =
             [(further, at), (following, rest)].map(|(new, old)| values.builder.ins().select(is_spent, new, old));
         values.builder.def_var(entry, at);
@@ -106,4 +107,9 @@ impl<'a> Picks<'a> {
         rows.report(values, rows.filled);
         values.builder.ins().return_(&[status]);
     }
+}
+
+/// Asked for plainly, the test would have Cranelift work the mask out a second time.
+fn is_zero(values: &mut Values, mask: Value) -> Value {
+    values.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, mask, 1)
 }

@@ -257,6 +257,7 @@ impl<'a> Values<'a> {
         let address = self.address(self.arena, index, width);
         match width {
             1 => self.builder.ins().uload8(I64, MEMORY, address, offset),
+            2 => self.builder.ins().uload16(I64, MEMORY, address, offset),
             4 => self.builder.ins().sload32(MEMORY, address, offset),
             _ => self.builder.ins().load(I64, MEMORY, address, offset),
         }

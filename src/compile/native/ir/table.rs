@@ -16,7 +16,7 @@ pub struct TableId(u32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Table {
-    /// Unsigned if they are one byte wide, else signed; in the machine's byte order.
+    /// Unsigned if they are one or two bytes wide, else signed; in the machine's byte order.
     entries: Arc<[u8]>,
     width: usize,
     values: Interval,
@@ -46,6 +46,7 @@ impl Table {
         let start = usize::try_from(index).ok().and_then(|index| index.checked_mul(self.width));
         match start.and_then(|start| self.entries.get(start..)?.get(..self.width)) {
             Some(&[byte]) => byte.into(),
+            Some(&[a, b]) => u16::from_ne_bytes([a, b]).into(),
             Some(&[a, b, c, d]) => i32::from_ne_bytes([a, b, c, d]).into(),
             Some(bytes) => bytes.try_into().map_or(0, i64::from_ne_bytes),
             None => self.values.low,
@@ -60,6 +61,7 @@ impl Table {
 fn append(bytes: &mut Vec<u8>, width: usize, values: impl Iterator<Item = i64>) {
     match width {
         1 => bytes.extend(values.map(|value| value as u8)),
+        2 => bytes.extend(values.flat_map(|value| (value as u16).to_ne_bytes())),
         4 => bytes.extend(values.flat_map(|value| (value as i32).to_ne_bytes())),
         _ => bytes.extend(values.flat_map(i64::to_ne_bytes)),
     }
@@ -73,6 +75,7 @@ impl Graph {
         let exact = values.clone().map(|value| Interval::new(value, value)).reduce(Interval::hull);
         let exact = exact.unwrap_or(Interval::new(0, 0));
         let (width, class) = CLASSES.into_iter().find(|(_, class)| exact.is_within(*class)).unwrap_or(CLASSES[2]);
+        let width = if !varies && exact.is_within(Interval::new(0, u16::MAX.into())) { width.min(2) } else { width };
         let mut entries = Vec::with_capacity(values.len() * width);
         append(&mut entries, width, values);
         self.add_table(entries.into(), width, if varies { class } else { exact }, varies)
