@@ -52,14 +52,17 @@ fn no_wording_falls_back_to_the_reference_evaluator() {
     call("puzzles", MAZE).runs_compiled();
 }
 
-#[cfg(feature = "jit")]
 #[test]
 fn a_walk_runs_on_the_walk_space_in_each_wording() {
     for sample in WALKS {
         for wording in WORDINGS {
             let results = call(wording, sample).arg("--json").output().json();
-            // This one keeps a row and a column in place of a walker.
-            let space = if (wording, sample.0) == ("reworded/d", "knight") { "Native" } else { "Walk" };
+            let space = match (wording, sample.0) {
+                // This one keeps a row and a column in place of a walker.
+                ("reworded/d", "knight") if cfg!(feature = "jit") => "Native",
+                ("reworded/d", "knight") => "Reference",
+                _ => "Walk",
+            };
             assert_eq!(results[0]["stats"]["space"], space, "{wording}/{}", sample.0);
         }
     }

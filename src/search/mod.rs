@@ -5,6 +5,7 @@
 
 mod astar;
 mod bfs;
+mod bits;
 mod buckets;
 mod corridors;
 mod crew;

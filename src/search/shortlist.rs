@@ -1,9 +1,8 @@
 //! Some of the moves of a batch, as one bit each: vectors test the moves, and only those that pass are looked at again.
 
 use super::Cost;
+use super::bits::{WORD, ones};
 use crate::machine::widest;
-
-const WORD: usize = u64::BITS as usize;
 
 #[derive(Default)]
 pub(super) struct Shortlist(Vec<u64>);
@@ -48,16 +47,6 @@ impl Shortlist {
         }
         total
     }
-}
-
-/// The places of the set bits, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 /// Each bit of a word. A vector of them is loaded more quickly than it is shifted.

@@ -34,11 +34,11 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// A search that `stores_states` gains from narrow ones, and so has the ranges of its `int` variables guessed.
-    pub fn compile(&mut self, rules: &Rules, starts: &Starts, stores_states: bool) -> Lowered<Compiled> {
+    /// Only a search that stores its states gains from narrow ones, and so `may_guess` the ranges of `int` variables.
+    pub fn compile(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<Compiled> {
         let (data, layout, is_general) = match self.by_recipe(rules, starts) {
             Some((data, layout)) => (data, layout, true),
-            None => self.afresh(rules, starts, stores_states)?,
+            None => self.afresh(rules, starts, may_guess)?,
         };
         let machine = Machine::new(&self.known[0].1, &data, rules.scope.budget)?;
         Ok(Compiled {

@@ -8,7 +8,7 @@ use super::Lookup;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::machine::widest;
-use crate::search::shortlist::ones;
+use crate::search::bits::ones;
 use crate::value::{Cell, Shape};
 
 /// The side of a block, in cells.

@@ -8,10 +8,9 @@ use super::shrink::Shrinker;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::machine::widest;
-use crate::search::shortlist::ones;
+use crate::search::bits::{WORD, ones};
 use crate::value::Cell;
 
-const WORD: usize = u64::BITS as usize;
 /// Rows narrower than this are too short to be worth shrinking.
 const SHRINK_COLS: u32 = 256;
 /// Rows are padded to a multiple of this many words, which vector loops take with none left over.

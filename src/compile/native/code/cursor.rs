@@ -3,7 +3,6 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 
@@ -23,8 +22,7 @@ impl Cursor {
     pub fn new(values: &mut Values, end: Value, wants_origins: bool) -> Self {
         let [states, done] = [offset_of!(Call, states), offset_of!(Call, done)].map(|field| values.given(field));
         let [first, end] = [done, end].map(|index| values.address(states, index, values.state_size()));
-        let at = values.builder.declare_var(I64);
-        values.builder.def_var(at, first);
+        let at = values.variable(first);
         Self { at, end, index: wants_origins.then(|| values.variable_from(offset_of!(Call, done))) }
     }
 

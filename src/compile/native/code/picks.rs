@@ -48,8 +48,7 @@ impl<'a> Picks<'a> {
         let most = values.builder.ins().iadd_imm_s(first, STATES);
         let end = values.builder.ins().umin(count, most);
         let cursor = Cursor::new(values, end, wants_origins);
-        let [entry, mask] = [(); 2].map(|()| values.builder.declare_var(I64));
-        values.builder.def_var(entry, list);
+        let entry = values.variable(list);
         let [listing, listed, picking, picked] = [(); 4].map(|()| values.builder.create_block());
         values.hoist(Step::reads(steps), Stage::State);
         cursor.branch(values, listing, listed);
@@ -81,7 +80,7 @@ impl<'a> Picks<'a> {
         let (rows, states) = (Rows::new(values, width, wants_origins), values.given(offset_of!(Call, states)));
         let bits = values.builder.ins().load(I64, MEMORY, list, 0);
         values.builder.def_var(entry, list);
-        values.builder.def_var(mask, bits);
+        let mask = values.variable(bits);
         values.builder.ins().brif(bits, picking, [], picked, []);
 
         values.builder.switch_to_block(picking);

@@ -35,9 +35,8 @@ pub fn build(values: &mut Values, mut plan: Plan) {
     let fields = [offset_of!(Call, states), offset_of!(Call, count), offset_of!(Call, seen), offset_of!(Call, origins)];
     let [starts, count, seen, queue] = fields.map(|field| values.given(field));
     let [head, tail, depth, layer_end] = [(); 4].map(|()| {
-        let (variable, zero) = (values.builder.declare_var(I64), values.number(0));
-        values.builder.def_var(variable, zero);
-        variable
+        let zero = values.number(0);
+        values.variable(zero)
     });
     let [next_start, next_layer, next_state, exhausted, fault, found] = [(); 6].map(|()| values.builder.create_block());
     values.hoist([Step::reads(moves), Step::reads(goal)].concat(), Stage::State);

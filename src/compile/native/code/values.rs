@@ -58,11 +58,16 @@ impl<'a> Values<'a> {
         self.builder.ins().load(I64, MEMORY, self.call, offset as i32)
     }
 
-    /// A variable that starts as a field of the `Call`.
-    pub fn variable_from(&mut self, offset: usize) -> Variable {
-        let (variable, first) = (self.builder.declare_var(I64), self.given(offset));
+    pub fn variable(&mut self, first: Value) -> Variable {
+        let variable = self.builder.declare_var(I64);
         self.builder.def_var(variable, first);
         variable
+    }
+
+    /// A variable that starts as a field of the `Call`.
+    pub fn variable_from(&mut self, offset: usize) -> Variable {
+        let first = self.given(offset);
+        self.variable(first)
     }
 
     pub fn step_up(&mut self, variable: Variable, by: usize) {

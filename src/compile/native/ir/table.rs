@@ -70,12 +70,15 @@ fn append(bytes: &mut Vec<u8>, width: usize, values: impl Iterator<Item = i64>) 
 impl Graph {
     /// A table of these values. If they vary between cases, only their rough size shapes the code.
     pub fn table(&mut self, values: impl ExactSizeIterator<Item = i64> + Clone, varies: bool) -> TableId {
-        const CLASSES: [(usize, Interval); 3] =
-            [(1, Interval::new(0, 255)), (4, Interval::new(i32::MIN as i64, i32::MAX as i64)), (8, Interval::ANY)];
+        const CLASSES: [(usize, Interval); 4] = [
+            (1, Interval::new(0, 255)),
+            (2, Interval::new(0, 65_535)),
+            (4, Interval::new(i32::MIN as i64, i32::MAX as i64)),
+            (8, Interval::ANY),
+        ];
         let exact = values.clone().map(|value| Interval::new(value, value)).reduce(Interval::hull);
         let exact = exact.unwrap_or(Interval::new(0, 0));
-        let (width, class) = CLASSES.into_iter().find(|(_, class)| exact.is_within(*class)).unwrap_or(CLASSES[2]);
-        let width = if !varies && exact.is_within(Interval::new(0, u16::MAX.into())) { width.min(2) } else { width };
+        let (width, class) = CLASSES.into_iter().find(|(_, class)| exact.is_within(*class)).unwrap_or(CLASSES[3]);
         let mut entries = Vec::with_capacity(values.len() * width);
         append(&mut entries, width, values);
         self.add_table(entries.into(), width, if varies { class } else { exact }, varies)

@@ -200,8 +200,9 @@ impl Lowering<'_> {
                 let bounds = self.bounds(value);
                 self.reach[index] = Some(self.reach[index].map_or(bounds, |known| known.hull(bounds)));
                 if !bounds.is_within(range) {
-                    let code = self.graph.with(Kind::Sub, value, range.low);
-                    let fits = self.graph.with(Kind::LessUnsigned, code, range.count() as i64);
+                    let (code, count) =
+                        (self.graph.with(Kind::Sub, value, range.low), self.graph.constant(range.count() as i64));
+                    let fits = self.is_below(code, count);
                     self.fault_unless(fits);
                 }
             }
