@@ -4,9 +4,11 @@
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::host::clock::Clock;
+use crate::host::memory;
 
 /// How often the process's memory is read and the watcher is called, in microseconds.
 const INTERVAL: u64 = 2_000;
@@ -14,6 +16,9 @@ const INTERVAL: u64 = 2_000;
 const LARGE_ALLOCATION: usize = 1 << 20;
 /// The machine is asked what it has free only once the process is this large, which spares small runs the cost.
 const MODEST_MEMORY: usize = 64 << 20;
+/// One part in this many of a limited address space is left for what is allocated between two polls.
+const ADDRESS_SPACE_MARGIN: usize = 16;
+const RAISE_ULIMIT: &str = "raise the system's limit, which `ulimit -v` or `ulimit -d` sets";
 
 /// How far a search has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +38,23 @@ impl fmt::Display for Progress {
 /// Is called many times a second while work goes on, from any thread, with the latest progress of a search.
 pub type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
 
+/// How a front end's user gets past each limit. The library itself knows of no flags or buttons.
+pub struct Advice {
+    pub time: &'static str,
+    pub memory: &'static str,
+    pub interrupt: &'static str,
+    pub empty_input: &'static str,
+}
+
+impl Advice {
+    const PLAIN: Self = Self {
+        time: "allow more time",
+        memory: "allow more memory",
+        interrupt: "a time limit stops a long run by itself",
+        empty_input: "give the puzzle an input",
+    };
+}
+
 pub struct Budget {
     pub timeout: Option<Duration>,
     /// In bytes of the whole process. Without it, the limit is most of what the machine has free.
@@ -40,8 +62,9 @@ pub struct Budget {
     /// Set from outside to stop the run.
     pub interrupt: Arc<AtomicBool>,
     pub watcher: Option<Watcher>,
+    pub clock: Clock,
+    pub advice: &'static Advice,
     abandoned: AtomicBool,
-    started: Instant,
     next_reading: Schedule,
     next_note: Schedule,
     latest: Mutex<Progress>,
@@ -78,7 +101,8 @@ impl Budget {
             interrupt: Arc::default(),
             watcher: None,
             abandoned: AtomicBool::new(false),
-            started: Instant::now(),
+            clock: Clock::start(),
+            advice: &Advice::PLAIN,
             next_reading: Schedule(INTERVAL.into()),
             next_note: Schedule(INTERVAL.into()),
             latest: Mutex::default(),
@@ -112,7 +136,7 @@ impl Budget {
         if items.capacity() - items.len() < more {
             let extra = more.max(items.len() / 2);
             self.reserve(extra.saturating_mul(size_of::<T>()))?;
-            items.try_reserve_exact(extra).map_err(|_| out_of_memory(memory_in_use()))?;
+            items.try_reserve_exact(extra).map_err(|_| refused_memory(extra.saturating_mul(size_of::<T>())))?;
         }
         Ok(())
     }
@@ -128,21 +152,20 @@ impl Budget {
         self.peak.load(Relaxed)
     }
 
-    fn read_memory(&self) -> usize {
-        let in_use = memory_in_use();
-        self.peak.fetch_max(in_use, Relaxed);
-        in_use
+    fn read_memory(&self) -> memory::Usage {
+        let usage = memory::usage();
+        self.peak.fetch_max(usage.resident, Relaxed);
+        usage
     }
 
     fn poll_with(&self, progress: Option<Progress>) -> Result<()> {
         if self.interrupt.load(Relaxed) || self.abandoned.load(Relaxed) {
-            return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted")
-                .with_help("`--timeout SECONDS` stops a long run by itself"));
+            return Err(Diagnostic::new(Code::Interrupted, "the run was interrupted").with_help(self.advice.interrupt));
         }
-        let elapsed = self.started.elapsed();
+        let elapsed = self.clock.elapsed();
         if let Some(timeout) = self.timeout.filter(|&timeout| elapsed >= timeout) {
             let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
-            return Err(Diagnostic::new(Code::TimeLimit, message).with_help("allow more time with `--timeout`"));
+            return Err(Diagnostic::new(Code::TimeLimit, message).with_help(self.advice.time));
         }
         if let Some(progress) = progress.filter(|_| self.next_note.is_due(elapsed)) {
             *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = progress;
@@ -155,37 +178,24 @@ impl Budget {
     }
 
     fn check_memory(&self, more: usize) -> Result<()> {
-        let wanted = self.read_memory().saturating_add(more);
-        let limit = match self.max_memory {
-            Some(limit) => limit,
-            None if wanted < MODEST_MEMORY => return Ok(()),
-            None => machine_limit(),
-        };
-        match more {
-            _ if wanted <= limit => Ok(()),
-            0 => Err(out_of_memory(limit)),
-            _ => Err(out_of_memory(limit).with_note(format!("the next step needed {} more", memory_size(more)))),
-        }
+        let usage = self.read_memory();
+        let wanted = usage.resident.saturating_add(more);
+        let limit = self.max_memory.or_else(|| (wanted >= MODEST_MEMORY).then(default_limit));
+        let is_unmappable = |limit: &usize| usage.mapped.saturating_add(more) > limit - limit / ADDRESS_SPACE_MARGIN;
+        let passed = limit.filter(|&limit| wanted > limit).map(|limit| (limit, self.advice.memory));
+        let unmappable = || memory::address_space_limit().filter(is_unmappable).map(|limit| (limit, RAISE_ULIMIT));
+        let Some((limit, help)) = passed.or_else(unmappable) else { return Ok(()) };
+        let message = format!("the memory limit of {} was reached", memory_size(limit));
+        let error = Diagnostic::new(Code::MemoryLimit, message).with_help(help);
+        Err(if more == 0 { error } else { error.with_note(next_step(more)) })
     }
 }
 
-/// The resident size of this process in bytes, or 0 where the system does not tell.
-pub fn memory_in_use() -> usize {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
-}
-
-/// Three quarters of what the machine, or the container if that is less, had free when first asked.
-fn machine_limit() -> usize {
+/// What the process holds, and three quarters of what was free when first asked.
+fn default_limit() -> usize {
     static LIMIT: OnceLock<usize> = OnceLock::new();
-    *LIMIT.get_or_init(|| {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        // A container's file cache is given up on demand, so only its resident memory counts as taken.
-        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        let known = [Some(system.available_memory()), container].into_iter().flatten().filter(|&free| free > 0);
-        let free = known.min().and_then(|free| usize::try_from(free).ok());
-        free.map_or(usize::MAX, |free| memory_in_use().saturating_add(free / 4 * 3))
-    })
+    let limit = |free| memory::usage().resident.saturating_add(free / 4 * 3);
+    *LIMIT.get_or_init(|| memory::available().map_or(usize::MAX, limit))
 }
 
 /// A number of bytes in the unit that suits it: `500 MB`, `1.5 GB`.
@@ -196,7 +206,27 @@ pub fn memory_size(bytes: usize) -> String {
     format!("{} {}", (size * 10.0).round() / 10.0, UNITS[power])
 }
 
-fn out_of_memory(limit: usize) -> Diagnostic {
-    Diagnostic::new(Code::MemoryLimit, format!("the memory limit of {} was reached", memory_size(limit)))
-        .with_help("allow more memory with `--max-memory`")
+/// The report for an allocation that the system has refused.
+pub fn refused_memory(bytes: usize) -> Diagnostic {
+    let message = format!("the system gives no more memory, at {}", memory_size(memory::usage().resident));
+    let help = if memory::address_space_limit().is_some() { RAISE_ULIMIT } else { "close other programs" };
+    Diagnostic::new(Code::MemoryLimit, message).with_note(next_step(bytes)).with_help(help)
+}
+
+fn next_step(bytes: usize) -> String {
+    format!("the next step needed {} more", memory_size(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_limit_goes_by_the_clock_that_it_is_given() {
+        let poll_at = |seconds| {
+            let clock = Clock::driven_by(move || Duration::from_secs(seconds));
+            Budget { clock, ..Budget::new(Some(Duration::from_secs(60)), None) }.poll().map_err(|error| error.kind())
+        };
+        assert_eq!([poll_at(59), poll_at(60)], [Ok(()), Err(Code::TimeLimit)]);
+    }
 }

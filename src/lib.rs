@@ -44,18 +44,19 @@ mod builtins;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
-mod compile;
 mod diagnostic;
+mod engine;
 mod eval;
+mod host;
 mod input;
+mod job;
 #[cfg(feature = "cli")]
 mod lsp;
-mod machine;
 mod program;
-#[cfg(feature = "cli")]
-mod report;
+mod render;
 mod run;
 mod search;
+mod service;
 mod syntax;
 mod text;
 #[cfg(test)]
@@ -66,6 +67,6 @@ mod vocabulary;
 pub use api::{Diagnostics, Event, Moves, Options, Outcome, Puzzle, Route, Search, Solution, Space, Value};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::command_line;
+pub use cli::{Allocator, command_line};
 pub use diagnostic::Diagnostic;
 pub use vocabulary::Strategy;

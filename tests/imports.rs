@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::call::project;
 use crate::library::files_in;
 
-const ORDER: &str = "diagnostic budget machine value vocabulary text search syntax builtins program check eval input \
-                     compile run api report lsp cli trials";
+const ORDER: &str = "host diagnostic budget value vocabulary text search syntax builtins program check eval input \
+                     job engine run render service api lsp cli trials";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split(' ').position(|known| known == module)
@@ -64,11 +64,47 @@ fn a_later_module_is_seen_however_it_is_named() {
         ("eval/expr.rs", "use crate::value::Value;\nuse crate::eval::Scope;\n// crate::cli", &[]),
         ("eval/expr.rs", "use crate::run::Options;", &["run"]),
         ("eval/expr.rs", "use crate::{\n  value::{Cell, Grid},\n  input, cli::Flags,\n};", &["input", "cli"]),
-        ("eval/expr.rs", "use super::Frame;\nfn f() { super::super::compile::walk() }", &["compile"]),
+        ("eval/expr.rs", "use super::Frame;\nfn f() { super::super::engine::walk() }", &["engine"]),
         ("eval/mod.rs", "use super::api;", &["api"]),
         ("budget.rs", "fn f(_: crate::Puzzle) {}", &["Puzzle"]),
     ];
     for (file, text, expected) in cases {
         assert_eq!(forbidden(Path::new(file), text), expected, "{text}");
     }
+}
+
+/// The files of `src/` that are not tests and in whose code any of `words` stands.
+fn files_with(words: &[&str]) -> Vec<String> {
+    let source = project("src");
+    let has_word = |path: &Path| {
+        let text = fs::read_to_string(path).expect("a text file");
+        let mut code = text.lines().take_while(|line| *line != "mod tests {");
+        code.any(|line| !line.trim_start().starts_with("//") && words.iter().any(|word| line.contains(word)))
+    };
+    let files = files_in(&source).into_iter().filter(|path| path.extension() == Some("rs".as_ref()) && has_word(path));
+    let names = files.map(|path| path.strip_prefix(&source).expect("it is in the folder").to_owned());
+    let names = names.map(|name| name.to_string_lossy().replace('\\', "/"));
+    names.filter(|name| !name.contains("tests") && !name.starts_with("trials/") && name != "check/manual.rs").collect()
+}
+
+#[test]
+fn only_the_host_and_the_command_ask_the_system() {
+    let mut files = files_with(&["Instant", "std::fs", "sysinfo", "memory_stats", "stacker", "ThreadPoolBuilder"]);
+    files.retain(|name| !name.starts_with("host/") && !name.starts_with("cli/"));
+    assert_eq!(files, [""; 0]);
+}
+
+#[test]
+fn the_command_reaches_the_stages_through_the_service_layer() {
+    let stages = ["syntax", "check", "program", "eval", "input", "job", "engine", "run", "render"];
+    let paths = stages.map(|stage| format!("crate::{stage}"));
+    let mut files = files_with(&paths.each_ref().map(String::as_str));
+    files.retain(|name| name.starts_with("cli/"));
+    assert_eq!(files, [""; 0]);
+}
+
+#[test]
+fn every_built_in_file_gets_plain_line_ends() {
+    assert_eq!(files_with(&["include_str!"]), ["text/embedded.rs"]);
+    assert_eq!(files_with(&["contents_utf8"]), ["service/library.rs"]);
 }

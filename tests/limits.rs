@@ -120,9 +120,26 @@ fn every_search_stops_at_the_memory_limit() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_puzzle_runs_in_little_address_space() {
-    let script = "ulimit -v 250000 && echo 'print 6 * 7' | \"$0\" run /dev/stdin";
-    let output = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_puzzle")]).output();
-    assert_eq!(output.expect("a shell").stdout, b"42\n");
+    assert_eq!(under_ulimit("-v 250000", "print 6 * 7").stdout, b"42\n");
+}
+
+#[cfg(target_os = "linux")]
+fn under_ulimit(limit: &str, puzzle: &str) -> std::process::Output {
+    let script = format!("ulimit {limit} && echo \"$1\" | \"$0\" run /dev/stdin");
+    let arguments = ["-c", &script, env!("CARGO_BIN_EXE_puzzle"), puzzle];
+    std::process::Command::new("sh").args(arguments).output().expect("a shell")
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_search_that_outgrows_a_ulimit_ends_with_the_memory_report() {
+    let wide = "print 1  state xs: [int; 1000] = [0; 1000]  move bump for i in 0..1000 { xs[i] += 1 }  find count";
+    for (limit, puzzle) in [("-v 200000", wide), ("-d 150000", wide), ("-d 100000", &format!("{ENDLESS} find count"))] {
+        let output = under_ulimit(limit, puzzle);
+        let report = String::from_utf8_lossy(&output.stderr);
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"1\n"[..]), "{report}");
+        assert!(report.contains("error[memory-limit]") && report.contains("`ulimit -v`"), "{report}");
+    }
 }
 
 #[test]

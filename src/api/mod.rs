@@ -1,11 +1,10 @@
-//! The library's public face, and the loading that it shares with the command line and the editor. Its types wrap the
-//! private ones, so that those are free to change.
+//! The public Rust API. Its types wrap the private ones, so that those are free to change.
 
 mod diagnostics;
-pub(crate) mod load;
 mod options;
 mod outcome;
 mod puzzle;
+mod relay;
 mod search;
 mod space;
 mod value;

@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::load::{load, read_source, with_stack};
+use super::relay::run_for_caller;
 use super::{Diagnostics, Event, Options, Outcome, Solution};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::program::Program;
-use crate::run::{self, Feed};
+use crate::host::stack::with_stack;
+use crate::service::disk::{Disk, read_source};
+use crate::service::{self, Program};
 use crate::text;
 
 /// A puzzle that has been read and checked. It can be run any number of times, from any number of threads.
@@ -46,7 +47,8 @@ impl Puzzle {
 
     fn new(source: Arc<Source>, settings: Vec<(String, Arc<Source>)>) -> Result<Self, Diagnostics> {
         let texts: Vec<_> = settings.iter().map(|(_, text)| Arc::clone(text)).collect();
-        match with_stack(|| load(&source, &texts, &Budget::default())) {
+        let budget = &Budget::default();
+        match with_stack(|| service::load(&source, &texts, &Disk { budget }, budget)) {
             (Some(program), warnings) => Ok(Self { source, settings, program, warnings }),
             (None, diagnostics) => Err(Diagnostics::errors_among(diagnostics)),
         }
@@ -129,20 +131,19 @@ impl Puzzle {
         mut receive: impl FnMut(Event) -> ControlFlow<()>,
     ) -> Result<(), Diagnostic> {
         let (budget, mut failure) = (options.budget(), None);
-        let options = run::Options { strategy: options.strategy, threads: options.threads, ..Default::default() };
-        let mut emit = |event| match event {
-            run::Event::Outcome(outcome) => match Outcome::new(outcome, &budget) {
+        let options = service::Options { strategy: options.strategy, threads: options.threads, ..Default::default() };
+        let emit = |event| match event {
+            service::Event::Outcome(outcome) => match Outcome::new(outcome, &budget) {
                 Ok(outcome) => receive(Event::Outcome(outcome)),
                 Err(error) => {
                     failure = Some(error);
                     ControlFlow::Break(())
                 }
             },
-            run::Event::Warning(warning) => receive(Event::Warning(warning)),
-            run::Event::Pause => ControlFlow::Continue(()),
+            service::Event::Warning(warning) => receive(Event::Warning(warning)),
+            service::Event::Pause => ControlFlow::Continue(()),
         };
-        let feed = Feed { name: "the input", stream: Box::new(input) };
-        with_stack(|| run::run(&self.program, Some(feed), &options, &budget, &mut emit))?;
+        run_for_caller(&self.program, input, &options, &budget, emit)?;
         failure.map_or(Ok(()), Err)
     }
 }

@@ -4,13 +4,12 @@ use std::fmt;
 
 use hashbrown::HashSet;
 
-use super::load::with_stack;
 use super::space::{Batched, clamped};
 use super::{Options, Space};
 use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic, listed};
-use crate::run::STACK_SIZE;
-use crate::search::{self, Cost, Crew, Flow, Found, Halt, Meter, Trace, Within};
+use crate::host::stack::with_stack;
+use crate::search::{self, Cost, Flow, Found, Meter, SearchError, ThreadPool, Trace, Within};
 use crate::vocabulary::Objective;
 use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra};
 
@@ -110,7 +109,7 @@ impl<'a, S: Space> Search<'a, S> {
         let order = self.choose("count", &accepted, is_bounded)?;
         self.run(|search| {
             let mut count = 0;
-            search.sweep(order, Trace::Nothing, &mut |states, _, _| {
+            search.traverse(order, Trace::Nothing, &mut |states, _, _| {
                 count += states.len() as u64;
                 Ok(Flow::Continue)
             })?;
@@ -123,7 +122,7 @@ impl<'a, S: Space> Search<'a, S> {
         let order = self.choose("distances", &Objective::Distances.strategies(), true)?;
         self.run(|search| {
             let mut reached = Vec::new();
-            search.sweep(order, Trace::Nothing, &mut |states, _, cost| {
+            search.traverse(order, Trace::Nothing, &mut |states, _, cost| {
                 search.meter.budget.grow(&mut reached, states.len())?;
                 reached.extend(states.iter().map(|state| (state.clone(), cost.unsigned_abs())));
                 Ok(Flow::Continue)
@@ -152,13 +151,18 @@ impl<'a, S: Space> Search<'a, S> {
         }
     }
 
-    fn run<T>(&self, find: impl FnOnce(&search::Search<S::State>) -> Found<T, S::State>) -> Result<T, Diagnostic> {
-        let (budget, crew) = (self.options.budget(), Crew::new(self.options.threads, STACK_SIZE));
-        let (space, meter) = (Batched(self.space), Meter::new(&budget));
-        let search =
-            search::Search { space: &space, starts: &self.starts, within: self.within, meter: &meter, crew: &crew };
-        budget.poll()?;
-        with_stack(|| find(&search)).map_err(|halt| worded(halt, &meter))
+    fn run<T: Send>(
+        &self,
+        find: impl FnOnce(&search::Search<S::State>) -> Found<T, S::State> + Send,
+    ) -> Result<T, Diagnostic> {
+        with_stack(|| {
+            let (budget, pool) = (self.options.budget(), ThreadPool::new(self.options.threads));
+            let (space, meter) = (Batched(self.space), Meter::new(&budget));
+            let search =
+                search::Search { space: &space, starts: &self.starts, within: self.within, meter: &meter, pool: &pool };
+            budget.poll()?;
+            find(&search).map_err(|error| worded(error, &meter))
+        })
     }
 }
 
@@ -168,16 +172,20 @@ impl<S: Space> fmt::Debug for Search<'_, S> {
     }
 }
 
-fn worded<S>(halt: Halt<S>, meter: &Meter) -> Diagnostic {
-    match halt {
-        Halt::Error(limit) if limit.is_limit() => limit.with_note(meter.summary()),
-        Halt::Error(error) => error,
-        Halt::FailedMove(_) | Halt::FailedReading(..) => unreachable!("a caller's space words its own failures"),
-        Halt::FreeMove(..) => Diagnostic::new(Code::BadCost, "shortest paths cannot be counted when a move costs 0")
-            .with_help("give every move a cost of 1 or more"),
-        Halt::CostOverflow(_) => overflow("the total cost of a path"),
-        Halt::CountOverflow => overflow("the number of paths"),
-        Halt::Overestimate { estimate, cost, .. } => {
+fn worded<S>(error: SearchError<S>, meter: &Meter) -> Diagnostic {
+    match error {
+        SearchError::Error(limit) if limit.is_limit() => limit.with_note(meter.summary()),
+        SearchError::Error(error) => error,
+        SearchError::FailedMove(_) | SearchError::FailedQuery(..) => {
+            unreachable!("a caller's space words its own failures")
+        }
+        SearchError::FreeMove(..) => {
+            Diagnostic::new(Code::BadCost, "shortest paths cannot be counted when a move costs 0")
+                .with_help("give every move a cost of 1 or more")
+        }
+        SearchError::CostOverflow(_) => overflow("the total cost of a path"),
+        SearchError::CountOverflow => overflow("the number of paths"),
+        SearchError::Overestimate { estimate, cost, .. } => {
             Diagnostic::new(Code::Overestimate, format!("`estimate` gives {estimate} where a goal is within {cost}"))
                 .with_help("an estimate must never exceed the least cost to a goal: lower it, or leave it out")
         }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::search::{self, Cost, Found, Halt, Reading};
+use crate::search::{self, Cost, Found, SearchError, StateQuery};
 
 /// The states of a puzzle and the moves between them, for a [`Search`](crate::Search).
 ///
@@ -118,18 +118,18 @@ impl<S: Space> search::Space for Batched<'_, S> {
                 batch.to.truncate(before);
                 batch.costs.truncate(before);
                 batch.origins.truncate(before);
-                return Err(if has_costs { Halt::CostOverflow(state.clone()) } else { undeclared(cost).into() });
+                return Err(if has_costs { SearchError::CostOverflow(state.clone()) } else { undeclared(cost).into() });
             }
         }
         Ok(())
     }
 
-    fn read(&self, reading: Reading, states: &[S::State], values: &mut Vec<i64>) -> Found<(), S::State> {
+    fn read(&self, query: StateQuery, states: &[S::State], values: &mut Vec<i64>) -> Found<(), S::State> {
         values.clear();
-        values.extend(states.iter().map(|state| match reading {
-            Reading::Goal => self.0.is_goal(state).into(),
-            Reading::Estimate => clamped(self.0.estimate(state).unwrap_or(0)),
-            Reading::Deadline => Cost::MAX,
+        values.extend(states.iter().map(|state| match query {
+            StateQuery::Goal => self.0.is_goal(state).into(),
+            StateQuery::Estimate => clamped(self.0.estimate(state).unwrap_or(0)),
+            StateQuery::Deadline => Cost::MAX,
         }));
         Ok(())
     }

@@ -11,7 +11,7 @@ const MARK: &str = " -->\n";
 
 /// The last `###` line above a definition of the prelude.
 fn heading(entry: &prelude::Entry) -> &'static str {
-    let (above, _) = prelude::TEXT.split_once(&format!("\nlet {} =", entry.usage)).expect("its own line");
+    let (above, _) = prelude::text().split_once(&format!("\nlet {} =", entry.usage)).expect("its own line");
     above.lines().rev().find_map(|line| line.strip_prefix("### ")).expect("the prelude starts with a heading")
 }
 

@@ -16,7 +16,7 @@ const LISTED_PARAMS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setter {
-    CommandLine,
+    Caller,
     Example,
     Search,
 }
@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn settings(&mut self) {
-        self.program.settings = self.fixed_overrides(self.job.settings, Setter::CommandLine);
+        self.program.settings = self.fixed_overrides(self.job.settings, Setter::Caller);
     }
 
     /// Overrides that are worked out before the input is read.
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         let mut seen = foldhash::HashMap::default();
         let overrides = written.iter().filter_map(|Binding { name, value }| {
             // On a command line, the later of two counts.
-            if let Some(first) = seen.insert(name.text(), name).filter(|_| setter != Setter::CommandLine) {
+            if let Some(first) = seen.insert(name.text(), name).filter(|_| setter != Setter::Caller) {
                 self.report(twice(&format!("`{}`", name.text()), name, first).with_help("remove one of the two"));
             }
             let value = self.expr(value);
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
     fn not_settable(&self, name: &Span, global: Option<Global>, setter: Setter) -> Diagnostic {
         let text = name.text();
         let (who, what) = match setter {
-            Setter::CommandLine => ("`--set`", "param"),
+            Setter::Caller => ("a setting", "param"),
             Setter::Example => ("the `with` of an example", "param"),
             Setter::Search => ("`with`", "param or state variable"),
         };

@@ -10,8 +10,11 @@ use crate::diagnostic::{Result, Source};
 use crate::program::PRELUDE;
 use crate::syntax::tree::Tree;
 use crate::syntax::{self, Loaded, Loader};
+use crate::text::embedded;
 
-pub(super) const TEXT: &str = include_str!("prelude.puzzle");
+pub(super) fn text() -> &'static str {
+    embedded!("prelude.puzzle")
+}
 
 pub struct Entry {
     pub name: &'static str,
@@ -26,7 +29,7 @@ pub struct Entry {
 /// In the order of the manual.
 pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let mut lines = TEXT.lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
+        let mut lines = text().lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
         std::iter::from_fn(|| Some(Entry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
             .collect()
     });

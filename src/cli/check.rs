@@ -11,10 +11,10 @@ use super::flags::{Limits, Settings};
 use super::problem::Input;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::program::{Field, FieldKind, Program};
-use crate::report::style::STRONG;
-use crate::report::{fields, json};
-use crate::run;
+use crate::service;
+use crate::service::render::style::STRONG;
+use crate::service::render::{fields, json};
+use crate::service::{Field, FieldKind, Program};
 use crate::value::Case;
 
 const EXAMPLES: &str = "\
@@ -48,8 +48,7 @@ impl Check {
         }
         let budget = self.limits.guarded_budget(console);
         for file in &self.files {
-            let (program, mut diagnostics) = self.settings.load(file, &budget);
-            diagnostics.extend(program.iter().flat_map(|program| run::prepare(program, &budget)));
+            let (program, diagnostics) = service::check(self.settings.load(file, &budget), &budget);
             console.diagnostics(&diagnostics);
             if diagnostics.iter().any(Diagnostic::is_limit) {
                 break;
@@ -67,7 +66,7 @@ fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budge
         return Err(Diagnostic::new(Code::BadCall, "this puzzle reads no input")
             .with_help("leave out `--input`, or state the format in the puzzle, as in `input { maze: grid }`"));
     };
-    let left_over = run::read_cases(program, Input::path(path).open()?, budget, &mut |case| {
+    let left_over = service::read_cases(program, Input::path(path).open()?, budget, &mut |case| {
         print_case(&format.fields, case, console, budget)?;
         console.flush();
         Ok(if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

@@ -12,13 +12,13 @@ use clap::Args;
 use serde_json::Value;
 
 use super::console::{Console, Status};
-use super::flags::{seconds, size};
+use super::flags::{budget, seconds, size};
 use super::problem::{Input, Problem};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
-use crate::program::Program;
-use crate::report::comparison::{self, Trial};
-use crate::run::{self, Feed, Options};
+use crate::service::Program;
+use crate::service::render::comparison::{self, Trial};
+use crate::service::{self, Feed, Options};
 use crate::text;
 use crate::vocabulary::Strategy;
 
@@ -77,12 +77,12 @@ impl Compare {
     }
 
     fn budget(&self) -> Budget {
-        Budget::new(Some(self.timeout), self.max_memory)
+        budget(Some(self.timeout), self.max_memory)
     }
 
     /// The whole input, which each strategy is then given.
     fn read(&self, mut feed: Feed) -> Result<Vec<u8>> {
-        let (mut bytes, budget) = (Vec::new(), Budget::new(None, self.max_memory));
+        let (mut bytes, budget) = (Vec::new(), budget(None, self.max_memory));
         loop {
             budget.grow(&mut bytes, CHUNK)?;
             let read = feed.stream.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
@@ -118,7 +118,7 @@ impl Compare {
     fn meet_mistake(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<()> {
         let options = Options { strategy: Some(strategy), example: input.as_example(), ..Options::default() };
         let feed = Feed { name: input.name(), stream: Box::new(bytes) };
-        run::run(program, Some(feed), &options, &self.budget(), &mut |_| ControlFlow::Continue(()))?;
+        service::run(program, Some(feed), &options, &self.budget(), &mut |_| ControlFlow::Continue(()))?;
         Err(Diagnostic::new(Code::UnreadableFile, "the puzzle did not read the same a second time")
             .with_help("`compare` needs the puzzle in an ordinary file"))
     }

@@ -11,9 +11,9 @@ use serde::Serialize;
 
 use super::progress::ProgressLine;
 use crate::diagnostic::{Code, Diagnostic, counted, shown};
-use crate::report::picture::terminal::Screen;
-use crate::report::style::REMARK;
-use crate::report::{diagnostic, json};
+use crate::service::render::picture::terminal::Screen;
+use crate::service::render::style::REMARK;
+use crate::service::render::{diagnostic, json};
 
 const BUFFER_SIZE: usize = 64 << 10;
 /// How many diagnostics of one file, or warnings of one run, are shown to people. More would bury the first.

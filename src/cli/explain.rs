@@ -1,11 +1,10 @@
-//! `puzzle explain`: what the code of a diagnostic means. The text is the manual's own page, `docs/errors.md`.
+//! `puzzle explain`: what the code of a diagnostic means.
 
 use clap::Args;
 
 use super::console::Console;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
-
-const PAGE: &str = include_str!("../../docs/errors.md");
+use crate::service::explain::section;
 
 /// Explain the code of an error or a warning, with a wrong example and its repair
 #[derive(Args)]
@@ -34,12 +33,6 @@ impl Explain {
         console.result(&format!("{name}: {}", plain(section(*code))));
         Ok(())
     }
-}
-
-/// What follows a code's heading. Its first line is a summary.
-fn section(code: Code) -> &'static str {
-    let (_, rest) = PAGE.split_once(&format!("\n### {}\n", code.name())).expect("the page explains every code");
-    rest.split("\n##").next().unwrap_or(rest).trim()
 }
 
 /// Markdown for a terminal: a block of code is indented in place of being fenced.

@@ -11,12 +11,26 @@ use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::watchdog;
-use crate::api::load::{load, read_source};
-use crate::budget::Budget;
+use crate::budget::{Advice, Budget};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::program::{Example, Program};
-use crate::run::{self, Options};
+use crate::service::disk::{Disk, read_source};
+use crate::service::{self, Options};
+use crate::service::{Example, Program};
 use crate::vocabulary::Strategy;
+
+const ADVICE: Advice = Advice {
+    time: "allow more time with `--timeout`",
+    memory: "allow more memory with `--max-memory`",
+    interrupt: "`--timeout SECONDS` stops a long run by itself",
+    empty_input: "give the input as a file, `puzzle run FILE INPUT`, or on standard input",
+};
+
+/// A budget whose clock starts now, and whose errors name the command's flags.
+pub fn budget(timeout: Option<Duration>, max_memory: Option<usize>) -> Budget {
+    let mut budget = Budget::new(timeout, max_memory);
+    budget.advice = &ADVICE;
+    budget
+}
 
 #[derive(Args)]
 pub struct Settings {
@@ -34,7 +48,8 @@ impl Settings {
     /// The program, if there is no error, and all that there is to say about it.
     pub fn load(&self, path: &Path, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
         let settings: Vec<_> = self.set.iter().map(|setting| Source::new("--set", format!("{setting}\n"))).collect();
-        read_source(path, budget).map_or_else(|error| (None, vec![error]), |source| load(&source, &settings, budget))
+        let load = |source| service::load(&source, &settings, &Disk { budget }, budget);
+        read_source(path, budget).map_or_else(|error| (None, vec![error]), load)
     }
 }
 
@@ -61,8 +76,8 @@ enum Engine {
 impl Searching {
     pub fn options<'a>(&self, example: Option<&'a Example>) -> Options<'a> {
         let engine = match self.engine {
-            Engine::Fastest => run::Engine::Fastest,
-            Engine::Reference => run::Engine::Reference,
+            Engine::Fastest => service::Engine::Fastest,
+            Engine::Reference => service::Engine::Reference,
         };
         Options { strategy: self.strategy, engine, threads: self.threads, example, inspection: None }
     }
@@ -76,7 +91,7 @@ pub struct Observing {
 }
 
 impl Observing {
-    pub fn most_states(&self) -> usize {
+    pub fn max_states(&self) -> usize {
         self.max_observed.get() as usize
     }
 }
@@ -95,7 +110,7 @@ pub struct Limits {
 impl Limits {
     /// A budget whose clock starts now. While long work goes on, earlier results and its progress are shown.
     pub fn budget(&self, console: &Arc<Console>) -> Budget {
-        let mut budget = Budget::new(self.timeout, self.max_memory);
+        let mut budget = budget(self.timeout, self.max_memory);
         let (console, progress, interrupt) =
             (Arc::clone(console), console.progress.watcher(), budget.interrupt.clone());
         budget.watcher = Some(Box::new(move |so_far| {

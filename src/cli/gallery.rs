@@ -9,12 +9,12 @@ use super::destination::Destination;
 use super::flags::Observing;
 use super::problem::Problem;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::program::Program;
-use crate::report::columns::one_line;
-use crate::report::picture::{self, Picture, Room, svg, terminal};
-use crate::report::stats::grouped;
-use crate::report::{replay, why};
-use crate::run::inspect::{Inspection, MOST_SEARCHES, MOST_SEARCHES_A_PRINT, Sight, Wants};
+use crate::service::Program;
+use crate::service::inspect::{Inspection, MAX_SEARCHES, MAX_SEARCHES_A_PRINT, Sight, Wants};
+use crate::service::render::columns::one_line;
+use crate::service::render::picture::{self, Picture, Room, svg, terminal};
+use crate::service::render::stats::grouped;
+use crate::service::render::{replay, why};
 use crate::vocabulary::Cases;
 
 const TITLE_LENGTH: usize = 80;
@@ -46,7 +46,7 @@ impl Showing {
     pub fn inspection(&self) -> Option<Inspection> {
         let scene = self.show || self.svg.is_some() || self.html.is_some();
         let record = self.why || self.html.is_some();
-        (scene || record).then(|| Inspection::new(Wants { scene, record, most_states: self.observing.most_states() }))
+        (scene || record).then(|| Inspection::new(Wants { scene, record, max_states: self.observing.max_states() }))
     }
 
     /// It fails if a file could not be written.
@@ -100,7 +100,7 @@ impl Gallery<'_> {
             _ if !self.has_seen => Some("no search was run, so there is nothing to show".to_owned()),
             0 => None,
             more => Some(format!(
-                "at most {MOST_SEARCHES} searches are shown, and {MOST_SEARCHES_A_PRINT} for one `print`; that leaves out {}",
+                "at most {MAX_SEARCHES} searches are shown, and {MAX_SEARCHES_A_PRINT} for one `print`; that leaves out {}",
                 grouped(more as u64)
             )),
         };

@@ -3,6 +3,7 @@
 //! A subcommand is a struct of arguments with an `execute`. It tells the [`Console`] what happened, and the console
 //! keeps the exit status.
 
+mod allocator;
 mod check;
 mod compare;
 mod completions;
@@ -26,8 +27,9 @@ use std::sync::Arc;
 use clap::error::{ContextKind, ContextValue};
 use clap::{ColorChoice, Parser, Subcommand};
 
-use crate::api::load::with_stack;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
+use crate::host::stack::with_stack;
+pub use allocator::Allocator;
 use console::Console;
 
 const EXAMPLES: &str = "\
@@ -92,6 +94,7 @@ pub fn command_line() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
     let console = Arc::new(Console::new(call.command.wants_json()));
+    allocator::report_to(&console);
     if let Err(error) = with_stack(|| call.command.execute(&console)) {
         console.diagnostic(&error);
     }

@@ -12,9 +12,9 @@ use super::problem::Problem;
 use super::watchdog::Watched;
 use crate::budget::Budget;
 use crate::diagnostic::{Result, shown};
-use crate::report::play;
-use crate::run::Options;
-use crate::run::inspect::{self, Choice, Game, Position};
+use crate::service::Options;
+use crate::service::inspect::{self, Choice, Game, Position};
+use crate::service::render::play;
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -55,7 +55,7 @@ impl Play {
         inspect::play(&program, input.open()?, self.case.get(), &options, &budget, |game| {
             if self.interactive || io::stdin().is_terminal() {
                 let lines = BufReader::new(Watched(io::stdin()));
-                Sitting { game, console, lines, most_states: self.observing.most_states() }.play()
+                Sitting { game, console, lines, max_states: self.observing.max_states() }.play()
             } else {
                 check(game, console, &budget)
             }
@@ -77,7 +77,7 @@ struct Sitting<'a, R> {
     game: &'a Game<'a>,
     console: &'a Console,
     lines: R,
-    most_states: usize,
+    max_states: usize,
 }
 
 impl<R: BufRead> Sitting<'_, R> {
@@ -137,7 +137,7 @@ impl<R: BufRead> Sitting<'_, R> {
             None => "Choose a start first.\n".to_owned(),
             Some(_) if !self.game.has_goal() => "This puzzle has no goal to head for.\n".to_owned(),
             Some(now) if self.game.is_goal(now)? => "This is a goal.\n".to_owned(),
-            Some(now) => play::hint(&self.game.hint(now, self.most_states)?, choices),
+            Some(now) => play::hint(&self.game.hint(now, self.max_states)?, choices),
         })
     }
 

@@ -10,11 +10,11 @@ use clap::Args;
 use super::console::Console;
 use super::flags::Settings;
 use super::watchdog::Watched;
-use crate::api::load::open;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::program::{Example, Program};
-use crate::run::Feed;
+use crate::service::Feed;
+use crate::service::disk::open;
+use crate::service::{Example, Program};
 
 const STANDARD_INPUT: &str = "standard input";
 

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::budget::{Progress, Watcher, memory_in_use};
-use crate::report::stats;
+use crate::budget::{Progress, Watcher};
+use crate::host::memory;
+use crate::service::render::stats;
 
 /// A run that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
@@ -47,7 +48,7 @@ impl ProgressLine {
             let Some(mut pace) = pace.try_lock().ok().filter(|pace| pace.heard.elapsed() >= INTERVAL) else { return };
             let rate = pace.rate(progress.states);
             if started.elapsed() >= DELAY {
-                line.show(stats::progress(progress, rate, memory_in_use()));
+                line.show(stats::progress(progress, rate, memory::usage().resident));
             }
         }))
     }

@@ -11,8 +11,8 @@ use super::gallery::Showing;
 use super::problem::Problem;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::report::{json, stats};
-use crate::run::{self, Event, Options, Outcome};
+use crate::service::render::{json, stats};
+use crate::service::{self, Event, Options, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +51,7 @@ impl Run {
         let (inspection, mut gallery) = (self.showing.inspection(), self.showing.gallery(&self.problem, program)?);
         let options = Options { inspection: inspection.as_ref(), ..self.searching.options(input.as_example()) };
         let mut has_results = false;
-        let ended = run::run(program, Some(input.open()?), &options, &budget, &mut |event| {
+        let ended = service::run(program, Some(input.open()?), &options, &budget, &mut |event| {
             has_results |= matches!(event, Event::Outcome(_));
             match event {
                 Event::Outcome(outcome) => {

@@ -56,7 +56,7 @@ pub fn ended(scanner: &Scanner, wanted: &str) -> Diagnostic {
     if scanner.lines.last_written().is_none() {
         return Diagnostic::new(Code::InputEnded, format!("the input is empty, so {subject} cannot be read"))
             .at(&end, format!("{wanted} should stand here"))
-            .with_help("give the input as a file, `puzzle run FILE INPUT`, or on standard input");
+            .with_help(scanner.budget.advice.empty_input);
     }
     Diagnostic::new(Code::InputEnded, format!("the input ends while {subject} is being read"))
         .at(&end, format!("{wanted} should follow"))

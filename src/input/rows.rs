@@ -6,7 +6,7 @@ use super::mistakes;
 use super::scanner::Scanner;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::machine::prefer_huge_pages;
+use crate::host::cpu::prefer_huge_pages;
 use crate::text::{is_all_blank, is_blank};
 use crate::value::{Grid, MAX_TILES, Shape, Tiles, Value};
 

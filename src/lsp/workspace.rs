@@ -7,9 +7,9 @@ use gen_lsp_types::{PublishDiagnosticsParams, Uri};
 
 use super::analysis::{self, Analysis};
 use super::{diagnostics, place};
-use crate::api::load::Files;
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Source};
+use crate::service::disk::Disk;
 use crate::syntax::{Loaded, Loader};
 use crate::text;
 
@@ -65,7 +65,7 @@ impl Workspace {
     fn analyse(&self, document: &Document) -> Analysis {
         let budget = Budget::new(Some(analysis::PATIENCE), None);
         match document.source(&budget) {
-            Ok(source) => Analysis::new(source, &Buffers { workspace: self, disk: Files { budget: &budget } }, &budget),
+            Ok(source) => Analysis::new(source, &Buffers { workspace: self, disk: Disk { budget: &budget } }, &budget),
             Err(refusal) => Analysis::refused(Source::new(&document.name, ""), refusal),
         }
     }
@@ -80,13 +80,13 @@ impl Document {
 /// Finds a used file among the open ones, or else on disk.
 struct Buffers<'a> {
     workspace: &'a Workspace,
-    disk: Files<'a>,
+    disk: Disk<'a>,
 }
 
 impl Loader for Buffers<'_> {
     fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
         let identity = |name: &str| self.identity(&Source::new(name, ""));
-        let wanted = identity(&Files::resolve(from, path).to_string_lossy());
+        let wanted = identity(&Disk::resolve(from, path).to_string_lossy());
         match self.workspace.documents.values().find(|document| identity(&document.name) == wanted) {
             Some(open) => Ok(Loaded { name: open.name.clone(), text: open.source(self.disk.budget)?.text.clone() }),
             None => self.disk.load(from, path),

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::cases::Flow;
-use super::conclusion::Conclusion;
 use super::planner::Planner;
 use super::{Emit, Event, Outcome};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Frame, Scope, Solver, lints};
+use crate::job::conclusion::Conclusion;
 use crate::program::{Example, Expr, Output, Program};
 use crate::value::{Case, Value, printed};
 use crate::vocabulary::Cases;

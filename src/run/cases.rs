@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
@@ -13,6 +13,7 @@ use super::inspect::Inspection;
 use super::planner::Planner;
 use super::{Emit, Event, Feed, Setting};
 use crate::diagnostic::{Code, Result};
+use crate::host::clock::Clock;
 use crate::input::Reader;
 use crate::value::{Case, Value};
 
@@ -31,13 +32,13 @@ pub(super) fn solve_all(setting: &Setting, feed: Feed, emit: &mut Emit) -> Resul
         return planners[0].solve_case(&Case { number: 1, fields: Vec::new() }, emit).map(drop);
     };
     let mut reader = Reader::new(input, feed.name, feed.stream, setting.budget);
-    let (started, mut cases, mut solved) = (Instant::now(), Vec::new(), 0);
+    let (started, mut cases, mut solved) = (Clock::start(), Vec::new(), 0);
     loop {
         if reader.would_wait() && emit(Event::Pause).is_break() {
             return Ok(());
         }
         // Many an input has one case, and threads would not repay their start.
-        let pool = (solved > 0 && input.cases != crate::vocabulary::Cases::One).then(|| setting.crew.pool(started));
+        let pool = (solved > 0 && input.cases != crate::vocabulary::Cases::One).then(|| setting.pool.workers(&started));
         let pool = pool.flatten().filter(|_| !setting.options.inspection.is_some_and(Inspection::has_room));
         let read = read_ahead(&mut reader, &planners[0], if pool.is_some() { READ_AHEAD } else { 1 }, &mut cases);
         let mut done = 0;

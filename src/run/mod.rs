@@ -3,39 +3,27 @@
 
 mod case;
 mod cases;
-mod conclusion;
-mod halt;
 pub mod inspect;
-mod job;
-#[cfg(feature = "jit")]
-mod native;
 mod outcome;
 mod planner;
 mod prepare;
-mod reference;
-mod routes;
 mod strategy;
-mod survey;
-mod walk;
 
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-pub use outcome::{Event, Outcome, SpaceKind, Stats};
+pub use outcome::{Event, Outcome, Stats};
 pub use prepare::prepare;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::input::Reader;
 use crate::program::{Example, Program};
-use crate::search::Crew;
+use crate::search::ThreadPool;
 use crate::syntax::token::tokens;
 use crate::value::Case;
 use crate::vocabulary::Strategy;
-
-/// The stack of any thread that checks or runs a puzzle. It holds the deepest puzzle that the limits admit.
-pub const STACK_SIZE: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
@@ -72,7 +60,7 @@ struct Setting<'a> {
     program: &'a Program,
     options: &'a Options<'a>,
     budget: &'a Budget,
-    crew: Crew,
+    pool: ThreadPool,
 }
 
 /// Solves every case of the input. Without a feed, the input is empty.
@@ -81,7 +69,7 @@ pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Bu
         return Err(no_output(program));
     }
     strategy::check_forced(program, options.strategy)?;
-    let setting = Setting { program, options, budget, crew: Crew::new(options.threads, STACK_SIZE) };
+    let setting = Setting { program, options, budget, pool: ThreadPool::new(options.threads) };
     let feed = feed.unwrap_or_else(|| Feed { name: "the input", stream: Box::new(std::io::empty()) });
     let mut warned = Vec::new();
     cases::solve_all(&setting, feed, &mut |event| {
@@ -105,7 +93,7 @@ pub fn read_cases(
     visit: &mut dyn FnMut(&Case) -> Result<ControlFlow<()>>,
 ) -> Result<Option<Diagnostic>> {
     let Some(input) = &program.input else { return Ok(None) };
-    let setting = Setting { program, options: &Options::default(), budget, crew: Crew::new(None, STACK_SIZE) };
+    let setting = Setting { program, options: &Options::default(), budget, pool: ThreadPool::new(None) };
     let planner = planner::Planner::new(&setting);
     let mut reader = Reader::new(input, feed.name, feed.stream, budget);
     while let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? {

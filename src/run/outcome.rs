@@ -1,10 +1,10 @@
 //! What a run tells its caller.
 
-use std::fmt;
 use std::time::Duration;
 
 use super::inspect::Sight;
 use crate::diagnostic::Diagnostic;
+use crate::engine::SpaceKind;
 use crate::value::{Type, Value};
 use crate::vocabulary::Strategy;
 
@@ -49,23 +49,10 @@ pub struct Stats {
     pub time: Duration,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SpaceKind {
-    Walk,
-    Native,
-    Reference,
-}
-
 impl Stats {
     /// These, with the work of an earlier search added.
     pub(super) fn after(self, earlier: Option<Self>) -> Self {
         let Some(Self { states, moves, time, .. }) = earlier else { return self };
         Self { states: self.states + states, moves: self.moves + moves, time: self.time + time, ..self }
-    }
-}
-
-impl fmt::Display for SpaceKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }

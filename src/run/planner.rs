@@ -1,19 +1,17 @@
 //! Sets up each search, and hands it to the fastest space that is proved to fit it.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
-use std::time::Instant;
 
-use super::conclusion::{Conclusion, conclude};
 use super::inspect::Lookout;
-use super::job::{Finding, Job};
-use super::reference::{Obstacle, Reference};
-use super::survey::Census;
-use super::walk::Walks;
-use super::{Engine, Setting, SpaceKind, Stats, halt, strategy};
-use crate::compile::walk::Verdict;
+use super::{Engine, Setting, Stats, strategy};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::reference::{Obstacle, Reference};
+use crate::engine::walk::{Verdict, Walks};
+use crate::engine::{Choice, SpaceKind};
 use crate::eval::{Frame, Rules, Scope, Solver};
+use crate::job::aggregate::DepthHistogram;
+use crate::job::conclusion::{Conclusion, conclude};
+use crate::job::{Finding, Job, failure};
 use crate::program::{Expr, Find, FindId};
 use crate::search::Meter;
 use crate::value::Value;
@@ -26,19 +24,11 @@ pub(super) struct Planner<'a> {
     /// Those of the searches that stand in expressions.
     inner_stats: RefCell<Option<Stats>>,
     /// That of the last plain survey of this case, and how it was taken.
-    census: RefCell<Option<(Census, Choice)>>,
+    histogram: RefCell<Option<(DepthHistogram, Choice)>>,
     /// A search borrows them for as long as it runs, so one within it starts afresh.
     walks: RefCell<Walks>,
     #[cfg(feature = "jit")]
-    natives: RefCell<super::native::Natives>,
-}
-
-/// The space that a search ran on.
-#[derive(Clone)]
-pub(super) struct Choice {
-    pub space: SpaceKind,
-    pub why: Cow<'static, str>,
-    pub bits: Option<u32>,
+    natives: RefCell<crate::engine::native::Natives>,
 }
 
 impl<'a> Planner<'a> {
@@ -48,7 +38,7 @@ impl<'a> Planner<'a> {
             lookout: RefCell::default(),
             warnings: RefCell::default(),
             inner_stats: RefCell::default(),
-            census: RefCell::default(),
+            histogram: RefCell::default(),
             walks: RefCell::default(),
             #[cfg(feature = "jit")]
             natives: RefCell::default(),
@@ -56,7 +46,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn begin_case(&self) {
-        self.census.take();
+        self.histogram.take();
         self.warnings.take();
     }
 
@@ -82,32 +72,32 @@ impl<'a> Planner<'a> {
     }
 
     pub fn find<'p>(&self, id: FindId, scope: &Scope<'p>, frame: &Frame) -> Result<(Conclusion<'p>, Stats)> {
-        let (find, started) = (&scope.program.finds[id.0], Instant::now());
+        let (find, started) = (&scope.program.finds[id.0], scope.budget.clock.elapsed());
         with_rules(find, scope, frame, |rules| {
             let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
             let meter = Meter::new(scope.budget);
-            let job = Job::new(id, rules, strategy, &meter, &self.setting.crew)?;
-            let (finding, choice) = self.answer(&job).map_err(|error| halt::with_progress(error, &job))?;
+            let job = Job::new(id, rules, strategy, &meter, &self.setting.pool)?;
+            let (finding, choice) = self.answer(&job).map_err(|error| failure::with_progress(error, &job))?;
             let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
-            let (states, moves, time) = (progress.states, progress.moves, started.elapsed());
+            let (states, moves, time) = (progress.states, progress.moves, scope.budget.clock.elapsed() - started);
             let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
             self.inspect(&job, &finding);
             Ok((conclude(find, rules, finding)?, stats))
         })
     }
 
-    /// Answers from the census of an earlier search if it can, and otherwise searches.
+    /// Answers from the histogram of an earlier search if it can, and otherwise searches.
     fn answer(&self, job: &Job) -> Result<(Finding, Choice)> {
-        let known = self.census.borrow().clone().filter(|(census, _)| census.serves(job));
-        if let Some((census, choice)) = known {
+        let known = self.histogram.borrow().clone().filter(|(histogram, _)| histogram.serves(job));
+        if let Some((histogram, choice)) = known {
             let why = "an earlier search has counted these states".into();
-            return Ok((Finding::Census(census), Choice { why, ..choice }));
+            return Ok((Finding::DepthHistogram(histogram), Choice { why, ..choice }));
         }
         let (finding, choice) = self.search(job)?;
-        if let Finding::Census(census) = &finding
-            && census.serves(job)
+        if let Finding::DepthHistogram(histogram) = &finding
+            && histogram.serves(job)
         {
-            self.census.replace(Some((census.clone(), choice.clone())));
+            self.histogram.replace(Some((histogram.clone(), choice.clone())));
         }
         Ok((finding, choice))
     }

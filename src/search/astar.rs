@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use hashbrown::HashMap;
 
 use super::space::{add_cost, first_goal};
-use super::{Cost, Found, Moves, Path, Reading, Search, State};
+use super::{Cost, Found, Moves, Path, Search, State, StateQuery};
 
 /// One way to a state. A cheaper way is a new node, so the path of a node never changes.
 struct Node<S> {
@@ -39,7 +39,7 @@ impl<S: State> Search<'_, S> {
                 }
             }
             states.extend(nodes[first..].iter().map(|node| node.state.clone()));
-            self.space.read(Reading::Estimate, &states, &mut values)?;
+            self.space.read(StateQuery::Estimate, &states, &mut values)?;
             for (index, estimate) in (first..).zip(&values) {
                 let cost = nodes[index].cost;
                 let total = cost.saturating_add(*estimate.max(&0));

@@ -1,7 +1,7 @@
 //! Breadth-first search, a layer at a time. States are entered by start and then by the order of the moves, so the
 //! first goal met ends the first of the paths with the fewest moves.
 
-use super::sweep::Gate;
+use super::traversal::Gate;
 use super::{BATCH, Flow, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {

@@ -1,7 +1,7 @@
 //! Depth-first search, in the order of the recursive one but on a stack of its own, so that any depth is safe.
 
 use super::space::add_cost;
-use super::sweep::Gate;
+use super::traversal::Gate;
 use super::{Flow, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {

@@ -3,7 +3,7 @@
 
 use super::buckets::Buckets;
 use super::space::add_cost;
-use super::sweep::Gate;
+use super::traversal::Gate;
 use super::{BATCH, Cost, Flow, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::buckets::Buckets;
 use super::space::add_cost;
-use super::{BATCH, Cost, Found, Halt, Moves, Reading, Search, State};
+use super::{BATCH, Cost, Found, Moves, Search, SearchError, State, StateQuery};
 
 pub(super) struct Graph<S> {
     pub states: Vec<S>,
@@ -67,8 +67,8 @@ impl<S: State> Graph<S> {
         (0..self.starts as u32).filter(|&start| self.node(start).cost.is_some())
     }
 
-    pub fn overflow(&self, node: u32) -> Halt<S> {
-        Halt::CostOverflow(self.state(node))
+    pub fn overflow(&self, node: u32) -> SearchError<S> {
+        SearchError::CostOverflow(self.state(node))
     }
 }
 
@@ -136,7 +136,7 @@ impl<S: State> Builder<'_, S> {
                 self.graph.entered.push(node);
             }
         }
-        space.read(Reading::Goal, &self.states(&self.graph.entered[first..]), &mut values)?;
+        space.read(StateQuery::Goal, &self.states(&self.graph.entered[first..]), &mut values)?;
         for (&node, &flag) in self.graph.entered[first..].iter().zip(&values) {
             self.graph.nodes[node as usize].is_goal = flag != 0;
         }

@@ -8,7 +8,7 @@ use super::subtrees::{Ending, Level};
 use super::{Found, Path, Search, State, retain_flagged};
 
 const WORK_A_TRIAL_NODE: usize = 1024;
-const MOST_TRIAL_NODES: usize = 1 << 20;
+const MAX_TRIAL_NODES: usize = 1 << 20;
 /// Paths that part in the top of the tree and meet below it are walked twice, so the top grows with the work, between
 /// these sizes. The tests have small trees.
 const TOP_SIZES: [usize; 2] = if cfg!(test) { [1 << 8, 1 << 10] } else { [1 << 14, 1 << 18] };
@@ -29,13 +29,13 @@ impl<S: State> Search<'_, S> {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),
                 Err(Ending::GaveUp) => return Ok(self.astar(usize::MAX)?.flatten()),
-                Err(Ending::Halt(halt)) => return Err(halt),
+                Err(Ending::SearchError(error)) => return Err(error),
             };
             work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
             let next = rounds.iter().filter_map(|&(_, beyond)| beyond).min();
             let Some(next) = next.filter(|&next| !within.is_past(next)) else { return Ok(None) };
             bound = next;
-            let trial = (work / WORK_A_TRIAL_NODE).min(MOST_TRIAL_NODES);
+            let trial = (work / WORK_A_TRIAL_NODE).min(MAX_TRIAL_NODES);
             if trial > 2 * tried {
                 tried = trial;
                 if let Some(answer) = self.astar(trial)? {

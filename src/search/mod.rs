@@ -5,39 +5,38 @@
 
 mod astar;
 mod bfs;
-mod bits;
+pub mod bits;
 mod buckets;
 mod corridors;
-mod crew;
 mod dfs;
 mod dijkstra;
 mod graph;
+mod hasher;
 mod idastar;
+mod mask_filter;
 mod meter;
-mod mixer;
 mod paths;
-mod recent;
 mod regions;
 mod round;
 mod seen;
 mod shortest;
 mod shortest_paths;
-mod shortlist;
 mod space;
 mod subtrees;
-mod sweep;
 #[cfg(test)]
 mod tests;
+mod thread_pool;
+mod transposition;
+mod traversal;
 mod tree_count;
 mod tree_routes;
-pub mod walk;
 
-pub use crew::Crew;
 pub use meter::Meter;
 pub use paths::Counted;
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
-pub use space::{Cost, Found, Halt, Moves, Reading, Space, State};
-pub use sweep::{Flow, Trace};
+pub use space::{Cost, Found, Moves, SearchError, Space, State, StateQuery};
+pub use thread_pool::ThreadPool;
+pub use traversal::{Flow, Trace};
 
 /// How many states a space is handed at once: enough to hide the call, few enough to stay in the first cache.
 pub const BATCH: usize = 256;
@@ -49,7 +48,7 @@ pub struct Search<'a, S> {
     pub starts: &'a [S],
     pub within: Within,
     pub meter: &'a Meter<'a>,
-    pub crew: &'a Crew,
+    pub pool: &'a ThreadPool,
 }
 
 /// The greatest total cost at which a state may be entered.
@@ -57,7 +56,7 @@ pub struct Search<'a, S> {
 pub enum Within {
     Unbounded,
     Fixed(Cost),
-    /// Each state has its own, as [`Reading::Deadline`].
+    /// Each state has its own, as [`StateQuery::Deadline`].
     Deadline,
 }
 
@@ -86,7 +85,7 @@ impl Within {
     /// The bound on each of `states`.
     fn read<S: State>(self, space: &dyn Space<State = S>, states: &[S], bounds: &mut Vec<Cost>) -> Found<(), S> {
         let bound = match self {
-            Self::Deadline => return space.read(Reading::Deadline, states, bounds),
+            Self::Deadline => return space.read(StateQuery::Deadline, states, bounds),
             Self::Fixed(bound) => bound,
             Self::Unbounded => Cost::MAX,
         };

@@ -2,9 +2,9 @@
 //! bound, each state is worked out once from those after it; otherwise every path is walked.
 
 use super::corridors::Corridors;
-use super::crew::Abandoned;
 use super::graph::{Edge, Extent, Graph};
-use super::{Cost, Found, Halt, Meter, Search, State, Within};
+use super::thread_pool::Abandoned;
+use super::{Cost, Found, Meter, Search, SearchError, State, Within};
 
 /// Paths are walked breadth first until there are this many, or until they are this long. Each is then one job.
 const JOBS: usize = 256;
@@ -35,7 +35,7 @@ impl Count {
     }
 
     pub fn finish<S>(self) -> Found<Counted<S>, S> {
-        let count = self.0.map(i64::try_from).transpose().map_err(|_| Halt::CountOverflow)?;
+        let count = self.0.map(i64::try_from).transpose().map_err(|_| SearchError::CountOverflow)?;
         Ok(Counted { count, routes: Vec::new() })
     }
 }
@@ -67,7 +67,7 @@ impl<S: State> Search<'_, S> {
             return Ok(Counted { routes, ..Count::of(paths, modulo).finish()? });
         }
         let mut graph = self.graph(Extent::Whole)?;
-        if plain && let Some(order) = graph.ends_first() {
+        if plain && let Some(order) = graph.reverse_topological_order() {
             let mut ways = vec![Count::NONE; graph.nodes.len()];
             for node in order {
                 let own = Count::of(graph.node(node).is_goal.into(), modulo);
@@ -89,7 +89,7 @@ impl<S: State> Search<'_, S> {
     /// The cost and the states of a longest path, which must end at a goal if `to_goal`.
     pub fn longest(&self, to_goal: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
         let (mut graph, is_unbounded) = (self.graph(Extent::Whole)?, self.within == Within::Unbounded);
-        let longest = match graph.ends_first().filter(|_| is_unbounded) {
+        let longest = match graph.reverse_topological_order().filter(|_| is_unbounded) {
             Some(order) => graph.longest_without_cycles(&order, to_goal)?,
             None if to_goal && is_unbounded => {
                 let corridors = Corridors::bypass(&mut graph, self.meter)?;
@@ -127,7 +127,7 @@ impl<S: State> Search<'_, S> {
         }
         let meter = self.meter;
         let walk = |index: usize, abandoned: Abandoned| graph.walk(&jobs[index], wanted, meter, abandoned);
-        self.crew.in_order(jobs.len(), &walk, Some(&walk))
+        self.pool.in_order(jobs.len(), &walk, Some(&walk))
     }
 }
 
@@ -189,7 +189,7 @@ impl<S: State> Graph<S> {
 
     /// The nodes, each before all that lead to it; `None` if there is a cycle. A move that stays put is no cycle, since
     /// no path takes it.
-    fn ends_first(&self) -> Option<Vec<u32>> {
+    fn reverse_topological_order(&self) -> Option<Vec<u32>> {
         let onward = |node: u32| self.edges(node).iter().map(|edge| edge.to).filter(move |&to| to != node);
         let mut leading_in = vec![0u32; self.nodes.len()];
         self.entered.iter().flat_map(|&node| onward(node)).for_each(|to| leading_in[to as usize] += 1);
@@ -206,10 +206,14 @@ impl<S: State> Graph<S> {
         (order.len() == self.nodes.len()).then_some(order)
     }
 
-    fn longest_without_cycles(&self, ends_first: &[u32], to_goal: bool) -> Found<Option<(Cost, Vec<u32>)>, S> {
+    fn longest_without_cycles(
+        &self,
+        reverse_topological_order: &[u32],
+        to_goal: bool,
+    ) -> Found<Option<(Cost, Vec<u32>)>, S> {
         // For each node, the greatest cost from it and the next node on that path.
         let mut best: Vec<Option<(Cost, Option<u32>)>> = vec![None; self.nodes.len()];
-        for &node in ends_first {
+        for &node in reverse_topological_order {
             let mut longest = (self.node(node).is_goal || !to_goal).then_some((0, None));
             for edge in self.edges(node) {
                 let Some((rest, _)) = best[edge.to as usize] else { continue };

@@ -1,16 +1,16 @@
 //! One round of IDA* in one subtree: which children are worth going on to under a bound on cost plus estimate.
 
-use super::recent::Recent;
-use super::shortlist::Shortlist;
+use super::mask_filter::MaskFilter;
 use super::space::{add_cost, first_goal};
 use super::subtrees::{Descent, Level, Nodes, Part, Step};
-use super::{Cost, Found, Moves, Reading, Space, State, Within, retain_flagged};
-use crate::machine::widest;
+use super::transposition::TranspositionTable;
+use super::{Cost, Found, Moves, Space, State, StateQuery, Within, retain_flagged};
+use crate::host::cpu::widest;
 
 /// A path longer than this is most likely going round a cycle that costs nothing, and A* takes over.
-const MOST_DEPTH: usize = 2000;
+const MAX_DEPTH: usize = 2000;
 /// So is one that has this many more moves than it costs.
-const MOST_FREE_MOVES: usize = 64;
+const MAX_FREE_MOVES: usize = 64;
 /// How much is remembered of the states met, in bytes: for each node of the top, and what fits a near cache of a subtree.
 const TOP_MEMORY: usize = 8;
 const SUBTREE_MEMORY: usize = 1 << 17;
@@ -25,14 +25,14 @@ pub(super) struct Round<S> {
     moves: Moves<S>,
     values: Vec<i64>,
     /// The moves that keep to the bound.
-    promising: Shortlist,
-    recent: Recent<S>,
+    promising: MaskFilter,
+    recent: TranspositionTable<S>,
 }
 
 impl<S: State> Round<S> {
     pub fn new(bound: Cost, within: Within, part: Part, top_size: usize) -> Self {
-        let recent = Recent::new(if part == Part::Top { TOP_MEMORY * top_size } else { SUBTREE_MEMORY });
-        let (moves, values, promising) = (Moves::new(true), Vec::new(), Shortlist::default());
+        let recent = TranspositionTable::new(if part == Part::Top { TOP_MEMORY * top_size } else { SUBTREE_MEMORY });
+        let (moves, values, promising) = (Moves::new(true), Vec::new(), MaskFilter::default());
         Self { bound, within, part, beyond: None, work: 0, moves, values, promising, recent }
     }
 
@@ -117,8 +117,7 @@ impl<S: State> Descent<S> for Round<S> {
         if let Some(index) = first_goal(space, states, &mut self.values)? {
             return Ok(Step::Goal(nodes.range.start + index));
         }
-        if depth > MOST_DEPTH || costs.first().is_some_and(|&cost| depth.saturating_sub(MOST_FREE_MOVES) as Cost > cost)
-        {
+        if depth > MAX_DEPTH || costs.first().is_some_and(|&cost| depth.saturating_sub(MAX_FREE_MOVES) as Cost > cost) {
             return Ok(Step::GiveUp);
         }
         self.work += states.len();
@@ -128,7 +127,7 @@ impl<S: State> Descent<S> for Round<S> {
         if self.within != Within::Unbounded {
             self.drop_late(space, even)?;
         }
-        space.read(Reading::Estimate, &self.moves.to, &mut self.values)?;
+        space.read(StateQuery::Estimate, &self.moves.to, &mut self.values)?;
         self.list_promising(even);
         widest(
             #[inline(always)]

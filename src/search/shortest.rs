@@ -1,7 +1,7 @@
 //! The way to the first goal that a strategy meets: a cheapest one, but for depth-first search.
 
 use super::space::first_goal;
-use super::{Cost, Flow, Found, Halt, Path, Reading, Search, State, Trace, Within};
+use super::{Cost, Flow, Found, Path, Search, SearchError, State, StateQuery, Trace, Within};
 use crate::vocabulary::Strategy;
 
 impl<S: State> Search<'_, S> {
@@ -26,7 +26,7 @@ impl<S: State> Search<'_, S> {
             return Ok(fewest.map(|moves| (moves, Vec::new())));
         }
         let (mut goal, mut flags) = (None, Vec::new());
-        let reached = self.sweep(order, trace, &mut |states, first, cost| {
+        let reached = self.traverse(order, trace, &mut |states, first, cost| {
             goal =
                 first_goal(self.space, states, &mut flags)?.map(|index| (cost, first + index, states[index].clone()));
             Ok(if goal.is_some() { Flow::Stop } else { Flow::Continue })
@@ -38,11 +38,11 @@ impl<S: State> Search<'_, S> {
     /// The path shows what each of its states costs at most, so an estimate above that is wrong.
     fn check_estimates(&self, path: &Path<S>) -> Found<(), S> {
         let mut estimates = Vec::new();
-        self.space.read(Reading::Estimate, &path.states, &mut estimates)?;
+        self.space.read(StateQuery::Estimate, &path.states, &mut estimates)?;
         for ((state, so_far), estimate) in path.states.iter().zip(&path.costs).zip(estimates) {
             let cost = path.cost() - so_far;
             if estimate > cost {
-                return Err(Halt::Overestimate { state: state.clone(), estimate, cost });
+                return Err(SearchError::Overestimate { state: state.clone(), estimate, cost });
             }
         }
         Ok(())

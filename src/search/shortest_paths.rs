@@ -4,14 +4,14 @@ use hashbrown::HashSet;
 
 use super::graph::{Extent, Graph};
 use super::paths::{Count, Counted};
-use super::{Found, Halt, Search, State};
+use super::{Found, Search, SearchError, State};
 
 impl<S: State> Search<'_, S> {
     pub fn count_shortest_paths(&self, modulo: Option<i64>, wants_routes: bool) -> Found<Counted<S>, S> {
         let graph = self.graph(Extent::NearestGoals)?;
         for &node in &graph.entered {
             if let Some(free) = graph.edges(node).iter().find(|edge| edge.cost == 0) {
-                return Err(Halt::FreeMove(graph.state(node), graph.state(free.to)));
+                return Err(SearchError::FreeMove(graph.state(node), graph.state(free.to)));
             }
         }
         let mut ways = vec![Count::NONE; graph.nodes.len()];

@@ -14,13 +14,13 @@ impl<S: Clone + Eq + Hash + Send + Sync> State for S {}
 
 /// Why a search ended without an answer.
 #[derive(Debug)]
-pub enum Halt<S> {
+pub enum SearchError<S> {
     /// A limit, or an error that the space could word itself.
     Error(Diagnostic),
     /// The space failed on the moves of this state, and leaves the wording to its caller.
     FailedMove(S),
-    /// Likewise for one of its readings.
-    FailedReading(S, Reading),
+    /// Likewise for one of its queries.
+    FailedQuery(S, StateQuery),
     /// Shortest paths were to be counted, but the move between these states costs nothing.
     FreeMove(S, S),
     /// A move from this state takes the total cost beyond 64 bits.
@@ -33,31 +33,33 @@ pub enum Halt<S> {
     },
 }
 
-impl<S> From<Diagnostic> for Halt<S> {
+impl<S> From<Diagnostic> for SearchError<S> {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::Error(diagnostic)
     }
 }
 
-impl<S> Halt<S> {
-    pub fn map<T>(self, change: impl Fn(S) -> T) -> Halt<T> {
+impl<S> SearchError<S> {
+    pub fn map<T>(self, change: impl Fn(S) -> T) -> SearchError<T> {
         match self {
-            Self::Error(error) => Halt::Error(error),
-            Self::FailedMove(state) => Halt::FailedMove(change(state)),
-            Self::FailedReading(state, reading) => Halt::FailedReading(change(state), reading),
-            Self::FreeMove(from, to) => Halt::FreeMove(change(from), change(to)),
-            Self::CostOverflow(state) => Halt::CostOverflow(change(state)),
-            Self::CountOverflow => Halt::CountOverflow,
-            Self::Overestimate { state, estimate, cost } => Halt::Overestimate { state: change(state), estimate, cost },
+            Self::Error(error) => SearchError::Error(error),
+            Self::FailedMove(state) => SearchError::FailedMove(change(state)),
+            Self::FailedQuery(state, query) => SearchError::FailedQuery(change(state), query),
+            Self::FreeMove(from, to) => SearchError::FreeMove(change(from), change(to)),
+            Self::CostOverflow(state) => SearchError::CostOverflow(change(state)),
+            Self::CountOverflow => SearchError::CountOverflow,
+            Self::Overestimate { state, estimate, cost } => {
+                SearchError::Overestimate { state: change(state), estimate, cost }
+            }
         }
     }
 }
 
-pub type Found<T, S> = Result<T, Halt<S>>;
+pub type Found<T, S> = Result<T, SearchError<S>>;
 
 /// A number that a space can tell of any state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum StateQuery {
     /// 1 for a goal, else 0.
     Goal,
     /// A lower bound on the cost to a goal; 0 if there is no better one.
@@ -75,7 +77,7 @@ pub trait Space {
     fn expand(&self, states: &[Self::State], moves: &mut Moves<Self::State>) -> Found<(), Self::State>;
 
     /// Replaces `values` with one for each state. On a failure it holds those of the states before.
-    fn read(&self, reading: Reading, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
+    fn read(&self, query: StateQuery, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
 
     /// `false` if it is quickly seen that none of these is a goal, and that to ask would not fail.
     fn may_hold_goal(&self, _states: &[Self::State]) -> bool {
@@ -188,7 +190,7 @@ pub(super) fn first_goal<S: State>(
     if !space.may_hold_goal(states) {
         return Ok(None);
     }
-    let read = space.read(Reading::Goal, states, flags);
+    let read = space.read(StateQuery::Goal, states, flags);
     // Goals are rare, and a fold runs on vectors where a search cannot.
     if flags.iter().fold(0, |any, flag| any | flag) == 0 {
         return read.map(|()| None);
@@ -199,5 +201,5 @@ pub(super) fn first_goal<S: State>(
 /// `total + cost`, for a move that leaves `from`.
 #[inline]
 pub(super) fn add_cost<S: State>(total: Cost, cost: Cost, from: &S) -> Found<Cost, S> {
-    total.checked_add(cost).ok_or_else(|| Halt::CostOverflow(from.clone()))
+    total.checked_add(cost).ok_or_else(|| SearchError::CostOverflow(from.clone()))
 }

@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::crew::{Abandoned, SharedJob};
-use super::{BATCH, Cost, Found, Halt, Meter, Path, Search, Space, State};
+use super::thread_pool::{Abandoned, SharedJob};
+use super::{BATCH, Cost, Found, Meter, Path, Search, SearchError, Space, State};
 use crate::diagnostic::Diagnostic;
 
 /// The top of the tree has at most this many levels.
@@ -77,12 +77,12 @@ pub(super) enum Step {
 pub(super) enum Ending<S> {
     Goal(Path<S>),
     GaveUp,
-    Halt(Halt<S>),
+    SearchError(SearchError<S>),
 }
 
 impl<S> From<Diagnostic> for Ending<S> {
     fn from(limit: Diagnostic) -> Self {
-        Self::Halt(limit.into())
+        Self::SearchError(limit.into())
     }
 }
 
@@ -130,7 +130,7 @@ impl<S: State> Search<'_, S> {
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
         let shared = shared.as_ref().map(|job| job as &SharedJob<T, Ending<S>>);
         let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
-        let mut descents = self.crew.in_order(width.div_ceil(size), &alone, shared)?;
+        let mut descents = self.pool.in_order(width.div_ceil(size), &alone, shared)?;
         descents.push(finish(descent));
         Ok(descents)
     }
@@ -183,7 +183,7 @@ impl<S: State> Branch<'_, S> {
         let level = upwards.next().expect("a tree has roots");
         let depth = self.top.len() + self.below.len() - 1;
         let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
-        match descent.step(nodes, children).map_err(Ending::Halt)? {
+        match descent.step(nodes, children).map_err(Ending::SearchError)? {
             Step::Descend => Ok(()),
             Step::GiveUp => Err(Ending::GaveUp),
             Step::Goal(mut index) => {

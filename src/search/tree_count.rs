@@ -6,7 +6,7 @@
 use hashbrown::HashSet;
 
 use super::subtrees::{Descent, Ending, Level, Nodes, Step};
-use super::{Found, Moves, Reading, Search, State};
+use super::{Found, Moves, Search, State, StateQuery};
 
 /// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
 /// goes no deeper either.
@@ -18,7 +18,7 @@ impl<S: State> Search<'_, S> {
         let roots = Level { states: self.starts.to_vec(), ..Level::default() };
         match self.walk_tree(roots, TOP_SIZE, &|_| Counter::new(), |counter| counter.paths) {
             Ok(counts) => Ok(Some(counts.iter().sum())),
-            Err(Ending::Halt(halt)) => Err(halt),
+            Err(Ending::SearchError(error)) => Err(error),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
         }
     }
@@ -54,7 +54,7 @@ impl<S: State> Descent<S> for Counter<S> {
         let mut states = &nodes.level.states[nodes.range];
         let (mut goals, mut sample) = (0, Some(0));
         if nodes.space.may_hold_goal(states) {
-            nodes.space.read(Reading::Goal, states, &mut self.flags)?;
+            nodes.space.read(StateQuery::Goal, states, &mut self.flags)?;
             goals = self.flags.iter().sum::<i64>() as u64;
             // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
             sample = self.flags.iter().position(|&flag| flag == 0);

@@ -1,7 +1,7 @@
 //! Lists the paths of a space that is known to hold no cycle. Only the states on a path to a goal are kept, which in a
 //! search by backtracking are few of those met.
 
-use super::{BATCH, Cost, Found, Moves, Reading, Search, State};
+use super::{BATCH, Cost, Found, Moves, Search, State, StateQuery};
 
 /// Paths from their ends backwards, each with the index of the state that it starts from.
 type Tails<S> = Vec<(usize, Vec<S>)>;
@@ -18,7 +18,7 @@ impl<S: State> Search<'_, S> {
         let (mut tails, mut flags, mut moves) = (Tails::new(), Vec::new(), Moves::new(true));
         for (batch, first) in states.chunks(BATCH).zip((0..).step_by(BATCH)) {
             self.meter.tick(0, 0, depth)?;
-            self.space.read(Reading::Goal, batch, &mut flags)?;
+            self.space.read(StateQuery::Goal, batch, &mut flags)?;
             let (goals, open): (Vec<_>, Vec<_>) =
                 (first..first + batch.len()).partition(|&index| flags[index - first] != 0);
             tails.extend(goals.into_iter().map(|index| (index, vec![states[index].clone()])));

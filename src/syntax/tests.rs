@@ -32,7 +32,7 @@ fn read(text: &str) -> (Tree, Vec<Diagnostic>) {
 
 /// The codes for a text, read on a stack of the size that a run has.
 fn codes(text: String) -> Vec<Code> {
-    let thread = std::thread::Builder::new().stack_size(crate::run::STACK_SIZE);
+    let thread = std::thread::Builder::new().stack_size(crate::host::stack::size());
     thread.spawn(move || read(&text).1.iter().map(Diagnostic::kind).collect()).unwrap().join().unwrap()
 }
 

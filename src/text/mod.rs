@@ -2,11 +2,14 @@
 //! order mark, no carriage return and no final Ctrl-Z. A byte that is not UTF-8 becomes [`UNDECODED`], which is
 //! harmless in a comment; whoever would give it a meaning must refuse it.
 
+mod embedded;
 mod encoding;
 mod lines;
 
 use std::io::{self, Read};
 
+pub(crate) use embedded::embedded;
+pub use embedded::with_plain_line_ends;
 pub use lines::Lines;
 
 use crate::budget::Budget;

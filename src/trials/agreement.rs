@@ -9,8 +9,9 @@ use super::generate::{BROKEN_LAW, Trial};
 use super::replay::replay;
 use super::transcript::{Transcript, Way, described, load};
 use crate::diagnostic::Code;
+use crate::engine::SpaceKind;
 use crate::program::{Find, Output, Program};
-use crate::run::{Engine, Outcome, SpaceKind};
+use crate::run::{Engine, Outcome};
 use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
 

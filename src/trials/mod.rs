@@ -15,7 +15,7 @@ use std::io::Write;
 use agreement::{Feature, judge};
 
 const USUAL_TRIALS: u64 = 300;
-const MOST_FAILURES: usize = 5;
+const MAX_FAILURES: usize = 5;
 
 fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
@@ -23,7 +23,7 @@ fn setting(name: &str, usual: u64) -> u64 {
 
 #[test]
 fn spaces_strategies_and_threads_agree_on_random_puzzles() {
-    let thread = std::thread::Builder::new().stack_size(crate::run::STACK_SIZE);
+    let thread = std::thread::Builder::new().stack_size(crate::host::stack::size());
     let (first, count) = (setting("PUZZLE_SEED", 0), setting("PUZZLE_TRIALS", USUAL_TRIALS));
     let tally = thread.spawn(move || try_seeds(first..first + count)).unwrap().join().expect("no trial fails");
     println!("{count} puzzles, from seed {first}:");
@@ -52,7 +52,7 @@ fn try_seeds(seeds: std::ops::Range<u64>) -> BTreeMap<Feature, u64> {
                 failed.push(seed);
             }
         }
-        if failed.len() == MOST_FAILURES {
+        if failed.len() == MAX_FAILURES {
             break;
         }
     }

@@ -4,9 +4,9 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::api::load::open;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::service::disk::open;
 use crate::text::{Lines, unreadable};
 
 /// The path itself or, if it is a folder, the puzzles at any depth in it. A link to a folder is not followed, since it

@@ -10,15 +10,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use clap::Args;
 
 use super::console::{Console, Status};
-use super::flags::{Limits, Searching, Settings};
+use super::flags::{self, Limits, Searching, Settings};
 use super::problem::Input;
 use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted, harmless};
-use crate::program::Program;
-use crate::report::difference;
-use crate::report::style::{BAD, GOOD};
-use crate::run::{self, Event};
+use crate::service::Program;
+use crate::service::render::difference;
+use crate::service::render::style::{BAD, GOOD};
+use crate::service::{self, Event};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
-        let whole = Arc::new(Budget::default());
+        let whole = Arc::new(flags::budget(None, None));
         watchdog::guard(&whole, console);
         let mut suite = Suite { flags: &self, console, interrupt: &whole.interrupt, passed: 0, failed: 0, broken: 0 };
         let ended = match &self.cases {
@@ -175,7 +175,7 @@ impl Suite<'_> {
 
     fn solve(&self, program: &Program, input: &Input, budget: &Budget, transcript: &mut Transcript) -> Result<()> {
         let options = self.flags.searching.options(input.as_example());
-        run::run(program, Some(input.open()?), &options, budget, &mut |event| {
+        service::run(program, Some(input.open()?), &options, budget, &mut |event| {
             match event {
                 Event::Outcome(outcome) => transcript.output.extend([&outcome.text, "\n"]),
                 Event::Warning(warning) => transcript.diagnostics.push(warning),

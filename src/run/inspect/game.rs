@@ -8,12 +8,12 @@ use super::{Obstacle, Refusal, Stage};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::eval::{Frame, Rules, State};
+use crate::job::{Job, query_value};
 use crate::program::{Find, FindId, Output, Program};
 use crate::run::case::scope_of;
-use crate::run::job::Job;
 use crate::run::planner::{Planner, with_rules};
-use crate::run::{Feed, Options, STACK_SIZE, Setting, read_cases, reference};
-use crate::search::{Cost, Crew, Meter, Reading, Trace};
+use crate::run::{Feed, Options, Setting, read_cases};
+use crate::search::{Cost, Meter, StateQuery, ThreadPool, Trace};
 use crate::value::Case;
 use crate::vocabulary::{Objective, Strategy};
 
@@ -71,13 +71,13 @@ pub fn play<T>(
     budget: &Budget,
     body: impl FnOnce(&Game) -> Result<T>,
 ) -> Result<T> {
-    let setting = Setting { program, options, budget, crew: Crew::new(options.threads, STACK_SIZE) };
+    let setting = Setting { program, options, budget, pool: ThreadPool::new(options.threads) };
     let (planner, case) = (Planner::new(&setting), case_numbered(number, program, feed, budget)?);
     let (scope, plain) = (scope_of(program, &case, options.example, &planner, budget)?, plain_search(program));
     with_rules(search_to_play(program, plain.as_ref())?, &scope, &Frame::default(), |rules| {
         let meter = Meter::new(budget);
         // No planner is handed this job, so nothing reads its id.
-        let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.crew)?;
+        let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.pool)?;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
             starts.extend(barring(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
@@ -97,7 +97,7 @@ impl Game<'_> {
     }
 
     pub fn is_goal(&self, position: &Position) -> Result<bool> {
-        Ok(reference::read(self.job.rules, Reading::Goal, &position.state)? != 0)
+        Ok(query_value(self.job.rules, StateQuery::Goal, &position.state)? != 0)
     }
 
     pub fn describe(&self, position: &Position) -> String {
@@ -119,8 +119,8 @@ impl Game<'_> {
     }
 
     /// `from` must not be a goal.
-    pub fn hint(&self, from: &Position, most_states: usize) -> Result<Hint> {
-        let subject = Subject { job: self.job, starts: std::slice::from_ref(&from.state), most_states };
+    pub fn hint(&self, from: &Position, max_states: usize) -> Result<Hint> {
+        let subject = Subject { job: self.job, starts: std::slice::from_ref(&from.state), max_states };
         let manner = Manner { spent: from.cost, ..Manner::new(self.job.strategy) };
         let (record, found) = subject.follow(manner, |search, _| search.reach_goal(manner.order, Trace::Path))?;
         Ok(match (found.flatten(), record.cut) {
@@ -194,7 +194,7 @@ fn case_numbered(number: usize, program: &Program, feed: Feed, budget: &Budget) 
     })?;
     if last.number != number {
         let message = format!("there is no case {number}: the input has {}", counted(last.number, "case"));
-        return Err(Diagnostic::new(Code::BadCall, message).with_help("`--case` counts from 1"));
+        return Err(Diagnostic::new(Code::BadCall, message).with_help("cases are counted from 1"));
     }
     Ok(last)
 }

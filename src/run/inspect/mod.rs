@@ -20,16 +20,16 @@ pub use scene::{Field, Level, Meaning, Scene};
 pub use stage::{Feature, Plan, Role, Stage, cells_in};
 pub use turn::{Obstacle, Refusal};
 
-use super::job::{Finding, Job};
 use super::planner::Planner;
 use crate::diagnostic::{Result, Span};
+use crate::job::{Finding, Job};
 use crate::program::{FindId, Output};
 use crate::value::{Value, quoted};
 use crate::vocabulary::Strategy;
 
 /// The most searches that one run looks into, and the most of them for one `print`.
-pub const MOST_SEARCHES: usize = 12;
-pub const MOST_SEARCHES_A_PRINT: usize = 4;
+pub const MAX_SEARCHES: usize = 12;
+pub const MAX_SEARCHES_A_PRINT: usize = 4;
 
 /// What a caller wants to see of the searches of one run.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ pub struct Wants {
     pub scene: bool,
     pub record: bool,
     /// The most states that the reference evaluator follows for either.
-    pub most_states: usize,
+    pub max_states: usize,
 }
 
 impl Inspection {
@@ -59,7 +59,7 @@ impl Inspection {
 
     /// While this holds, cases must be solved in order, so that the same searches are seen on every run.
     pub(super) fn has_room(&self) -> bool {
-        self.seen.load(Relaxed) < MOST_SEARCHES
+        self.seen.load(Relaxed) < MAX_SEARCHES
     }
 }
 
@@ -110,7 +110,7 @@ impl Planner<'_> {
         // It stays taken meanwhile, so the searches that looking itself sets off are not seen.
         let Some(mut lookout) = self.lookout.take() else { return };
         if lookout.only.is_none_or(|id| id == job.id) {
-            if inspection.has_room() && lookout.sights.len() < MOST_SEARCHES_A_PRINT {
+            if inspection.has_room() && lookout.sights.len() < MAX_SEARCHES_A_PRINT {
                 inspection.seen.fetch_add(1, Relaxed);
                 lookout.sights.push(self.sight(job, finding, inspection.wants));
             } else {
@@ -122,7 +122,7 @@ impl Planner<'_> {
 
     fn sight(&self, job: &Job, finding: &Finding, wants: Wants) -> Result<Sight> {
         let (find, starts) = (job.rules.find, job.rules.starts()?.states);
-        let subject = recorder::Subject { job, starts: &starts, most_states: wants.most_states };
+        let subject = recorder::Subject { job, starts: &starts, max_states: wants.max_states };
         let measure = find.measure.as_ref().map(|measure| format!(" {}", measure.span.text()));
         Ok(Sight {
             case: job.rules.scope.case.number,
@@ -142,7 +142,7 @@ fn answer(job: &Job, finding: &Finding) -> Result<Answer> {
         Finding::Answer(value, _) => Some(value.clone()),
         Finding::Paths(count, _) => Some(Value::Int(*count)),
         Finding::Regions(count, _) => Some(Value::Int(*count as i64)),
-        Finding::Census(census) => census.answer(job.rules)?,
+        Finding::DepthHistogram(histogram) => histogram.answer(job.rules)?,
         Finding::Distances(_) => return Ok(Answer::Everywhere),
     };
     Ok(value.map_or(Answer::Nothing, |value| Answer::Quoted(quoted(&value))))

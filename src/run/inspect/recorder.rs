@@ -6,9 +6,8 @@ use super::record::{Node, Record, Tally, Visit};
 use super::turn::{Obstacle, barring, label_of};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Attempt, Cancellation, Move, Observer, Rules, State};
-use crate::run::job::Job;
-use crate::run::{halt, reference};
-use crate::search::{Cost, Flow, Found, Meter, Moves, Reading, Search, Space, Trace, Within};
+use crate::job::{Job, failure, query_value};
+use crate::search::{Cost, Flow, Found, Meter, Moves, Search, Space, StateQuery, Trace, Within};
 use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
 
@@ -16,7 +15,7 @@ use crate::vocabulary::{Objective, Strategy};
 pub(super) struct Subject<'a> {
     pub job: &'a Job<'a>,
     pub starts: &'a [State],
-    pub most_states: usize,
+    pub max_states: usize,
 }
 
 /// How a search is to be followed.
@@ -36,7 +35,7 @@ impl Manner {
 }
 
 impl Subject<'_> {
-    /// The record of the search itself. Where that walks every path, or joins cells, it is the record of a sweep that
+    /// The record of the search itself. Where that walks every path, or joins cells, it is the record of a traverse that
     /// meets the same states.
     pub fn replay(&self) -> Result<Record> {
         let (job, objective) = (self.job, self.job.rules.find.objective);
@@ -48,7 +47,7 @@ impl Subject<'_> {
                 search.reach_goal(order, Trace::End).map(drop)
             }
             Objective::Regions => recorder.flood(search),
-            _ => sweep(search, order),
+            _ => traverse(search, order),
         });
         followed.map(|(record, _)| record)
     }
@@ -64,14 +63,14 @@ impl Subject<'_> {
         manner: Manner,
         run: impl FnOnce(&Search<State>, &Recorder) -> Found<T, State>,
     ) -> Result<(Record, Option<T>)> {
-        let Job { rules, within, crew, .. } = *self.job;
-        let recorder = Recorder::new(rules, manner, self.most_states);
-        self.starts.iter().take(self.most_states + 1).try_for_each(|start| recorder.log.borrow_mut().start(start))?;
+        let Job { rules, within, pool, .. } = *self.job;
+        let recorder = Recorder::new(rules, manner, self.max_states);
+        self.starts.iter().take(self.max_states + 1).try_for_each(|start| recorder.log.borrow_mut().start(start))?;
         let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - manner.spent) } else { within };
         let meter = Meter::new(rules.scope.budget);
-        let found = run(&Search { space: &recorder, starts: self.starts, within, meter: &meter, crew }, &recorder);
+        let found = run(&Search { space: &recorder, starts: self.starts, within, meter: &meter, pool }, &recorder);
         let Log { mut record, is_full, .. } = recorder.log.into_inner();
-        let found = match found.map_err(|stop| halt::worded(stop, rules)) {
+        let found = match found.map_err(|stop| failure::worded(stop, rules)) {
             Err(limit) if limit.is_limit() => return Err(limit),
             found => found,
         };
@@ -85,8 +84,8 @@ impl Subject<'_> {
 }
 
 /// Enters every state that can be reached.
-pub(super) fn sweep(search: &Search<State>, order: Strategy) -> Found<(), State> {
-    search.sweep(order, Trace::Nothing, &mut |_, _, _| Ok(Flow::Continue)).map(drop)
+pub(super) fn traverse(search: &Search<State>, order: Strategy) -> Found<(), State> {
+    search.traverse(order, Trace::Nothing, &mut |_, _, _| Ok(Flow::Continue)).map(drop)
 }
 
 pub(super) struct Recorder<'a> {
@@ -96,11 +95,11 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    fn new(rules: &'a Rules<'a>, manner: Manner, most_states: usize) -> Self {
+    fn new(rules: &'a Rules<'a>, manner: Manner, max_states: usize) -> Self {
         let tally = |rule: &crate::program::Rule| Tally { rule: rule.span.clone(), taken: 0, cancelled: Vec::new() };
         let record = Record { tallies: rules.scope.program.rules.iter().map(tally).collect(), ..Record::default() };
         let numbers = foldhash::HashMap::default();
-        let log = Log { rules, manner, most_states, record, numbers, from: 0, visited: 0, is_full: false };
+        let log = Log { rules, manner, max_states, record, numbers, from: 0, visited: 0, is_full: false };
         Self { rules, manner, log: log.into() }
     }
 
@@ -111,7 +110,7 @@ impl<'a> Recorder<'a> {
             self.rules.scope.budget.poll()?;
             if !self.log.borrow().numbers.contains_key(&start) && !self.rules.is_terrain(cell)? {
                 self.log.borrow_mut().start(&start)?;
-                sweep(&Search { starts: &[start], ..*search }, self.manner.order)?;
+                traverse(&Search { starts: &[start], ..*search }, self.manner.order)?;
             }
         }
         Ok(())
@@ -119,7 +118,7 @@ impl<'a> Recorder<'a> {
 
     fn visit(&self, state: &State, moves: &mut Vec<Move>) -> Result<()> {
         let mut log = self.log.borrow_mut();
-        log.is_full |= log.record.visits.len() >= log.most_states;
+        log.is_full |= log.record.visits.len() >= log.max_states;
         let Some(&node) = log.numbers.get(state).filter(|_| !log.is_full) else {
             log.is_full = true;
             return Err(Diagnostic::new(Code::TooLarge, "the record is full"));
@@ -129,7 +128,7 @@ impl<'a> Recorder<'a> {
             return Ok(());
         }
         log.from = node;
-        if !(self.manner.ends_at_goals && reference::read(self.rules, Reading::Goal, state)? != 0) {
+        if !(self.manner.ends_at_goals && query_value(self.rules, StateQuery::Goal, state)? != 0) {
             self.rules.moves(state, moves, &mut *log)?;
         }
         log.end_visit();
@@ -154,11 +153,11 @@ impl Space for Recorder<'_> {
         Ok(())
     }
 
-    fn read(&self, reading: Reading, states: &[State], values: &mut Vec<i64>) -> Found<(), State> {
+    fn read(&self, query: StateQuery, states: &[State], values: &mut Vec<i64>) -> Found<(), State> {
         values.clear();
-        let spent = if reading == Reading::Deadline { self.manner.spent } else { 0 };
+        let spent = if query == StateQuery::Deadline { self.manner.spent } else { 0 };
         for state in states {
-            values.push(reference::read(self.rules, reading, state)?.saturating_sub(spent));
+            values.push(query_value(self.rules, query, state)?.saturating_sub(spent));
         }
         Ok(())
     }
@@ -168,7 +167,7 @@ impl Space for Recorder<'_> {
 struct Log<'a> {
     rules: &'a Rules<'a>,
     manner: Manner,
-    most_states: usize,
+    max_states: usize,
     record: Record,
     numbers: foldhash::HashMap<State, usize>,
     /// The node whose moves are being tried.
@@ -187,7 +186,7 @@ impl Log<'_> {
     }
 
     fn add(&mut self, node: Node) {
-        self.is_full |= self.record.nodes.len() >= self.most_states;
+        self.is_full |= self.record.nodes.len() >= self.max_states;
         if !self.is_full {
             self.numbers.insert(node.state.clone(), self.record.nodes.len());
             self.record.nodes.push(node);

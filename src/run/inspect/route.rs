@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::turn::Turn;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
-use crate::run::conclusion::cost_along;
+use crate::job::conclusion::cost_along;
 use crate::search::Cost;
 
 /// A path may have millions of steps, and only this many at each end are labelled.

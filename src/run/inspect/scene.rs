@@ -2,14 +2,14 @@
 //! answer, so they agree with it at any size. What a search only counts is met again by the reference evaluator.
 
 use super::record::{Node, Record};
-use super::recorder::{Manner, Subject, sweep};
+use super::recorder::{Manner, Subject, traverse};
 use super::{Plan, Route, Stage, unless_mistaken};
 use crate::diagnostic::Result;
 use crate::eval::State;
+use crate::job::aggregate;
+use crate::job::{Finding, Job};
 use crate::program::Expr;
-use crate::run::job::{Finding, Job};
 use crate::run::planner::Planner;
-use crate::run::survey;
 use crate::search::{Cost, Meter, Trace};
 use crate::value::{List, Type, Value};
 use crate::vocabulary::{Objective, Strategy};
@@ -117,7 +117,7 @@ impl Planner<'_> {
 
     fn search_again(&self, job: &Job, trace: Trace) -> Result<Finding> {
         let meter = Meter::new(job.meter.budget);
-        let mut again = Job::new(job.id, job.rules, job.strategy, &meter, job.crew)?;
+        let mut again = Job::new(job.id, job.rules, job.strategy, &meter, job.pool)?;
         again.least_trace = trace;
         self.search(&again).map(|(finding, _)| finding)
     }
@@ -147,14 +147,14 @@ impl Scene {
     fn survey(&mut self, subject: &Subject) -> Result<()> {
         let (job, find, manner) = (subject.job, subject.job.rules.find, Manner::new(Strategy::Dijkstra));
         let (Record { nodes, visits, mut cut, .. }, _) =
-            subject.follow(manner, |search, _| sweep(search, manner.order))?;
+            subject.follow(manner, |search, _| traverse(search, manner.order))?;
         let mut on_shortest = hashbrown::HashSet::new();
         if find.findings.on_shortest.is_some() {
             let (record, found) = subject.follow(manner, |search, _| search.on_shortest())?;
             (on_shortest, cut) = (found.unwrap_or_default(), cut.or(record.cut));
         }
         let read = |clause: &Expr, node: &Node| {
-            unless_mistaken(survey::at(job.rules, clause, &node.state, node.cost, on_shortest.contains(&node.state)))
+            unless_mistaken(aggregate::at(job.rules, clause, &node.state, node.cost, on_shortest.contains(&node.state)))
         };
         let merge: fn(i64, i64) -> i64 = match find.objective {
             Objective::Max => i64::max,

@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::diagnostic::Result;
 
 /// No numbering has more states than this: half a gigabyte, of which only the pages touched are ever real.
-const MOST_STATES: u64 = 1 << 32;
+const MAX_STATES: u64 = 1 << 32;
 /// A search has earned its bits when it has met one state for this many of them. Until then it uses a hash table, so
 /// that a small search in a large space clears no large block.
 const BITS_A_STATE: u64 = 8192;
@@ -32,7 +32,7 @@ impl Numbering {
                 Self { count: rest.saturating_mul((1..=u64::from(run.len)).product()), permutation }
             });
         let cached = plain.filter(|plain| plain.count <= 1 << 27);
-        [cached, ranked, plain].into_iter().flatten().find(|numbering| numbering.count <= MOST_STATES)
+        [cached, ranked, plain].into_iter().flatten().find(|numbering| numbering.count <= MAX_STATES)
     }
 }
 

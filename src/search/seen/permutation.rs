@@ -1,6 +1,6 @@
 //! Numbers states by the rank of a permutation in them. Many are ranked side by side, an item in each byte of a vector.
 
-use crate::machine::widest;
+use crate::host::cpu::widest;
 
 /// The number of a state in which the run is no permutation. A numbering has a multiple of three states, and at most
 /// 2³² of them, so it never comes to this one.

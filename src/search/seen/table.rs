@@ -3,8 +3,8 @@
 use super::{Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::machine::{prefer_huge_pages, prefetch};
-use crate::search::mixer::hash;
+use crate::host::cpu::{prefer_huge_pages, prefetch};
+use crate::search::hasher::hash;
 
 /// Beyond this many bytes a table is out of the nearer caches, and a batch's slots are fetched before they are needed.
 const CACHED: usize = 1 << 19;

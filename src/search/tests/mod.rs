@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pathfinding::prelude::{connected_components, count_paths, dfs_reach};
 
-use super::{Flow, Halt, Trace, Within};
+use super::{Flow, SearchError, Trace, Within};
 use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
 use network::{Network, Node, Plan, index};
 
@@ -37,7 +37,7 @@ fn a_sweep_enters_each_state_once_at_its_least_cost() {
         for strategy in exact(&network, &[Bfs, Dijkstra]) {
             let entered = network.searched(|search| {
                 let mut entered = Vec::new();
-                search.sweep(strategy, Trace::Nothing, &mut |states, _, cost| {
+                search.traverse(strategy, Trace::Nothing, &mut |states, _, cost| {
                     entered.extend(states.iter().map(|&state| (state, cost)));
                     Ok(Flow::Continue)
                 })?;
@@ -107,7 +107,7 @@ fn an_estimate_that_is_too_high_on_the_path_is_caught() {
     for strategy in [Astar, Idastar] {
         assert!(network.searched(|search| {
             let halt = search.reach_goal(strategy, Trace::Nothing).unwrap_err();
-            Ok(matches!(halt, Halt::Overestimate { state: [1], estimate: 3, cost: 2 }))
+            Ok(matches!(error, SearchError::Overestimate { state: [1], estimate: 3, cost: 2 }))
         }));
     }
 }

@@ -8,7 +8,9 @@ use fastrand::Rng;
 use pathfinding::prelude::{bfs_reach, dfs_reach, dijkstra_reach};
 
 use crate::budget::Budget;
-use crate::search::{Cost, Crew, Found, Meter, Moves, Numbering, Reading, Search, Seen, Space, Within, seen_words};
+use crate::search::{
+    Cost, Found, Meter, Moves, Numbering, Search, Seen, Space, StateQuery, ThreadPool, Within, seen_words,
+};
 
 pub type Node = [u64; 1];
 
@@ -91,13 +93,13 @@ impl Network {
     /// What a search finds, which must be the same on one thread and on three.
     pub fn searched<T: PartialEq + std::fmt::Debug>(&self, search: impl Fn(&Search<Node>) -> Found<T, Node>) -> T {
         thread_local! {
-            static CREWS: [Crew; 2] = [1, 3].map(|threads| Crew::new(NonZeroUsize::new(threads), 1 << 20));
+            static POOLS: [ThreadPool; 2] = [1, 3].map(|threads| ThreadPool::new(NonZeroUsize::new(threads)));
         }
         let budget = Budget::new(Some(Duration::from_secs(60)), None);
-        let [alone, shared] = CREWS.with(|crews| {
-            crews.each_ref().map(|crew| {
+        let [alone, shared] = POOLS.with(|crews| {
+            crews.each_ref().map(|pool| {
                 let meter = &Meter::new(&budget);
-                search(&Search { space: self, starts: &self.starts, within: self.within, meter, crew }).unwrap()
+                search(&Search { space: self, starts: &self.starts, within: self.within, meter, pool }).unwrap()
             })
         });
         assert_eq!(alone, shared);
@@ -203,12 +205,12 @@ impl Space for Network {
         Ok(())
     }
 
-    fn read(&self, reading: Reading, states: &[Node], values: &mut Vec<i64>) -> Found<(), Node> {
+    fn read(&self, query: StateQuery, states: &[Node], values: &mut Vec<i64>) -> Found<(), Node> {
         values.clear();
-        values.extend(states.iter().map(|&state| match reading {
-            Reading::Goal => self.is_goal[index(state)].into(),
-            Reading::Estimate => self.estimates[index(state)],
-            Reading::Deadline => self.deadline(state),
+        values.extend(states.iter().map(|&state| match query {
+            StateQuery::Goal => self.is_goal[index(state)].into(),
+            StateQuery::Estimate => self.estimates[index(state)],
+            StateQuery::Deadline => self.deadline(state),
         }));
         Ok(())
     }

@@ -182,7 +182,7 @@ fn repeated(mut first: Diagnostic, again: &Diagnostic) -> Diagnostic {
     }
 }
 
-/// Explains a `--set` that is not `NAME=VALUE`.
+/// Explains a setting that is not `NAME=VALUE`.
 pub fn setting(draft: &Draft, failure: &Failure) -> Diagnostic {
     let site = Site::new(draft.text(), failure);
     let plain = [characters::diagnose, quotes::diagnose, operators::diagnose, values::diagnose];
@@ -190,7 +190,7 @@ pub fn setting(draft: &Draft, failure: &Failure) -> Diagnostic {
     let slip = slip.unwrap_or_else(|| {
         Slip::new(Code::Syntax, "this setting is not of the form `NAME=VALUE`")
             .at(site.place(), "cannot be read from here")
-            .help("write the value as in a puzzle: `--set size=6`, `--set 'origin=(0, 0)'`, `--set 'name=\"text\"'`")
+            .help("write the value as in a puzzle: `size=6`, `origin=(0, 0)`, `name=\"text\"`; a shell needs quotes around the last two")
     });
     slip.diagnostic(draft)
 }

@@ -1,0 +1,371 @@
+//! Turns nodes into instructions, each where it is first needed.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, TrapCode, Value};
+use cranelift_frontend::{FunctionBuilder, Variable};
+
+use super::function::{Call, Status};
+use crate::engine::native::ir::{Field, Graph, Interval, Kind, Node, Op, Stage, Step, TableId, low_bits};
+use crate::engine::native::routine::Routine;
+
+/// No access can fault, and those to the arena may be unaligned.
+pub const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
+
+/// Where the words of the current state are.
+#[derive(Clone, Copy)]
+pub enum Words {
+    At(Value),
+    One(Value),
+}
+
+pub struct Values<'a> {
+    pub builder: FunctionBuilder<'a>,
+    pub routine: &'a Routine,
+    pub graph: &'a Graph,
+    pub words: Words,
+    call: Value,
+    arena: Value,
+    /// By node. A comparison is a byte, and anything else a word.
+    known: Vec<Option<Value>>,
+    /// The nodes that are known, in the order in which they came to be.
+    log: Vec<Node>,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine) -> Self {
+        let entry = builder.create_block();
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let (call, graph) = (builder.block_params(entry)[0], &routine.graph);
+        let arena = builder.ins().load(I64, MEMORY, call, offset_of!(Call, arena) as i32);
+        Self {
+            builder,
+            routine,
+            graph,
+            words: Words::One(call),
+            call,
+            arena,
+            known: vec![None; graph.size()],
+            log: Vec::new(),
+        }
+    }
+
+    /// A field of the `Call`.
+    pub fn given(&mut self, offset: usize) -> Value {
+        self.builder.ins().load(I64, MEMORY, self.call, offset as i32)
+    }
+
+    pub fn variable(&mut self, first: Value) -> Variable {
+        let variable = self.builder.declare_var(I64);
+        self.builder.def_var(variable, first);
+        variable
+    }
+
+    /// A variable that starts as a field of the `Call`.
+    pub fn variable_from(&mut self, offset: usize) -> Variable {
+        let first = self.given(offset);
+        self.variable(first)
+    }
+
+    pub fn step_up(&mut self, variable: Variable, by: usize) {
+        let before = self.builder.use_var(variable);
+        let after = self.builder.ins().iadd_imm_s(before, by as i64);
+        self.builder.def_var(variable, after);
+    }
+
+    pub fn report(&mut self, offset: usize, value: Value) {
+        self.builder.ins().store(MEMORY, value, self.call, offset as i32);
+    }
+
+    pub fn report_variable(&mut self, offset: usize, variable: Variable) {
+        let value = self.builder.use_var(variable);
+        self.report(offset, value);
+    }
+
+    pub fn number(&mut self, number: i64) -> Value {
+        self.builder.ins().iconst(I64, number)
+    }
+
+    /// In bytes.
+    pub fn state_size(&self) -> usize {
+        8 * self.routine.used.len()
+    }
+
+    /// The address of an item of an array.
+    pub fn address(&mut self, array: Value, index: Value, size: usize) -> Value {
+        let offset = if size == 1 { index } else { self.builder.ins().ishl_imm_u(index, i64::from(size.ilog2())) };
+        self.builder.ins().iadd(array, offset)
+    }
+
+    /// Goes on in a new block if the condition is as wanted, and else to `otherwise`.
+    pub fn go_on_if(&mut self, condition: Value, wanted: bool, otherwise: Block) {
+        let next = self.builder.create_block();
+        let [then, or_else] = if wanted { [next, otherwise] } else { [otherwise, next] };
+        self.builder.ins().brif(condition, then, [], or_else, []);
+        self.builder.switch_to_block(next);
+    }
+
+    /// Tests every fault of some steps that hold no loop.
+    pub fn go_on_unless_faulty(&mut self, steps: &[Step], otherwise: Block) {
+        for step in Step::all(steps) {
+            if let Step::Fault(condition) = step {
+                let fails = self.value(*condition);
+                self.go_on_if(fails, false, otherwise);
+            }
+        }
+    }
+
+    /// Fills a block that reports how far the function got, and returns.
+    pub fn exit(&mut self, block: Block, status: Status, report: impl Fn(&mut Self)) {
+        self.builder.switch_to_block(block);
+        self.builder.set_cold_block(block);
+        report(self);
+        let status = self.number(status as i64);
+        self.builder.ins().return_(&[status]);
+    }
+
+    /// What is worked out within is forgotten afterwards, as it must be if control may pass it by.
+    pub fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.mark();
+        let result = body(self);
+        self.forget(mark);
+        result
+    }
+
+    pub fn mark(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn forget(&mut self, mark: usize) {
+        self.log.drain(mark..).for_each(|node| self.known[node.index()] = None);
+    }
+
+    /// Works something out for another state, given as its one word.
+    pub fn at_state<T>(&mut self, word: Value, body: impl FnOnce(&mut Self) -> T) -> T {
+        let of_state = self.log.iter().filter(|&&node| self.graph.stage(node) > Stage::Batch);
+        let hidden: Vec<_> = of_state.map(|node| (node.index(), self.known[node.index()])).collect();
+        hidden.iter().for_each(|&(index, _)| self.known[index] = None);
+        let words = std::mem::replace(&mut self.words, Words::One(word));
+        let result = self.scoped(body);
+        self.words = words;
+        hidden.into_iter().for_each(|(index, value)| self.known[index] = value);
+        result
+    }
+
+    pub fn define(&mut self, node: Node, value: Value) {
+        self.known[node.index()] = Some(value);
+        self.log.push(node);
+    }
+
+    /// The nodes that these need, themselves included, and that are not worked out yet.
+    pub fn missing(&self, mut roots: Vec<Node>) -> Vec<Node> {
+        let (mut met, mut missing) = (foldhash::HashSet::default(), Vec::new());
+        while let Some(node) = roots.pop() {
+            if self.known[node.index()].is_none() && self.graph.as_constant(node).is_none() && met.insert(node) {
+                missing.push(node);
+                roots.extend(self.graph.op(node).operands());
+            }
+        }
+        missing
+    }
+
+    /// Works out now all that these nodes need from before a stage.
+    pub fn hoist(&mut self, roots: Vec<Node>, stage: Stage) {
+        let mut early = self.missing(roots);
+        early.retain(|&node| self.graph.stage(node) < stage);
+        early.sort_unstable();
+        for node in early {
+            self.value(node);
+        }
+    }
+
+    pub fn int(&mut self, node: Node) -> Value {
+        let value = self.value(node);
+        if self.is_byte(value) { self.builder.ins().uextend(I64, value) } else { value }
+    }
+
+    fn is_byte(&self, value: Value) -> bool {
+        self.builder.func.dfg.value_type(value) == I8
+    }
+
+    /// A byte or a word. Constants are made afresh, so that they can be part of the instruction that uses them.
+    pub fn value(&mut self, node: Node) -> Value {
+        if let Some(known) = self.known[node.index()] {
+            return known;
+        }
+        let value = match self.graph.op(node) {
+            Op::Const(number) => return self.number(number),
+            Op::Param(index) => self.builder.ins().load(I64, MEMORY, self.arena, 8 * index as i32),
+            Op::Argument(index) => self.given(offset_of!(Call, arguments) + 8 * index as usize),
+            Op::Variable(_) => unreachable!("a loop defines its variables"),
+            Op::Field(field) => self.field(field),
+            Op::Load(table, index) => self.load(table, index),
+            Op::Select(condition, a, b) => {
+                let (a, b, condition) = (self.int(a), self.int(b), self.value(condition));
+                self.builder.ins().select(condition, a, b)
+            }
+            Op::Binary(kind, a, b) => match self.graph.negated(node) {
+                Some(flag) => self.opposite(flag),
+                None => self.binary(kind, a, b),
+            },
+        };
+        if cfg!(debug_assertions) && !self.is_byte(value) {
+            self.check(value, self.graph.interval(node));
+        }
+        self.define(node, value);
+        value
+    }
+
+    /// Stops the process if a value is outside its interval, so that tests show a wrong one at once.
+    pub fn check(&mut self, value: Value, interval: Interval) {
+        if interval != Interval::ANY {
+            let is_inside = self.is_within(value, interval);
+            self.builder.ins().trapz(is_inside, TrapCode::HEAP_OUT_OF_BOUNDS);
+        }
+    }
+
+    pub fn is_within(&mut self, value: Value, Interval { low, high }: Interval) -> Value {
+        let above = self.builder.ins().iadd_imm_s(value, low.wrapping_neg());
+        self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThanOrEqual, above, high.wrapping_sub(low))
+    }
+
+    fn field(&mut self, Field { word, shift, bits }: Field) -> Value {
+        let whole = match self.words {
+            Words::At(address) if matches!(bits, 8 | 16) && shift % 8 == 0 && cfg!(target_endian = "little") => {
+                let (ins, offset) = (self.builder.ins(), (8 * word + shift / 8) as i32);
+                return if bits == 8 {
+                    ins.uload8(I64, MEMORY, address, offset)
+                } else {
+                    ins.uload16(I64, MEMORY, address, offset)
+                };
+            }
+            Words::At(address) => self.builder.ins().load(I64, MEMORY, address, 8 * word as i32),
+            Words::One(whole) => whole,
+        };
+        let shifted = if shift == 0 { whole } else { self.builder.ins().ushr_imm_u(whole, i64::from(shift)) };
+        let is_topmost = shift + bits >= self.routine.used[word as usize];
+        if is_topmost { shifted } else { self.builder.ins().band_imm_s(shifted, low_bits(bits)) }
+    }
+
+    fn load(&mut self, table: TableId, index: Node) -> Value {
+        let (width, extent) = self.graph.shape_of(table);
+        assert!(self.graph.interval(index).is_within(extent), "a table is laid out over every index of its loads");
+        let (base, skipped) = self.graph.split(index);
+        let offset = skipped.checked_mul(width as i64).and_then(|bytes| bytes.checked_add(self.graph.offset_of(table)));
+        let (index, offset) = match offset.and_then(|offset| i32::try_from(offset).ok()) {
+            Some(offset) => (self.int(base), offset),
+            None => (self.int(index), self.graph.offset_of(table) as i32),
+        };
+        let address = self.address(self.arena, index, width);
+        match width {
+            1 => self.builder.ins().uload8(I64, MEMORY, address, offset),
+            2 => self.builder.ins().uload16(I64, MEMORY, address, offset),
+            4 => self.builder.ins().sload32(MEMORY, address, offset),
+            _ => self.builder.ins().load(I64, MEMORY, address, offset),
+        }
+    }
+
+    fn opposite(&mut self, flag: Node) -> Value {
+        if let Op::Binary(kind, a, b) = self.graph.op(flag)
+            && let Some(test) = comparison(kind)
+        {
+            let (a, b) = (self.int(a), self.int(b));
+            return self.builder.ins().icmp(test.complement(), a, b);
+        }
+        let flag = self.value(flag);
+        self.builder.ins().bxor_imm_u(flag, 1)
+    }
+
+    fn binary(&mut self, kind: Kind, a: Node, b: Node) -> Value {
+        if let Kind::Div | Kind::Rem = kind
+            && self.graph.interval(b).low > 0
+        {
+            return self.divided(kind, a, b);
+        }
+        let values = [self.value(a), self.value(b)];
+        let stay_bytes =
+            matches!(kind, Kind::And | Kind::Or | Kind::Xor) && self.graph.is_flag(a) && self.graph.is_flag(b);
+        let [a, b] = values.map(|value| match (self.is_byte(value), stay_bytes) {
+            (true, false) => self.builder.ins().uextend(I64, value),
+            (false, true) => self.builder.ins().ireduce(I8, value),
+            _ => value,
+        });
+        let ins = self.builder.ins();
+        match kind {
+            Kind::Add => ins.iadd(a, b),
+            Kind::Sub => ins.isub(a, b),
+            Kind::Mul => ins.imul(a, b),
+            Kind::MulHigh => ins.smulhi(a, b),
+            Kind::And => ins.band(a, b),
+            Kind::AndNot => ins.band_not(a, b),
+            Kind::Or => ins.bor(a, b),
+            Kind::Xor => ins.bxor(a, b),
+            Kind::Shl => ins.ishl(a, b),
+            Kind::Shr => ins.ushr(a, b),
+            Kind::Sar => ins.sshr(a, b),
+            Kind::RotateRight => ins.rotr(a, b),
+            Kind::Min => ins.smin(a, b),
+            Kind::Max => ins.smax(a, b),
+            Kind::MinUnsigned => ins.umin(a, b),
+            Kind::Popcount => ins.popcnt(a),
+            Kind::TrailingZeros => ins.ctz(a),
+            Kind::Bit => {
+                let shifted = ins.ushr(a, b);
+                self.builder.ins().band_imm_u(shifted, 1)
+            }
+            _ => match comparison(kind) {
+                Some(test) => ins.icmp(test, a, b),
+                None => self.hosted(kind, a, b),
+            },
+        }
+    }
+
+    /// By a positive divisor.
+    fn divided(&mut self, kind: Kind, dividend: Node, divisor: Node) -> Value {
+        const HALF_WORD: Interval = Interval::new(0, u32::MAX as i64);
+        let (range, a, b) = (self.graph.interval(dividend), self.int(dividend), self.int(divisor));
+        let quotient = match self.graph.as_constant(divisor) {
+            // For numbers of half a word, the reciprocal rounded up is exact enough.
+            Some(divisor @ 2..) if range.is_within(HALF_WORD) && HALF_WORD.holds(divisor) => {
+                let reciprocal = self.number((u64::MAX / divisor as u64 + 1) as i64);
+                self.builder.ins().umulhi(a, reciprocal)
+            }
+            _ if range.low >= 0 => self.builder.ins().udiv(a, b),
+            // Rounding a negative number down is dividing its complement.
+            _ => {
+                let sign = self.builder.ins().sshr_imm_u(a, 63);
+                let magnitude = self.builder.ins().bxor(a, sign);
+                let quotient = self.builder.ins().udiv(magnitude, b);
+                self.builder.ins().bxor(quotient, sign)
+            }
+        };
+        if kind == Kind::Div {
+            return quotient;
+        }
+        let whole = self.builder.ins().imul(quotient, b);
+        self.builder.ins().isub(a, whole)
+    }
+
+    fn hosted(&mut self, kind: Kind, a: Value, b: Value) -> Value {
+        let mut signature = Signature::new(self.builder.func.signature.call_conv);
+        signature.params.extend([AbiParam::new(I32).uext(), AbiParam::new(I64), AbiParam::new(I64)]);
+        signature.returns.push(AbiParam::new(I64));
+        let (signature, kind) = (self.builder.import_signature(signature), self.builder.ins().iconst(I32, kind as i64));
+        let apply: extern "C" fn(Kind, i64, i64) -> i64 = Kind::apply;
+        let address = self.number(apply as usize as i64);
+        let call = self.builder.ins().call_indirect(signature, address, &[kind, a, b]);
+        self.builder.inst_results(call)[0]
+    }
+}
+
+fn comparison(kind: Kind) -> Option<IntCC> {
+    match kind {
+        Kind::Eq => Some(IntCC::Equal),
+        Kind::Less => Some(IntCC::SignedLessThan),
+        Kind::LessUnsigned => Some(IntCC::UnsignedLessThan),
+        _ => None,
+    }
+}

@@ -1,0 +1,198 @@
+//! Known values as tables, for code that picks one of them by a number of the state.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Lowering;
+use super::lookup::Finder;
+use super::sym::{Parts, Sym};
+use crate::engine::native::ir::{Kind, Node, TableId};
+use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::program::ExprKind;
+use crate::value::{Grid, List, Shape, Tiles, Value};
+
+/// Lists of one length up to this are stored item by item, so that code can unroll over them.
+const SHORT: usize = 16;
+/// The most rows that are copied to a table.
+const MAX_ROWS: usize = 1 << 26;
+
+/// A row for each of some values of one type.
+pub enum Column {
+    Empty,
+    /// Each is its row plus this.
+    Rising(i64),
+    Scalars(TableId),
+    Cells([Box<Column>; 3]),
+    /// The same number in every row.
+    Constant(i64),
+    /// Lists of one length.
+    Even(Vec<Column>),
+    /// Where each list starts among all their items, and how long it is.
+    Uneven {
+        start: Box<Column>,
+        len: Box<Column>,
+        items: Arc<Column>,
+    },
+    Grids(Shape, Box<Column>),
+}
+
+/// What has been made of known values, by their address. Each is held, so that its address stays its own.
+#[derive(Default)]
+pub struct Memo {
+    pub columns: Memory<Rc<Column>>,
+    pub finders: Memory<Rc<Finder>>,
+    pub extents: Memory<Parts>,
+    /// By the address of a grid, the table from each tile to its cells.
+    pub by_tile: Memory<Value>,
+    /// The param of each int of the case, so that a name that is read twice is one node.
+    pub params: Vec<(ExprKind, Node)>,
+}
+
+pub struct Memory<T>(hashbrown::HashMap<(usize, bool), (Value, T)>);
+
+impl<T> Default for Memory<T> {
+    fn default() -> Self {
+        Self(hashbrown::HashMap::new())
+    }
+}
+
+/// Where a value lies, if it is one that is shared rather than copied.
+pub(super) fn address(value: &Value) -> Option<usize> {
+    match value {
+        Value::List(List::Items(items)) => Some(Arc::as_ptr(items).addr()),
+        Value::Grid(grid) => Some(Arc::as_ptr(grid).addr()),
+        Value::Table(table) => Some(Arc::as_ptr(table).addr()),
+        _ => None,
+    }
+}
+
+impl Lowering<'_> {
+    /// What `make` gives for a list, a grid or a table, which it is asked only once.
+    pub(super) fn remembered<T: Clone>(
+        &mut self,
+        memory: fn(&mut Memo) -> &mut Memory<T>,
+        (value, varies): (Value, bool),
+        make: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<T> {
+        let Some(address) = address(&value) else { return make(self) };
+        if let Some((_, known)) = memory(&mut self.memo).0.get(&(address, varies)) {
+            return Ok(known.clone());
+        }
+        let made = make(self)?;
+        memory(&mut self.memo).0.insert((address, varies), (value, made.clone()));
+        Ok(made)
+    }
+
+    pub(super) fn column_of_list(&mut self, list: &List, varies: bool) -> Lowered<Rc<Column>> {
+        self.stocked((Value::List(list.clone()), varies), |this| match list {
+            List::Items(items) => this.column(items, varies),
+            _ => unsupported("a look-up in this list"),
+        })
+    }
+
+    pub(super) fn column_of_grid(&mut self, grid: &Arc<Grid>, varies: bool) -> Lowered<Rc<Column>> {
+        self.stocked((Value::Grid(Arc::clone(grid)), varies), |this| {
+            this.reserve_rows(grid.shape().area())?;
+            Ok(match grid.tiles() {
+                Tiles::Bytes(bytes) => Column::Scalars(this.graph.table(bytes.iter().map(|&byte| byte.into()), varies)),
+                Tiles::Ints(ints) => Column::Scalars(this.graph.table(ints.iter().copied(), varies)),
+                Tiles::Values(values) => this.column(values, varies)?,
+            })
+        })
+    }
+
+    pub(super) fn column(&mut self, values: &[Value], varies: bool) -> Lowered<Column> {
+        self.reserve_rows(values.len())?;
+        Ok(match values.first() {
+            None => Column::Empty,
+            Some(Value::Cell(first)) => {
+                let [layers, rows, cols] =
+                    [0, 1, 2].map(|axis| values.iter().map(move |cell| cell.cell().parts()[axis]));
+                let has_layers = first.dims == crate::value::Dims::Three;
+                let columns = [
+                    self.numbers_column(layers, varies && has_layers),
+                    self.numbers_column(rows, varies),
+                    self.numbers_column(cols, varies),
+                ];
+                Column::Cells(columns.map(Box::new))
+            }
+            Some(Value::List(_)) => self.column_of_lists(values, varies)?,
+            Some(Value::Grid(first)) if values.iter().all(|grid| grid.grid().shape() == first.shape()) => {
+                self.reserve_rows(values.len().saturating_mul(first.shape().area()))?;
+                let tiles: Vec<_> = values.iter().map(|grid| Value::List(grid.grid().iter().collect())).collect();
+                Column::Grids(first.shape(), Box::new(self.column(&tiles, varies)?))
+            }
+            Some(Value::Grid(_) | Value::Table(_)) => return unsupported("a look-up in a list of these"),
+            Some(_) => self.numbers_column(values.iter().map(|value| value.ordinal().unwrap_or(0)), varies),
+        })
+    }
+
+    fn column_of_lists(&mut self, lists: &[Value], varies: bool) -> Lowered<Column> {
+        let lens = lists.iter().map(|list| list.list().len());
+        let first_len = lists[0].list().len();
+        if first_len <= SHORT && lens.clone().all(|len| len == first_len) {
+            let nth = |place| lists.iter().filter_map(|list| list.list().get(place)).collect::<Vec<_>>();
+            return (0..first_len)
+                .map(|place| self.column(&nth(place), varies))
+                .collect::<Lowered<_>>()
+                .map(Column::Even);
+        }
+        let total = lens.clone().fold(0, usize::saturating_add);
+        self.reserve_rows(total)?;
+        self.rules.scope.budget.reserve(total * size_of::<Value>())?;
+        let starts: Vec<_> = lens.clone().scan(0, |end, len| Some(std::mem::replace(end, *end + len as i64))).collect();
+        let items: Vec<_> = lists.iter().flat_map(|list| list.list().iter()).collect();
+        Ok(Column::Uneven {
+            start: Box::new(self.numbers_column(starts.into_iter(), varies)),
+            len: Box::new(self.numbers_column(lens.map(|len| len as i64), varies)),
+            items: Arc::new(self.column(&items, varies)?),
+        })
+    }
+
+    pub(super) fn numbers_column(
+        &mut self,
+        numbers: impl ExactSizeIterator<Item = i64> + Clone,
+        varies: bool,
+    ) -> Column {
+        let first = numbers.clone().next().unwrap_or(0);
+        if !varies && numbers.clone().all(|number| number == first) {
+            Column::Constant(first)
+        } else if !varies && numbers.clone().zip(0..).all(|(number, row)| number.checked_sub(row) == Some(first)) {
+            Column::Rising(first)
+        } else {
+            Column::Scalars(self.graph.table(numbers, varies))
+        }
+    }
+
+    fn reserve_rows(&mut self, rows: usize) -> Lowered<()> {
+        if rows > MAX_ROWS {
+            return unsupported("a look-up in a value this large");
+        }
+        if rows > SHORT * SHORT {
+            self.rules.scope.budget.poll()?;
+        }
+        Ok(self.rules.scope.budget.reserve(rows)?)
+    }
+
+    /// The value in a row; anything, if there is no such row.
+    pub(super) fn row(&mut self, column: &Column, row: Node) -> Sym {
+        match column {
+            Column::Empty => Sym::Void,
+            Column::Rising(first) => Sym::Scalar(self.graph.with(Kind::Add, row, *first)),
+            Column::Scalars(table) => Sym::Scalar(self.graph.load(*table, row)),
+            Column::Constant(number) => Sym::Scalar(self.graph.constant(*number)),
+            Column::Cells(parts) => Sym::Cell([0, 1, 2].map(|axis| self.number_in_row(&parts[axis], row))),
+            Column::Even(items) => Sym::list(items.iter().map(|item| self.row(item, row)).collect::<Vec<_>>()),
+            Column::Uneven { start, len, items } => {
+                let (start, len) = (self.number_in_row(start, row), self.number_in_row(len, row));
+                Sym::Stored { column: Arc::clone(items), start, len: self.graph.with(Kind::Max, len, 0) }
+            }
+            Column::Grids(shape, tiles) => Sym::Grid(*shape, Rc::new(self.row(tiles, row))),
+        }
+    }
+
+    pub(super) fn number_in_row(&mut self, column: &Column, row: Node) -> Node {
+        let number = self.row(column, row);
+        self.scalar(&number)
+    }
+}

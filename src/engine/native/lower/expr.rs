@@ -1,0 +1,232 @@
+//! Lowers expressions.
+
+use std::rc::Rc;
+
+use super::Lowering;
+use super::sym::{Line, Sym};
+use crate::engine::native::ir::{Interval, Kind, Node};
+use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::eval::Frame;
+use crate::program::{Expr, ExprKind, FunctionId, LocalId};
+use crate::value::{Type, Value};
+use crate::vocabulary::{Comparison, Operator};
+
+impl Lowering<'_> {
+    pub(super) fn expr(&mut self, expr: &Expr) -> Lowered<Sym> {
+        if self.guard == Node::FALSE {
+            return Ok(Sym::Void);
+        }
+        let lowered = self.charge(1).and_then(|()| match self.is_closed(expr) {
+            true => self.evaluate(expr),
+            false => self.open(expr),
+        });
+        lowered.map_err(|refusal| refusal.at(&expr.span))
+    }
+
+    /// An operand of an operator. If it is an int of the case, nothing depends on its value but a param.
+    fn operand(&mut self, expr: &Expr) -> Lowered<Sym> {
+        let is_ingredient = expr.ty == Type::Int && !expr.reads.state() && expr.reads.locals.is_empty();
+        let is_same = |(known, _): &&(ExprKind, Node)| match (known, &expr.kind) {
+            (ExprKind::Field(a), ExprKind::Field(b)) => a == b,
+            (ExprKind::Constant(a), ExprKind::Constant(b)) => a == b,
+            _ => false,
+        };
+        if let Some(&(_, param)) = self.memo.params.iter().find(is_same) {
+            return Ok(Sym::Scalar(param));
+        }
+        let Some(mut recipe) = self.recipe.take_if(|_| is_ingredient) else { return self.expr(expr) };
+        let value = match self.expr(expr)? {
+            Sym::Known(number, true) => {
+                let param = self.number(number.int(), true);
+                recipe.push((expr.clone(), self.graph.interval(param)));
+                self.memo.params.push((expr.kind.clone(), param));
+                Sym::Scalar(param)
+            }
+            Sym::Void => return Ok(Sym::Void),
+            fixed => fixed,
+        };
+        self.recipe = Some(recipe);
+        Ok(value)
+    }
+
+    pub(super) fn scalar_of(&mut self, expr: &Expr) -> Lowered<Node> {
+        self.expr(expr).map(|sym| self.scalar(&sym))
+    }
+
+    pub(super) fn flag_of(&mut self, expr: &Expr) -> Lowered<Node> {
+        self.expr(expr).map(|sym| self.flag(&sym))
+    }
+
+    pub(super) fn bind(&mut self, local: LocalId, value: Sym) {
+        self.locals.resize(self.locals.len().max(local.0 + 1), None);
+        self.locals[local.0] = Some(value);
+    }
+
+    pub(super) fn local(&self, local: LocalId) -> Sym {
+        self.locals.get(local.0).cloned().flatten().unwrap_or(Sym::Void)
+    }
+
+    /// Whether the reference evaluator can work it out now.
+    pub(super) fn is_closed(&self, expr: &Expr) -> bool {
+        let is_known = |local: &LocalId| matches!(self.locals.get(local.0), Some(Some(Sym::Known(..))));
+        !expr.reads.state() && expr.reads.locals.iter().all(is_known)
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Lowered<Sym> {
+        let (mut frame, mut varies) = (Frame::default(), self.is_general && expr.reads.varies());
+        for &local in &expr.reads.locals {
+            if let Sym::Known(value, local_varies) = self.local(local) {
+                frame.set(local, value);
+                varies |= local_varies;
+            }
+        }
+        match self.rules.scope.eval(expr, &mut frame) {
+            Ok(value) => Ok(self.known(value, varies)),
+            Err(limit) if limit.is_limit() => Err(limit.into()),
+            Err(_) => {
+                self.recipe = None;
+                Ok(self.failure())
+            }
+        }
+    }
+
+    /// Fails wherever the guard holds.
+    pub(super) fn failure(&mut self) -> Sym {
+        self.fault_if(Node::TRUE);
+        Sym::Void
+    }
+
+    fn open(&mut self, expr: &Expr) -> Lowered<Sym> {
+        Ok(match &expr.kind {
+            ExprKind::Local(local) => self.local(*local),
+            ExprKind::Variable(variable) => self.variable(*variable)?,
+            ExprKind::Call(function, arguments) => self.call(*function, arguments, |this, body, _| this.expr(body))?,
+            ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, &expr.ty)?,
+            ExprKind::Negate(operand) => {
+                let value = self.expr(operand)?;
+                let zero = if value.is_cell() { Sym::Cell([Node::ZERO; 3]) } else { Sym::Scalar(Node::ZERO) };
+                self.combine(Operator::Subtract, &zero, &value, &expr.ty)?
+            }
+            ExprKind::Not(operand) => Sym::Scalar(self.flag_of(operand).map(|flag| self.graph.not(flag))?),
+            ExprKind::Arithmetic(operator, left, right) => {
+                let (left, right) = (self.operand(left)?, self.operand(right)?);
+                self.combine(*operator, &left, &right, &expr.ty)?
+            }
+            ExprKind::Compare(first, links) => Sym::Scalar(self.chain(first, links)?),
+            ExprKind::And(left, right) => {
+                let left = self.flag_of(left)?;
+                let right = self.under(left, |this| this.flag_of(right))?;
+                Sym::Scalar(self.graph.and(left, right))
+            }
+            ExprKind::Or(left, right) => {
+                let left = self.flag_of(left)?;
+                let goes_on = self.graph.not(left);
+                let right = self.under(goes_on, |this| this.flag_of(right))?;
+                Sym::Scalar(self.graph.or(left, right))
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let holds = self.flag_of(condition)?;
+                let fails = self.graph.not(holds);
+                let (a, b) =
+                    (self.under(holds, |this| this.expr(then))?, self.under(fails, |this| this.expr(otherwise))?);
+                self.either(holds, &a, &b)?
+            }
+            ExprKind::Cell(written) => {
+                let mut parts = [Node::ZERO; 3];
+                for (part, written) in parts[3 - written.len()..].iter_mut().zip(written) {
+                    *part = self.scalar_of(written)?;
+                }
+                Sym::Cell(parts)
+            }
+            ExprKind::List(items) => Sym::list(self.all_of(items)?),
+            ExprKind::Repeat { item, count } => {
+                let (item, count) = (self.expr(item)?, self.expr(count)?);
+                self.repeated(&item, &count)?
+            }
+            ExprKind::Range { from, to, inclusive } => self.range(from, to, *inclusive)?,
+            ExprKind::Comprehension { item, loops, condition } => {
+                self.comprehension(item, loops, condition.as_deref())?
+            }
+            ExprKind::Index(whole, index) => {
+                let (whole, index) = (self.expr(whole)?, self.expr(index)?);
+                self.index(&whole, &index)?
+            }
+            ExprKind::Slice { list, from, to, inclusive } => {
+                let (list, from, to) = (self.expr(list)?, self.expr(from)?, self.expr(to)?);
+                self.slice(&list, &from, &to, *inclusive)?
+            }
+            ExprKind::Part(cell, axis) => Sym::Scalar(self.expr(cell).map(|cell| self.parts(&cell))?[*axis as usize]),
+            ExprKind::Extent(grid, axis) => {
+                Sym::Scalar(self.expr(grid).and_then(|grid| self.extents(&grid))?[*axis as usize])
+            }
+            ExprKind::Convert(operand) => {
+                let value = self.expr(operand)?;
+                self.convert(value, &operand.ty, &expr.ty)?
+            }
+            ExprKind::Text(pieces) => self.text(pieces)?,
+            ExprKind::Table { .. } => return unsupported("a table made from the state"),
+            _ => return unsupported("this expression"),
+        })
+    }
+
+    pub(super) fn all_of(&mut self, exprs: &[Expr]) -> Lowered<Vec<Sym>> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// Goes into a function. `lower` is handed its body, and the caller's locals.
+    pub(super) fn call<T>(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Expr],
+        lower: impl FnOnce(&mut Self, &Expr, &mut Vec<Option<Sym>>) -> Lowered<T>,
+    ) -> Lowered<T> {
+        let arguments = self.all_of(arguments)?.into_iter().map(Some).collect();
+        let mut outer = std::mem::replace(&mut self.locals, arguments);
+        let result = lower(self, &self.rules.scope.program.functions[function.0].body, &mut outer);
+        self.locals = outer;
+        result
+    }
+
+    fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Lowered<Node> {
+        self.scoped(|this| {
+            let (mut left, mut all) = (this.operand(first)?, Node::TRUE);
+            for (place, (comparison, right)) in links.iter().enumerate() {
+                let right = this.operand(right)?;
+                let link = this.compare(*comparison, &left, &right)?;
+                (left, all) = (right, this.graph.and(all, link));
+                if place + 1 < links.len() {
+                    this.require(link);
+                }
+            }
+            Ok(all)
+        })
+    }
+
+    fn range(&mut self, from: &Expr, to: &Expr, inclusive: bool) -> Lowered<Sym> {
+        const BEFORE_SURROGATES: Interval = Interval::new(i64::MIN, 0xD7FF);
+        let (first, end) = (self.scalar_of(from)?, self.scalar_of(to)?);
+        if from.ty == Type::Char && !self.graph.interval(end).is_within(BEFORE_SURROGATES) {
+            return unsupported("a range of chars with this end");
+        }
+        let gap = self.checked(Operator::Subtract, end, first);
+        let len = self.checked(Operator::Add, gap, if inclusive { Node::ONE } else { Node::ZERO });
+        let len = self.graph.with(Kind::Max, len, 0);
+        Ok(Sym::Line(Rc::new(Line { first: Sym::Scalar(first), step: [Node::ZERO; 3], len, wraps: false })))
+    }
+
+    fn index(&mut self, whole: &Sym, index: &Sym) -> Lowered<Sym> {
+        if let Sym::Known(Value::Table(table), varies) = whole {
+            return self.look_up(table, *varies, index).map(|(values, _)| values);
+        }
+        if whole.shape().is_some() {
+            let cell = self.parts(index);
+            let (tile, is_inside) = self.tile_at(whole, cell)?;
+            self.fault_unless(is_inside);
+            return Ok(tile);
+        }
+        let (index, len) = (self.scalar(index), self.len(whole)?);
+        let is_inside = self.is_below(index, len);
+        self.fault_unless(is_inside);
+        self.item_at(whole, index)
+    }
+}

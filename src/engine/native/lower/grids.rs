@@ -1,0 +1,188 @@
+//! Cells on grids: bounds, tiles, steps and rays.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Lowering;
+use super::fold::Tally;
+use super::sym::{Item, Line, Parts, Sym};
+use crate::engine::native::ir::{Kind, Node, Over};
+use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::value::{Dims, List, Shape, Type, Value};
+use crate::vocabulary::Operator;
+
+impl Lowering<'_> {
+    pub(super) fn board(&mut self) -> Lowered<Sym> {
+        let scope = self.rules.scope;
+        let varies = self.is_general && scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies());
+        Ok(self.known(Value::Grid(scope.board()?), varies))
+    }
+
+    /// Layers, rows and columns.
+    pub(super) fn extents(&mut self, grid: &Sym) -> Lowered<Parts> {
+        match grid {
+            Sym::Known(value @ Value::Grid(grid), varies) => self.remembered(
+                |memo| &mut memo.extents,
+                (value.clone(), *varies),
+                |this| this.new_extents(grid.shape(), *varies),
+            ),
+            _ => self.new_extents(grid.shape().unwrap_or(Shape::flat(0, 0)), false),
+        }
+    }
+
+    /// Those of a domain or a list of cells, which are most often the board's.
+    pub(super) fn extents_of(&mut self, shape: Shape, varies: bool) -> Lowered<Parts> {
+        match self.rules.scope.program.has_walker.then(|| self.board()).transpose()? {
+            Some(board) if board.shape() == Some(shape) => self.extents(&board),
+            _ => self.new_extents(shape, varies),
+        }
+    }
+
+    fn new_extents(&mut self, shape: Shape, varies: bool) -> Lowered<Parts> {
+        let layers = self.size(shape.layers as usize, varies && shape.dims == Dims::Three)?;
+        Ok([layers, self.size(shape.rows as usize, varies)?, self.size(shape.cols as usize, varies)?])
+    }
+
+    pub(super) fn is_inside(&mut self, extents: Parts, cell: Parts) -> Node {
+        let tests = [0, 1, 2].map(|axis| self.is_below(cell[axis], extents[axis]));
+        self.graph.join(Kind::And, Node::TRUE, tests)
+    }
+
+    /// The place in reading order of a cell that is inside.
+    pub(super) fn place_of(&mut self, extents: Parts, cell: Parts) -> Node {
+        [1, 2].into_iter().fold(cell[0], |line, axis| {
+            let start = self.graph.mul(line, extents[axis]);
+            self.graph.add(start, cell[axis])
+        })
+    }
+
+    pub(super) fn cell_at(&mut self, [layers, rows, cols]: Parts, place: Node) -> Parts {
+        let (line, col) = (self.graph.binary(Kind::Div, place, cols), self.graph.binary(Kind::Rem, place, cols));
+        if layers == Node::ONE {
+            return [Node::ZERO, line, col];
+        }
+        [self.graph.binary(Kind::Div, line, rows), self.graph.binary(Kind::Rem, line, rows), col]
+    }
+
+    /// The tile at a cell, which means nothing unless that is inside, and whether it is.
+    pub(super) fn tile_at(&mut self, grid: &Sym, cell: Parts) -> Lowered<(Sym, Node)> {
+        let extents = self.extents(grid)?;
+        let (place, is_inside) = (self.place_of(extents, cell), self.is_inside(extents, cell));
+        let tile = match grid {
+            Sym::Known(Value::Grid(grid), varies) => {
+                self.column_of_grid(grid, *varies).map(|tiles| self.row(&tiles, place))?
+            }
+            Sym::Grid(_, tiles) => self.item_at(tiles, place)?,
+            _ => Sym::Void,
+        };
+        Ok((tile, is_inside))
+    }
+
+    /// A cell of the board plus an offset. A sum that wraps round lands off the board, as it should.
+    pub(super) fn stepped(&mut self, from: Parts, offset: Parts, wraps: bool) -> Lowered<Parts> {
+        if !wraps {
+            return Ok([0, 1, 2].map(|axis| self.graph.add(from[axis], offset[axis])));
+        }
+        let extents = self.board().and_then(|board| self.extents(&board))?;
+        Ok([0, 1, 2].map(|axis| {
+            let forward = self.graph.binary(Kind::Rem, offset[axis], extents[axis]);
+            let sum = self.graph.add(from[axis], forward);
+            if forward == Node::ZERO { sum } else { self.graph.binary(Kind::Rem, sum, extents[axis]) }
+        }))
+    }
+
+    /// The cells after `origin` in equal steps, for as long as they are open. An open cell is inside the grid.
+    pub(super) fn line_from(
+        &mut self,
+        grid: &Sym,
+        [origin, step]: [Parts; 2],
+        wraps: bool,
+        is_open: &dyn Fn(&mut Self, Parts) -> Lowered<Node>,
+    ) -> Lowered<Rc<Line>> {
+        let extents = self.extents(grid)?;
+        let sides = extents.map(|extent| self.graph.interval(extent).high);
+        let most =
+            if wraps { sides.into_iter().fold(1, i64::saturating_mul) } else { sides.into_iter().fold(0, i64::max) };
+        let step =
+            if wraps { [0, 1, 2].map(|axis| self.graph.binary(Kind::Rem, step[axis], extents[axis])) } else { step };
+        let first = self.stepped(origin, step, wraps)?;
+        let mut line = Line { first: Sym::Cell(first), step, len: self.graph.constant(most), wraps };
+        let tally = Tally::new(vec![Sym::Scalar(Node::ZERO)]).stopping();
+        let cells = Sym::Line(Rc::new(Line { first: line.first.clone(), ..line }));
+        let tally = self.repeat(Over::Count(line.len), tally, &mut |this, index, _, tally| {
+            let cell = this.scalar(&index);
+            let cell = this.item_at(&cells, cell).map(|cell| this.parts(&cell))?;
+            let (goes_on, len) = (is_open(this, cell)?, this.scalar(&tally.values[0]));
+            Ok(Tally {
+                flag: this.graph.not(goes_on),
+                values: vec![Sym::Scalar(this.graph.add(len, goes_on))],
+                ..tally
+            })
+        })?;
+        let len = self.scalar(&tally.values[0]);
+        line.len = self.graph.with(Kind::MinUnsigned, len, most);
+        Ok(Rc::new(line))
+    }
+
+    /// Whether a tile is among TILES: one tile, or a list of them.
+    fn is_among(&mut self, tile: &Sym, (tiles, is_one): (&Sym, bool)) -> Lowered<Node> {
+        if is_one { self.equal(tile, tiles) } else { self.contains(tiles, tile) }
+    }
+
+    pub(super) fn ray(&mut self, grid: &Sym, [origin, step]: [Parts; 2], stops: (&Sym, bool)) -> Lowered<Sym> {
+        let is_still = self.equal(&Sym::Cell(step), &Sym::Cell([Node::ZERO; 3]))?;
+        self.fault_if(is_still);
+        // Once the first cell is inside, the later ones leave the grid before they can wrap round.
+        self.checked_parts(Operator::Add, origin, step);
+        let is_open = |this: &mut Self, cell| {
+            let (tile, is_inside) = this.tile_at(grid, cell)?;
+            let is_stop = this.is_among(&tile, stops)?;
+            let is_clear = this.graph.not(is_stop);
+            Ok(this.graph.and(is_inside, is_clear))
+        };
+        self.line_from(grid, [origin, step], false, &is_open).map(Sym::Line)
+    }
+
+    /// The cells of a grid that hold one of TILES.
+    pub(super) fn cells_holding(&mut self, grid: &Sym, wanted: (&Sym, bool)) -> Lowered<Sym> {
+        let Some(shape) = grid.shape() else { return Ok(Sym::Void) };
+        if let (Sym::Known(value @ Value::Grid(grid), varies), (tile, true)) = (grid, wanted) {
+            let budget = self.rules.scope.budget;
+            let table = self.remembered(
+                |memo| &mut memo.by_tile,
+                (value.clone(), *varies),
+                |_| {
+                    if crate::value::check_weight(shape.area()).is_err() {
+                        return unsupported("a look-up in a value this large");
+                    }
+                    budget.reserve(shape.area() * size_of::<Value>())?;
+                    let mut cells = BTreeMap::<Value, Vec<Value>>::new();
+                    grid.iter()
+                        .zip(shape.cells())
+                        .for_each(|(tile, cell)| cells.entry(tile).or_default().push(Value::Cell(cell)));
+                    Ok(Value::Table(Arc::new(cells.into_iter().collect())))
+                },
+            )?;
+            return self.look_up(table.table(), *varies, tile).map(|(cells, _)| cells);
+        }
+        let tiles = self.tiles(grid).and_then(|tiles| self.items(&tiles))?;
+        let cell = |(tile, cell): (&Item, Value)| {
+            Ok(Item { present: self.is_among(&tile.value, wanted)?, value: Sym::Known(cell, false) })
+        };
+        tiles.iter().zip(List::Cells(shape).iter()).map(cell).collect::<Lowered<_>>().map(Sym::Items)
+    }
+
+    pub(super) fn on_edge(&mut self, grid: &Sym, cell: Parts, ty: &Type) -> Lowered<Node> {
+        let extents = self.extents(grid)?;
+        let mut is_outermost = Node::FALSE;
+        for axis in usize::from(*ty != Type::Cell(Dims::Three))..3 {
+            for end in [Node::ZERO, self.graph.sub(extents[axis], Node::ONE)] {
+                let is_there = self.graph.same(cell[axis], end);
+                is_outermost = self.graph.or(is_outermost, is_there);
+            }
+        }
+        let is_inside = self.is_inside(extents, cell);
+        Ok(self.graph.and(is_inside, is_outermost))
+    }
+}

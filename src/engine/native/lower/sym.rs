@@ -1,0 +1,168 @@
+//! What lowering knows of a value.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Lowering;
+use super::column::Column;
+use super::state::View;
+use crate::engine::native::form::{Form, Universe};
+use crate::engine::native::ir::Node;
+use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::value::{Shape, Value};
+
+/// Layer, row and column.
+pub type Parts = [Node; 3];
+
+#[derive(Clone)]
+pub enum Sym {
+    /// The value of code that is never reached, or that has failed. It passes for any type.
+    Void,
+    /// A value that does not depend on the state, and whether it varies between cases.
+    Known(Value, bool),
+    /// The ordinal of an int, a bool or a char.
+    Scalar(Node),
+    Cell(Parts),
+    /// A list, written out.
+    Items(Rc<[Item]>),
+    /// The set of some items, which are in any order and may repeat.
+    Bag(Rc<[Item]>),
+    /// A set, as a mask for each 64 members of its universe.
+    Set(Universe, Rc<[Node]>),
+    /// So many items of one form, as they lie in the state.
+    Packed(View, Arc<Form>, usize),
+    Line(Rc<Line>),
+    /// A run of the rows of a table.
+    Stored {
+        column: Arc<Column>,
+        start: Node,
+        len: Node,
+    },
+    /// A grid, with the list of its tiles.
+    Grid(Shape, Rc<Sym>),
+}
+
+/// A place in a list that is there only if `present` holds.
+#[derive(Clone)]
+pub struct Item {
+    pub present: Node,
+    pub value: Sym,
+}
+
+/// A list that goes in equal steps: a range, a ray, or the cells of a ride.
+pub struct Line {
+    pub first: Sym,
+    /// For cells; scalars go up by one.
+    pub step: Parts,
+    pub len: Node,
+    /// Whether the cells leave the board by one edge and come in by the other.
+    pub wraps: bool,
+}
+
+impl Sym {
+    pub fn list(values: impl IntoIterator<Item = Sym>) -> Self {
+        Self::Items(values.into_iter().map(|value| Item { present: Node::TRUE, value }).collect())
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Known(Value::Int(_) | Value::Bool(_) | Value::Char(_), _))
+    }
+
+    pub fn is_cell(&self) -> bool {
+        matches!(self, Self::Cell(_) | Self::Known(Value::Cell(_), _))
+    }
+
+    /// The shape of a grid.
+    pub fn shape(&self) -> Option<Shape> {
+        match self {
+            Self::Grid(shape, _) => Some(*shape),
+            Self::Known(Value::Grid(grid), _) => Some(grid.shape()),
+            _ => None,
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// 0 for what is no scalar. A `Void` has no type, so an operand beside one may be taken for a scalar wrongly.
+    pub(super) fn scalar(&mut self, sym: &Sym) -> Node {
+        match sym {
+            Sym::Scalar(node) => *node,
+            Sym::Known(value, varies) if sym.is_scalar() => self.ordinal(value, *varies),
+            _ => Node::ZERO,
+        }
+    }
+
+    /// A bool as a node whose interval shows it to be 0 or 1.
+    pub(super) fn flag(&mut self, sym: &Sym) -> Node {
+        let node = self.scalar(sym);
+        self.graph.differs(node, Node::ZERO)
+    }
+
+    pub(super) fn parts(&mut self, sym: &Sym) -> Parts {
+        match sym {
+            Sym::Cell(parts) => *parts,
+            Sym::Known(Value::Cell(cell), varies) => {
+                let has_layer = cell.dims == crate::value::Dims::Three;
+                [
+                    self.number(cell.layer, *varies && has_layer),
+                    self.number(cell.row, *varies),
+                    self.number(cell.col, *varies),
+                ]
+            }
+            _ => [Node::ZERO; 3],
+        }
+    }
+
+    /// The value in this case of an int that must not depend on the state.
+    pub(super) fn pinned(&mut self, sym: &Sym) -> Option<i64> {
+        match sym {
+            Sym::Known(value, _) => value.ordinal(),
+            Sym::Scalar(node) => {
+                self.recipe = None;
+                self.graph.pinned(*node)
+            }
+            _ => Some(0),
+        }
+    }
+
+    /// `a` where the condition holds, else `b`.
+    pub(super) fn either(&mut self, condition: Node, a: &Sym, b: &Sym) -> Lowered<Sym> {
+        Ok(match (a, b) {
+            (Sym::Void, only) | (only, Sym::Void) => only.clone(),
+            _ if condition == Node::TRUE => a.clone(),
+            _ if condition == Node::FALSE => b.clone(),
+            _ if a.is_scalar() => {
+                let (a, b) = (self.scalar(a), self.scalar(b));
+                Sym::Scalar(self.graph.select(condition, a, b))
+            }
+            _ if a.is_cell() => {
+                let (a, b) = (self.parts(a), self.parts(b));
+                Sym::Cell([0, 1, 2].map(|axis| self.graph.select(condition, a[axis], b[axis])))
+            }
+            (Sym::Set(universe, ours), Sym::Set(same, theirs)) if universe == same => {
+                let masks = ours.iter().zip(theirs.iter()).map(|(&a, &b)| self.graph.select(condition, a, b));
+                Sym::Set(universe.clone(), masks.collect())
+            }
+            (Sym::Known(Value::Table(_), _), _) => return unsupported("a choice between tables"),
+            _ => match (a.shape(), b.shape()) {
+                (Some(shape), Some(same)) if shape == same => {
+                    let (a, b) = (self.tiles(a)?, self.tiles(b)?);
+                    Sym::Grid(shape, Rc::new(self.either_list(condition, &a, &b)?))
+                }
+                (None, None) => self.either_list(condition, a, b)?,
+                _ => return unsupported("a choice between grids of different sizes"),
+            },
+        })
+    }
+
+    fn either_list(&mut self, condition: Node, a: &Sym, b: &Sym) -> Lowered<Sym> {
+        let (a, b) = (self.items(a)?, self.items(b)?);
+        let absent = Item { present: Node::FALSE, value: Sym::Void };
+        let pairs = (0..a.len().max(b.len())).map(|place| {
+            let [a, b] = [&a, &b].map(|items| items.get(place).unwrap_or(&absent));
+            let present = self.graph.select(condition, a.present, b.present);
+            Ok(Item { present, value: self.either(condition, &a.value, &b.value)? })
+        });
+        pairs.collect::<Lowered<_>>().map(Sym::Items)
+    }
+}

@@ -1,0 +1,107 @@
+//! The reference evaluator as a space. It runs any puzzle, and its errors come ready worded.
+
+use std::borrow::Cow;
+
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::eval::{Domain, Rules, State};
+use crate::job::{Job, Packing, query_value};
+use crate::search::{Found, Moves, Space, StateQuery};
+
+/// A search with this many moves is slow enough on the reference evaluator to tell its author why it is there.
+const LONG_SEARCH: u64 = 500_000;
+
+/// What keeps a search from the Native space.
+#[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only a compiler meets most of them"))]
+pub enum Obstacle {
+    /// A noun phrase, and its place.
+    Uncompiled(&'static str, Option<Span>),
+    NoExecutableMemory,
+    /// The caller has chosen the reference evaluator, by a flag or by the build.
+    Chosen(&'static str),
+}
+
+impl Obstacle {
+    pub fn reason(&self) -> Cow<'static, str> {
+        match self {
+            Self::Uncompiled(what, Some(span)) => {
+                format!("there is no native code for {what}, on line {}", span.line()).into()
+            }
+            Self::Uncompiled(what, None) => format!("there is no native code for {what}").into(),
+            Self::NoExecutableMemory => "this system does not run generated code".into(),
+            Self::Chosen(reason) => (*reason).into(),
+        }
+    }
+
+    /// The warning for a search that has run, or has been stopped.
+    pub fn warning(&self, job: &Job) -> Option<Diagnostic> {
+        let slow = |cause: &str| {
+            Diagnostic::new(Code::SlowSearch, format!("this search runs on the slow reference evaluator: {cause}"))
+        };
+        let find = &job.rules.find.span;
+        match self {
+            Self::Uncompiled(what, span) if job.meter.progress().moves >= LONG_SEARCH => {
+                let warning = slow(&format!("there is no native code for {what}"));
+                let warning =
+                    span.iter().fold(warning, |warning, span| warning.at(span, "this keeps the rules from compiling"));
+                Some(warning.at(find, "the search").with_help(
+                    "give each variable a small domain and each list a bounded length, and work out in a `let` whatever needs no state",
+                ))
+            }
+            Self::NoExecutableMemory => Some(
+                slow(&self.reason())
+                    .at(find, "the search")
+                    .with_help("the results are the same; for full speed, allow this program executable memory"),
+            ),
+            _ => None,
+        }
+    }
+}
+
+pub struct Reference<'a> {
+    rules: &'a Rules<'a>,
+    domains: &'a [Domain],
+    has_costs: bool,
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(rules: &'a Rules<'a>, domains: &'a [Domain]) -> Self {
+        Self { rules, domains, has_costs: rules.scope.program.has_costs() }
+    }
+}
+
+impl Space for Reference<'_> {
+    type State = State;
+
+    fn has_costs(&self) -> bool {
+        self.has_costs
+    }
+
+    fn expand(&self, states: &[State], moves: &mut Moves<State>) -> Found<(), State> {
+        moves.clear();
+        let mut taken = Vec::new();
+        for (origin, state) in states.iter().enumerate() {
+            self.rules.moves(state, &mut taken, &mut ())?;
+            taken.drain(..).for_each(|step| moves.push(origin, step.to, self.has_costs.then_some(step.cost)));
+        }
+        Ok(())
+    }
+
+    fn read(&self, query: StateQuery, states: &[State], values: &mut Vec<i64>) -> Found<(), State> {
+        values.clear();
+        for state in states {
+            values.push(query_value(self.rules, query, state)?);
+        }
+        Ok(())
+    }
+}
+
+impl Packing for Reference<'_> {
+    fn unpack(&self, state: &State) -> State {
+        state.clone()
+    }
+
+    fn place(&self, state: &State) -> usize {
+        let place = self.domains[0].listed().and_then(|values| values.position(&state[0]));
+        place.expect("a place is asked only of a value in a listed domain")
+    }
+}

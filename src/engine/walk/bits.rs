@@ -1,0 +1,193 @@
+//! The objectives that the bit kernels answer: those that ask which cells are reached and when, but for no path.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::ground::{FEW, Starts, sorted_places};
+use super::kernel::{Goal, Layout, Level, Lookup, Mask, Patch, Regions, Steps, by_distance, flood};
+use super::proof::Area;
+use super::{Walk, fewest};
+use crate::diagnostic::Result;
+use crate::job::Finding;
+use crate::job::aggregate::DepthHistogram;
+use crate::search::Cost;
+use crate::value::Value;
+use crate::vocabulary::Objective;
+
+/// A board of fewer cells is searched sooner than the kernels are set up.
+/// The unit tests lower it, since the reference evaluator is too slow to check many boards of that size.
+const LEAST_AREA: usize = if cfg!(test) { 32 } else { 1 << 12 };
+
+impl Walk<'_> {
+    pub(super) fn regions(&self) -> Result<Finding> {
+        let (course, budget) = (&self.ground.course, self.job.meter.budget);
+        let open = self.open_mask(&course.open)?;
+        let enterable = (!course.enters_all_open()).then(|| self.open_mask(course.enterable())).transpose()?;
+        let regions = Regions::new(&open, enterable.as_ref(), &self.ground.offsets, budget);
+        let cells = open.count();
+        self.job.meter.tick(cells, cells * course.offsets.len(), 0)?;
+        if !self.job.wants_groups() {
+            return Ok(Finding::Regions(regions.count()?, Vec::new()));
+        }
+        let (mut count, mut region) = (0, self.unreached()?);
+        regions.label(|place, group| (count, region[place]) = (count.max(group + 1), group as i64))?;
+        Ok(Finding::Regions(count, region))
+    }
+
+    /// `None` if the kernels cannot answer, or would not pay. A best cell comes without its path.
+    pub(super) fn by_bits(&self, starts: &Starts) -> Result<Option<Finding>> {
+        let (job, find) = (self.job, self.job.rules.find);
+        let pays = self.shape.area() >= LEAST_AREA && !self.ground.is_narrow;
+        let Some(steps) = pays.then(|| self.ground.course.steps()).flatten() else { return Ok(None) };
+        let is_proved = find.keep.is_some() == self.question.keep.is_some();
+        let scans = self.measure.as_ref().is_some_and(|measure| measure.can_scan());
+        let finding = match find.objective {
+            _ if self.asks_fewest_steps() => self.nearest_goal(steps, starts),
+            Objective::Distances => self.distances(steps, starts),
+            Objective::Count if is_proved => self.survey(steps, starts),
+            Objective::Sum | Objective::Max | Objective::Min if is_proved && scans => self.survey(steps, starts),
+            _ if job.needs_only_histogram() => self.histogram(steps, starts),
+            _ => return Ok(None),
+        };
+        finding.map(Some)
+    }
+
+    fn nearest_goal(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+        let mut unseen = self.open_mask(self.ground.course.enterable())?;
+        let goal = self.patches(self.question.goal.as_ref().expect("the checker demands a goal"))?;
+        let (goal, mut nearest) = (Goal::new(goal, &unseen, self.job.meter.budget)?, None);
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
+            nearest = goal.is_met(level).then_some(level.distance);
+            nearest.is_none()
+        })?;
+        Ok(fewest(nearest))
+    }
+
+    fn distances(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+        let (mut unseen, mut costs) = (self.open_mask(self.ground.course.enterable())?, self.unreached()?);
+        let layout = unseen.layout();
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
+            level
+                .patches
+                .iter()
+                .flat_map(|&patch| layout.places(patch))
+                .for_each(|place| costs[place] = level.distance);
+            true
+        })?;
+        Ok(Finding::Distances(costs))
+    }
+
+    fn histogram(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+        let (mut unseen, mut histogram) =
+            (self.open_mask(self.ground.course.enterable())?, DepthHistogram::new(self.job));
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
+            histogram.add(level.distance, level.count as u64);
+            true
+        })?;
+        Ok(Finding::DepthHistogram(histogram))
+    }
+
+    fn survey(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+        let (find, mut kept) = (self.job.rules.find, self.reach(steps, starts)?);
+        if let Some(keep) = &self.question.keep {
+            kept.combine(&self.mask(keep)?, |reached, kept| reached & kept);
+        }
+        let count = kept.count();
+        let best = match (&self.measure, find.objective) {
+            _ if count == 0 => None,
+            (None, _) => return Ok(Finding::Answer(Value::Int(count as i64), Vec::new())),
+            (Some(measure), Objective::Max) => measure.max(&kept)?,
+            (Some(measure), Objective::Min) => measure.min(&kept)?,
+            (Some(measure), _) => return Ok(Finding::Answer(Value::Int(measure.total(&kept)?), Vec::new())),
+        };
+        Ok(best.map_or(Finding::Nothing, |(best, place)| {
+            Finding::Answer(
+                Value::from_ordinal(best, &find.answer_type),
+                vec![[Value::Cell(self.shape.cell(place))].into()],
+            )
+        }))
+    }
+
+    /// The cells that can be reached.
+    fn reach(&self, steps: &Steps, starts: &Starts) -> Result<Mask> {
+        let (meter, starts) = (self.job.meter, self.start_patches(starts)?);
+        let mut reached = self.open_mask(self.ground.course.enterable())?;
+        starts.iter().for_each(|&start| reached.insert(start));
+        let (mut unseen, is_bounded) = (reached.try_clone(meter.budget)?, self.bound() < Cost::MAX);
+        if is_bounded {
+            self.spread(steps, &mut unseen, starts, |_| true)?;
+        } else {
+            flood(steps, &mut unseen, starts, meter.budget)?;
+        }
+        reached.combine(&unseen, |all, unseen| all & !unseen);
+        if !is_bounded {
+            steps.tick(meter, reached.count(), 0)?;
+        }
+        Ok(reached)
+    }
+
+    /// Searches breadth first as far as `within` allows, for as long as `goes_on`.
+    #[inline(always)]
+    fn spread(
+        &self,
+        steps: &Steps,
+        unseen: &mut Mask,
+        starts: Vec<Patch>,
+        mut goes_on: impl FnMut(&Level) -> bool,
+    ) -> Result<()> {
+        let bound = self.bound();
+        by_distance(
+            steps,
+            unseen,
+            starts,
+            self.job.meter,
+            #[inline(always)]
+            |level| {
+                if goes_on(&level) && level.distance < bound { Continue(()) } else { Break(()) }
+            },
+        )
+    }
+
+    fn start_patches(&self, starts: &Starts) -> Result<Vec<Patch>> {
+        let budget = self.job.meter.budget;
+        match starts {
+            Starts::Few(places) => Layout::new(self.shape).patches(places, budget),
+            Starts::Many(tiles) => self.open_mask(&tiles.and(&self.ground.course.open))?.patches(budget),
+        }
+    }
+
+    fn patches(&self, area: &Area) -> Result<Vec<Patch>> {
+        let budget = self.job.meter.budget;
+        let places = match area {
+            Area::Tiles(tiles) => tiles.places(self.tiles).take(FEW + 1).collect(),
+            Area::Cells(cells) => sorted_places(std::slice::from_ref(cells), self.shape, budget)?,
+        };
+        match area {
+            Area::Tiles(_) if places.len() > FEW => self.mask(area)?.patches(budget),
+            _ => Layout::new(self.shape).patches(&places, budget),
+        }
+    }
+
+    fn mask(&self, area: &Area) -> Result<Mask> {
+        let (layout, budget) = (Layout::new(self.shape), self.job.meter.budget);
+        if let Area::Tiles(tiles) = area {
+            return Mask::of_tiles(layout, self.tiles, tiles, budget);
+        }
+        let mut mask = Mask::empty(layout, budget)?;
+        self.patches(area)?.into_iter().for_each(|patch| mask.insert(patch));
+        Ok(mask)
+    }
+
+    /// The cells of these tiles, but for the closed ones.
+    fn open_mask(&self, tiles: &Lookup<bool>) -> Result<Mask> {
+        let layout = Layout::new(self.shape);
+        let mut mask = Mask::of_tiles(layout, self.tiles, tiles, self.job.meter.budget)?;
+        self.ground.closed.iter().for_each(|&place| mask.remove(layout.patch(self.shape.cell(place))));
+        Ok(mask)
+    }
+
+    /// -1 for each cell.
+    fn unreached(&self) -> Result<Vec<i64>> {
+        self.job.meter.budget.reserve(self.tiles.len() * size_of::<i64>())?;
+        Ok(vec![-1; self.tiles.len()])
+    }
+}

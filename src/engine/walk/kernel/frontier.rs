@@ -1,0 +1,127 @@
+//! Breadth-first search, a block at a time. Only the blocks that the frontier touches are visited, so a long corridor
+//! costs no more than its length.
+
+use std::ops::ControlFlow;
+
+use super::mask::{Mask, Patch};
+use super::spread::{BATCH, Room, Steps};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::host::cpu::widest;
+use crate::search::{Cost, Meter};
+
+/// How many patches are spread between two ticks of the meter.
+const PATCHES_A_TICK: usize = 1 << 13;
+/// A goal of more patches than this is tested from the frontier's side.
+const FEW_PATCHES: usize = 4;
+
+/// Shows `visit` the cells at each distance from `starts`, from 0 on, until it breaks or none are left. Each is taken
+/// out of `unseen`, the cells that a step may enter. A start need not be one of those, but must come only once.
+pub fn by_distance(
+    steps: &Steps,
+    unseen: &mut Mask,
+    starts: Vec<Patch>,
+    meter: &Meter,
+    visit: impl FnMut(Level<'_>) -> ControlFlow<()>,
+) -> Result<()> {
+    starts.iter().for_each(|&start| unseen.remove(start));
+    widest(
+        #[inline(always)]
+        || search(steps, unseen, starts, meter, visit),
+    )
+}
+
+/// The cells at one distance.
+pub struct Level<'a> {
+    pub distance: Cost,
+    /// How many cells there are.
+    pub count: usize,
+    pub patches: &'a [Patch],
+    unseen: &'a Mask,
+}
+
+#[inline(always)]
+fn search(
+    steps: &Steps,
+    unseen: &mut Mask,
+    mut current: Vec<Patch>,
+    meter: &Meter,
+    mut visit: impl FnMut(Level<'_>) -> ControlFlow<()>,
+) -> Result<()> {
+    let (budget, width) = (meter.budget, unseen.layout.width);
+    let mut arriving = unseen.layout.empty_blocks(budget)?;
+    // The two lists only grow. The level is the first `len` patches of `current`.
+    let (mut len, mut next, mut room) = (current.len(), Vec::new(), Room::new());
+    let (mut distance, mut cells) = (0, current.iter().map(|patch| patch.count()).sum());
+    let (mut unticked_patches, mut unticked_cells) = (0, cells);
+    while len > 0 {
+        let level = &current[..len];
+        if visit(Level { distance, count: cells, patches: level, unseen }).is_break() {
+            break;
+        }
+        let open = &mut unseen.blocks[..];
+        let mut count = 0;
+        for batch in level.chunks(BATCH) {
+            let landings = steps.spread(batch, open, width, &mut room);
+            if next.len() < count + landings.len() {
+                budget.grow(&mut next, landings.len())?;
+                next.resize(next.len() + landings.len(), Patch::default());
+            }
+            // Each block is written down, and kept only if nothing has landed in it before: that takes no branch.
+            for &Patch { block, bits } in landings {
+                let before = arriving[block];
+                arriving[block] = before | bits;
+                next[count].block = block;
+                count += usize::from(before == 0);
+            }
+        }
+        cells = 0;
+        for patch in &mut next[..count] {
+            patch.bits = std::mem::take(&mut arriving[patch.block]);
+            open[patch.block] &= !patch.bits;
+            cells += patch.count();
+        }
+        std::mem::swap(&mut current, &mut next);
+        (len, distance) = (count, distance + 1);
+        (unticked_patches, unticked_cells) = (unticked_patches + count, unticked_cells + cells);
+        if unticked_patches >= PATCHES_A_TICK {
+            unticked_patches = 0;
+            steps.tick(meter, std::mem::take(&mut unticked_cells), distance)?;
+        }
+    }
+    steps.tick(meter, unticked_cells, distance)
+}
+
+/// The cells at which a search ends.
+pub enum Goal {
+    /// A few patches, and those parts of them that a step may enter.
+    Few {
+        all: Vec<Patch>,
+        open: Vec<Patch>,
+    },
+    Many(Mask),
+}
+
+impl Goal {
+    pub fn new(patches: Vec<Patch>, open: &Mask, budget: &Budget) -> Result<Self> {
+        if patches.len() <= FEW_PATCHES {
+            return Ok(Self::Few { open: patches.iter().map(|&patch| open.meet(patch)).collect(), all: patches });
+        }
+        let mut mask = Mask::empty(open.layout, budget)?;
+        patches.into_iter().for_each(|patch| mask.insert(patch));
+        Ok(Self::Many(mask))
+    }
+
+    /// Whether a goal is at this distance, given that none was at a lesser one.
+    #[inline(always)]
+    pub fn is_met(&self, level: &Level<'_>) -> bool {
+        match self {
+            Self::Few { all, .. } if level.distance == 0 => {
+                let overlap = |a: &Patch, b: &Patch| a.block == b.block && a.bits & b.bits != 0;
+                level.patches.iter().any(|start| all.iter().any(|goal| overlap(start, goal)))
+            }
+            Self::Few { open, .. } => open.iter().any(|&goal| level.unseen.meet(goal).bits != goal.bits),
+            Self::Many(mask) => level.patches.iter().any(|&patch| mask.meet(patch).bits != 0),
+        }
+    }
+}

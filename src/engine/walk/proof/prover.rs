@@ -1,0 +1,250 @@
+//! Works an expression out as far as it goes without the walker's cell. What does not read that cell is left to the
+//! reference evaluator.
+
+use super::Verdict;
+use super::basis::Basis;
+use super::symbol::{FAILS, OPAQUE, Offset, START, Spot, Stretch, Symbol, Table, scaled};
+use crate::builtins::Builtin;
+use crate::eval::{Frame, Rules};
+use crate::program::{Expr, ExprKind, LocalId, Program};
+use crate::value::{Dims, Type, Value};
+use crate::vocabulary::{Comparison, Operator};
+
+/// How many expressions and items of lists one proof may go through.
+const FUEL: usize = 20_000;
+
+pub struct Prover<'a> {
+    pub rules: &'a Rules<'a>,
+    pub basis: Basis,
+    /// The bytes of the tiles at which something that is reached fails.
+    pub failing: Vec<usize>,
+    /// Where `here` is, which a block may change.
+    pub here: Offset,
+    /// The code in hand is reached only if the tile at each spot is one of these.
+    pub guards: Vec<(Spot, Table<bool>)>,
+    /// A local that is not here belongs to the expression around the search.
+    pub locals: foldhash::HashMap<LocalId, Symbol>,
+    fuel: usize,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(rules: &'a Rules<'a>, basis: Basis) -> Self {
+        let (failing, guards, locals) = Default::default();
+        let mut prover = Self { rules, basis, failing, here: [0; 3], guards, locals, fuel: FUEL };
+        prover.guards.push((START, prover.on_board()));
+        prover
+    }
+
+    pub fn spend(&mut self, work: usize) -> Verdict<()> {
+        self.fuel = self.fuel.checked_sub(work).ok_or("there are too many moves or terms to list")?;
+        Ok(())
+    }
+
+    pub fn bind(&mut self, local: LocalId, symbol: Symbol) {
+        self.locals.insert(local, symbol);
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Verdict<Symbol> {
+        self.spend(1)?;
+        let scope = self.rules.scope;
+        if let ExprKind::Local(local) = &expr.kind
+            && let Some(symbol) = self.locals.get(local)
+        {
+            return Ok(symbol.clone());
+        }
+        if is_board(expr, scope.program) {
+            return Ok(Symbol::Board);
+        }
+        if let Some(mut frame) = self.frame_for(expr) {
+            self.basis.add(&expr.reads, scope);
+            return scope.eval(expr, &mut frame).map(Symbol::Known).map_err(|_| FAILS);
+        }
+        let truth = |truth| move |_: &mut Self| Ok(Symbol::Known(Value::Bool(truth)));
+        match &expr.kind {
+            ExprKind::Variable(_) => Ok(Symbol::Cell(Spot::Near(self.here))),
+            ExprKind::Call(function, arguments) => {
+                let arguments = (0..).map(LocalId).zip(self.values(arguments)?).collect();
+                let outer = std::mem::replace(&mut self.locals, arguments);
+                let result = self.value(&scope.program.functions[function.0].body);
+                self.locals = outer;
+                result
+            }
+            ExprKind::Builtin(builtin, arguments) if !builtin.reads_types() => {
+                let arguments = self.values(arguments)?;
+                self.builtin(*builtin, &arguments)
+            }
+            ExprKind::Negate(operand) if operand.ty == Type::Int => {
+                let operand = self.value(operand)?;
+                self.arithmetic(Operator::Subtract, [Symbol::Known(Value::Int(0)), operand], expr)
+            }
+            ExprKind::Not(operand) => self.value(operand).and_then(|test| self.choose(test, truth(false), truth(true))),
+            ExprKind::And(left, right) => {
+                self.value(left).and_then(|left| self.choose(left, |this| this.value(right), truth(false)))
+            }
+            ExprKind::Or(left, right) => {
+                self.value(left).and_then(|left| self.choose(left, truth(true), |this| this.value(right)))
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                let condition = self.value(condition)?;
+                self.choose(condition, |this| this.value(then), |this| this.value(otherwise))
+            }
+            ExprKind::Arithmetic(operator, left, right) => {
+                let operands = [self.value(left)?, self.value(right)?];
+                self.arithmetic(*operator, operands, expr)
+            }
+            ExprKind::Compare(first, links) => self.value(first).and_then(|first| self.chain(first, links)),
+            ExprKind::Index(whole, index) => {
+                let operands = [self.value(whole)?, self.value(index)?];
+                self.index(operands)
+            }
+            ExprKind::Part(cell, axis) => match self.value(cell)? {
+                Symbol::Cell(Spot::Near(offset)) => Ok(Symbol::Part(*axis, offset[*axis as usize])),
+                _ => Err(OPAQUE),
+            },
+            ExprKind::Cell(parts) => self.cell(parts),
+            ExprKind::List(items) => Ok(Symbol::List(self.values(items)?.into_iter().map(Stretch::One).collect())),
+            ExprKind::Comprehension { item, loops, condition } => self.comprehension(item, loops, condition.as_deref()),
+            _ => Err(OPAQUE),
+        }
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Verdict<Vec<Symbol>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    /// The locals that an expression reads, if they are all known and it reads no state.
+    fn frame_for(&mut self, expr: &Expr) -> Option<Frame> {
+        if expr.reads.state() {
+            return None;
+        }
+        let (scope, mut frame, mut reads_board) = (self.rules.scope, Frame::default(), false);
+        for &local in &expr.reads.locals {
+            let value = match self.locals.get(&local) {
+                Some(Symbol::Known(value)) => value.clone(),
+                Some(Symbol::Board) => {
+                    reads_board = true;
+                    Value::Grid(scope.board().ok()?)
+                }
+                Some(_) => return None,
+                None => {
+                    self.basis.is_local = true;
+                    self.rules.frame.get(local).clone()
+                }
+            };
+            frame.set(local, value);
+        }
+        if reads_board {
+            self.basis.add(&scope.program.board.as_ref()?.value.reads, scope);
+        }
+        Some(frame)
+    }
+
+    pub fn arithmetic(&mut self, operator: Operator, operands: [Symbol; 2], expr: &Expr) -> Verdict<Symbol> {
+        use Symbol::{Cell, Known, List, Part, Sum};
+        let (scope, len) = (self.rules.scope, self.table_len());
+        match (operator, operands) {
+            (_, [place @ (Cell(_) | Part(..)), Known(by)])
+            | (Operator::Add, [Known(by), place @ (Cell(_) | Part(..))]) => place.moved(operator, &by),
+            (_, [left @ List(_), right] | [left, right @ List(_)]) => {
+                Ok(List([self.stretches(&left)?, self.stretches(&right)?].concat().into()))
+            }
+            (Operator::Multiply, [Sum(sum), Known(Value::Int(factor))] | [Known(Value::Int(factor)), Sum(sum)]) => {
+                scaled(sum, factor).map(Sum)
+            }
+            (Operator::Add | Operator::Subtract, [left @ Sum(_), right] | [left, right @ Sum(_)])
+                if expr.ty == Type::Int =>
+            {
+                let sign = if operator == Operator::Add { 1 } else { -1 };
+                let addends = [scaled(left.addends(len)?, 1)?, scaled(right.addends(len)?, sign)?].concat();
+                self.spend(addends.len()).map(|()| Sum(addends))
+            }
+            (_, operands) => self.tabulate(&operands, |values| {
+                scope.combine(operator, [0, 1].map(|side| (values[side].clone(), &expr.span))).ok()
+            }),
+        }
+    }
+
+    fn chain(&mut self, left: Symbol, links: &[(Comparison, Expr)]) -> Verdict<Symbol> {
+        let Some(((comparison, right), rest)) = links.split_first() else {
+            return Ok(Symbol::Known(Value::Bool(true)));
+        };
+        let right = self.value(right)?;
+        let link = self.compare(*comparison, [left, right.clone()])?;
+        if rest.is_empty() {
+            return Ok(link);
+        }
+        self.choose(link, |this| this.chain(right, rest), |_| Ok(Symbol::Known(Value::Bool(false))))
+    }
+
+    fn compare(&mut self, comparison: Comparison, operands: [Symbol; 2]) -> Verdict<Symbol> {
+        use Symbol::{Among, Board, Cell, Known, Tiled};
+        let scope = self.rules.scope;
+        match (comparison, operands) {
+            (Comparison::In | Comparison::NotIn, [Cell(spot), Board]) => {
+                let holds = |&is_on: &bool| Some(Value::Bool(is_on == (comparison == Comparison::In)));
+                Ok(Tiled(spot, self.on_board().iter().map(holds).collect()))
+            }
+            (Comparison::Equal, [Cell(START), Known(cell)] | [Known(cell), Cell(START)]) => {
+                Ok(Among(vec![cell].into()))
+            }
+            (Comparison::In, [Cell(START), Known(Value::List(cells))]) => Ok(Among(cells)),
+            (_, operands) => self
+                .tabulate(&operands, |values| scope.compare(comparison, &values[0], &values[1]).ok().map(Value::Bool)),
+        }
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[Symbol]) -> Verdict<Symbol> {
+        let budget = self.rules.scope.budget;
+        match (builtin, arguments) {
+            (Builtin::Get, [Symbol::Board, Symbol::Cell(spot), Symbol::Known(default)]) => {
+                self.tile(*spot, Some(default))
+            }
+            (Builtin::Ray, [Symbol::Board, Symbol::Cell(START), Symbol::Known(step), Symbol::Known(stops)]) => {
+                self.ray(step.cell(), stops)
+            }
+            (_, [Symbol::List(stretches)]) => self.fold(builtin, stretches),
+            _ => self.tabulate(arguments, |values| builtin.apply(values, &[], budget).ok()),
+        }
+    }
+
+    fn index(&mut self, operands: [Symbol; 2]) -> Verdict<Symbol> {
+        match operands {
+            [Symbol::Board, Symbol::Cell(spot)] => self.tile(spot, None),
+            [Symbol::Known(Value::List(_)), _] => {
+                self.tabulate(&operands, |values| values[0].list().get(values[1].int().try_into().ok()?))
+            }
+            _ => Err(OPAQUE),
+        }
+    }
+
+    /// A cell that is put together from the parts of the walker's.
+    fn cell(&mut self, parts: &[Expr]) -> Verdict<Symbol> {
+        let mut offset = [0; 3];
+        let is_flat = self.rules.scope.program.variables[0].ty == Type::Cell(Dims::Two);
+        for (place, part) in (usize::from(is_flat)..).zip(parts) {
+            match self.value(part)? {
+                Symbol::Part(axis, by) if axis as usize == place && is_flat == (parts.len() == 2) => offset[place] = by,
+                _ => return Err(OPAQUE),
+            }
+        }
+        Ok(Symbol::Cell(Spot::Near(offset)))
+    }
+}
+
+/// Whether this is the board under any of its names.
+fn is_board(expr: &Expr, program: &Program) -> bool {
+    fn origin<'p>(mut expr: &'p Expr, program: &'p Program) -> &'p ExprKind {
+        while let ExprKind::Constant(id) = expr.kind
+            && !program.constants[id.0].is_param
+        {
+            expr = &program.constants[id.0].value;
+        }
+        &expr.kind
+    }
+    program.board.as_ref().is_some_and(|board| match [expr, &board.value].map(|expr| origin(expr, program)) {
+        [ExprKind::Board, _] => true,
+        [ExprKind::Field(a), ExprKind::Field(b)] => a == b,
+        [ExprKind::Constant(a), ExprKind::Constant(b)] => a == b,
+        [a, b] => std::ptr::eq(a, b),
+    })
+}

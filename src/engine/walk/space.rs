@@ -1,0 +1,172 @@
+//! A walk as a space for the general searches. A state is a site of the lattice.
+
+use super::ground::{Starts, sorted_places};
+use super::kernel::{Lattice, Lookup, Measure};
+use super::proof::Area;
+use super::{Walk, fewest};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::eval::State;
+use crate::job::aggregate::Clause;
+use crate::job::failure;
+use crate::job::{Finding, Job, Packing};
+use crate::search::{Cost, Found, Moves, Numbering, Search, Seen, Space, StateQuery, Trace, seen_words};
+use crate::value::{Shape, Value};
+
+/// About how far rays may be walked between two polls of the budget.
+const RAY_CELLS_A_POLL: usize = 1 << 20;
+
+type Site = [u64; 1];
+
+struct Sites<'a> {
+    lattice: &'a Lattice,
+    shape: Shape,
+    budget: &'a Budget,
+    goal: Option<Test<'a>>,
+    keep: Option<Test<'a>>,
+    measure: Option<&'a Measure<'a>>,
+}
+
+/// An area, as a test of a site.
+enum Test<'a> {
+    Tiles(&'a Lookup<bool>),
+    /// In rising order.
+    Sites(Vec<usize>),
+}
+
+impl Test<'_> {
+    #[inline]
+    fn holds(&self, site: usize, tile: u8) -> bool {
+        match self {
+            Self::Tiles(tiles) => tiles.get(tile),
+            Self::Sites(sites) => sites.binary_search(&site).is_ok(),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// The finding or, given a best cell that is already known, the path to that.
+    pub(super) fn by_lattice(&mut self, starts: Starts, best: Option<(Value, usize)>) -> Result<Finding> {
+        let mut lattice = self.ground.lattice.take().map_or_else(|| self.lattice(), Ok)?;
+        let finding = self.search(&mut lattice, starts, best);
+        self.ground.lattice = Some(lattice);
+        finding
+    }
+
+    fn lattice(&self) -> Result<Lattice> {
+        let (ground, budget) = (&*self.ground, self.job.meter.budget);
+        let mut lattice = Lattice::new(self.shape, self.tiles, ground.course.enterable(), &ground.offsets, budget)?;
+        ground.closed.iter().for_each(|&place| lattice.close(lattice.site(place)));
+        Ok(lattice)
+    }
+
+    fn search(&self, lattice: &mut Lattice, starts: Starts, best: Option<(Value, usize)>) -> Result<Finding> {
+        let (job, question) = (self.job, self.question);
+        let mut starts = match starts {
+            Starts::Few(places) => places,
+            Starts::Many(tiles) => {
+                job.meter.budget.reserve(self.open_places(tiles).count() * size_of::<usize>())?;
+                self.open_places(tiles).collect()
+            }
+        };
+        starts.iter_mut().for_each(|start| *start = lattice.site(*start));
+        let test = |area: &'a Option<Area>| area.as_ref().map(|area| self.test(area, lattice)).transpose();
+        let (goal, keep) = (test(&question.goal)?, test(&question.keep)?);
+        if let Some(goal) = goal.as_ref().filter(|_| self.asks_fewest_steps()) {
+            return lattice
+                .fewest_steps(&starts, |site, tile| goal.holds(site, tile), self.bound(), job.meter)
+                .map(fewest);
+        }
+        // The reference evaluator takes the moves of a path again, to label them.
+        job.rules.settle_domains(&[])?;
+        let starts: Vec<_> = starts.into_iter().map(|site| [site as u64]).collect();
+        let goal = best.as_ref().map(|&(_, place)| Test::Sites(vec![lattice.site(place)])).or(goal);
+        let Job { within, meter, pool, .. } = *job;
+        let space =
+            Sites { lattice, shape: self.shape, budget: meter.budget, goal, keep, measure: self.measure.as_ref() };
+        let Some((answer, _)) = best else { return job.solve(&space, &starts) };
+        let way = Search { space: &space, starts: &starts, within, meter, pool }.reach_goal(job.strategy, Trace::Path);
+        let way = way.map_err(|error| failure::worded(error.map(|site| space.unpack(&site)), job.rules))?;
+        let (_, sites) = way.expect("the best cell has been reached before");
+        Ok(Finding::Answer(answer, sites.iter().map(|site| space.unpack(site)).collect()))
+    }
+
+    fn test(&self, area: &'a Area, lattice: &Lattice) -> Result<Test<'a>> {
+        Ok(match area {
+            Area::Tiles(tiles) => Test::Tiles(tiles),
+            Area::Cells(cells) => {
+                let places = sorted_places(std::slice::from_ref(cells), self.shape, self.job.meter.budget)?;
+                Test::Sites(places.into_iter().map(|place| lattice.site(place)).collect())
+            }
+        })
+    }
+}
+
+impl Sites<'_> {
+    fn tested(&self, test: &Test, sites: &[Site], values: &mut Vec<i64>) {
+        let sites = sites.iter().map(|&[site]| site as usize);
+        values.extend(sites.map(|site| i64::from(test.holds(site, self.lattice.tile(site)))));
+    }
+}
+
+impl Space for Sites<'_> {
+    type State = Site;
+
+    fn has_costs(&self) -> bool {
+        false
+    }
+
+    fn expand(&self, sites: &[Site], moves: &mut Moves<Site>) -> Found<(), Site> {
+        self.lattice.expand(sites, moves);
+        Ok(())
+    }
+
+    fn read(&self, query: StateQuery, sites: &[Site], values: &mut Vec<i64>) -> Found<(), Site> {
+        values.clear();
+        match (query, &self.goal) {
+            (StateQuery::Goal, Some(goal)) => self.tested(goal, sites, values),
+            _ => values.resize(sites.len(), 0),
+        }
+        Ok(())
+    }
+
+    fn has_distinct_moves(&self) -> bool {
+        true
+    }
+
+    fn seen(&self) -> Box<dyn Seen<Site> + '_> {
+        seen_words(Numbering::new(self.lattice.size() as u128, None))
+    }
+
+    fn shared(&self) -> Option<&(dyn Space<State = Site> + Sync)> {
+        Some(self)
+    }
+}
+
+impl Packing for Sites<'_> {
+    fn unpack(&self, site: &Site) -> State {
+        [Value::Cell(self.shape.cell(self.place(site)))].into()
+    }
+
+    fn place(&self, &[site]: &Site) -> usize {
+        self.lattice.place(site as usize)
+    }
+
+    fn survey(&self, clause: Clause, sites: &[Site], _: Cost, _: bool, values: &mut Vec<i64>) -> bool {
+        values.clear();
+        match (clause, &self.keep, self.measure) {
+            (Clause::Keep, Some(keep), _) => self.tested(keep, sites, values),
+            (Clause::Measure, _, Some(measure)) => {
+                let longest = self.shape.extents().into_iter().fold(1, i64::max) as usize;
+                for sites in sites.chunks(RAY_CELLS_A_POLL.div_ceil(longest)) {
+                    if self.budget.poll().is_err() {
+                        return false;
+                    }
+                    values.extend(sites.iter().map(|site| measure.at(self.place(site))));
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+}

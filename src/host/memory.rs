@@ -1,0 +1,64 @@
+//! How much memory this process holds, and how much more the system would give it. All sizes are in bytes.
+
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub resident: usize,
+    /// What is mapped, touched or not. It is what [`address_space_limit`] bounds.
+    pub mapped: usize,
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub fn usage() -> Usage {
+    let stats = memory_stats::memory_stats();
+    Usage { resident: stats.map_or(0, |stats| stats.physical_mem), mapped: stats.map_or(0, |stats| stats.virtual_mem) }
+}
+
+/// WebAssembly memory never shrinks, so this is the most that the instance has held.
+#[cfg(target_arch = "wasm32")]
+pub fn usage() -> Usage {
+    const PAGE: usize = 64 << 10;
+    let size = core::arch::wasm32::memory_size(0).saturating_mul(PAGE);
+    Usage { resident: size, mapped: size }
+}
+
+/// What is free on the machine or, if that is less, in this process's cgroup and those around it.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn available() -> Option<usize> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
+    // A cgroup's file cache is given up on demand, so only its resident memory counts as taken.
+    let cgroups = [system.process(own).and_then(|process| process.cgroup_limits()), system.cgroup_limits()];
+    let in_cgroups = cgroups.into_iter().flatten().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    usize::try_from(in_cgroups.fold(system.available_memory(), u64::min)).ok()
+}
+
+/// What browsers reliably give one instance, of the 4 GB that it can address.
+#[cfg(target_arch = "wasm32")]
+pub fn available() -> Option<usize> {
+    Some((2_usize << 30).saturating_sub(usage().resident))
+}
+
+/// The lower of `ulimit -v` and `ulimit -d`, if either is set.
+pub fn address_space_limit() -> Option<usize> {
+    static LIMIT: OnceLock<Option<usize>> = OnceLock::new();
+    *LIMIT.get_or_init(read_address_space_limit)
+}
+
+#[cfg(target_os = "linux")]
+fn read_address_space_limit() -> Option<usize> {
+    use rustix::process::{Resource, getrlimit};
+
+    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    usize::try_from(limits.min()?).ok()
+}
+
+/// macOS accepts these limits but does not hold `mmap` to them, and other systems have none.
+#[cfg(not(target_os = "linux"))]
+fn read_address_space_limit() -> Option<usize> {
+    None
+}

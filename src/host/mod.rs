@@ -1,0 +1,9 @@
+//! All that the library takes from the machine: the clock, the memory probe, threads, a large stack, files and special
+//! instructions. No other part of it asks the system, so this is the one place that differs between platforms.
+
+pub mod clock;
+pub mod cpu;
+pub mod files;
+pub mod memory;
+pub mod stack;
+pub mod threads;

@@ -1,0 +1,101 @@
+//! A game in words: a position with its moves, a hint, and the verdict on a solution. Each line ends in a line break.
+
+use super::columns::{aligned, one_line};
+use super::picture::terminal::{self, Screen};
+use super::picture::{Frame, key, reached};
+use super::style::{BAD, GOOD, REMARK, STRONG};
+use super::why::{obstacle_name, quoted_line};
+use crate::diagnostic::{counted, nearest};
+use crate::run::inspect::{Choice, Game, Hint, Position, Refusal, Verdict};
+
+const LABEL_LENGTH: usize = 60;
+/// More can still be chosen, by label or by number.
+const MAX_LISTED: usize = 40;
+
+/// The last position of a game so far.
+pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
+    let (now, before) =
+        (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
+    let mut frame = Frame::of(&now.state, before, &game.stage, screen.room());
+    frame.heading = format!("after {}", progress(history.len() - 1, now));
+    frame.lines.extend(key(&game.stage));
+    format!("\n{}", terminal::render_frame(&frame, screen))
+}
+
+/// Numbered choices, each with the state that it leads to.
+pub fn menu(game: &Game, choices: &[Choice]) -> String {
+    let row = |(index, (label, to)): (usize, &(String, Position))| {
+        let state = one_line(&game.describe(to), LABEL_LENGTH);
+        vec![
+            format!("#{}", index + 1),
+            format!("{STRONG}{}{STRONG:#}", one_line(label, LABEL_LENGTH)),
+            format!("{REMARK}{state}{REMARK:#}"),
+        ]
+    };
+    let mut lines = aligned(&choices.iter().enumerate().take(MAX_LISTED).map(row).collect::<Vec<_>>(), &[0]);
+    lines.extend((choices.len() > MAX_LISTED).then(|| format!("and so on, to #{}", choices.len())));
+    lines.iter().map(|line| format!("  {line}\n")).collect()
+}
+
+/// A move whose label is shared with another of the `choices` is named by its number too.
+pub fn hint(hint: &Hint, choices: &[Choice]) -> String {
+    match hint {
+        Hint::Move { label, to, cost } => {
+            let is_shared = choices.iter().any(|(other, end)| other == label && end.state != *to);
+            let index = choices.iter().position(|(own, end)| is_shared && own == label && end.state == *to);
+            let number = index.map(|index| format!("#{}, ", index + 1)).unwrap_or_default();
+            format!("Try {number}{}: a goal is {cost} away.\n", named(label))
+        }
+        Hint::NoWay => "No goal can be reached from here.\n".to_owned(),
+        Hint::Unknown(states, why) => format!("No goal is among {}: {}.\n", reached(*states), one_line(why, 200)),
+    }
+}
+
+pub fn solved(moves: usize, end: &Position) -> String {
+    format!("{GOOD}solved{GOOD:#} in {}\n", progress(moves, end))
+}
+
+/// `legal` are the moves from the verdict's position.
+pub fn verdict(game: &Game, verdict: &Verdict, legal: &[Choice]) -> String {
+    let (moves, state) = (verdict.moves, one_line(&game.describe(&verdict.position), 400));
+    match &verdict.illegal {
+        None if verdict.is_goal => solved(moves, &verdict.position),
+        None => format!(
+            "{BAD}not solved{BAD:#}: there is no goal after {}\n  in the state {state}\n",
+            counted(moves, "move")
+        ),
+        Some(label) => {
+            let reason = match verdict.is_goal {
+                true => format!("{} comes after a goal, where a path ends\n", named(label)),
+                false => illegal(label, verdict.refusal.as_ref(), legal),
+            };
+            format!("{BAD}illegal move {}{BAD:#}: {reason}  in the state {state}\n", moves + 1)
+        }
+    }
+}
+
+/// Why a label cannot be played.
+pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[Choice]) -> String {
+    if let Some(Refusal { obstacle, span, .. }) = refusal {
+        return format!("{} is cancelled by {}\n  {}\n", named(label), obstacle_name(*obstacle), quoted_line(span));
+    }
+    let labels = legal.iter().map(|(label, _)| label.as_str());
+    let listed: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();
+    let advice = match nearest(label, labels) {
+        Some(meant) => format!("did you mean {}?", named(meant)),
+        None if listed.is_empty() => "no move is legal".to_owned(),
+        None => {
+            format!("the legal moves are {}{}", listed.join(", "), if legal.len() > MAX_LISTED { ", …" } else { "" })
+        }
+    };
+    format!("no rule has a move {} here\n  {advice}\n", named(label))
+}
+
+fn named(label: &str) -> String {
+    format!("`{}`", one_line(label, LABEL_LENGTH))
+}
+
+fn progress(moves: usize, at: &Position) -> String {
+    let cost = if at.cost == moves as i64 { String::new() } else { format!(", at a cost of {}", at.cost) };
+    format!("{}{cost}", counted(moves, "move"))
+}

@@ -1,0 +1,123 @@
+//! What the searches that enter each reachable state once have in common: the visitor, and the record that they keep.
+
+use super::seen::retain_flagged;
+use super::{Cost, Found, Search, Seen, State, Within};
+use crate::diagnostic::Diagnostic;
+use crate::vocabulary::Strategy;
+
+/// Is handed each batch of newly entered states, with the number of the first of them and the cost of them all.
+pub type Visit<'a, S> = dyn FnMut(&[S], usize, Cost) -> Found<Flow, S> + 'a;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+/// How much is wanted of the path to the state that a search settles on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trace {
+    Nothing,
+    /// Only that state.
+    End,
+    Path,
+}
+
+/// The states that a sweep entered, numbered in that order.
+pub struct Reached<S> {
+    keeps_paths: bool,
+    count: usize,
+    states: Vec<S>,
+    /// The number of the state from which each was entered. That of a start is its own.
+    parents: Vec<u32>,
+}
+
+impl<S: State> Reached<S> {
+    /// The states from a start to the one with this number. The sweep must have kept paths.
+    pub fn path_to(&self, number: usize) -> Vec<S> {
+        let parent = |&number: &usize| Some(self.parents[number] as usize).filter(|&parent| parent != number);
+        let mut path: Vec<S> = std::iter::successors(Some(number), parent).map(|n| self.states[n].clone()).collect();
+        path.reverse();
+        path
+    }
+}
+
+/// The door through which a sweep enters states.
+pub(super) struct Gate<'a, 'v, S> {
+    search: &'a Search<'a, S>,
+    seen: Box<dyn Seen<S> + 'a>,
+    visit: &'a mut Visit<'v, S>,
+    reached: Reached<S>,
+    bounds: Vec<Cost>,
+}
+
+impl<S: State> Gate<'_, '_, S> {
+    pub fn keeps_paths(&self) -> bool {
+        self.reached.keeps_paths
+    }
+
+    /// The number that the next state entered will have.
+    pub fn count(&self) -> usize {
+        self.reached.count
+    }
+
+    /// Enters those of `states` that are new and in time, and leaves only them. If paths are kept, `parents` has the
+    /// number of each one's parent, or is empty for starts.
+    pub fn enter(&mut self, states: &mut Vec<S>, parents: &mut Vec<u32>, cost: Cost) -> Found<Flow, S> {
+        let Search { space, within, meter, .. } = *self.search;
+        let moves = if self.count() == 0 { 0 } else { states.len() };
+        self.seen.sift(states, parents, meter.budget)?;
+        let mut deadlines = Ok(());
+        if within != Within::Unbounded {
+            // A state that is late now is late for good, so it may as well count as seen.
+            deadlines = within.read(space, states, &mut self.bounds);
+            let in_time: Vec<bool> = self.bounds.iter().map(|&bound| cost <= bound).collect();
+            retain_flagged(states, &in_time);
+            retain_flagged(parents, &in_time);
+        }
+        let first = self.count();
+        self.record(states, parents)?;
+        if !states.is_empty() && (self.visit)(states, first, cost)? == Flow::Stop {
+            // The answer is in hand, whatever the budget says now.
+            let _ = meter.tick(states.len(), moves, cost);
+            return Ok(Flow::Stop);
+        }
+        meter.tick(states.len(), moves, cost)?;
+        deadlines.map(|()| Flow::Continue)
+    }
+
+    fn record(&mut self, states: &[S], parents: &[u32]) -> Result<(), Diagnostic> {
+        let (reached, budget) = (&mut self.reached, self.search.meter.budget);
+        let numbers = reached.count..reached.count + states.len();
+        reached.count = numbers.end;
+        if reached.keeps_paths {
+            budget.grow(&mut reached.states, states.len())?;
+            reached.states.extend_from_slice(states);
+            if u32::try_from(numbers.end).is_err() {
+                budget.reserve(usize::MAX)?;
+            }
+            budget.grow(&mut reached.parents, states.len())?;
+            if parents.is_empty() {
+                reached.parents.extend(numbers.map(|number| number as u32));
+            } else {
+                reached.parents.extend_from_slice(parents);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<S: State> Search<'_, S> {
+    /// Enters each reachable state once, until the visitor stops it. The costs that the visitor is told are the least
+    /// ones for Dijkstra's order, count moves for breadth first, and are those of the path taken for depth first.
+    pub fn traverse(&self, order: Strategy, trace: Trace, visit: &mut Visit<S>) -> Found<Reached<S>, S> {
+        let reached = Reached { keeps_paths: trace == Trace::Path, count: 0, states: Vec::new(), parents: Vec::new() };
+        let mut gate = Gate { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new() };
+        match order {
+            Strategy::Bfs => self.breadth_first(&mut gate),
+            Strategy::Dfs => self.depth_first(&mut gate),
+            _ => self.cheapest_first(&mut gate),
+        }?;
+        Ok(gate.reached)
+    }
+}
