@@ -58,9 +58,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn loops(&self, pair: &Pair) -> Vec<Loop> {
-        let items = || parts(pair, Rule::each_item);
-        let build = || items().map(|item| Loop { name: self.name(&item), list: self.operand(&item) }).collect();
-        self.chain(items(), ("`for`", "names"), build).unwrap_or_default()
+        self.each_items(&parts(pair, Rule::each_item).collect::<Vec<_>>())
+    }
+
+    fn each_items(&self, items: &[Pair]) -> Vec<Loop> {
+        let build = || items.iter().map(|item| Loop { name: self.name(item), list: self.operand(item) }).collect();
+        self.chain(items.iter(), ("`for`", "names"), build).unwrap_or_default()
     }
 
     fn prefix(&self, operator: &Pair, operand: Expr) -> Expr {
@@ -81,7 +84,7 @@ impl Builder<'_> {
         let span = operand.span.to(&self.span(operator));
         let kind = match operator.as_rule() {
             Rule::index => ExprKind::Index(Box::new(operand), Box::new(self.operand(operator))),
-            _ => ExprKind::Member(Box::new(operand), self.name(operator)),
+            _ => ExprKind::Member(Box::new(operand), self.span(&part(operator, Rule::field_name))),
         };
         Expr { kind, span }
     }
@@ -136,7 +139,9 @@ impl Builder<'_> {
 
     fn generator(&self, owner: &Pair) -> (Vec<Loop>, Option<Box<Expr>>) {
         let generator = part(owner, Rule::generator);
-        (self.loops(&part(&generator, Rule::loops)), self.operands(&generator).pop().map(Box::new))
+        let condition = parts(&generator, Rule::source).next_back().and_then(|last| self.operands(&last).pop());
+        let items: Vec<_> = parts(&generator, Rule::source).map(|source| part(&source, Rule::each_item)).collect();
+        (self.each_items(&items), condition.map(Box::new))
     }
 
     fn two_operands(&self, pair: &Pair) -> [Box<Expr>; 2] {

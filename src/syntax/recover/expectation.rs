@@ -17,6 +17,7 @@ const WANTS: &[(Rule, &str)] = &[
     (Rule::step, "a step"),
     (Rule::name, "a name"),
     (Rule::move_name, "a name"),
+    (Rule::field_name, "a name"),
     (Rule::raw_block, "a string"),
     (Rule::equals, "`=`"),
     (Rule::colon, "`:`"),
@@ -30,7 +31,7 @@ const WANTS: &[(Rule, &str)] = &[
     (Rule::close_paren, "`)`"),
     (Rule::close_bracket, "`]`"),
     (Rule::close_brace, "`}`"),
-    (Rule::statement_keyword, "the end of the statement"),
+    (Rule::statement_start, "the end of the statement"),
 ];
 
 pub fn diagnose(site: &Site) -> Vec<Slip> {

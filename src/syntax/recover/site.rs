@@ -78,7 +78,7 @@ impl<'a> Site<'a> {
 
     /// Whether what comes before the failure is a whole statement, or nothing.
     pub fn may_end(&self) -> bool {
-        self.index == 0 || self.wants(Rule::statement_keyword)
+        self.index == 0 || self.wants(Rule::statement_start)
     }
 
     /// Whether the refused token was meant to start a statement.
