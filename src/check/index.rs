@@ -51,6 +51,11 @@ pub enum Role {
 }
 
 impl Index {
+    /// In every file. A name in a function that is called at several types has one for each.
+    pub fn mentions(&self) -> &[Mention] {
+        &self.mentions
+    }
+
     /// The name at a byte offset of the main file, or just before it. In a function that is called at several types,
     /// it has those of the first call.
     pub fn mention_at(&self, offset: usize) -> Option<&Mention> {
