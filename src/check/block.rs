@@ -8,34 +8,34 @@ use super::operators::result_type;
 use super::outline::Global;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, VariableId};
+use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, Until, VariableId};
 use crate::syntax::tree::{self, StepKind as Written};
 use crate::value::{Axis, Dims, Type};
 use crate::vocabulary::Operator;
 
 /// The kind of line that a block belongs to.
 #[derive(Clone, Copy)]
-pub enum Mover {
+pub enum BlockKind {
     Move,
     Moves { next: LocalId },
 }
 
 impl<'a> Checker<'a> {
-    pub fn block(&mut self, written: &'a [tree::Step], mover: Mover) -> Vec<Step> {
+    pub fn block(&mut self, written: &'a [tree::Step], within: BlockKind) -> Vec<Step> {
         let (Some(first), Some(last)) = (written.first(), written.last()) else { return Vec::new() };
         self.scoped(&first.span.to(&last.span), |checker| {
             let steps = written
                 .iter()
-                .filter_map(|step| Some(Step { kind: checker.step(step, mover)?, span: step.span.clone() }));
+                .filter_map(|step| Some(Step { kind: checker.step(step, within)?, span: step.span.clone() }));
             steps.collect()
         })
     }
 
-    fn step(&mut self, step: &'a tree::Step, mover: Mover) -> Option<StepKind> {
+    fn step(&mut self, step: &'a tree::Step, within: BlockKind) -> Option<StepKind> {
         Some(match &step.kind {
             Written::Assign { target, operator, value } => {
                 let (place, value) = (self.expr_for(target, Expected::Variable), self.expr(value));
-                self.assignment(place, *operator, value, mover)?
+                self.assignment(place, *operator, value, within)?
             }
             Written::Swap(one, other) => {
                 let (one, other) = (self.expr(one), self.expr(other));
@@ -43,13 +43,15 @@ impl<'a> Checker<'a> {
                     self.report(self.unlike("the two sides of `swap`", &one, &other));
                     return None;
                 }
-                let (one, other) = (self.target(one, mover), self.target(other, mover));
+                let (one, other) = (self.target(one, within), self.target(other, within));
                 StepKind::Swap(one?, other?)
             }
-            Written::Let(binding) => {
+            Written::Let(binding) | Written::Var(binding) => {
                 let value = self.expr(&binding.value);
                 let value = self.repeated(value);
-                StepKind::Let(self.bind(&binding.name, value.ty.clone(), Origin::Rule), value)
+                let local = self.bind(&binding.name, value.ty.clone(), Origin::Rule);
+                self.frame.slots[local.0].is_assignable = matches!(step.kind, Written::Var(_));
+                StepKind::Let(local, value)
             }
             Written::Require(condition) => {
                 let condition = self.condition(condition, "what follows `require`");
@@ -58,27 +60,40 @@ impl<'a> Checker<'a> {
             Written::If { condition, then, otherwise } => {
                 let condition = self.condition(condition, "the test of `if`");
                 let condition = self.repeated(condition);
-                StepKind::If { condition, then: self.block(then, mover), otherwise: self.block(otherwise, mover) }
+                StepKind::If { condition, then: self.block(then, within), otherwise: self.block(otherwise, within) }
             }
             Written::For { loops, body } => self.scoped(&step.span, |checker| StepKind::For {
                 loops: checker.rule_loops(loops),
-                body: checker.block(body, mover),
+                body: checker.block(body, within),
             }),
+            Written::While { condition, body } => {
+                let condition = self.condition(condition, "the test of `while`");
+                let until = Until::False(self.repeated(condition));
+                StepKind::Repeat { until, body: self.block(body, within), watched: Vec::new() }
+            }
         })
     }
 
     /// `place` is the left side, checked as if it were read.
-    fn assignment(&mut self, place: Expr, operator: Option<Operator>, value: Expr, mover: Mover) -> Option<StepKind> {
+    fn assignment(
+        &mut self,
+        place: Expr,
+        operator: Option<Operator>,
+        value: Expr,
+        within: BlockKind,
+    ) -> Option<StepKind> {
         let name = source(&place.span).to_owned();
         if let ExprKind::Part(cell, axis) = &place.kind {
             let part = self.expect(value, &Type::Int, &format!("the new value of `{name}`"));
             let value = self.with_part(cell, *axis, operator, part);
-            return self.assignment(Expr::clone(cell), None, value, mover);
+            return self.assignment(Expr::clone(cell), None, value, within);
         }
-        let target = self.target(place.clone(), mover)?;
+        let target = self.target(place.clone(), within)?;
         let (wanted, role) = match (operator, &target.ty) {
             (None, ty) => (ty, format!("the new value of `{name}`")),
-            (Some(operator), Type::Set(item)) => (&**item, format!("what `{operator}=` takes for this set")),
+            (Some(operator @ (Operator::Add | Operator::Subtract)), Type::Set(item)) => {
+                (&**item, format!("what `{operator}=` takes for this set"))
+            }
             (Some(Operator::Add), Type::List(_)) => (&target.ty, "what `+=` joins to this list".into()),
             (Some(operator), ty) => match result_type(operator, ty, &value.ty) {
                 Some(result) if result.unify(ty).is_some() => (&value.ty, String::new()),
@@ -121,7 +136,7 @@ impl<'a> Checker<'a> {
     }
 
     /// An expression as something to assign to.
-    fn target(&mut self, place: Expr, mover: Mover) -> Option<Target> {
+    fn target(&mut self, place: Expr, within: BlockKind) -> Option<Target> {
         let (ty, span) = (place.ty.clone(), place.span.clone());
         let (mut whole, mut indexes) = (place, Vec::new());
         loop {
@@ -134,8 +149,8 @@ impl<'a> Checker<'a> {
             }
         }
         indexes.reverse();
-        let root = match (&whole.kind, mover) {
-            (&ExprKind::Local(local), Mover::Moves { next }) if local == next => {
+        let root = match (&whole.kind, within) {
+            (&ExprKind::Local(local), BlockKind::Moves { next }) if local == next => {
                 // Unlike a variable, `next` holds a value before its domain is tested, so its type must be settled.
                 if is_open(&whole.ty) && self.errors == 0 && !self.outline.may_hide(&["state"]) {
                     let mistake = Diagnostic::new(Code::BadAssignment, "the type of `next` is not known")
@@ -143,9 +158,10 @@ impl<'a> Checker<'a> {
                         .with_help("give the variable a domain that has some values");
                     self.report(mistake);
                 }
-                Root::Next(next)
+                Root::Local(next)
             }
-            (ExprKind::Variable(VariableId(0)), Mover::Moves { next })
+            (&ExprKind::Local(local), _) if self.frame.slots[local.0].is_assignable => Root::Local(local),
+            (ExprKind::Variable(VariableId(0)), BlockKind::Moves { next })
                 if self.frame.slots[next.0].ty != Type::Unknown =>
             {
                 self.report(moved_twice(&whole.span));
@@ -197,7 +213,7 @@ impl<'a> Checker<'a> {
             ),
             (ExprKind::Local(_), _) => (
                 format!("`{text}` is fixed, and cannot be assigned"),
-                "name the new value with another `let`, or declare it with `state` if it should last from move to move"
+                "declare it with `var` to change it within the block, or with `state` if it should last from move to move"
                     .into(),
             ),
             (_, Some(Global::Definition(_) | Global::Field(_))) => (

@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 use super::Job;
 use super::demand::Demands;
 use super::frame::Frame;
+use super::hoist::Extents;
 use super::index::Index;
 use super::outline::{Definition, DefinitionId, Outline};
 use super::reporting::MAX_REPORTS;
-use super::seal::Extents;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Example, Output, Program, Variable};
 use crate::syntax::tree::StatementKind;
@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A rule file that leans on its user has no meaning by itself, so nothing of it is kept that could be worked out.
+    /// A rule file that leans on its user has no meaning by itself, so nothing of it is kept that could be evaluated.
     fn finished_program(&mut self) -> Program {
         let mut program = mem::take(&mut self.program);
         program.variables.extend(self.variables.drain(..).flatten());

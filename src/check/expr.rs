@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
             }
             Written::Index(..) => self.indexed(written),
             Written::Member(whole, member) => self.member(whole, member, span),
+            Written::MemberCall(whole, name, arguments) => self.member_call(whole, name, arguments, span),
             Written::Find(find) => self.find_expression(find, span),
         }
     }

@@ -8,8 +8,8 @@ use super::checker::Checker;
 use super::clauses::Clauses;
 use super::convert::converted;
 use super::frame::Origin;
+use super::hoist::{SEARCH_HEIGHT, Uses};
 use super::overrides::{Override, Setter};
-use super::seal::{SEARCH_HEIGHT, Uses};
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Output, Place, Reads};
@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
             let modulus = self.typed(modulus, &Type::Int, "what follows `modulo`");
             self.outside(modulus, "`modulo`", "write a constant, such as `1_000_000_007`", span)
         });
-        self.survey(written, clauses, &mut find);
+        self.aggregate_clauses(written, clauses, &mut find);
         find.answer_type = self.answer_type(&find, &written.objective_span);
         if let Some(result) = clauses.result {
             self.scoped(&result.span, |checker| checker.result(result, &mut find));
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The objective's E and `where`, which see each reached state and its distance.
-    fn survey(&mut self, written: &'a tree::Find, clauses: &Clauses<'a>, find: &mut Find) {
+    fn aggregate_clauses(&mut self, written: &'a tree::Find, clauses: &Clauses<'a>, find: &mut Find) {
         if written.measure.is_none() && clauses.keep.is_none() {
             return;
         }
@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
         self.repeated(expr)
     }
 
-    /// Seals a clause that is worked out once a search, at no state.
+    /// Finishes a clause that is evaluated once a search, at no state.
     fn outside(&mut self, expr: Expr, role: &str, help: &str, find: &Span) -> Expr {
         let expr = self.stateless(expr, role, help);
         let expr = self.fixed(expr, Reading::Outside, find);

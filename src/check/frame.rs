@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::checker::Checker;
 use super::demand::Item;
+use super::hoist::Uses;
 use super::index::{Meaning, Role};
 use super::outline::DefinitionId;
-use super::seal::Uses;
 use crate::diagnostic::Span;
 use crate::program::{LocalId, Reads};
 use crate::value::Type;
@@ -20,7 +20,7 @@ pub struct Frame<'a> {
     pub slots: Vec<Slot>,
     /// The states that `trail` visits, where it may be called.
     pub trail: Option<LocalId>,
-    /// What the expressions sealed so far add up to.
+    /// What the expressions finished so far add up to.
     pub uses: Uses,
     pub searched: Vec<Searched>,
     /// The prelude never sees a file's names.
@@ -32,6 +32,8 @@ pub struct Slot {
     pub origin: Origin,
     /// Absent for a name that the language binds, such as `next`.
     pub name: Option<Span>,
+    /// Whether it is a `var`.
+    pub is_assignable: bool,
 }
 
 pub enum Origin {
@@ -73,7 +75,7 @@ impl<'a> Frame<'a> {
 
     /// A slot that no name leads to.
     pub fn slot(&mut self, ty: Type, origin: Origin, name: Option<&Span>) -> LocalId {
-        self.slots.push(Slot { ty, origin, name: name.cloned() });
+        self.slots.push(Slot { ty, origin, name: name.cloned(), is_assignable: false });
         LocalId(self.slots.len() - 1)
     }
 

@@ -1,4 +1,4 @@
-//! Names and types: a tree to a typed `Program`. It works out no value.
+//! Names and types: a tree to a typed `Program`. It evaluates nothing.
 //!
 //! A definition is checked when it is first needed, and a function once for each list of argument types. An expression
 //! with a mistake in it gets the type `Unknown`, which fits anywhere, so that one mistake is reported once.
@@ -18,6 +18,7 @@ mod expr;
 mod find;
 mod frame;
 mod habits;
+mod hoist;
 mod index;
 mod input;
 #[cfg(test)]
@@ -30,9 +31,9 @@ mod overrides;
 mod parts;
 mod place;
 pub mod prelude;
+mod qualified;
 mod reporting;
 mod rules;
-mod seal;
 mod state;
 mod strategy;
 #[cfg(test)]

@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
         self.program.settings = self.fixed_overrides(self.job.settings, Setter::Caller);
     }
 
-    /// Overrides that are worked out before the input is read.
+    /// Overrides that are evaluated before the input is read.
     fn fixed_overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(ConstantId, Expr)> {
         const HELP: &str = "write the value out, as in `size = 6`";
         self.frame = Frame::default();
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
         overrides.collect()
     }
 
-    /// The values, converted to the types of what they override, but not sealed.
+    /// The values, converted to the types of what they override, with no constant hoisted yet.
     pub fn overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(Override, Expr)> {
         let mut seen = foldhash::HashMap::default();
         let overrides = written.iter().filter_map(|Binding { name, value }| {

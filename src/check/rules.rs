@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::advice::{a, first_line};
-use super::block::Mover;
+use super::block::BlockKind;
 use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
@@ -55,21 +55,21 @@ impl<'a> Checker<'a> {
         self.frame.uses.reads.locals.clear();
         let condition = written.condition.as_ref().map(|condition| self.condition(condition, "the `if` of a move"));
         let condition = condition.map(|condition| self.repeated(condition));
-        let mover = match &head {
-            Head::Targets(targets) => Mover::Moves { next: targets.next },
-            Head::Named(_) => Mover::Move,
+        let within = match &head {
+            Head::Targets(targets) => BlockKind::Moves { next: targets.next },
+            Head::Named(_) => BlockKind::Move,
         };
-        let block = self.block(&written.block, mover);
+        let block = self.block(&written.block, within);
         let mut cost = written.cost.as_ref().map(|cost| self.typed(cost, &Type::Int, "a `cost`"));
         let label = written.label.as_ref().map(|label| self.expr(label)).map(|label| self.repeated(label));
-        if let (Some(cost), Mover::Moves { .. }) = (&mut cost, mover) {
+        if let (Some(cost), BlockKind::Moves { .. }) = (&mut cost, within) {
             self.warn_of_tile(cost);
         }
         let cost = cost.map(|cost| self.repeated(cost));
         if let Head::Targets(targets) = &mut head {
             targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
         }
-        Rule { head, loops, condition, block, cost, label, span: span.clone() }
+        Rule { head, loops, setup: Vec::new(), condition, block, after: Vec::new(), cost, label, span: span.clone() }
     }
 
     pub fn rule_loops(&mut self, written: &'a [tree::Loop]) -> Vec<Loop> {
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
         let dir = has_dir.then(|| self.bind_inner("dir", ty.clone(), Origin::Rule));
         let travels = matches!(motion, Motion::Ride | Motion::Slide);
         let passed = travels.then(|| self.bind_inner("passed", Type::list(ty), Origin::Rule));
-        Head::Targets(Targets { motion, values, next, dir, passed })
+        Head::Targets(Targets { motion, values, next, dir, passed, entering: Vec::new() })
     }
 
     fn written_targets(&mut self, written: &'a tree::Expr) -> Expr {

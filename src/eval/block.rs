@@ -1,26 +1,39 @@
-//! The statements of a move's block, run on the state in a frame.
+//! The steps of a block, run on the state and the locals in a frame.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use super::collections::{part_at, place_in};
-use super::{Cancellation, Cause, Frame, Rules, placed};
+use super::{Cancellation, Cause, Frame, Rules, Scope, placed};
 use crate::diagnostic::{Result, Span};
-use crate::program::{Expr, HERE, Root, Step, StepKind, Target};
+use crate::program::{Destination, Expr, HERE, Root, Step, StepKind, Target};
 use crate::value::{List, Type, Value, check_weight};
 use crate::vocabulary::Operator;
 
 /// Breaks if the move is cancelled.
-type Flow<'a> = ControlFlow<Cancellation<'a>>;
+pub(super) type Flow<'a> = ControlFlow<Cancellation<'a>>;
 
-/// A target whose indexes have been worked out and found in range.
-struct Slot {
+/// A target whose indexes have been evaluated and found in range.
+struct Located {
     root: Root,
     places: Vec<usize>,
     value: Value,
 }
 
+/// Runs steps.
+pub(super) struct Runner<'r, 'a> {
+    pub scope: &'a Scope<'a>,
+    /// The search in which the block runs. Without one, the steps assign only locals, and none cancels.
+    pub rules: Option<&'r Rules<'a>>,
+}
+
 impl<'a> Rules<'a> {
+    pub(super) fn run(&self, block: &'a [Step], frame: &mut Frame) -> Result<Flow<'a>> {
+        Runner { scope: self.scope, rules: Some(self) }.run(block, frame)
+    }
+}
+
+impl<'a> Runner<'_, 'a> {
     pub(super) fn run(&self, block: &'a [Step], frame: &mut Frame) -> Result<Flow<'a>> {
         for step in block {
             let flow = self.step(step, frame).map_err(|error| placed(error, &step.span))?;
@@ -37,16 +50,16 @@ impl<'a> Rules<'a> {
             StepKind::Assign { target, operator, value } => {
                 let indexes = self.indexes(target, frame)?;
                 let operand = scope.eval(value, frame)?;
-                let mut slot = Slot::locate(target, &indexes, frame)?;
-                slot.value = match operator {
-                    Some(operator) => self.updated(target, slot.value, *operator, operand, value)?,
+                let mut located = Located::locate(target, &indexes, frame)?;
+                located.value = match operator {
+                    Some(operator) => self.updated(target, located.value, *operator, operand, value)?,
                     None => operand,
                 };
-                self.store([slot], &step.span, frame)
+                self.store([located], &step.span, frame)
             }
             StepKind::Swap(a, b) => {
                 let indexes = [self.indexes(a, frame)?, self.indexes(b, frame)?];
-                let [mut a, mut b] = [Slot::locate(a, &indexes[0], frame)?, Slot::locate(b, &indexes[1], frame)?];
+                let [mut a, mut b] = [Located::locate(a, &indexes[0], frame)?, Located::locate(b, &indexes[1], frame)?];
                 std::mem::swap(&mut a.value, &mut b.value);
                 self.store([a, b], &step.span, frame)
             }
@@ -61,14 +74,31 @@ impl<'a> Rules<'a> {
                 self.run(if scope.holds(condition, frame)? { then } else { otherwise }, frame)
             }
             StepKind::For { loops, body } => scope.for_each(loops, None, frame, &mut |frame| self.run(body, frame)),
+            StepKind::Reach { next, destination } => {
+                let cell = Value::Cell(match destination {
+                    Destination::Cell(cell) => scope.eval(cell, frame)?.cell(),
+                    Destination::Offset(offset) => {
+                        let offset = scope.eval(offset, frame)?.cell();
+                        self.search().stepped(frame.state[HERE.0].cell(), offset)
+                    }
+                });
+                let obstacle = self.search().obstacle(&cell, &step.span)?;
+                frame.set(*next, cell);
+                Ok(obstacle.map_or(Continue(()), Break))
+            }
+            StepKind::Repeat { until, body, watched } => self.repeat(until, body, watched, &step.span, frame),
         }
+    }
+
+    fn search(&self) -> &Rules<'a> {
+        self.rules.expect("the checker lets only the steps of a move change the state")
     }
 
     fn indexes(&self, target: &Target, frame: &mut Frame) -> Result<Vec<Value>> {
         target.indexes.iter().map(|index| self.scope.eval(index, frame)).collect()
     }
 
-    /// The value that `+=` or `-=` leaves.
+    /// The value that `+=` and the like leave.
     fn updated(&self, target: &Target, old: Value, operator: Operator, operand: Value, value: &Expr) -> Result<Value> {
         let Type::Set(_) = target.ty else {
             return self.scope.combine(operator, [(old, &target.span), (operand, &value.span)]);
@@ -80,18 +110,15 @@ impl<'a> Rules<'a> {
     }
 
     /// Writes all the values, and only then tests them against their domains.
-    fn store<const N: usize>(&self, slots: [Slot; N], span: &'a Span, frame: &mut Frame) -> Result<Flow<'a>> {
-        for slot in &slots {
-            let root = match slot.root {
-                Root::Variable(variable) => &mut frame.state[variable.0],
-                Root::Next(local) => frame.get_mut(local),
-            };
+    fn store<const N: usize>(&self, targets: [Located; N], span: &'a Span, frame: &mut Frame) -> Result<Flow<'a>> {
+        for located in &targets {
+            let root = frame.root_mut(located.root);
             self.scope.pace.charge(root.weight())?;
-            put(root, &slot.places, slot.value.clone());
+            put(root, &located.places, located.value.clone());
         }
-        for slot in &slots {
-            if let Root::Variable(variable) = slot.root
-                && !self.domains()[variable.0].still_contains(&frame.state[variable.0], &slot.places)
+        for located in &targets {
+            if let Root::Variable(variable) = located.root
+                && !self.search().domains()[variable.0].still_contains(&frame.state[variable.0], &located.places)
             {
                 let is_walker = self.scope.program.has_walker && variable == HERE;
                 return Ok(Break(Cancellation { cause: if is_walker { Cause::Edge } else { Cause::Domain }, span }));
@@ -101,13 +128,10 @@ impl<'a> Rules<'a> {
     }
 }
 
-impl Slot {
-    /// The slot that a target names, with the value that it holds now.
+impl Located {
+    /// The part that a target names, with the value that it holds now.
     fn locate(target: &Target, indexes: &[Value], frame: &Frame) -> Result<Self> {
-        let mut value = match target.root {
-            Root::Variable(variable) => frame.state[variable.0].clone(),
-            Root::Next(local) => frame.get(local).clone(),
-        };
+        let mut value = frame.root(target.root).clone();
         let mut places = Vec::with_capacity(indexes.len());
         for (index, written) in indexes.iter().zip(&target.indexes) {
             if let Value::List(list) = &value {

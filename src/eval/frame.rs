@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::LocalId;
+use crate::program::{LocalId, Root};
 use crate::value::Value;
 
 /// The value of each of `Program::variables`.
@@ -29,8 +29,18 @@ impl Frame {
         &self.locals[local.0]
     }
 
-    pub fn get_mut(&mut self, local: LocalId) -> &mut Value {
-        &mut self.locals[local.0]
+    pub fn root(&self, root: Root) -> &Value {
+        match root {
+            Root::Variable(variable) => &self.state[variable.0],
+            Root::Local(local) => &self.locals[local.0],
+        }
+    }
+
+    pub fn root_mut(&mut self, root: Root) -> &mut Value {
+        match root {
+            Root::Variable(variable) => &mut self.state[variable.0],
+            Root::Local(local) => &mut self.locals[local.0],
+        }
     }
 
     pub fn set(&mut self, local: LocalId, value: Value) {

@@ -1,4 +1,4 @@
-//! The reference meaning of the language: expressions and rules, worked out on plain values. The faster spaces are
+//! The reference meaning of the language: expressions and rules, evaluated on plain values. The faster spaces are
 //! tested against it, and it words their errors.
 
 mod block;
@@ -8,10 +8,12 @@ mod convert;
 mod domain;
 mod expr;
 mod frame;
+mod landing;
 mod lints;
 mod moves;
 mod observer;
 mod operators;
+mod repeat;
 mod rules;
 mod scope;
 mod starts;

@@ -1,4 +1,4 @@
-//! The moves from a state, each taken through the manual's six steps.
+//! The moves from a state, each taken through the manual's steps.
 
 use super::observer::{Attempt, Cancellation, Cause, Observer};
 use super::{Domain, Frame, Rules, State};
@@ -45,7 +45,7 @@ impl<'a> Rules<'a> {
         observer: &mut impl Observer,
     ) -> Result<()> {
         let rule = &self.scope.program.rules[index];
-        let mut mover = Mover { rules: self, rule, index, from, moves, observer, target: None };
+        let mut mover = Mover { rules: self, rule, index, from, moves, observer, target: None, travelled: None };
         let tried = self.scope.for_all(&rule.loops, None, frame, |frame| match &rule.head {
             Head::Named(_) => mover.attempt(frame, Ok(())),
             Head::Targets(targets) => targets.values.iter().try_for_each(|target| mover.each(targets, target, frame)),
@@ -83,11 +83,13 @@ struct Mover<'a, 'm, O> {
     observer: &'m mut O,
     /// The `E` whose values are being tried.
     target: Option<&'a Expr>,
+    /// During a ride or a slide with hooks: the state and the locals that they have left so far.
+    travelled: Option<Frame>,
 }
 
 impl<'a, O: Observer> Mover<'a, '_, O> {
     /// Step 1: each value of one `E`.
-    fn each(&mut self, targets: &Targets, target: &'a Expr, frame: &mut Frame) -> Result<()> {
+    fn each(&mut self, targets: &'a Targets, target: &'a Expr, frame: &mut Frame) -> Result<()> {
         self.target = Some(target);
         let scope = self.rules.scope;
         let value = scope.eval(target, frame)?;
@@ -97,8 +99,8 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         value.list().iter().try_for_each(|value| self.towards(targets, value, frame))
     }
 
-    /// Step 2: works out `next`.
-    fn towards(&mut self, targets: &Targets, value: Value, frame: &mut Frame) -> Result<()> {
+    /// Step 2: finds `next`.
+    fn towards(&mut self, targets: &'a Targets, value: Value, frame: &mut Frame) -> Result<()> {
         if self.observer.is_satisfied() {
             return Ok(());
         }
@@ -110,7 +112,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
                 if motion != Motion::Step {
                     return self.travel(targets, step, frame);
                 }
-                Value::Cell(self.stepped(self.from[HERE.0].cell(), step))
+                Value::Cell(self.rules.stepped(self.from[HERE.0].cell(), step))
             }
         };
         let landing = self.landing(&next)?;
@@ -119,11 +121,18 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
     }
 
     /// Step 2 of a ride, which tries each cell as it gets there, or of a slide, which tries the last.
-    fn travel(&mut self, targets: &Targets, step: Cell, frame: &mut Frame) -> Result<()> {
+    fn travel(&mut self, targets: &'a Targets, step: Cell, frame: &mut Frame) -> Result<()> {
         let origin = self.from[HERE.0].cell();
         let (mut reached, mut passed) = (origin, Vec::new());
         let budget = self.rules.scope.budget;
-        let arrive = |frame: &mut Frame, next: Cell, passed: &[Value]| {
+        if !targets.entering.is_empty() {
+            self.set_up(frame)?;
+            self.travelled = Some(frame.clone());
+        }
+        let arrive = |this: &Self, frame: &mut Frame, next: Cell, passed: &[Value]| {
+            if let Some(travelled) = &this.travelled {
+                *frame = travelled.at(this.from);
+            }
             frame.set(targets.next, Value::Cell(next));
             targets.passed.map_or(Ok(()), |local| {
                 List::bounded(passed.iter().cloned(), budget).map(|cells| frame.set(local, Value::List(cells)))
@@ -131,51 +140,53 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         };
         let (beyond, obstacle) = loop {
             self.rules.scope.pace.charge(1)?;
-            let cell = self.stepped(reached, step);
+            let cell = self.rules.stepped(reached, step);
             if cell == origin {
                 break (cell, Cancellation { cause: Cause::Origin, span: self.span() });
             }
             if let Err(obstacle) = self.landing(&Value::Cell(cell))? {
                 break (cell, obstacle);
             }
+            if let Err(refusal) = self.enter(targets, [reached, cell])? {
+                break (cell, refusal);
+            }
             reached = cell;
             passed.extend(targets.passed.map(|_| Value::Cell(cell)));
             if targets.motion == Motion::Ride {
                 self.rules.scope.pace.charge(passed.len())?;
-                arrive(frame, cell, &passed)?;
+                arrive(self, frame, cell, &passed)?;
                 self.attempt(frame, Ok(()))?;
             }
         };
         let has_slid = targets.motion == Motion::Slide && reached != origin;
-        arrive(frame, if has_slid { reached } else { beyond }, &passed)?;
+        arrive(self, frame, if has_slid { reached } else { beyond }, &passed)?;
         self.attempt(frame, if has_slid { Ok(()) } else { Err(obstacle) })
     }
 
-    /// One step from a cell of the board. A step too long to add up is off any board.
-    fn stepped(&self, from: Cell, step: Cell) -> Cell {
-        let wraps = self.rules.scope.program.board.as_ref().is_some_and(|board| board.wrap);
-        let (from, offsets) = (from.parts(), step.parts());
-        let part = |axis: usize| match &self.rules.domains()[HERE.0] {
-            Domain::Board(shape) if wraps => {
-                let extent = shape.extents()[axis];
-                (from[axis] + offsets[axis].rem_euclid(extent)) % extent
-            }
-            _ => from[axis].saturating_add(offsets[axis]),
-        };
-        Cell::new(step.dims, [0, 1, 2].map(part))
+    /// Runs the hooks of a ride or a slide for the step from one cell into the next. Those of a refused step leave no trace.
+    fn enter(&mut self, targets: &'a Targets, [left, entered]: [Cell; 2]) -> Result<Fate<'a, ()>> {
+        let Some(mut frame) = self.travelled.clone() else { return Ok(Ok(())) };
+        frame.state[HERE.0] = Value::Cell(left);
+        frame.set(targets.next, Value::Cell(entered));
+        let flow = self.rules.run(&targets.entering, &mut frame);
+        if let Some(refusal) = flow.map_err(|error| in_move(error, self.rule, &frame))?.break_value() {
+            return Ok(Err(refusal));
+        }
+        frame.state[HERE.0] = self.from[HERE.0].clone();
+        self.travelled = Some(frame);
+        Ok(Ok(()))
+    }
+
+    fn set_up(&self, frame: &mut Frame) -> Result<()> {
+        self.rule
+            .setup
+            .iter()
+            .try_for_each(|(local, value)| self.rules.scope.eval(value, frame).map(|value| frame.set(*local, value)))
     }
 
     /// Tests a value of the first variable against the edge or its domain, and against terrain.
     fn landing(&self, next: &Value) -> Result<Fate<'a, ()>> {
-        let has_walker = self.rules.scope.program.has_walker;
-        if !self.rules.domains()[0].contains(next) {
-            return Ok(Err(Cancellation {
-                cause: if has_walker { Cause::Edge } else { Cause::Domain },
-                span: self.span(),
-            }));
-        }
-        let terrain = if has_walker { self.rules.terrain_at(next.cell())? } else { None };
-        Ok(terrain.map_or(Ok(()), |line| Err(Cancellation { cause: Cause::Terrain, span: &line.span })))
+        Ok(self.rules.obstacle(next, self.span())?.map_or(Ok(()), Err))
     }
 
     /// Sees through a move whose `next`, if it has one, is in the frame and has had that fate.
@@ -185,12 +196,15 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         }
         let (rules, rule) = (self.rules, self.index);
         rules.scope.pace.charge(1)?;
+        if self.travelled.is_none() {
+            self.set_up(frame)?;
+        }
         let fate = match landing {
             Ok(()) => self.complete(frame),
             Err(cancellation) => Ok(Err(cancellation)),
         };
         let attempt = Attempt { rule, rules, target: self.target, frame };
-        match fate.map_err(|error| in_move(error, self.rule, &attempt))? {
+        match fate.map_err(|error| in_move(error, self.rule, attempt.frame))? {
             Ok((to, cost)) => {
                 let taken = Move { to, cost, rule };
                 self.observer.taken(&attempt, &taken);
@@ -202,7 +216,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         Ok(())
     }
 
-    /// Steps 3 to 6: the new state and the cost.
+    /// From `if` to `cost`: the new state and the cost.
     fn complete(&self, frame: &mut Frame) -> Result<Fate<'a, (State, i64)>> {
         let scope = self.rules.scope;
         if let Some(condition) = &self.rule.condition
@@ -231,12 +245,16 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         }
     }
 
-    /// Step 4, which leaves the frame's state changed. Where the block has moved the landing, that is tested again.
+    /// The block, the landing and the hooks after it, which leave the frame's state changed. Where the block has moved
+    /// the landing, that is tested again.
     fn state_after(&self, frame: &mut Frame) -> Result<Fate<'a, State>> {
         let first = |frame: &Frame| match &self.rule.head {
             Head::Targets(targets) => Some(frame.get(targets.next).clone()),
             Head::Named(_) => frame.state.first().filter(|_| self.rules.scope.program.has_walker).cloned(),
         };
+        if let Some(travelled) = &self.travelled {
+            frame.state.clone_from(&travelled.state);
+        }
         let tested = first(frame);
         if let Some(cancellation) = self.rules.run(&self.rule.block, frame)?.break_value() {
             return Ok(Err(cancellation));
@@ -249,7 +267,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
             }
             frame.state[0] = next;
         }
-        Ok(Ok(frame.state[..].into()))
+        Ok(self.rules.run(&self.rule.after, frame)?.break_value().map_or_else(|| Ok(frame.state[..].into()), Err))
     }
 
     fn span(&self) -> &'a Span {
@@ -258,7 +276,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
 }
 
 #[cold]
-fn in_move(error: Diagnostic, rule: &Rule, attempt: &Attempt) -> Diagnostic {
+fn in_move(error: Diagnostic, rule: &Rule, frame: &Frame) -> Diagnostic {
     if error.is_limit() {
         return error;
     }
@@ -271,7 +289,7 @@ fn in_move(error: Diagnostic, rule: &Rule, attempt: &Attempt) -> Diagnostic {
         }
     };
     for (place, (name, local)) in names.into_iter().enumerate() {
-        note += &format!(", {}{name} = {}", if place == 0 { "with " } else { "" }, quoted(attempt.frame.get(local)));
+        note += &format!(", {}{name} = {}", if place == 0 { "with " } else { "" }, quoted(frame.get(local)));
     }
     error.with_note(note)
 }

@@ -24,6 +24,8 @@ pub enum Cause {
     Edge,
     /// A ride or a slide came round to the cell that it left.
     Origin,
+    /// A `slide` step, or the rounds of `settle`, came back to an earlier state.
+    Circle,
     Terrain,
     Domain,
     If,

@@ -1,4 +1,4 @@
-//! One case under one set of params, and the constants that have been worked out for it so far.
+//! One case under one set of params, and the constants that have been evaluated for it so far.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -46,18 +46,18 @@ impl<'a> Scope<'a> {
         Self { program, case, budget, solver, pace, outer: None, given, constants, board: OnceCell::new() }
     }
 
-    /// The scope of a search `with` these params. Only what depends on them is worked out again.
+    /// The scope of a search `with` these params. Only what depends on them is evaluated again.
     pub fn with_params(&self, params: Vec<(ConstantId, Value)>) -> Scope<'_> {
         Scope { outer: Some(self), ..Scope::new(self.program, self.case, &params, self.solver, self.budget) }
     }
 
     pub fn constant(&self, id: ConstantId) -> Result<Value> {
         let value = &self.program.constants[id.0].value;
-        let work_out = || match self.outer {
+        let evaluate = || match self.outer {
             Some(outer) if outer.is_given(id) || !self.changes(value) => outer.constant(id),
             _ => self.eval(value, &mut Frame::default()),
         };
-        self.constants[id.0].get_or_init(work_out).clone()
+        self.constants[id.0].get_or_init(evaluate).clone()
     }
 
     /// The board of a puzzle that has one.
@@ -66,14 +66,14 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn borrow_board(&self) -> Result<&Arc<Grid>> {
-        let work_out = || {
+        let evaluate = || {
             let value = &self.program.board.as_ref().expect("the checker lets nothing read an absent board").value;
             match self.outer {
                 Some(outer) if !self.changes(value) => outer.board().map(Value::Grid),
                 _ => self.eval(value, &mut Frame::default()),
             }
         };
-        self.board.get_or_init(work_out).as_ref().map(Value::grid).map_err(Clone::clone)
+        self.board.get_or_init(evaluate).as_ref().map(Value::grid).map_err(Clone::clone)
     }
 
     /// Whether the `with` of a search has overridden a param.

@@ -9,7 +9,7 @@ mod rule;
 pub use expr::{Expr, ExprKind, Loop, Piece};
 pub use find::{Find, Findings, Place, PlaceList};
 pub use reads::Reads;
-pub use rule::{Head, Motion, Root, Rule, Step, StepKind, Target, Targets};
+pub use rule::{Destination, Head, Motion, Root, Rule, Step, StepKind, Target, Targets, Until, assigned};
 
 use crate::diagnostic::Span;
 use crate::value::Type;
@@ -94,8 +94,8 @@ impl Program {
     }
 }
 
-/// A value that is worked out at most once a case, when first needed: a `param`, a `let` that reads no state, or a
-/// part of an expression that reads neither state nor locals and would otherwise be worked out again and again.
+/// A value that is evaluated at most once a case, when first needed: a `param`, a `let` that reads no state, or a
+/// part of an expression that reads neither state nor locals and would otherwise be evaluated again and again.
 #[derive(Debug)]
 pub struct Constant {
     pub is_param: bool,

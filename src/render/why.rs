@@ -51,7 +51,7 @@ pub fn quoted_line(span: &Span) -> String {
 pub fn obstacle_name(obstacle: Obstacle) -> &'static str {
     match obstacle {
         Obstacle::Rule(Cause::Edge) => "the edge",
-        Obstacle::Rule(Cause::Origin) => "coming full circle",
+        Obstacle::Rule(Cause::Origin | Cause::Circle) => "coming full circle",
         Obstacle::Rule(Cause::Terrain) => "terrain",
         Obstacle::Rule(Cause::Domain) => "a domain",
         Obstacle::Rule(Cause::If) => "`if`",

@@ -84,7 +84,13 @@ impl Builder<'_> {
         let span = operand.span.to(&self.span(operator));
         let kind = match operator.as_rule() {
             Rule::index => ExprKind::Index(Box::new(operand), Box::new(self.operand(operator))),
-            _ => ExprKind::Member(Box::new(operand), self.span(&part(operator, Rule::field_name))),
+            _ => {
+                let (whole, name) = (Box::new(operand), self.span(&part(operator, Rule::field_name)));
+                match optional(operator, Rule::arguments) {
+                    Some(arguments) => ExprKind::MemberCall(whole, name, self.items(&arguments)),
+                    None => ExprKind::Member(whole, name),
+                }
+            }
         };
         Expr { kind, span }
     }
@@ -116,7 +122,7 @@ impl Builder<'_> {
     }
 
     /// What stands between parentheses: values, one `find` or one comprehension.
-    fn items(&self, pair: &Pair) -> Vec<Expr> {
+    pub(super) fn items(&self, pair: &Pair) -> Vec<Expr> {
         if let Some(find) = optional(pair, Rule::find) {
             return vec![self.value(find)];
         }

@@ -43,7 +43,7 @@ impl Builder<'_> {
     }
 
     /// The steps of the block among the parts of `owner`, if it has one.
-    fn block_of(&self, owner: &Pair) -> Vec<Step> {
+    pub(super) fn block_of(&self, owner: &Pair) -> Vec<Step> {
         let steps = parts(owner, Rule::block).flat_map(|block| parts(&block, Rule::step));
         steps.flat_map(|step| self.step(&first_part(&step))).collect()
     }
@@ -62,6 +62,8 @@ impl Builder<'_> {
                 StepKind::Swap(a, b)
             }
             Rule::local => StepKind::Let(self.binding(pair.clone())),
+            Rule::variable => StepKind::Var(self.binding(pair.clone())),
+            Rule::while_loop => StepKind::While { condition: self.operand(pair), body: self.block_of(pair) },
             Rule::require => StepKind::Require(self.operand(pair)),
             Rule::repetition => {
                 StepKind::For { loops: self.loops(&part(pair, Rule::loops)), body: self.block_of(pair) }

@@ -7,7 +7,7 @@ use super::sym::Sym;
 use crate::engine::native::form::Form;
 use crate::engine::native::ir::{Kind, Node};
 use crate::engine::native::refusal::{Lowered, unsupported};
-use crate::program::{Expr, LocalId, Loop, Root, Step, StepKind, Target, VariableId};
+use crate::program::{Expr, LocalId, Loop, Root, Step, StepKind, Target, VariableId, assigned};
 use crate::vocabulary::Operator;
 
 /// What a target names, once its indexes are worked out.
@@ -43,6 +43,8 @@ impl<'a> Lowering<'a> {
                 Ok(self.graph.and(a, b))
             }
             StepKind::For { loops, body } => self.for_each(loops, body),
+            StepKind::Reach { .. } => unsupported("a `step`"),
+            StepKind::Repeat { .. } => unsupported("this loop"),
         }
     }
 
@@ -90,7 +92,7 @@ impl<'a> Lowering<'a> {
     fn held(&self, roots: &[Root]) -> Vec<Sym> {
         let of = |root: &Root| match *root {
             Root::Variable(variable) => self.view(variable).registers.iter().copied().map(Sym::Scalar).collect(),
-            Root::Next(local) => vec![self.local(local)],
+            Root::Local(local) => vec![self.local(local)],
         };
         roots.iter().flat_map(of).collect()
     }
@@ -105,7 +107,7 @@ impl<'a> Lowering<'a> {
                     }
                     self.store.values[variable.0] = None;
                 }
-                Root::Next(local) => self.bind(local, values.next().unwrap_or(Sym::Void)),
+                Root::Local(local) => self.bind(local, values.next().unwrap_or(Sym::Void)),
             }
         }
     }
@@ -167,8 +169,8 @@ impl<'a> Lowering<'a> {
     fn locate(&mut self, target: &Target) -> Lowered<Spot<'a>> {
         let variable = match target.root {
             Root::Variable(variable) => variable,
-            Root::Next(local) if target.indexes.is_empty() => return Ok(Spot::Next(local)),
-            Root::Next(_) => return unsupported("an assignment to a part of `next`"),
+            Root::Local(local) if target.indexes.is_empty() => return Ok(Spot::Next(local)),
+            Root::Local(_) => return unsupported("an assignment to a part of a local"),
         };
         let (mut view, mut form) = (self.view(variable), &self.layout.variables[variable.0].form);
         for index in &target.indexes {
@@ -222,20 +224,4 @@ impl<'a> Lowering<'a> {
     pub(super) fn set(&mut self, variable: VariableId, value: Sym) -> Lowered<Node> {
         self.put(&Spot::Part(variable, self.view(variable), &self.layout.variables[variable.0].form), value)
     }
-}
-
-/// What a block may assign to, each once.
-pub fn assigned(block: &[Step]) -> Vec<Root> {
-    let mut roots = Vec::new();
-    for step in block {
-        let more = match &step.kind {
-            StepKind::Assign { target, .. } => vec![target.root],
-            StepKind::Swap(a, b) => vec![a.root, b.root],
-            StepKind::If { then, otherwise, .. } => [assigned(then), assigned(otherwise)].concat(),
-            StepKind::For { body, .. } => assigned(body),
-            StepKind::Let(..) | StepKind::Require(_) => Vec::new(),
-        };
-        more.into_iter().for_each(|root| roots.extend((!roots.contains(&root)).then_some(root)));
-    }
-    roots
 }

@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::block::assigned;
 use super::fold::Tally;
 use super::state::Store;
 use super::sym::{Line, Parts, Sym};
 use crate::engine::native::ir::{Node, Over, Step};
-use crate::engine::native::refusal::Lowered;
-use crate::program::{HERE, Head, Motion, Place, Root, Rule, Targets, VariableId};
+use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::program::{HERE, Head, Motion, Place, Root, Rule, Targets, VariableId, assigned};
 
 /// The walker, or else the only variable.
 const MOVED: VariableId = HERE;
@@ -24,6 +23,10 @@ impl Lowering<'_> {
             self.graph.conjuncts(is_inside, &mut self.facts);
         }
         program.rules.iter().try_for_each(|rule| {
+            let has_hooks = matches!(&rule.head, Head::Targets(targets) if !targets.entering.is_empty());
+            if has_hooks || !rule.setup.is_empty() || !rule.after.is_empty() {
+                return unsupported("hooks");
+            }
             self.locals.clear();
             let tried = self.bindings(&rule.loops, Node::TRUE, Tally::new(Vec::new()), &mut |this, _, _, tally| {
                 match &rule.head {
@@ -141,7 +144,7 @@ impl Lowering<'_> {
         let goes_on = self.block(&rule.block)?;
         self.require(goes_on);
         let (next, has_changed) = match &rule.head {
-            Head::Targets(targets) => (Some(self.local(targets.next)), roots.contains(&Root::Next(targets.next))),
+            Head::Targets(targets) => (Some(self.local(targets.next)), roots.contains(&Root::Local(targets.next))),
             Head::Named(_) if program.has_walker && roots.contains(&Root::Variable(HERE)) => {
                 (Some(self.variable(HERE)?), true)
             }

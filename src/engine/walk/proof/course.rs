@@ -57,6 +57,9 @@ impl Prover<'_> {
             if rule.cost.is_some() {
                 return Err("a move has a `cost`");
             }
+            if !rule.after.is_empty() || !rule.setup.is_empty() {
+                return Err("a move has hooks");
+            }
             self.unroll(&rule.loops, None, &mut |this, ray| match &rule.head {
                 _ if ray.is_some() => Err(VARIES),
                 Head::Named(_) => this.list_move(rule, None, &mut listed),

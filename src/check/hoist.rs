@@ -1,5 +1,5 @@
-//! The last step for a whole expression. Parts that would be worked out again and again to the same value become
-//! constants, and what is left is measured, so that no later stage meets an expression too large or too deep for it.
+//! Hoists constants, as the last step for a whole expression. Parts that would be evaluated many times to the same value
+//! become constants, and what is left is measured, so that no later stage meets an expression too large or too deep.
 
 use std::mem;
 
@@ -11,7 +11,7 @@ use crate::value::Type;
 
 /// The operations of one expression, with each function that it calls written out.
 const MAX_SIZE: usize = 4_000_000;
-/// How deep working out an expression may go, through all that it depends on.
+/// How deep evaluating an expression may go, through all that it depends on.
 const MAX_HEIGHT: usize = 12_000;
 /// The levels that a search counts for, since it takes far more of the stack than an operator.
 pub const SEARCH_HEIGHT: usize = 50;
@@ -37,7 +37,7 @@ impl Extent {
         Self { size: self.size.saturating_add(1), height: self.height + levels }
     }
 
-    /// As it counts where it is named: a value that is worked out only once adds nothing to the size.
+    /// As it counts where it is named: a value that is evaluated only once adds nothing to the size.
     fn shared(self) -> Self {
         Self { size: 0, ..self }
     }
@@ -71,19 +71,19 @@ pub struct Extents {
 }
 
 impl Checker<'_> {
-    /// Seals an expression that is worked out once a case.
+    /// Finishes an expression that is evaluated once a case.
     pub fn once(&mut self, mut expr: Expr) -> Expr {
-        self.seal(&mut expr, false);
+        self.finish(&mut expr, false);
         expr
     }
 
-    /// Seals an expression that may be worked out many times.
+    /// Finishes an expression that may be evaluated many times.
     pub fn repeated(&mut self, mut expr: Expr) -> Expr {
-        self.seal(&mut expr, true);
+        self.finish(&mut expr, true);
         expr
     }
 
-    fn seal(&mut self, expr: &mut Expr, is_repeated: bool) {
+    fn finish(&mut self, expr: &mut Expr, is_repeated: bool) {
         let extent = self.hoist(expr, is_repeated);
         self.frame.uses.reads.add(&expr.reads);
         self.frame.uses.extent.add(extent);
@@ -119,7 +119,7 @@ impl Checker<'_> {
         let loops = expr.kind.loops().len();
         let is_trail = matches!(expr.kind, ExprKind::Trail { .. });
         for (place, part) in expr.kind.parts_mut().into_iter().enumerate() {
-            // Of a comprehension, only the first list is worked out just once.
+            // Of a comprehension, only the first list is evaluated just once.
             extent.add(self.hoist(part, is_repeated || is_trail || loops > 0 && place > 0));
         }
         let extent = extent.deeper(1 + loops);

@@ -1,0 +1,23 @@
+//! `moves` and `move`.
+
+use super::{Expr, Loop, Name, Step};
+
+#[derive(Clone, Debug)]
+pub struct Moves {
+    pub head: MovesHead,
+    pub loops: Vec<Loop>,
+    pub condition: Option<Expr>,
+    pub cost: Option<Expr>,
+    pub label: Option<Expr>,
+    pub block: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum MovesHead {
+    /// `move NAME`.
+    Named(Name),
+    Plain(Vec<Expr>),
+    Ride(Vec<Expr>),
+    Slide(Vec<Expr>),
+    To(Vec<Expr>),
+}

@@ -1,0 +1,61 @@
+//! The statements of a file.
+
+use super::{Domain, Expr, Find, Input, Moves, Name};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Title(String),
+    Param(Binding),
+    Input(Input),
+    /// A function has `parameters`, even if none.
+    Let {
+        name: Name,
+        parameters: Option<Vec<Name>>,
+        value: Expr,
+    },
+    Grid {
+        value: Expr,
+        wrap: bool,
+    },
+    State {
+        name: Name,
+        domain: Domain,
+        each: bool,
+        first: Expr,
+    },
+    Start(Expr),
+    Goal(Expr),
+    Blocked(Expr),
+    Moves(Moves),
+    Estimate(Expr),
+    Find(Find),
+    Print(Expr),
+    Example(Example),
+    /// A statement whose mistake has been reported, or a `use` that failed. It may have been meant to define any of
+    /// `names`, so nothing more is said of them.
+    Broken {
+        keyword: Option<&'static str>,
+        names: Vec<Name>,
+    },
+}
+
+/// `name = E`.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub with: Vec<Binding>,
+    pub input: Option<String>,
+    pub output: String,
+}
