@@ -17,7 +17,7 @@ use super::problem::{Input, Problem};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::service::Program;
-use crate::service::render::comparison::{self, Trial};
+use crate::service::render::comparison::{self, StrategyRun};
 use crate::service::{self, Feed, Options};
 use crate::text;
 use crate::vocabulary::Strategy;
@@ -53,24 +53,24 @@ impl Compare {
         }
         let input = self.problem.input(&program, console)?;
         let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
-        let mut trials = Vec::new();
+        let mut runs = Vec::new();
         for &strategy in Strategy::ALL.iter().filter(applies) {
-            let trial = self.trial(strategy, self.problem.arguments(&program, &input), &bytes).map_err(|error| {
+            let run = self.run_with(strategy, self.problem.arguments(&program, &input), &bytes).map_err(|error| {
                 Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
                     .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
             })?;
-            trials.push((strategy, trial));
+            runs.push((strategy, run));
         }
         let is_mistake =
             |code: &String| Code::ALL.iter().all(|known| known.name() != code || known.severity() != Severity::Limit);
-        let mistaken = trials.iter().find(|(_, trial)| trial.stopped_by.as_ref().is_some_and(is_mistake));
-        let has_answer = trials.iter().any(|(_, trial)| trial.stopped_by.is_none());
+        let mistaken = runs.iter().find(|(_, run)| run.stopped_by.as_ref().is_some_and(is_mistake));
+        let has_answer = runs.iter().any(|(_, run)| run.stopped_by.is_none());
         if has_answer || mistaken.is_none() {
-            console.report(&comparison::render(&trials));
+            console.report(&comparison::render(&runs));
         }
         if let Some(&(strategy, _)) = mistaken {
             console.raise(Status::Mistake);
-            return self.meet_mistake(strategy, &program, &input, &bytes);
+            return self.reproduce_mistake(strategy, &program, &input, &bytes);
         }
         console.raise(if has_answer { Status::Done } else { Status::Limit });
         Ok(())
@@ -92,7 +92,7 @@ impl Compare {
         }
     }
 
-    fn trial(&self, strategy: Strategy, problem: Vec<OsString>, input: &[u8]) -> io::Result<Trial> {
+    fn run_with(&self, strategy: Strategy, problem: Vec<OsString>, input: &[u8]) -> io::Result<StrategyRun> {
         let mut command = Command::new(std::env::current_exe()?);
         command
             .args(["run", "--json", "--strategy", strategy.word(), "--timeout"])
@@ -100,22 +100,22 @@ impl Compare {
         command.args(self.max_memory.map(|bytes| format!("--max-memory={bytes}"))).args(problem);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let (mut feed, lines) = child.stdin.take().zip(child.stdout.take()).expect("both streams are piped");
-        let mut trial = Trial::default();
+        let mut run = StrategyRun::default();
         std::thread::scope(|scope| {
             // A run may end without reading it all.
             scope.spawn(move || feed.write_all(input));
             for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
-                take_in(&serde_json::from_str(&line).unwrap_or_default(), &mut trial);
+                add_line(&serde_json::from_str(&line).unwrap_or_default(), &mut run);
             }
         });
         if !child.wait()?.success() {
-            trial.stopped_by.get_or_insert_with(|| Code::Interrupted.name().to_owned());
+            run.stopped_by.get_or_insert_with(|| Code::Interrupted.name().to_owned());
         }
-        Ok(trial)
+        Ok(run)
     }
 
     /// Runs a strategy here, so that its mistake is shown with its source lines.
-    fn meet_mistake(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<()> {
+    fn reproduce_mistake(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<()> {
         let options = Options { strategy: Some(strategy), example: input.as_example(), ..Options::default() };
         let feed = Feed { name: input.name(), stream: Box::new(bytes) };
         service::run(program, Some(feed), &options, &self.budget(), &mut |_| ControlFlow::Continue(()))?;
@@ -124,16 +124,16 @@ impl Compare {
     }
 }
 
-/// Adds one line of `puzzle run --json` to a trial.
-fn take_in(line: &Value, trial: &mut Trial) {
+/// Adds one line of `puzzle run --json` to the figures of a run.
+fn add_line(line: &Value, run: &mut StrategyRun) {
     if line["severity"] == "error" {
-        trial.stopped_by = line["code"].as_str().map(String::from);
+        run.stopped_by = line["code"].as_str().map(String::from);
     }
     let (Some(text), stats) = (line["text"].as_str(), &line["stats"]) else { return };
     // The text of a `find` may hold a path, in which strategies that agree may still differ.
-    trial.answers.push(line["answer"].as_i64().map_or_else(|| text.to_owned(), |answer| answer.to_string()));
-    trial.states += stats["states"].as_u64().unwrap_or(0);
-    trial.moves += stats["moves"].as_u64().unwrap_or(0);
-    trial.time += Duration::from_secs_f64(stats["seconds"].as_f64().unwrap_or(0.0));
-    trial.memory = trial.memory.max(stats["memory"].as_u64().unwrap_or(0) as usize);
+    run.answers.push(line["answer"].as_i64().map_or_else(|| text.to_owned(), |answer| answer.to_string()));
+    run.states += stats["states"].as_u64().unwrap_or(0);
+    run.moves += stats["moves"].as_u64().unwrap_or(0);
+    run.time += Duration::from_secs_f64(stats["seconds"].as_f64().unwrap_or(0.0));
+    run.memory = run.memory.max(stats["memory"].as_u64().unwrap_or(0) as usize);
 }

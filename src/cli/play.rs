@@ -13,7 +13,7 @@ use super::watchdog::Watched;
 use crate::budget::Budget;
 use crate::diagnostic::{Result, shown};
 use crate::service::Options;
-use crate::service::inspect::{self, Choice, Game, Position};
+use crate::service::inspect::{self, Game, LegalMove, Position};
 use crate::service::render::play;
 use crate::text;
 
@@ -55,7 +55,7 @@ impl Play {
         inspect::play(&program, input.open()?, self.case.get(), &options, &budget, |game| {
             if self.interactive || io::stdin().is_terminal() {
                 let lines = BufReader::new(Watched(io::stdin()));
-                Sitting { game, console, lines, max_states: self.observing.max_states() }.play()
+                InteractiveGame { game, console, lines, max_states: self.observing.max_states() }.play()
             } else {
                 check(game, console, &budget)
             }
@@ -64,7 +64,7 @@ impl Play {
 }
 
 fn check(game: &Game, console: &Console, budget: &Budget) -> Result<()> {
-    let verdict = game.judge(text::decode(MOVES, Watched(io::stdin()), budget)?.lines())?;
+    let verdict = game.check_solution(text::decode(MOVES, Watched(io::stdin()), budget)?.lines())?;
     let is_unknown = verdict.illegal.is_some() && verdict.refusal.is_none() && !verdict.is_goal;
     let legal = if is_unknown { game.moves(&verdict.position)?.0 } else { Vec::new() };
     console.report(&play::verdict(game, &verdict, &legal));
@@ -72,15 +72,15 @@ fn check(game: &Game, console: &Console, budget: &Budget) -> Result<()> {
     Ok(())
 }
 
-/// A game with someone who answers.
-struct Sitting<'a, R> {
+/// A game that prompts for each move.
+struct InteractiveGame<'a, R> {
     game: &'a Game<'a>,
     console: &'a Console,
     lines: R,
     max_states: usize,
 }
 
-impl<R: BufRead> Sitting<'_, R> {
+impl<R: BufRead> InteractiveGame<'_, R> {
     fn play(mut self) -> Result<()> {
         let mut history: Vec<Position> = Vec::new();
         loop {
@@ -115,7 +115,7 @@ impl<R: BufRead> Sitting<'_, R> {
         }
     }
 
-    fn show(&self, history: &[Position], choices: &[Choice]) -> Result<()> {
+    fn show(&self, history: &[Position], choices: &[LegalMove]) -> Result<()> {
         let (game, console) = (self.game, self.console);
         match history.last() {
             None => console.report("\nThere are several starts.\n"),
@@ -132,7 +132,7 @@ impl<R: BufRead> Sitting<'_, R> {
         Ok(())
     }
 
-    fn hint(&self, now: Option<&Position>, choices: &[Choice]) -> Result<String> {
+    fn hint(&self, now: Option<&Position>, choices: &[LegalMove]) -> Result<String> {
         Ok(match now {
             None => "Choose a start first.\n".to_owned(),
             Some(_) if !self.game.has_goal() => "This puzzle has no goal to head for.\n".to_owned(),
@@ -158,7 +158,7 @@ impl<R: BufRead> Sitting<'_, R> {
 }
 
 /// A label wins over a number and over a command, which `#` and `:` therefore spell out.
-fn chosen<'c>(line: &str, choices: &'c [Choice]) -> Option<&'c Position> {
+fn chosen<'c>(line: &str, choices: &'c [LegalMove]) -> Option<&'c Position> {
     let numbered = || choices.get(line.strip_prefix('#').unwrap_or(line).parse::<usize>().ok()?.checked_sub(1)?);
     let labelled = choices.iter().filter(|(label, _)| !line.is_empty() && label.trim() == line);
     labelled.min_by_key(|(_, to)| to.cost).or_else(numbered).map(|(_, to)| to)

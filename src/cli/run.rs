@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::{Limits, Searching};
-use super::gallery::Showing;
+use super::pictures::PictureFlags;
 use super::problem::Problem;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -34,7 +34,7 @@ pub struct Run {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    showing: Showing,
+    picture_flags: PictureFlags,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -48,7 +48,8 @@ impl Run {
         // The process is about to end, and the system frees it faster.
         let program = &*Box::leak(Box::new(program));
         let input = self.problem.input(program, console)?;
-        let (inspection, mut gallery) = (self.showing.inspection(), self.showing.gallery(&self.problem, program)?);
+        let (inspection, mut pictures) =
+            (self.picture_flags.inspection(), self.picture_flags.writer(&self.problem, program)?);
         let options = Options { inspection: inspection.as_ref(), ..self.searching.options(input.as_example()) };
         let mut has_results = false;
         let ended = service::run(program, Some(input.open()?), &options, &budget, &mut |event| {
@@ -56,9 +57,9 @@ impl Run {
             match event {
                 Event::Outcome(outcome) => {
                     self.print(&outcome, console, &budget);
-                    for sight in outcome.sights {
-                        match sight {
-                            Ok(sight) => gallery.add(sight, console),
+                    for observation in outcome.observations {
+                        match observation {
+                            Ok(observation) => pictures.add(observation, console),
                             Err(error) => {
                                 console
                                     .diagnostic(&error.with_note("the result stands, but its search cannot be shown"));
@@ -78,7 +79,7 @@ impl Run {
         if let Some(error) = ended.err().filter(|_| !console.is_closed()) {
             console.diagnostic(&error);
         }
-        inspection.as_ref().map_or(Ok(()), |inspection| gallery.close(inspection, console))
+        inspection.as_ref().map_or(Ok(()), |inspection| pictures.close(inspection, console))
     }
 
     fn print(&self, outcome: &Outcome, console: &Console, budget: &Budget) {

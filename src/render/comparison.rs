@@ -10,9 +10,9 @@ use crate::vocabulary::Strategy;
 
 const ANSWER_LENGTH: usize = 32;
 
-/// One run of a whole puzzle.
+/// One run of a whole puzzle under one strategy.
 #[derive(Default)]
-pub struct Trial {
+pub struct StrategyRun {
     pub answers: Vec<String>,
     pub states: u64,
     pub moves: u64,
@@ -24,21 +24,21 @@ pub struct Trial {
 }
 
 /// Each line ends in a line break.
-pub fn render(trials: &[(Strategy, Trial)]) -> String {
+pub fn render(runs: &[(Strategy, StrategyRun)]) -> String {
     let mut rows = vec![["strategy", "answer", "states", "moves", "time", "memory"].map(String::from).to_vec()];
-    rows.extend(trials.iter().map(|(strategy, trial)| match &trial.stopped_by {
+    rows.extend(runs.iter().map(|(strategy, run)| match &run.stopped_by {
         Some(code) => {
             vec![strategy.to_string(), format!("{DOUBTFUL}stopped: {}{DOUBTFUL:#}", one_line(code, ANSWER_LENGTH))]
         }
         None => {
-            let answers = one_line(&trial.answers.join(", ").replace('\n', " "), ANSWER_LENGTH);
-            let (states, moves) = (grouped(trial.states), grouped(trial.moves));
-            vec![strategy.to_string(), answers, states, moves, duration(trial.time), memory_size(trial.memory)]
+            let answers = one_line(&run.answers.join(", ").replace('\n', " "), ANSWER_LENGTH);
+            let (states, moves) = (grouped(run.states), grouped(run.moves));
+            vec![strategy.to_string(), answers, states, moves, duration(run.time), memory_size(run.memory)]
         }
     }));
     let mut lines = aligned(&rows, &[2, 3, 4, 5]);
     lines[0] = format!("{REMARK}{}{REMARK:#}", lines[0]);
-    let finished: Vec<_> = trials.iter().filter(|(_, trial)| trial.stopped_by.is_none()).collect();
+    let finished: Vec<_> = runs.iter().filter(|(_, run)| run.stopped_by.is_none()).collect();
     if finished.windows(2).any(|pair| pair[0].1.answers != pair[1].1.answers) {
         lines.push("The answers differ. Only `find any`, or an `estimate` that overestimates, allows that.".to_owned());
     }

@@ -2,11 +2,11 @@
 
 use super::columns::{aligned, one_line};
 use super::picture::terminal::{self, Screen};
-use super::picture::{Frame, key, reached};
+use super::picture::{StatePicture, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
 use super::why::{obstacle_name, quoted_line};
 use crate::diagnostic::{counted, nearest};
-use crate::run::inspect::{Choice, Game, Hint, Position, Refusal, Verdict};
+use crate::run::inspect::{Game, Hint, LegalMove, Position, Refusal, SolutionCheck};
 
 const LABEL_LENGTH: usize = 60;
 /// More can still be chosen, by label or by number.
@@ -16,14 +16,14 @@ const MAX_LISTED: usize = 40;
 pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
     let (now, before) =
         (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
-    let mut frame = Frame::of(&now.state, before, &game.stage, screen.room());
+    let mut frame = StatePicture::of(&now.state, before, &game.schema, screen.room());
     frame.heading = format!("after {}", progress(history.len() - 1, now));
-    frame.lines.extend(key(&game.stage));
+    frame.lines.extend(key(&game.schema));
     format!("\n{}", terminal::render_frame(&frame, screen))
 }
 
 /// Numbered choices, each with the state that it leads to.
-pub fn menu(game: &Game, choices: &[Choice]) -> String {
+pub fn menu(game: &Game, choices: &[LegalMove]) -> String {
     let row = |(index, (label, to)): (usize, &(String, Position))| {
         let state = one_line(&game.describe(to), LABEL_LENGTH);
         vec![
@@ -38,7 +38,7 @@ pub fn menu(game: &Game, choices: &[Choice]) -> String {
 }
 
 /// A move whose label is shared with another of the `choices` is named by its number too.
-pub fn hint(hint: &Hint, choices: &[Choice]) -> String {
+pub fn hint(hint: &Hint, choices: &[LegalMove]) -> String {
     match hint {
         Hint::Move { label, to, cost } => {
             let is_shared = choices.iter().any(|(other, end)| other == label && end.state != *to);
@@ -56,7 +56,7 @@ pub fn solved(moves: usize, end: &Position) -> String {
 }
 
 /// `legal` are the moves from the verdict's position.
-pub fn verdict(game: &Game, verdict: &Verdict, legal: &[Choice]) -> String {
+pub fn verdict(game: &Game, verdict: &SolutionCheck, legal: &[LegalMove]) -> String {
     let (moves, state) = (verdict.moves, one_line(&game.describe(&verdict.position), 400));
     match &verdict.illegal {
         None if verdict.is_goal => solved(moves, &verdict.position),
@@ -75,9 +75,9 @@ pub fn verdict(game: &Game, verdict: &Verdict, legal: &[Choice]) -> String {
 }
 
 /// Why a label cannot be played.
-pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[Choice]) -> String {
-    if let Some(Refusal { obstacle, span, .. }) = refusal {
-        return format!("{} is cancelled by {}\n  {}\n", named(label), obstacle_name(*obstacle), quoted_line(span));
+pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[LegalMove]) -> String {
+    if let Some(Refusal { cause, span, .. }) = refusal {
+        return format!("{} is cancelled by {}\n  {}\n", named(label), obstacle_name(*cause), quoted_line(span));
     }
     let labels = legal.iter().map(|(label, _)| label.as_str());
     let listed: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();

@@ -54,7 +54,7 @@ impl Planner<'_> {
     fn outcome(&self, output: &Output, scope: &Scope) -> Result<Outcome> {
         let case = scope.case.number;
         self.take_inner_stats();
-        self.look_out_for(output);
+        self.collect_for(output);
         match output {
             Output::Print(expr) => {
                 let value = scope.eval(expr, &mut Frame::default())?;
@@ -66,14 +66,14 @@ impl Planner<'_> {
                     answer,
                     path: None,
                     stats: self.take_inner_stats(),
-                    sights: self.take_sights(),
+                    observations: self.take_observations(),
                 })
             }
             Output::Find(id) => {
                 let (Conclusion { result, answer, path }, stats) = self.find(*id, scope, &Frame::default())?;
                 let text = result.map_or(Ok(NO_SOLUTION.into()), |(value, ty)| printed(&value, ty, scope.budget))?;
                 let answer = answer.map(|answer| (answer, scope.program.finds[id.0].answer_type.clone()));
-                Ok(Outcome { case, text, answer, path, stats: Some(stats), sights: self.take_sights() })
+                Ok(Outcome { case, text, answer, path, stats: Some(stats), observations: self.take_observations() })
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::inspect::Sight;
+use super::inspect::Observation;
 use crate::diagnostic::Diagnostic;
 use crate::engine::SpaceKind;
 use crate::value::{Type, Value};
@@ -33,7 +33,7 @@ pub struct Outcome {
     /// For a `print`, those of the searches within it added up, if there were any.
     pub stats: Option<Stats>,
     /// What an inspection saw of its searches, or the limit that kept it from seeing one.
-    pub sights: Vec<Result<Sight, Diagnostic>>,
+    pub observations: Vec<Result<Observation, Diagnostic>>,
 }
 
 #[derive(Clone, Debug)]

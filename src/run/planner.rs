@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::inspect::Lookout;
+use super::inspect::Collector;
 use super::{Engine, Setting, Stats, strategy};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::reference::{Obstacle, Reference};
@@ -19,7 +19,7 @@ use crate::value::Value;
 /// One thread's planner, with what it keeps from one search for the next.
 pub(super) struct Planner<'a> {
     pub setting: &'a Setting<'a>,
-    pub lookout: RefCell<Option<Lookout>>,
+    pub collector: RefCell<Option<Collector>>,
     warnings: RefCell<Vec<Diagnostic>>,
     /// Those of the searches that stand in expressions.
     inner_stats: RefCell<Option<Stats>>,
@@ -35,7 +35,7 @@ impl<'a> Planner<'a> {
     pub fn new(setting: &'a Setting<'a>) -> Self {
         Self {
             setting,
-            lookout: RefCell::default(),
+            collector: RefCell::default(),
             warnings: RefCell::default(),
             inner_stats: RefCell::default(),
             histogram: RefCell::default(),

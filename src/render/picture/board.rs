@@ -2,27 +2,27 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Colour, Window};
+use super::{Colour, Viewport};
 use crate::render::columns::one_line;
-use crate::run::inspect::{Feature, Field, Meaning, Plan, Route};
+use crate::run::inspect::{BoardMap, CellKind, HeatMap, LabelledPath, Quantity};
 use crate::value::{Cell, Grid, Value, quoted};
 
 /// The most characters of a tile that is no char.
 const TILE_LENGTH: usize = 9;
 
-pub struct Board {
+pub struct BoardPicture {
     /// What its numbers mean; may be empty.
     pub title: String,
-    pub window: Window,
+    pub viewport: Viewport,
     pub squares: Vec<Square>,
     /// The way of the walker, one stop for each change of square.
-    pub route: Vec<Stop>,
+    pub route: Vec<Waypoint>,
     /// The least and the greatest number of a heat map.
     pub range: Option<(i64, i64)>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct Waypoint {
     pub square: usize,
     pub step: usize,
     /// Whether no straight line leads here: the walker has come round an edge, or from another layer.
@@ -72,7 +72,7 @@ impl Square {
             Paint::None => Colour::FLOOR.towards(Colour::WALL, (self.terrain * 8.0).round() / 8.0),
             Paint::Heat(share) => Colour::heat(share),
             Paint::Region(index) => Colour::region(index),
-            Paint::Route(_) => Colour::TRODDEN,
+            Paint::Route(_) => Colour::ON_PATH,
             Paint::Changed => Colour::CHANGED,
         }
     }
@@ -81,39 +81,39 @@ impl Square {
         self.terrain == 1.0
     }
 
-    /// Its tile, unless that says no more than its colour does.
+    /// Its tile, unless that is plain floor or plain wall.
     pub fn lettering(&self, floor: &str) -> Option<&str> {
         let plain = ["", " ", if self.is_wall() { "#" } else { floor }];
         Some(self.tile.as_str()).filter(|tile| !plain.contains(tile))
     }
 }
 
-impl Board {
-    pub fn blank(window: Window) -> Self {
-        let squares = window.squares().map(|_| Square::default()).collect();
-        Self { title: String::new(), window, squares, route: Vec::new(), range: None }
+impl BoardPicture {
+    pub fn blank(viewport: Viewport) -> Self {
+        let squares = viewport.squares().map(|_| Square::default()).collect();
+        Self { title: String::new(), viewport, squares, route: Vec::new(), range: None }
     }
 
-    pub fn of_grid(grid: &Grid, window: Window) -> Self {
-        let mut board = Self::blank(window);
-        for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.window.scale == 1) {
-            square.tile = board.window.places(index).map(|place| tile_text(&grid.tile(place))).collect();
+    pub fn of_grid(grid: &Grid, viewport: Viewport) -> Self {
+        let mut board = Self::blank(viewport);
+        for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.viewport.scale == 1) {
+            square.tile = board.viewport.places(index).map(|place| tile_text(&grid.tile(place))).collect();
         }
         board
     }
 
     /// The tiles and the terrain, with the starts and the goals marked.
-    pub fn of_plan(plan: &Plan, window: Window) -> Self {
-        let mut board = Self::of_grid(&plan.grid, window);
+    pub fn of_map(map: &BoardMap, viewport: Viewport) -> Self {
+        let mut board = Self::of_grid(&map.grid, viewport);
         for (index, square) in board.squares.iter_mut().enumerate() {
             let (mut cells, mut terrain) = (0, 0);
-            for place in board.window.places(index) {
+            for place in board.viewport.places(index) {
                 cells += 1;
-                match plan.features[place] {
-                    Feature::Open | Feature::Nest => {}
-                    Feature::Terrain => terrain += 1,
-                    Feature::Start => square.mark = Some(Mark::Start),
-                    Feature::Goal => square.mark = square.mark.or(Some(Mark::Goal)),
+                match map.kinds[place] {
+                    CellKind::Open | CellKind::PieceStart => {}
+                    CellKind::Terrain => terrain += 1,
+                    CellKind::Start => square.mark = Some(Mark::Start),
+                    CellKind::Goal => square.mark = square.mark.or(Some(Mark::Goal)),
                 }
             }
             square.terrain = terrain as f32 / cells as f32;
@@ -122,14 +122,17 @@ impl Board {
     }
 
     /// A square of several cells takes the number of the first that has one.
-    pub fn paint(&mut self, field: &Field) {
+    pub fn paint(&mut self, heat_map: &HeatMap) {
         for (index, square) in self.squares.iter_mut().enumerate() {
-            square.number = self.window.places(index).find_map(|place| field.at(place));
+            square.number = self.viewport.places(index).find_map(|place| heat_map.at(place));
         }
-        let numbers =
-            self.window.squares().flat_map(|index| self.window.places(index)).filter_map(|place| field.at(place));
+        let numbers = self
+            .viewport
+            .squares()
+            .flat_map(|index| self.viewport.places(index))
+            .filter_map(|place| heat_map.at(place));
         let range = numbers.map(|number| (number, number)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        self.range = range.filter(|_| !matches!(field.meaning, Meaning::Region));
+        self.range = range.filter(|_| !matches!(heat_map.quantity, Quantity::Region));
         for square in &mut self.squares {
             square.paint = match (square.number, self.range) {
                 (None, _) => Paint::None,
@@ -141,10 +144,10 @@ impl Board {
         }
     }
 
-    pub fn trace(&mut self, route: &Route, wraps: bool) {
-        let (extents, mut before) = (self.window.whole.extents(), None);
+    pub fn trace(&mut self, route: &LabelledPath, wraps: bool) {
+        let (extents, mut before) = (self.viewport.whole.extents(), None);
         for (step, cell) in route.states.iter().map(|state| state[0].cell()).enumerate() {
-            let Some(index) = self.window.square(cell) else {
+            let Some(index) = self.viewport.square(cell) else {
                 before = None;
                 continue;
             };
@@ -155,7 +158,7 @@ impl Board {
             if self.route.last().is_some_and(|stop| stop.square == index) {
                 continue;
             }
-            self.route.push(Stop { square: index, step, is_leap });
+            self.route.push(Waypoint { square: index, step, is_leap });
             let square = &mut self.squares[index];
             square.is_revisited = square.number.is_some();
             if !square.is_revisited {
@@ -177,7 +180,7 @@ impl Board {
     }
 
     pub fn mark(&mut self, cell: Cell, mark: Mark) {
-        if let Some(index) = self.window.square(cell) {
+        if let Some(index) = self.viewport.square(cell) {
             self.squares[index].mark = Some(mark);
         }
     }

@@ -1,11 +1,13 @@
-//! Chooses what suits a search: a route, a heat map, regions, a film, or a table of steps or of distances.
+//! Chooses what suits a search: a route, a heat map, regions, a sequence of states, or a table of steps or of distances.
 
-use super::frame::value_text;
-use super::{Board, Frame, Mark, Part, Picture, Room, Table, Window, key};
+use super::state::value_text;
+use super::{BoardPicture, Mark, Part, Picture, SizeLimit, StatePicture, TextTable, Viewport, key};
 use crate::diagnostic::counted;
 use crate::render::columns::{one_line, squeezed};
 use crate::render::stats::grouped;
-use crate::run::inspect::{Answer, Feature, Field, Level, Meaning, Plan, Route, Scene, Sight, Stage};
+use crate::run::inspect::{
+    Answer, BoardMap, CellKind, DistanceCount, HeatMap, LabelledPath, Observation, Quantity, Scene, Schema,
+};
 use crate::value::{List, Shape};
 
 /// Of a longer path, the middle is left out.
@@ -13,31 +15,31 @@ const MAX_STEPS: usize = 120;
 const LAST_STEPS: usize = 20;
 const MAX_BARS: usize = 40;
 const LABEL_LENGTH: usize = 40;
-/// The side of a grid in a film, in cells.
+/// The side of a grid in a sequence of states, in cells.
 const FRAME_SIDE: usize = 24;
 
 /// `has_cases` tells whether the input may hold several.
-pub fn caption(sight: &Sight, has_cases: bool) -> String {
-    let case = if has_cases { format!("case {}: ", sight.case) } else { String::new() };
-    let answer = match &sight.answer {
+pub fn caption(observation: &Observation, has_cases: bool) -> String {
+    let case = if has_cases { format!("case {}: ", observation.case) } else { String::new() };
+    let answer = match &observation.answer {
         Answer::Nothing => " → nothing found".to_owned(),
         Answer::Quoted(answer) => format!(" → {}", one_line(answer, 2 * LABEL_LENGTH)),
         Answer::Everywhere => String::new(),
     };
-    format!("{case}find {}{answer}", squeezed(&sight.question))
+    format!("{case}find {}{answer}", squeezed(&observation.question))
 }
 
-pub fn compose(caption: String, scene: &Scene, room: Room) -> Picture {
-    let (stage, mut parts) = (&scene.stage, Vec::new());
-    match (stage.plan.as_ref(), &scene.field) {
-        (_, Some(field @ Field { meaning: Meaning::DistanceOf(values), .. })) => {
-            parts.push(Part::Board(strip(field, values, &stage.variables[0].0, room)));
+pub fn compose(caption: String, scene: &Scene, room: SizeLimit) -> Picture {
+    let (schema, mut parts) = (&scene.schema, Vec::new());
+    match (schema.map.as_ref(), &scene.heat_map) {
+        (_, Some(heat_map @ HeatMap { quantity: Quantity::DistanceOf(values), .. })) => {
+            parts.push(Part::Board(strip(heat_map, values, &schema.variables[0].0, room)));
         }
-        (Some(plan), Some(field)) => {
-            let window = Window::fit(plan.grid.shape(), focus(scene, field, plan), room);
-            parts.push(Part::Board(painted(scene, plan, window)));
+        (Some(map), Some(heat_map)) => {
+            let viewport = Viewport::fit(map.grid.shape(), focus(scene, heat_map, map), room);
+            parts.push(Part::Board(painted(scene, map, viewport)));
         }
-        _ => parts.extend((!scene.levels.is_empty()).then(|| Part::Table(bars(&scene.levels, stage)))),
+        _ => parts.extend((!scene.histogram.is_empty()).then(|| Part::Table(bars(&scene.histogram, schema)))),
     }
     parts.extend(
         scene
@@ -50,15 +52,15 @@ pub fn compose(caption: String, scene: &Scene, room: Room) -> Picture {
             if route.has_costs() { format!(", at a cost of {}", route.cost(route.steps())) } else { String::new() };
         let lead = if scene.is_sample { "one of the paths" } else { "the path" };
         let title = format!("{lead}: {}{cost}", counted(route.steps(), "step"));
-        match stage.walked() {
-            Some(plan) => parts.push(Part::Board(Board { title, ..routed(route, plan, room) })),
+        match schema.walker_board() {
+            Some(map) => parts.push(Part::Board(BoardPicture { title, ..routed(route, map, room) })),
             None => parts.push(Part::Note(title)),
         }
-        if Frame::suits(stage) {
-            parts.extend(key(stage).map(Part::Note));
-            parts.push(Part::Film(film(route, stage, room)));
-        } else if !stage.has_lone_walker() {
-            parts.push(Part::Table(steps(route, stage)));
+        if StatePicture::suits(schema) {
+            parts.extend(key(schema).map(Part::Note));
+            parts.push(Part::States(film(route, schema, room)));
+        } else if !schema.has_lone_walker() {
+            parts.push(Part::Table(steps(route, schema)));
         }
     }
     if parts.is_empty() {
@@ -72,17 +74,17 @@ pub fn reached(states: usize) -> String {
     format!("{} state{}", grouped(states as u64), if states == 1 { "" } else { "s" })
 }
 
-/// The board with the field of a scene and its best cell, if it has them.
-pub fn painted(scene: &Scene, plan: &Plan, window: Window) -> Board {
-    let mut board = Board::of_plan(plan, window);
-    let Some(field) = &scene.field else { return board };
-    board.paint(field);
-    board.title = match &field.meaning {
-        Meaning::Distance | Meaning::DistanceOf(_) => "the distance of each cell that is reached".to_owned(),
-        Meaning::Kept => "the distance of each cell that counts".to_owned(),
-        Meaning::OnShortest => "the distance of each cell on a shortest path".to_owned(),
-        Meaning::Region => "the region of each cell".to_owned(),
-        Meaning::Measure(measure) => format!("{} at each cell", squeezed(measure)),
+/// The board with the heat map of a scene and its best cell, if it has them.
+pub fn painted(scene: &Scene, map: &BoardMap, viewport: Viewport) -> BoardPicture {
+    let mut board = BoardPicture::of_map(map, viewport);
+    let Some(heat_map) = &scene.heat_map else { return board };
+    board.paint(heat_map);
+    board.title = match &heat_map.quantity {
+        Quantity::Distance | Quantity::DistanceOf(_) => "the distance of each cell that is reached".to_owned(),
+        Quantity::Kept => "the distance of each cell that counts".to_owned(),
+        Quantity::OnShortest => "the distance of each cell on a shortest path".to_owned(),
+        Quantity::Region => "the region of each cell".to_owned(),
+        Quantity::Measure(measure) => format!("{} at each cell", squeezed(measure)),
     };
     if let Some(best) = &scene.best {
         board.mark(best[0].cell(), Mark::Best);
@@ -92,28 +94,29 @@ pub fn painted(scene: &Scene, plan: &Plan, window: Window) -> Board {
 }
 
 /// The places that a cropped heat map must keep.
-fn focus(scene: &Scene, field: &Field, plan: &Plan) -> impl Iterator<Item = usize> {
-    let matters = |&place: &usize| field.at(place).is_some() || plan.features[place] == Feature::Start;
-    (0..plan.features.len()).filter(matters).chain(scene.best.iter().map(|best| plan.place(best)))
+fn focus(scene: &Scene, heat_map: &HeatMap, map: &BoardMap) -> impl Iterator<Item = usize> {
+    let matters = |&place: &usize| heat_map.at(place).is_some() || map.kinds[place] == CellKind::Start;
+    (0..map.kinds.len()).filter(matters).chain(scene.best.iter().map(|best| map.place(best)))
 }
 
-fn routed(route: &Route, plan: &Plan, room: Room) -> Board {
-    let window = Window::fit(plan.grid.shape(), route.states.iter().map(|state| plan.place(state)), room);
-    let mut board = Board::of_plan(plan, window);
-    board.trace(route, plan.wraps);
+fn routed(route: &LabelledPath, map: &BoardMap, room: SizeLimit) -> BoardPicture {
+    let viewport = Viewport::fit(map.grid.shape(), route.states.iter().map(|state| map.place(state)), room);
+    let mut board = BoardPicture::of_map(map, viewport);
+    board.trace(route, map.wraps);
     board
 }
 
 /// The distances of a variable's values, in rows of a round number.
-fn strip(field: &Field, values: &List, name: &str, room: Room) -> Board {
+fn strip(heat_map: &HeatMap, values: &List, name: &str, room: SizeLimit) -> BoardPicture {
     let count = values.len();
     let cols = count.min(10_usize.pow(count.max(100).ilog10().div_ceil(2))).max(1);
     let shape = Shape::flat(count.div_ceil(cols) as u32, cols as u32);
-    let mut board = Board::blank(Window::fit(shape, (0..count).filter(|&place| field.at(place).is_some()), room));
-    for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.window.scale == 1) {
-        square.tile = board.window.places(index).filter(|&place| place < count).map(|_| ".").collect();
+    let mut board =
+        BoardPicture::blank(Viewport::fit(shape, (0..count).filter(|&place| heat_map.at(place).is_some()), room));
+    for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.viewport.scale == 1) {
+        square.tile = board.viewport.places(index).filter(|&place| place < count).map(|_| ".").collect();
     }
-    board.paint(field);
+    board.paint(heat_map);
     let [first, last] =
         [0, count.saturating_sub(1)].map(|place| values.get(place).as_ref().map(value_text).unwrap_or_default());
     board.title = format!("the distance of each {} from {first} to {last}, {cols} a row", one_line(name, LABEL_LENGTH));
@@ -121,13 +124,13 @@ fn strip(field: &Field, values: &List, name: &str, room: Room) -> Board {
 }
 
 /// How many states lie at each distance, or in each band of distances.
-fn bars(levels: &[Level], stage: &Stage) -> Table {
-    let bands = levels.chunks(levels.len().div_ceil(MAX_BARS));
+fn bars(histogram: &[DistanceCount], schema: &Schema) -> TextTable {
+    let bands = histogram.chunks(histogram.len().div_ceil(MAX_BARS));
     let counts: Vec<usize> = bands.clone().map(|band| band.iter().map(|level| level.states).sum()).collect();
     let mut rows = vec![["distance", "the first state", "states"].map(String::from).to_vec()];
     for (band, &count) in bands.zip(&counts) {
         let (low, high) = (band[0].cost, band[band.len() - 1].cost);
-        let first = one_line(&Frame::in_words(&band[0].first, stage).lines.join(", "), 2 * LABEL_LENGTH - 16);
+        let first = one_line(&StatePicture::in_words(&band[0].first, schema).lines.join(", "), 2 * LABEL_LENGTH - 16);
         rows.push(vec![
             if low == high { low.to_string() } else { format!("{low}..={high}") },
             first,
@@ -135,11 +138,11 @@ fn bars(levels: &[Level], stage: &Stage) -> Table {
         ]);
     }
     let most = counts.iter().copied().max().unwrap_or(1) as f32;
-    Table { rows, numbers: vec![0, 2], bars: counts.iter().map(|&count| count as f32 / most).collect() }
+    TextTable { rows, numbers: vec![0, 2], bars: counts.iter().map(|&count| count as f32 / most).collect() }
 }
 
 /// The steps that are drawn, and in their midst the number of those that are not.
-fn shown_steps(route: &Route) -> impl Iterator<Item = Result<usize, usize>> {
+fn shown_steps(route: &LabelledPath) -> impl Iterator<Item = Result<usize, usize>> {
     let hidden = route.steps().saturating_sub(MAX_STEPS);
     let gap = route.states.len().min(MAX_STEPS + 1 - LAST_STEPS);
     (0..gap).map(Ok).chain((hidden > 0).then_some(Err(hidden))).chain((gap + hidden..route.states.len()).map(Ok))
@@ -149,11 +152,11 @@ fn left_out(steps: usize) -> String {
     format!("… {} more", grouped(steps as u64))
 }
 
-fn steps(route: &Route, stage: &Stage) -> Table {
+fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
     let row = |[step, label, cost]: [String; 3], state: Vec<String>| {
         [step, label].into_iter().chain(route.has_costs().then_some(cost)).chain(state).collect::<Vec<_>>()
     };
-    let names = stage.variables.iter().map(|(name, _)| one_line(name, LABEL_LENGTH)).collect();
+    let names = schema.variables.iter().map(|(name, _)| one_line(name, LABEL_LENGTH)).collect();
     let mut rows = vec![row(["step", "move", "total"].map(String::from), names)];
     rows.extend(shown_steps(route).map(|step| match step {
         Ok(step) => row(
@@ -162,18 +165,19 @@ fn steps(route: &Route, stage: &Stage) -> Table {
         ),
         Err(hidden) => vec![String::new(), left_out(hidden)],
     }));
-    Table { rows, numbers: if route.has_costs() { vec![0, 2] } else { vec![0] }, bars: Vec::new() }
+    TextTable { rows, numbers: if route.has_costs() { vec![0, 2] } else { vec![0] }, bars: Vec::new() }
 }
 
-fn film(route: &Route, stage: &Stage, room: Room) -> Vec<Frame> {
-    let room = Room { rows: room.rows.min(FRAME_SIDE), cols: room.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
+fn film(route: &LabelledPath, schema: &Schema, room: SizeLimit) -> Vec<StatePicture> {
+    let room =
+        SizeLimit { rows: room.rows.min(FRAME_SIDE), cols: room.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
     let frame = |step: usize| {
         let before = step.checked_sub(1).map(|before| &route.states[before][..]);
-        let mut frame = Frame::of(&route.states[step], before, stage, room);
+        let mut frame = StatePicture::of(&route.states[step], before, schema, room);
         frame.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
         frame.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
         frame
     };
-    let gap = |hidden| Frame { heading: left_out(hidden), ..Frame::default() };
+    let gap = |hidden| StatePicture { heading: left_out(hidden), ..StatePicture::default() };
     shown_steps(route).map(|step| step.map_or_else(gap, frame)).collect()
 }

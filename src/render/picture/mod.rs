@@ -2,17 +2,17 @@
 
 mod board;
 mod compose;
-mod frame;
 mod palette;
+mod state;
 pub mod svg;
 pub mod terminal;
-mod window;
+mod viewport;
 
-pub use board::{Board, Mark, Paint, Square};
+pub use board::{BoardPicture, Mark, Paint, Square};
 pub use compose::{caption, compose, painted, reached};
-pub use frame::{Frame, key};
 pub use palette::Colour;
-pub use window::{Room, Window};
+pub use state::{StatePicture, key};
+pub use viewport::{SizeLimit, Viewport};
 
 pub struct Picture {
     /// The question and its answer.
@@ -21,14 +21,14 @@ pub struct Picture {
 }
 
 pub enum Part {
-    Board(Board),
+    Board(BoardPicture),
     /// States that are drawn, one after another.
-    Film(Vec<Frame>),
-    Table(Table),
+    States(Vec<StatePicture>),
+    Table(TextTable),
     Note(String),
 }
 
-pub struct Table {
+pub struct TextTable {
     /// The first is the header.
     pub rows: Vec<Vec<String>>,
     /// The columns that hold numbers.

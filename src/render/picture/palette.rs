@@ -15,7 +15,7 @@ impl Colour {
     pub const FLOOR: Self = Self(0xf7f8fa);
     pub const WALL: Self = Self(0x46505c);
     pub const ROUTE: Self = Self(0xe2581b);
-    pub const TRODDEN: Self = Self(0xffe2c4);
+    pub const ON_PATH: Self = Self(0xffe2c4);
     pub const START: Self = Self(0x17864b);
     pub const GOAL: Self = Self(0xc2185b);
     pub const CHANGED: Self = Self(0xffe58a);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anstyle::Style;
 
-use super::frame::{WALKER, sign};
-use super::{Board, Colour, Frame, Mark, Paint, Part, Picture, Room, Square, Table};
+use super::state::{WALKER, sign};
+use super::{BoardPicture, Colour, Mark, Paint, Part, Picture, SizeLimit, Square, StatePicture, TextTable};
 use crate::render::columns::{aligned, flush_right, padded, width};
 use crate::render::style::{REMARK, STRONG};
 
@@ -27,9 +27,9 @@ pub struct Screen {
 
 impl Screen {
     /// A square takes at least two columns, which makes it about square and holds a wide character.
-    pub fn room(self) -> Room {
+    pub fn room(self) -> SizeLimit {
         let (rows, cols) = (self.rows.max(LEAST_ROWS), (self.cols / 2).max(1));
-        Room { rows, cols, squares: 16 * rows * cols }
+        SizeLimit { rows, cols, squares: 16 * rows * cols }
     }
 }
 
@@ -39,7 +39,7 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
     for part in &picture.parts {
         lines.extend(match part {
             Part::Board(board) => board_lines(board, screen),
-            Part::Film(frames) => abreast(frames.iter().map(|frame| frame_lines(frame, screen)), screen.cols),
+            Part::States(frames) => abreast(frames.iter().map(|frame| frame_lines(frame, screen)), screen.cols),
             Part::Table(table) => table_lines(table, screen.cols),
             Part::Note(note) => vec![remark(note)],
         });
@@ -47,7 +47,7 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
     joined(&lines) + "\n"
 }
 
-pub fn render_frame(frame: &Frame, screen: Screen) -> String {
+pub fn render_frame(frame: &StatePicture, screen: Screen) -> String {
     joined(&frame_lines(frame, screen))
 }
 
@@ -59,13 +59,13 @@ fn remark(text: &str) -> String {
     format!("{REMARK}{text}{REMARK:#}")
 }
 
-fn frame_lines(frame: &Frame, screen: Screen) -> Lines {
+fn frame_lines(frame: &StatePicture, screen: Screen) -> Lines {
     let heading = (!frame.heading.is_empty()).then(|| format!("{STRONG}{}{STRONG:#}", frame.heading));
     let boards = frame.boards.iter().flat_map(|board| board_lines(board, screen));
     heading.into_iter().chain(boards).chain(frame.lines.iter().cloned()).collect()
 }
 
-fn table_lines(table: &Table, cols: usize) -> Lines {
+fn table_lines(table: &TextTable, cols: usize) -> Lines {
     let mut lines = aligned(&table.rows, &table.numbers);
     let longest = cols.saturating_sub(width(&lines[0]) + 1).clamp(8, LONGEST_BAR);
     for (line, share) in lines[1..].iter_mut().zip(&table.bars) {
@@ -91,12 +91,12 @@ fn abreast(blocks: impl Iterator<Item = Lines>, cols: usize) -> Lines {
     lines
 }
 
-fn board_lines(board: &Board, Screen { cols, has_colour, .. }: Screen) -> Lines {
-    let (window, [layers, rows, across]) = (&board.window, board.window.size());
+fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) -> Lines {
+    let (viewport, [layers, rows, across]) = (&board.viewport, board.viewport.size());
     let clashes = board.has_clash();
     let mut texts: Lines = board.squares.iter().map(|square| in_full(square, board, clashes)).collect();
     let mut side = texts.iter().map(|text| width(text)).max().unwrap_or(0);
-    let is_brief = window.scale > 1 || side * across > cols;
+    let is_brief = viewport.scale > 1 || side * across > cols;
     if is_brief {
         (texts, side) = (board.squares.iter().map(|square| in_brief(square, board, clashes)).collect(), 2);
     }
@@ -108,14 +108,14 @@ fn board_lines(board: &Board, Screen { cols, has_colour, .. }: Screen) -> Lines 
         format!("{style}{}{style:#}", flush_right(text, side))
     });
     let layer = |layer| {
-        let heading = window.heading(layer).map(|heading| remark(&heading));
+        let heading = viewport.heading(layer).map(|heading| remark(&heading));
         heading.into_iter().chain((0..rows).map(|_| drawn.by_ref().take(across).collect())).collect()
     };
     let mut lines = Lines::from_iter((!board.title.is_empty()).then(|| remark(&board.title)));
     lines.extend(abreast((0..layers).map(layer), cols));
     let is_revisited = !is_brief && board.squares.iter().any(|square| square.is_revisited);
     let digits = is_brief.then(|| digit_note(board)).flatten();
-    let notes = window
+    let notes = viewport
         .remark()
         .into_iter()
         .chain(digits)
@@ -136,7 +136,7 @@ fn colour(square: &Square) -> Option<Colour> {
 }
 
 /// A square's number or tile, and one more column. `clashes` tells that some tiles could be taken for numbers.
-fn in_full(square: &Square, board: &Board, clashes: bool) -> String {
+fn in_full(square: &Square, board: &BoardPicture, clashes: bool) -> String {
     let is_step = matches!(square.paint, Paint::Route(_));
     let text = square.number.map_or_else(|| square.tile.clone(), |number| number.to_string());
     match square.mark {
@@ -151,9 +151,9 @@ fn in_full(square: &Square, board: &Board, clashes: bool) -> String {
 }
 
 /// A square in two columns.
-fn in_brief(square: &Square, board: &Board, clashes: bool) -> String {
+fn in_brief(square: &Square, board: &BoardPicture, clashes: bool) -> String {
     let digit = match (square.paint, square.number) {
-        (Paint::Route(_), Some(step)) if board.window.scale == 1 => Some(step % 10),
+        (Paint::Route(_), Some(step)) if board.viewport.scale == 1 => Some(step % 10),
         (Paint::Route(share) | Paint::Heat(share), _) => Some(((share * 10.0) as i64).min(9)),
         (_, number) => number.map(|number| number % 10),
     };
@@ -162,7 +162,7 @@ fn in_brief(square: &Square, board: &Board, clashes: bool) -> String {
         (Some(Mark::Piece(number)), _) => format!("{} ", sign(number)),
         (Some(Mark::Best), _) => "[]".into(),
         (_, Some(digit)) => format!("{digit} "),
-        _ if board.window.scale > 1 => ["  ", "░░", "▒▒", "██"][(square.terrain * 3.0).round() as usize].into(),
+        _ if board.viewport.scale > 1 => ["  ", "░░", "▒▒", "██"][(square.terrain * 3.0).round() as usize].into(),
         _ if clashes || width(&square.tile) > 2 => bare(square),
         _ => padded(&square.tile, 2),
     }
@@ -174,13 +174,13 @@ fn bare(square: &Square) -> String {
 }
 
 /// What the digits of a board in brief stand for.
-fn digit_note(board: &Board) -> Option<String> {
-    let meaning = board.squares.iter().find_map(|square| match (square.paint, board.range) {
-        (Paint::Route(_), _) if board.window.scale == 1 => Some("the last of a step's number".to_owned()),
+fn digit_note(board: &BoardPicture) -> Option<String> {
+    let quantity = board.squares.iter().find_map(|square| match (square.paint, board.range) {
+        (Paint::Route(_), _) if board.viewport.scale == 1 => Some("the last of a step's number".to_owned()),
         (Paint::Route(_), _) => Some("a tenth of the path".to_owned()),
         (Paint::Heat(_), Some((low, high))) => Some(format!("a tenth of the way from {low} to {high}")),
         (Paint::Region(_), _) => Some("the last of a region's number".to_owned()),
         _ => None,
     });
-    meaning.map(|meaning| format!("a digit is {meaning}"))
+    quantity.map(|quantity| format!("a digit is {quantity}"))
 }

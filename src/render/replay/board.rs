@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::render::columns::one_line;
-use crate::render::picture::{Board, Frame, Mark, Paint, Room, Square, Window, painted};
-use crate::run::inspect::{Plan, Record, Scene};
+use crate::render::picture::{BoardPicture, Mark, Paint, SizeLimit, Square, StatePicture, Viewport, painted};
+use crate::run::inspect::{BoardMap, Scene, SearchLog};
 use crate::value::Dims;
 
 /// The most characters of the state that a square tells.
@@ -12,7 +12,7 @@ const STATE_LENGTH: usize = 56;
 
 /// A grid to be drawn as it stands.
 #[derive(Serialize)]
-pub struct Tiles {
+pub struct GridData {
     title: String,
     /// Layers, rows and columns.
     size: [usize; 3],
@@ -22,12 +22,12 @@ pub struct Tiles {
     tiles: String,
 }
 
-impl Tiles {
-    pub fn of(board: &Board) -> Self {
+impl GridData {
+    pub fn of(board: &BoardPicture) -> Self {
         let floor = board.floor();
         let tiles: Vec<_> = board.squares.iter().map(|square| square.lettering(floor).unwrap_or("")).collect();
         let kinds = board.squares.iter().map(kind).collect();
-        Self { title: board.title.clone(), size: board.window.size(), kinds, tiles: tiles.join("\n") }
+        Self { title: board.title.clone(), size: board.viewport.size(), kinds, tiles: tiles.join("\n") }
     }
 }
 
@@ -46,9 +46,9 @@ fn kind(square: &Square) -> char {
 
 /// The board, with what the search did on each square. A square that it never met has -1 in each list of numbers.
 #[derive(Serialize)]
-pub struct Ground {
+pub struct BoardReplay {
     #[serde(flatten)]
-    tiles: Tiles,
+    tiles: GridData,
     /// The cell of the first square.
     origin: Vec<usize>,
     scale: usize,
@@ -65,20 +65,20 @@ pub struct Ground {
     /// The step, the square and whether it is a leap, for each stop of the path.
     route: Vec<(usize, usize, bool)>,
     #[serde(skip)]
-    pub window: Window,
+    pub viewport: Viewport,
 }
 
-impl Ground {
-    pub fn of(scene: &Scene, plan: &Plan, record: &Record, room: Room) -> Self {
+impl BoardReplay {
+    pub fn of(scene: &Scene, map: &BoardMap, record: &SearchLog, room: SizeLimit) -> Self {
         let path = scene.route.iter().flat_map(|route| &route.states).chain(&scene.best);
-        let focus = record.nodes.iter().map(|node| &node.state).chain(path).map(|state| plan.place(state));
-        let window = Window::fit(plan.grid.shape(), focus, room);
-        let mut board = painted(scene, plan, window.clone());
+        let focus = record.nodes.iter().map(|node| &node.state).chain(path).map(|state| map.place(state));
+        let viewport = Viewport::fit(map.grid.shape(), focus, room);
+        let mut board = painted(scene, map, viewport.clone());
         let painting = |square: &Square| square.number.map(|number| (square.fill().to_string(), number));
         let answer = board.squares.iter().map(painting).filter(|_| scene.route.is_none()).collect();
-        scene.route.iter().for_each(|route| board.trace(route, plan.wraps));
+        scene.route.iter().for_each(|route| board.trace(route, map.wraps));
 
-        let square_of = |node: usize| window.square(record.nodes[node].state[0].cell());
+        let square_of = |node: usize| viewport.square(record.nodes[node].state[0].cell());
         let (mut met, mut counts) = (vec![-1; board.squares.len()], vec![0; board.squares.len()]);
         let mut first: Vec<Option<usize>> = vec![None; board.squares.len()];
         for (node, square) in (0..record.nodes.len()).filter_map(|node| Some((node, square_of(node)?))) {
@@ -90,15 +90,18 @@ impl Ground {
         let each =
             |read: &dyn Fn(usize) -> Option<i64>| first.iter().map(|node| node.and_then(read).unwrap_or(-1)).collect();
         let words = |node: usize| {
-            one_line(&Frame::in_words(&record.nodes[node].state, &scene.stage).lines[1..].join(", "), STATE_LENGTH)
+            one_line(
+                &StatePicture::in_words(&record.nodes[node].state, &scene.schema).lines[1..].join(", "),
+                STATE_LENGTH,
+            )
         };
         let states =
-            first.iter().filter(|_| !scene.stage.has_lone_walker()).map(|node| node.map(words).unwrap_or_default());
-        let origin = [window.layers.start, window.rows.start, window.cols.start];
+            first.iter().filter(|_| !scene.schema.has_lone_walker()).map(|node| node.map(words).unwrap_or_default());
+        let origin = [viewport.layers.start, viewport.rows.start, viewport.cols.start];
         Self {
-            tiles: Tiles::of(&board),
-            origin: origin[usize::from(window.whole.dims == Dims::Two)..].to_vec(),
-            scale: window.scale,
+            tiles: GridData::of(&board),
+            origin: origin[usize::from(viewport.whole.dims == Dims::Two)..].to_vec(),
+            scale: viewport.scale,
             met,
             visited: each(&|node| Some(record.nodes[node].visited? as i64)),
             cost: each(&|node| Some(record.nodes[node].cost)),
@@ -107,13 +110,13 @@ impl Ground {
             counts,
             answer,
             route: sampled_stops(&board),
-            window: window.clone(),
+            viewport: viewport.clone(),
         }
     }
 }
 
 /// A path may cross a square many times. Past one stop for each square there is, the rest are thinned out.
-fn sampled_stops(board: &Board) -> Vec<(usize, usize, bool)> {
+fn sampled_stops(board: &BoardPicture) -> Vec<(usize, usize, bool)> {
     let stops = super::search::evenly(board.route.len(), board.squares.len().max(1000));
     stops.map(|index| board.route[index]).map(|stop| (stop.step, stop.square, stop.is_leap)).collect()
 }

@@ -5,7 +5,7 @@ mod search;
 
 use serde::Serialize;
 
-use crate::run::inspect::Sight;
+use crate::run::inspect::Observation;
 use crate::text::embedded;
 use search::Replay;
 
@@ -29,9 +29,12 @@ struct Page<'a> {
     searches: Vec<Replay>,
 }
 
-/// Each sight comes with its caption, and has a scene and a record.
-pub fn render(title: &str, sights: &[(String, Sight)], note: Option<&str>) -> String {
-    let searches = sights.iter().filter_map(|(caption, sight)| Replay::of(caption, sight, sights.len())).collect();
+/// Each observation comes with its caption, and has a scene and a record.
+pub fn render(title: &str, observations: &[(String, Observation)], note: Option<&str>) -> String {
+    let searches = observations
+        .iter()
+        .filter_map(|(caption, observation)| Replay::of(caption, observation, observations.len()))
+        .collect();
     let data = serde_json::to_string(&Page { title, note, searches }).expect("every key is a string");
     let lines = scripts().into_iter().flat_map(|script| script.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();

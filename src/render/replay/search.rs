@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::board::{Ground, Tiles};
+use super::board::{BoardReplay, GridData};
 use crate::eval::State;
 use crate::render::columns::one_line;
-use crate::render::picture::{Frame, Room, reached};
-use crate::run::inspect::{Record, Route, Sight, Stage};
+use crate::render::picture::{SizeLimit, StatePicture, reached};
+use crate::run::inspect::{LabelledPath, Observation, Schema, SearchLog};
 
 /// What the searches of a page share: squares of boards, and bytes for sampled states.
 const SQUARES: usize = 24_000;
@@ -18,14 +18,14 @@ const NODE_BYTES: usize = 150;
 const MAX_FRAMES: usize = 4000;
 const MAX_STEPS: usize = 500;
 const LABEL_LENGTH: usize = 40;
-const STATE_ROOM: Room = Room { rows: 16, cols: 16, squares: 256 };
+const STATE_ROOM: SizeLimit = SizeLimit { rows: 16, cols: 16, squares: 256 };
 
 #[derive(Serialize)]
 pub struct Replay {
     caption: String,
     strategy: String,
     notes: Vec<String>,
-    board: Option<Ground>,
+    board: Option<BoardReplay>,
     nodes: Vec<Node>,
     /// For each sampled visit: the time at which it ended, its node, and how many states were then waiting.
     frames: Vec<[usize; 3]>,
@@ -62,34 +62,37 @@ struct Shown {
     cost: i64,
     square: Option<usize>,
     lines: Vec<String>,
-    grids: Vec<Tiles>,
+    grids: Vec<GridData>,
 }
 
 /// What is needed to show the states of one search.
-struct Shower<'a> {
-    stage: &'a Stage,
-    board: Option<&'a Ground>,
+struct StateEncoder<'a> {
+    schema: &'a Schema,
+    board: Option<&'a BoardReplay>,
 }
 
-impl Shower<'_> {
+impl StateEncoder<'_> {
     fn show(&self, state: &State, label: &str, cost: i64) -> Shown {
-        let stage = self.stage;
-        let frame =
-            if Frame::suits(stage) { Frame::of(state, None, stage, STATE_ROOM) } else { Frame::in_words(state, stage) };
-        let square = self.board.and_then(|board| board.window.square(state[0].cell()));
-        let grids = frame.boards.iter().map(Tiles::of).collect();
+        let schema = self.schema;
+        let frame = if StatePicture::suits(schema) {
+            StatePicture::of(state, None, schema, STATE_ROOM)
+        } else {
+            StatePicture::in_words(state, schema)
+        };
+        let square = self.board.and_then(|board| board.viewport.square(state[0].cell()));
+        let grids = frame.boards.iter().map(GridData::of).collect();
         Shown { label: one_line(label, LABEL_LENGTH), cost, square, lines: frame.lines, grids }
     }
 
     /// How many states fit in so many bytes, judging by the largest of a few.
-    fn capacity(&self, record: &Record, bytes: usize) -> usize {
+    fn capacity(&self, record: &SearchLog, bytes: usize) -> usize {
         let shown =
             evenly(record.nodes.len(), 16).map(|index| &record.nodes[index]).map(|n| self.show(&n.state, &n.label, 0));
         let largest = shown.map(|shown| serde_json::to_vec(&shown).map_or(0, |json| json.len())).max();
         (bytes / (largest.unwrap_or(0) + NODE_BYTES)).max(16)
     }
 
-    fn path(&self, route: &Route, steps: &[usize], nodes: &BTreeMap<&State, usize>) -> Vec<Step> {
+    fn path(&self, route: &LabelledPath, steps: &[usize], nodes: &BTreeMap<&State, usize>) -> Vec<Step> {
         let step = |&step: &usize| {
             let state = &route.states[step];
             Step { step, node: nodes.get(state).copied(), shown: self.show(state, route.label(step), route.cost(step)) }
@@ -100,12 +103,12 @@ impl Shower<'_> {
 
 impl Replay {
     /// `among` is the number of searches on the page.
-    pub fn of(caption: &str, sight: &Sight, among: usize) -> Option<Self> {
-        let (scene, record) = sight.scene.as_ref().zip(sight.record.as_ref())?;
-        let room = Room { rows: 200, cols: 200, squares: SQUARES / among };
-        let board = scene.stage.walked().map(|plan| Ground::of(scene, plan, record, room));
-        let shower = Shower { stage: &scene.stage, board: board.as_ref() };
-        let capacity = shower.capacity(record, STATE_BYTES / among);
+    pub fn of(caption: &str, observation: &Observation, among: usize) -> Option<Self> {
+        let (scene, record) = observation.scene.as_ref().zip(observation.record.as_ref())?;
+        let room = SizeLimit { rows: 200, cols: 200, squares: SQUARES / among };
+        let board = scene.schema.walker_board().map(|map| BoardReplay::of(scene, map, record, room));
+        let encoder = StateEncoder { schema: &scene.schema, board: board.as_ref() };
+        let capacity = encoder.capacity(record, STATE_BYTES / among);
 
         let states = scene.route.as_ref().map_or(&[][..], |route| &route.states);
         let steps: Vec<_> = evenly(states.len(), MAX_STEPS.min(capacity / 4)).collect();
@@ -125,26 +128,26 @@ impl Replay {
                 depth,
                 met: node.met,
                 visited: node.visited,
-                shown: shower.show(&node.state, &node.label, node.cost),
+                shown: encoder.show(&node.state, &node.label, node.cost),
             }
         };
         let frame = |&visit: &usize| [visit + 1, numbers[&record.visits[visit].node], record.visits[visit].waiting];
         let by_state = numbers.iter().map(|(&index, &number)| (&record.nodes[index].state, number)).collect();
         let (nodes, path) = (
             sample.iter().map(node).collect(),
-            scene.route.iter().flat_map(|route| shower.path(route, &steps, &by_state)).collect(),
+            scene.route.iter().flat_map(|route| encoder.path(route, &steps, &by_state)).collect(),
         );
 
         let all = reached(record.nodes.len());
         let cut = record.cut.iter().map(|why| format!("The replay stops at {all}: {}.", one_line(why, 200)));
         let is_sampled = sample.len() < record.nodes.len() || visits.len() < record.visits.len();
         let sampled = is_sampled.then(|| format!("The steps and the tree are sampled from {all}."));
-        let window =
-            board.iter().filter_map(|board| board.window.remark()).map(|remark| format!("On the board: {remark}."));
+        let viewport =
+            board.iter().filter_map(|board| board.viewport.remark()).map(|remark| format!("On the board: {remark}."));
         Some(Self {
             caption: caption.to_owned(),
-            strategy: sight.strategy.to_string(),
-            notes: cut.chain(sampled).chain(window).collect(),
+            strategy: observation.strategy.to_string(),
+            notes: cut.chain(sampled).chain(viewport).collect(),
             nodes,
             frames: visits.iter().map(frame).collect(),
             starts: record.nodes.iter().take_while(|node| node.met == 0).count(),
@@ -155,7 +158,7 @@ impl Replay {
 }
 
 /// For each node, the number of its nearest sampled ancestor, and its depth. A parent may come after its child.
-fn lineage(record: &Record, numbers: &BTreeMap<usize, usize>) -> Vec<(Option<usize>, usize)> {
+fn lineage(record: &SearchLog, numbers: &BTreeMap<usize, usize>) -> Vec<(Option<usize>, usize)> {
     let mut known = vec![None; record.nodes.len()];
     for node in 0..record.nodes.len() {
         let line = std::iter::successors(Some(node), |&node| record.nodes[node].parent);

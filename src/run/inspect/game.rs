@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::recorder::{Manner, Subject};
-use super::turn::{Turn, barring};
-use super::{Obstacle, Refusal, Stage};
+use super::attempts::{Attempts, violated_within};
+use super::recorder::{Rerun, RerunOptions};
+use super::{Refusal, RefusalCause, Schema};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::eval::{Frame, Rules, State};
@@ -18,7 +18,7 @@ use crate::value::Case;
 use crate::vocabulary::{Objective, Strategy};
 
 pub struct Game<'a> {
-    pub stage: Stage,
+    pub schema: Schema,
     /// There is at least one.
     pub starts: Vec<Position>,
     job: &'a Job<'a>,
@@ -32,10 +32,10 @@ pub struct Position {
 }
 
 /// A legal move: its label, and where it leads.
-pub type Choice = (String, Position);
+pub type LegalMove = (String, Position);
 
 /// A move that was refused, and where.
-type Setback = (Position, Refusal);
+type RefusedAt = (Position, Refusal);
 
 pub enum Hint {
     /// The first move of a cheapest path to a goal, and what that path costs.
@@ -49,8 +49,8 @@ pub enum Hint {
     Unknown(usize, String),
 }
 
-/// What a list of labels comes to.
-pub struct Verdict {
+/// The result of playing a list of labels.
+pub struct SolutionCheck {
     /// How many of them are legal, one after another.
     pub moves: usize,
     /// Where those lead: to a goal, if they can.
@@ -62,7 +62,7 @@ pub struct Verdict {
     pub refusal: Option<Refusal>,
 }
 
-/// Sets up one case of a puzzle, and lends it as a game.
+/// Sets up one case of a puzzle, and passes it to `body` as a game.
 pub fn play<T>(
     program: &Program,
     feed: Feed,
@@ -80,14 +80,14 @@ pub fn play<T>(
         let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.pool)?;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
-            starts.extend(barring(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
+            starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
         }
         if starts.is_empty() {
             return Err(Diagnostic::new(Code::BadStart, "there is no state to start from")
                 .at(rules.start().map_or(&rules.find.span, |start| &start.span), "no start is left of this")
                 .with_help("check that `blocked` and `within` let a start through"));
         }
-        body(&Game { stage: Stage::of(rules, Some(&starts[0].state))?, starts, job: &job })
+        body(&Game { schema: Schema::of(rules, Some(&starts[0].state))?, starts, job: &job })
     })
 }
 
@@ -105,13 +105,13 @@ impl Game<'_> {
     }
 
     /// The legal moves with their labels, and those that are refused.
-    pub fn moves(&self, from: &Position) -> Result<(Vec<Choice>, Vec<Refusal>)> {
+    pub fn moves(&self, from: &Position) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
         let rules = self.job.rules;
-        let (Turn { taken, mut refused }, mut legal) = (Turn::from(&from.state, rules)?, Vec::new());
+        let (Attempts { taken, mut refused }, mut legal) = (Attempts::from(&from.state, rules)?, Vec::new());
         for (label, step) in taken {
             let cost = from.cost.checked_add(step.cost).ok_or_else(|| crate::builtins::overflow("the total cost"))?;
-            match barring(rules, &step.to, cost)? {
-                Some(within) => refused.push(Refusal { label, obstacle: Obstacle::Within, span: within.clone() }),
+            match violated_within(rules, &step.to, cost)? {
+                Some(within) => refused.push(Refusal { label, cause: RefusalCause::Within, span: within.clone() }),
                 None => legal.push((label, Position { state: step.to, cost })),
             }
         }
@@ -120,12 +120,12 @@ impl Game<'_> {
 
     /// `from` must not be a goal.
     pub fn hint(&self, from: &Position, max_states: usize) -> Result<Hint> {
-        let subject = Subject { job: self.job, starts: std::slice::from_ref(&from.state), max_states };
-        let manner = Manner { spent: from.cost, ..Manner::new(self.job.strategy) };
-        let (record, found) = subject.follow(manner, |search, _| search.reach_goal(manner.order, Trace::Path))?;
+        let rerun = Rerun { job: self.job, starts: std::slice::from_ref(&from.state), max_states };
+        let options = RerunOptions { spent: from.cost, ..RerunOptions::new(self.job.strategy) };
+        let (record, found) = rerun.follow(options, |search, _| search.reach_goal(options.order, Trace::Path))?;
         Ok(match (found.flatten(), record.cut) {
             (Some((cost, states)), _) => {
-                let label = Turn::from(&from.state, self.job.rules)?.label_to(&states[1]);
+                let label = Attempts::from(&from.state, self.job.rules)?.label_to(&states[1]);
                 Hint::Move { label, to: states[1].clone(), cost }
             }
             (None, Some(why)) => Hint::Unknown(record.nodes.len(), why),
@@ -135,7 +135,7 @@ impl Game<'_> {
 
     /// Follows the labels from every start and along every move that has them, since neither need be unique. A blank
     /// one is passed over, unless a legal move has it.
-    pub fn judge<'l>(&self, labels: impl IntoIterator<Item = &'l str>) -> Result<Verdict> {
+    pub fn check_solution<'l>(&self, labels: impl IntoIterator<Item = &'l str>) -> Result<SolutionCheck> {
         let (mut positions, mut moves) = (self.starts.clone(), 0);
         for label in labels.into_iter().map(str::trim) {
             let (next, refusal) = self.after(&positions, label)?;
@@ -146,14 +146,14 @@ impl Game<'_> {
                 if let Some((position, refusal)) = refusal.filter(|_| !verdict.is_goal) {
                     (verdict.position, verdict.refusal) = (position, Some(refusal));
                 }
-                return Ok(Verdict { illegal: Some(label.to_owned()), ..verdict });
+                return Ok(SolutionCheck { illegal: Some(label.to_owned()), ..verdict });
             }
         }
         self.verdict(&positions, moves)
     }
 
     /// The states that a label may lead to, cheapest first, and the first refusal of it. A path ends at its first goal.
-    fn after(&self, positions: &[Position], label: &str) -> Result<(Vec<Position>, Option<Setback>)> {
+    fn after(&self, positions: &[Position], label: &str) -> Result<(Vec<Position>, Option<RefusedAt>)> {
         let (mut next, mut refusal) = (Vec::new(), None);
         for position in positions {
             if !self.is_goal(position)? {
@@ -170,11 +170,11 @@ impl Game<'_> {
         Ok((next, refusal))
     }
 
-    fn verdict(&self, positions: &[Position], moves: usize) -> Result<Verdict> {
+    fn verdict(&self, positions: &[Position], moves: usize) -> Result<SolutionCheck> {
         let mut goals = positions.iter().filter_map(|at| self.is_goal(at).map(|is| is.then_some(at)).transpose());
         let goal = goals.next().transpose()?;
         let position = goal.unwrap_or(&positions[0]).clone();
-        Ok(Verdict { moves, position, is_goal: goal.is_some(), illegal: None, refusal: None })
+        Ok(SolutionCheck { moves, position, is_goal: goal.is_some(), illegal: None, refusal: None })
     }
 }
 

@@ -1,24 +1,23 @@
-//! What pictures, replays and reasons are made from. A search is looked into only after it has found its answer, so
-//! nothing here can change a result, and the fast spaces carry no instruments.
+//! The data behind pictures, replays, `--why` and `play`. A search is inspected only after it has found its answer, so
+//! nothing here can change a result, and the fast engines need no instrumentation.
 
-#[cfg(feature = "cli")]
+mod attempts;
 mod game;
-mod record;
+mod log;
+mod path;
 mod recorder;
-mod route;
 mod scene;
-mod stage;
-mod turn;
+mod schema;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-#[cfg(feature = "cli")]
-pub use game::{Choice, Game, Hint, Position, Verdict, play};
-pub use record::{Record, Tally};
-pub use route::Route;
-pub use scene::{Field, Level, Meaning, Scene};
-pub use stage::{Feature, Plan, Role, Stage, cells_in};
-pub use turn::{Obstacle, Refusal};
+pub use attempts::{Refusal, RefusalCause};
+pub use game::{Game, Hint, LegalMove, Position, SolutionCheck, play};
+pub use log::{RuleCounts, SearchLog};
+pub use path::LabelledPath;
+pub use scene::{DistanceCount, HeatMap, Quantity, Scene};
+pub use schema::{BoardMap, CellKind, Role, Schema, cells_in};
+pub use {Observation as Sight, RefusalCause as Obstacle, RuleCounts as Tally, SearchLog as Record};
 
 use super::planner::Planner;
 use crate::diagnostic::{Result, Span};
@@ -27,20 +26,20 @@ use crate::program::{FindId, Output};
 use crate::value::{Value, quoted};
 use crate::vocabulary::Strategy;
 
-/// The most searches that one run looks into, and the most of them for one `print`.
+/// The most searches that one run inspects, and the most of them for one `print`.
 pub const MAX_SEARCHES: usize = 12;
 pub const MAX_SEARCHES_A_PRINT: usize = 4;
 
-/// What a caller wants to see of the searches of one run.
+/// What to gather about the searches of one run, and how many have been inspected.
 #[derive(Debug, Default)]
 pub struct Inspection {
-    wants: Wants,
+    options: InspectionOptions,
     seen: AtomicUsize,
-    passed_over: AtomicUsize,
+    skipped: AtomicUsize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wants {
+pub struct InspectionOptions {
     pub scene: bool,
     pub record: bool,
     /// The most states that the reference evaluator follows for either.
@@ -48,13 +47,13 @@ pub struct Wants {
 }
 
 impl Inspection {
-    pub fn new(wants: Wants) -> Self {
-        Self { wants, ..Self::default() }
+    pub fn new(options: InspectionOptions) -> Self {
+        Self { options, ..Self::default() }
     }
 
-    /// How many searches came after the last that there was room for.
-    pub fn passed_over(&self) -> usize {
-        self.passed_over.load(Relaxed)
+    /// How many searches were not inspected because a limit on their number was reached.
+    pub fn skipped(&self) -> usize {
+        self.skipped.load(Relaxed)
     }
 
     /// While this holds, cases must be solved in order, so that the same searches are seen on every run.
@@ -63,9 +62,9 @@ impl Inspection {
     }
 }
 
-/// What was seen of one search.
+/// What was gathered about one search.
 #[derive(Debug)]
-pub struct Sight {
+pub struct Observation {
     pub case: usize,
     pub find: Span,
     /// The objective, with its expression: `max kills`.
@@ -73,7 +72,7 @@ pub struct Sight {
     pub answer: Answer,
     pub strategy: Strategy,
     pub scene: Option<Scene>,
-    pub record: Option<Record>,
+    pub record: Option<SearchLog>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -84,54 +83,54 @@ pub enum Answer {
     Everywhere,
 }
 
-/// The searches of the output that is being worked out.
+/// Gathers the observations of the `find` or `print` that is being evaluated.
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct Collector {
     /// A `find` statement shows only itself, whatever other searches it needs.
     only: Option<FindId>,
-    sights: Vec<Result<Sight>>,
+    observations: Vec<Result<Observation>>,
 }
 
 impl Planner<'_> {
-    pub(super) fn look_out_for(&self, output: &Output) {
+    pub(super) fn collect_for(&self, output: &Output) {
         if self.setting.options.inspection.is_some() {
             let only = if let Output::Find(id) = output { Some(*id) } else { None };
-            self.lookout.replace(Some(Lookout { only, sights: Vec::new() }));
+            self.collector.replace(Some(Collector { only, observations: Vec::new() }));
         }
     }
 
-    pub(super) fn take_sights(&self) -> Vec<Result<Sight>> {
-        self.lookout.take().map(|lookout| lookout.sights).unwrap_or_default()
+    pub(super) fn take_observations(&self) -> Vec<Result<Observation>> {
+        self.collector.take().map(|collector| collector.observations).unwrap_or_default()
     }
 
-    /// Looks into a search that has ended, if that is wanted.
+    /// Inspects a search that has ended, if that is wanted.
     pub(super) fn inspect(&self, job: &Job, finding: &Finding) {
         let Some(inspection) = self.setting.options.inspection else { return };
-        // It stays taken meanwhile, so the searches that looking itself sets off are not seen.
-        let Some(mut lookout) = self.lookout.take() else { return };
-        if lookout.only.is_none_or(|id| id == job.id) {
-            if inspection.has_room() && lookout.sights.len() < MAX_SEARCHES_A_PRINT {
+        // It stays taken meanwhile, so that searches started by the inspection itself are not collected.
+        let Some(mut collector) = self.collector.take() else { return };
+        if collector.only.is_none_or(|id| id == job.id) {
+            if inspection.has_room() && collector.observations.len() < MAX_SEARCHES_A_PRINT {
                 inspection.seen.fetch_add(1, Relaxed);
-                lookout.sights.push(self.sight(job, finding, inspection.wants));
+                collector.observations.push(self.observation(job, finding, inspection.options));
             } else {
-                inspection.passed_over.fetch_add(1, Relaxed);
+                inspection.skipped.fetch_add(1, Relaxed);
             }
         }
-        self.lookout.replace(Some(lookout));
+        self.collector.replace(Some(collector));
     }
 
-    fn sight(&self, job: &Job, finding: &Finding, wants: Wants) -> Result<Sight> {
+    fn observation(&self, job: &Job, finding: &Finding, options: InspectionOptions) -> Result<Observation> {
         let (find, starts) = (job.rules.find, job.rules.starts()?.states);
-        let subject = recorder::Subject { job, starts: &starts, max_states: wants.max_states };
+        let rerun = recorder::Rerun { job, starts: &starts, max_states: options.max_states };
         let measure = find.measure.as_ref().map(|measure| format!(" {}", measure.span.text()));
-        Ok(Sight {
+        Ok(Observation {
             case: job.rules.scope.case.number,
             find: find.span.clone(),
             question: format!("{}{}", find.objective, measure.unwrap_or_default()),
             answer: answer(job, finding)?,
             strategy: job.strategy,
-            scene: wants.scene.then(|| self.scene(&subject, finding)).transpose()?,
-            record: wants.record.then(|| subject.replay()).transpose()?,
+            scene: options.scene.then(|| self.scene(&rerun, finding)).transpose()?,
+            record: options.record.then(|| rerun.replay()).transpose()?,
         })
     }
 }
@@ -149,7 +148,7 @@ fn answer(job: &Job, finding: &Finding) -> Result<Answer> {
 }
 
 /// `None` for a mistake. A picture reads what the search had no need to, and that must raise no error.
-fn unless_mistaken<T>(result: Result<T>) -> Result<Option<T>> {
+fn ignoring_mistakes<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(mistake) if !mistake.is_limit() => Ok(None),
         result => result.map(Some),

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::record::{Node, Record, Tally, Visit};
-use super::turn::{Obstacle, barring, label_of};
+use super::attempts::{RefusalCause, label_of, violated_within};
+use super::log::{Expansion, LogNode, RuleCounts, SearchLog};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Attempt, Cancellation, Move, Observer, Rules, State};
 use crate::job::{Job, failure, query_value};
@@ -12,7 +12,7 @@ use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
 
 /// A search to look into.
-pub(super) struct Subject<'a> {
+pub(super) struct Rerun<'a> {
     pub job: &'a Job<'a>,
     pub starts: &'a [State],
     pub max_states: usize,
@@ -20,7 +20,7 @@ pub(super) struct Subject<'a> {
 
 /// How a search is to be followed.
 #[derive(Clone, Copy)]
-pub(super) struct Manner {
+pub(super) struct RerunOptions {
     pub order: Strategy,
     /// What has been paid before the starts.
     pub spent: Cost,
@@ -28,21 +28,21 @@ pub(super) struct Manner {
     pub ends_at_goals: bool,
 }
 
-impl Manner {
+impl RerunOptions {
     pub fn new(order: Strategy) -> Self {
         Self { order, spent: 0, keeps_labels: false, ends_at_goals: false }
     }
 }
 
-impl Subject<'_> {
+impl Rerun<'_> {
     /// The record of the search itself. Where that walks every path, or joins cells, it is the record of a traverse that
     /// meets the same states.
-    pub fn replay(&self) -> Result<Record> {
+    pub fn replay(&self) -> Result<SearchLog> {
         let (job, objective) = (self.job, self.job.rules.find.objective);
         let ends_at_goals = matches!(objective, Objective::Paths | Objective::Longest);
         let order = if ends_at_goals { self.path_order() } else { job.strategy };
-        let manner = Manner { keeps_labels: true, ends_at_goals, ..Manner::new(order) };
-        let followed = self.follow(manner, |search, recorder| match objective {
+        let options = RerunOptions { keeps_labels: true, ends_at_goals, ..RerunOptions::new(order) };
+        let followed = self.follow(options, |search, recorder| match objective {
             Objective::Shortest | Objective::ShortestPaths | Objective::Any => {
                 search.reach_goal(order, Trace::End).map(drop)
             }
@@ -60,16 +60,16 @@ impl Subject<'_> {
     /// Runs a search on a recorder. It has no result if the record is cut.
     pub fn follow<T>(
         &self,
-        manner: Manner,
+        options: RerunOptions,
         run: impl FnOnce(&Search<State>, &Recorder) -> Found<T, State>,
-    ) -> Result<(Record, Option<T>)> {
+    ) -> Result<(SearchLog, Option<T>)> {
         let Job { rules, within, pool, .. } = *self.job;
-        let recorder = Recorder::new(rules, manner, self.max_states);
+        let recorder = Recorder::new(rules, options, self.max_states);
         self.starts.iter().take(self.max_states + 1).try_for_each(|start| recorder.log.borrow_mut().start(start))?;
-        let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - manner.spent) } else { within };
+        let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - options.spent) } else { within };
         let meter = Meter::new(rules.scope.budget);
         let found = run(&Search { space: &recorder, starts: self.starts, within, meter: &meter, pool }, &recorder);
-        let Log { mut record, is_full, .. } = recorder.log.into_inner();
+        let LogBuilder { mut record, is_full, .. } = recorder.log.into_inner();
         let found = match found.map_err(|stop| failure::worded(stop, rules)) {
             Err(limit) if limit.is_limit() => return Err(limit),
             found => found,
@@ -90,17 +90,19 @@ pub(super) fn traverse(search: &Search<State>, order: Strategy) -> Found<(), Sta
 
 pub(super) struct Recorder<'a> {
     rules: &'a Rules<'a>,
-    manner: Manner,
-    log: RefCell<Log<'a>>,
+    options: RerunOptions,
+    log: RefCell<LogBuilder<'a>>,
 }
 
 impl<'a> Recorder<'a> {
-    fn new(rules: &'a Rules<'a>, manner: Manner, max_states: usize) -> Self {
-        let tally = |rule: &crate::program::Rule| Tally { rule: rule.span.clone(), taken: 0, cancelled: Vec::new() };
-        let record = Record { tallies: rules.scope.program.rules.iter().map(tally).collect(), ..Record::default() };
+    fn new(rules: &'a Rules<'a>, options: RerunOptions, max_states: usize) -> Self {
+        let counts =
+            |rule: &crate::program::Rule| RuleCounts { rule: rule.span.clone(), taken: 0, cancelled: Vec::new() };
+        let record =
+            SearchLog { tallies: rules.scope.program.rules.iter().map(counts).collect(), ..SearchLog::default() };
         let numbers = foldhash::HashMap::default();
-        let log = Log { rules, manner, max_states, record, numbers, from: 0, visited: 0, is_full: false };
-        Self { rules, manner, log: log.into() }
+        let log = LogBuilder { rules, options, max_states, record, numbers, from: 0, visited: 0, is_full: false };
+        Self { rules, options, log: log.into() }
     }
 
     /// Fills the board from each open cell that no earlier filling has met.
@@ -110,7 +112,7 @@ impl<'a> Recorder<'a> {
             self.rules.scope.budget.poll()?;
             if !self.log.borrow().numbers.contains_key(&start) && !self.rules.is_terrain(cell)? {
                 self.log.borrow_mut().start(&start)?;
-                traverse(&Search { starts: &[start], ..*search }, self.manner.order)?;
+                traverse(&Search { starts: &[start], ..*search }, self.options.order)?;
             }
         }
         Ok(())
@@ -128,7 +130,7 @@ impl<'a> Recorder<'a> {
             return Ok(());
         }
         log.from = node;
-        if !(self.manner.ends_at_goals && query_value(self.rules, StateQuery::Goal, state)? != 0) {
+        if !(self.options.ends_at_goals && query_value(self.rules, StateQuery::Goal, state)? != 0) {
             self.rules.moves(state, moves, &mut *log)?;
         }
         log.end_visit();
@@ -155,7 +157,7 @@ impl Space for Recorder<'_> {
 
     fn read(&self, query: StateQuery, states: &[State], values: &mut Vec<i64>) -> Found<(), State> {
         values.clear();
-        let spent = if query == StateQuery::Deadline { self.manner.spent } else { 0 };
+        let spent = if query == StateQuery::Deadline { self.options.spent } else { 0 };
         for state in states {
             values.push(query_value(self.rules, query, state)?.saturating_sub(spent));
         }
@@ -164,11 +166,11 @@ impl Space for Recorder<'_> {
 }
 
 /// A record in the making.
-struct Log<'a> {
+struct LogBuilder<'a> {
     rules: &'a Rules<'a>,
-    manner: Manner,
+    options: RerunOptions,
     max_states: usize,
-    record: Record,
+    record: SearchLog,
     numbers: foldhash::HashMap<State, usize>,
     /// The node whose moves are being tried.
     from: usize,
@@ -176,16 +178,16 @@ struct Log<'a> {
     is_full: bool,
 }
 
-impl Log<'_> {
+impl LogBuilder<'_> {
     fn start(&mut self, state: &State) -> Result<()> {
-        let (cost, met) = (self.manner.spent, self.record.visits.len());
-        if barring(self.rules, state, cost)?.is_none() {
-            self.add(Node { state: state.clone(), parent: None, label: String::new(), cost, met, visited: None });
+        let (cost, met) = (self.options.spent, self.record.visits.len());
+        if violated_within(self.rules, state, cost)?.is_none() {
+            self.add(LogNode { state: state.clone(), parent: None, label: String::new(), cost, met, visited: None });
         }
         Ok(())
     }
 
-    fn add(&mut self, node: Node) {
+    fn add(&mut self, node: LogNode) {
         self.is_full |= self.record.nodes.len() >= self.max_states;
         if !self.is_full {
             self.numbers.insert(node.state.clone(), self.record.nodes.len());
@@ -194,20 +196,20 @@ impl Log<'_> {
     }
 
     fn end_visit(&mut self) {
-        let Record { nodes, visits, .. } = &mut self.record;
+        let SearchLog { nodes, visits, .. } = &mut self.record;
         self.visited += usize::from(nodes[self.from].visited.is_none());
         nodes[self.from].visited.get_or_insert(visits.len() + 1);
-        visits.push(Visit { node: self.from, waiting: nodes.len() - self.visited });
+        visits.push(Expansion { node: self.from, waiting: nodes.len() - self.visited });
     }
 
-    fn tally(&mut self, attempt: &Attempt) -> Option<&mut Tally> {
+    fn counts(&mut self, attempt: &Attempt) -> Option<&mut RuleCounts> {
         self.record.nodes[self.from].visited.is_none().then(|| &mut self.record.tallies[attempt.rule])
     }
 
     /// Whether the search will come to a known state by the move at hand, rather than by the one on record.
     fn prefers(&self, known: usize, cost: Cost) -> bool {
         let node = &self.record.nodes[known];
-        match self.manner.order {
+        match self.options.order {
             Strategy::Bfs => false,
             Strategy::Dfs if node.visited.is_some() || known == self.from => false,
             Strategy::Dfs => node.parent != Some(self.from) || cost < node.cost,
@@ -216,31 +218,31 @@ impl Log<'_> {
     }
 }
 
-impl Observer for Log<'_> {
+impl Observer for LogBuilder<'_> {
     fn taken(&mut self, attempt: &Attempt, taken: &Move) {
         let cost = self.record.nodes[self.from].cost.saturating_add(taken.cost);
         // A limit that is met here is met again at the next poll.
-        let late = barring(self.rules, &taken.to, cost).unwrap_or(None);
-        match (self.tally(attempt), late) {
-            (Some(tally), Some(within)) => tally.cancel(Obstacle::Within, within),
-            (Some(tally), None) => tally.taken += 1,
+        let late = violated_within(self.rules, &taken.to, cost).unwrap_or(None);
+        match (self.counts(attempt), late) {
+            (Some(counts), Some(within)) => counts.cancel(RefusalCause::Within, within),
+            (Some(counts), None) => counts.taken += 1,
             (None, _) => {}
         }
         let known = self.numbers.get(&taken.to).copied();
         if late.is_some() || known.is_some_and(|known| !self.prefers(known, cost)) {
             return;
         }
-        let label = if self.manner.keeps_labels { label_of(attempt) } else { String::new() };
+        let label = if self.options.keeps_labels { label_of(attempt) } else { String::new() };
         let (parent, met) = (Some(self.from), self.record.visits.len() + 1);
         match known.map(|known| &mut self.record.nodes[known]) {
             Some(node) => (node.parent, node.label, node.cost) = (parent, label, cost),
-            None => self.add(Node { state: taken.to.clone(), parent, label, cost, met, visited: None }),
+            None => self.add(LogNode { state: taken.to.clone(), parent, label, cost, met, visited: None }),
         }
     }
 
     fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
-        if let Some(tally) = self.tally(attempt) {
-            tally.cancel(Obstacle::Rule(by.cause), by.span);
+        if let Some(counts) = self.counts(attempt) {
+            counts.cancel(RefusalCause::Rule(by.cause), by.span);
         }
     }
 }

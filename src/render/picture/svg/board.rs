@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use svg::node::element::{Circle, Path, Text};
 
-use super::block::{Block, Lettering, rectangle, rounded};
+use super::figure::{Figure, TextStyle, rectangle, rounded};
 use crate::render::columns::width;
-use crate::render::picture::frame::sign;
-use crate::render::picture::{Board, Colour, Mark, Paint, Square};
+use crate::render::picture::state::sign;
+use crate::render::picture::{BoardPicture, Colour, Mark, Paint, Square};
 
 /// In pixels, as are all lengths here.
 const LEAST_SIDE: f32 = 4.0;
@@ -20,37 +20,37 @@ const MILESTONES: usize = 10;
 const MILESTONE_RADIUS: f32 = 14.0;
 
 /// `width` is what the board should keep to, and `most_side` the side of a square where there is room.
-pub fn draw(board: &Board, width: f32, most_side: f32) -> Block {
+pub fn draw(board: &BoardPicture, width: f32, most_side: f32) -> Figure {
     let layout = Layout::new(board, width, most_side);
-    let mut block = Block::new(layout.size[0], layout.size[1]);
+    let mut block = Figure::new(layout.size[0], layout.size[1]);
     layout.ground(&mut block);
     layout.line(&mut block);
     board.squares.iter().enumerate().for_each(|(index, square)| layout.square(index, square, &mut block));
     layout.milestones(&mut block);
-    let title = (!board.title.is_empty()).then(|| Block::text(&board.title, Lettering::REMARK));
-    let remark = board.window.remark().map(|remark| Block::text(&remark, Lettering::REMARK));
+    let title = (!board.title.is_empty()).then(|| Figure::text(&board.title, TextStyle::REMARK));
+    let remark = board.viewport.remark().map(|remark| Figure::text(&remark, TextStyle::REMARK));
     let gap = if layout.is_legible() { 8.0 } else { MILESTONE_RADIUS };
-    Block::stacked(
+    Figure::stacked(
         title.into_iter().chain([block]).chain(board.range.filter(|(low, high)| low < high).map(scale)).chain(remark),
         gap,
     )
 }
 
-fn scale((low, high): (i64, i64)) -> Block {
+fn scale((low, high): (i64, i64)) -> Figure {
     let shades = high.abs_diff(low).min(23) + 1;
-    let (mut strip, each) = (Block::new(240.0, 30.0), (240.0 / shades as f32).floor());
+    let (mut strip, each) = (Figure::new(240.0, 30.0), (240.0 / shades as f32).floor());
     for shade in 0..shades {
         strip.add(rectangle([shade as f32 * each, 0.0, each, 10.0], Colour::heat(shade as f32 / (shades - 1) as f32)));
     }
-    strip.add(Lettering::REMARK.write(&low.to_string(), [0.0, 22.0]));
-    strip.add(Lettering::REMARK.write(&high.to_string(), [each * shades as f32, 22.0]).set("text-anchor", "end"));
+    strip.add(TextStyle::REMARK.write(&low.to_string(), [0.0, 22.0]));
+    strip.add(TextStyle::REMARK.write(&high.to_string(), [each * shades as f32, 22.0]).set("text-anchor", "end"));
     strip
 }
 
 struct Layout<'a> {
-    board: &'a Board,
+    board: &'a BoardPicture,
     side: f32,
-    /// Whether tiles must stand back, from numbers like them or from what moves over them.
+    /// Whether tiles are drawn faintly, because they look like the numbers or lie under pieces.
     fades_tiles: bool,
     floor: &'static str,
     /// The top left corner of each layer.
@@ -59,13 +59,13 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(board: &'a Board, width: f32, most_side: f32) -> Self {
-        let [layers, rows, cols] = board.window.size().map(|count| count.max(1) as f32);
+    fn new(board: &'a BoardPicture, width: f32, most_side: f32) -> Self {
+        let [layers, rows, cols] = board.viewport.size().map(|count| count.max(1) as f32);
         let abreast =
             if layers * cols * LEGIBLE_SIDE * 2.0 <= width { layers } else { (1.5 * layers).sqrt().ceil().min(layers) };
         let side = ((width - (abreast - 1.0) * LAYER_GAP) / (abreast * cols)).min(width / rows);
         let side = side.floor().clamp(LEAST_SIDE, most_side);
-        let heading = board.window.heading(0).map_or(0.0, |_| LAYER_HEADING);
+        let heading = board.viewport.heading(0).map_or(0.0, |_| LAYER_HEADING);
         let pitch = [(cols * side).max(2.5 * heading) + LAYER_GAP, rows * side + heading + LAYER_GAP];
         let origin =
             |layer: usize| [layer as f32 % abreast * pitch[0], (layer as f32 / abreast).floor() * pitch[1] + heading];
@@ -77,13 +77,13 @@ impl<'a> Layout<'a> {
             side,
             fades_tiles,
             floor: board.floor(),
-            origins: (0..board.window.layers.len()).map(origin).collect(),
+            origins: (0..board.viewport.layers.len()).map(origin).collect(),
             size,
         }
     }
 
     fn corner(&self, square: usize) -> [f32; 2] {
-        let [layer, row, col] = self.board.window.position(square);
+        let [layer, row, col] = self.board.viewport.position(square);
         [self.origins[layer][0] + col as f32 * self.side, self.origins[layer][1] + row as f32 * self.side]
     }
 
@@ -92,12 +92,12 @@ impl<'a> Layout<'a> {
     }
 
     fn is_legible(&self) -> bool {
-        self.side >= LEGIBLE_SIDE && self.board.window.scale == 1
+        self.side >= LEGIBLE_SIDE && self.board.viewport.scale == 1
     }
 
     /// One path for each colour, made of the runs of its squares, and the rules between squares.
-    fn ground(&self, block: &mut Block) {
-        let ([_, rows, cols], side) = (self.board.window.size(), self.side);
+    fn ground(&self, block: &mut Figure) {
+        let ([_, rows, cols], side) = (self.board.viewport.size(), self.side);
         let (mut outlines, mut first) = (BTreeMap::<Colour, String>::new(), 0);
         for run in self.board.squares.chunks(cols.max(1)).flat_map(|row| row.chunk_by(|a, b| a.fill() == b.fill())) {
             let ([x, y], length) = (self.corner(first), run.len() as f32 * side);
@@ -114,13 +114,13 @@ impl<'a> Layout<'a> {
             let across = ruled(rows).map(|row| format!("M{x} {}h{}", y + row as f32 * side, cols as f32 * side));
             let down = ruled(cols).map(|col| format!("M{} {y}v{}", x + col as f32 * side, rows as f32 * side));
             block.add(stroke(across.chain(down).collect(), Colour::FAINT, 1.0).set("opacity", 0.25));
-            if let Some(heading) = self.board.window.heading(layer) {
-                block.add(Lettering::REMARK.write(&heading, [x, y - LAYER_HEADING / 2.0]));
+            if let Some(heading) = self.board.viewport.heading(layer) {
+                block.add(TextStyle::REMARK.write(&heading, [x, y - LAYER_HEADING / 2.0]));
             }
         }
     }
 
-    fn line(&self, block: &mut Block) {
+    fn line(&self, block: &mut Figure) {
         let (mut straight, mut leaps) = (String::new(), String::new());
         for (index, stop) in self.board.route.iter().enumerate() {
             let [x, y] = self.centre(stop.square);
@@ -138,7 +138,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn square(&self, index: usize, square: &Square, block: &mut Block) {
+    fn square(&self, index: usize, square: &Square, block: &mut Figure) {
         let (centre, [left, top], side) = (self.centre(index), self.corner(index), self.side);
         let ink = square.fill().lettering();
         let has_badge =
@@ -148,7 +148,7 @@ impl<'a> Layout<'a> {
         match (square.mark, &number) {
             (Some(Mark::Walker), _) => return block.add(disc(centre, 0.36 * side, accent)),
             (Some(Mark::Piece(number)), _) => {
-                return block.add(centred(&sign(number).to_string(), centre, Lettering::new(side).coloured(accent)));
+                return block.add(centred(&sign(number).to_string(), centre, TextStyle::new(side).coloured(accent)));
             }
             (_, Some(number)) if has_badge && self.is_legible() => {
                 self.badge(number, centre, 0.35 * side.max(24.0), accent, block)
@@ -174,14 +174,14 @@ impl<'a> Layout<'a> {
         if let Some(text) = number.as_deref().or(square.lettering(self.floor)).filter(|_| !has_badge) {
             let size =
                 side * (1.35 / width(text) as f32).min(if number.is_some() || self.fades_tiles { 0.44 } else { 0.55 });
-            block.add(centred(text, centre, Lettering::new(size.max(5.0)).coloured(faded)));
+            block.add(centred(text, centre, TextStyle::new(size.max(5.0)).coloured(faded)));
         }
         if let Some(tile) = square.lettering(self.floor).filter(|_| number.is_some() && side >= 2.0 * LEGIBLE_SIDE) {
-            block.add(Lettering::new(0.25 * side).coloured(ink).write(tile, [left + 0.05 * side, top + 0.15 * side]));
+            block.add(TextStyle::new(0.25 * side).coloured(ink).write(tile, [left + 0.05 * side, top + 0.15 * side]));
         }
     }
 
-    fn milestones(&self, block: &mut Block) {
+    fn milestones(&self, block: &mut Figure) {
         let route = &self.board.route;
         for milestone in (0..=MILESTONES).filter(|_| !self.is_legible() && !route.is_empty()) {
             let stop = route[milestone * (route.len() - 1) / MILESTONES];
@@ -190,10 +190,10 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn badge(&self, number: &str, centre: [f32; 2], radius: f32, colour: Colour, block: &mut Block) {
+    fn badge(&self, number: &str, centre: [f32; 2], radius: f32, colour: Colour, block: &mut Figure) {
         block.add(disc(centre, radius, colour));
         let size = radius * (2.7 / number.len() as f32).min(1.15);
-        block.add(centred(number, centre, Lettering::new(size).bold().coloured(Colour::PAPER)));
+        block.add(centred(number, centre, TextStyle::new(size).bold().coloured(Colour::PAPER)));
     }
 }
 
@@ -206,7 +206,7 @@ fn accent(square: &Square) -> Colour {
     }
 }
 
-fn centred(text: &str, centre: [f32; 2], lettering: Lettering) -> Text {
+fn centred(text: &str, centre: [f32; 2], lettering: TextStyle) -> Text {
     lettering.write(text, centre).set("text-anchor", "middle")
 }
 

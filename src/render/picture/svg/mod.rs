@@ -1,17 +1,17 @@
 //! Pictures as one SVG document, on white, with nothing in it but shapes and text.
 
-mod block;
 mod board;
+mod figure;
 
 use svg::Document;
 use svg::node::element::{Rectangle, Title};
 
-use super::{Colour, Frame, Part, Picture, Room, Table};
+use super::{Colour, Part, Picture, SizeLimit, StatePicture, TextTable};
 use crate::render::columns::widths;
-use block::{Block, Lettering, MONOSPACE_ADVANCE, rectangle};
+use figure::{Figure, MONOSPACE_ADVANCE, TextStyle, rectangle};
 
 /// Beyond this, squares would be too small to see and the file too large to open quickly.
-pub const ROOM: Room = Room { rows: 240, cols: 240, squares: 60_000 };
+pub const ROOM: SizeLimit = SizeLimit { rows: 240, cols: 240, squares: 60_000 };
 
 /// The width within which boards are sized and films are wrapped, in pixels.
 const WIDTH: f32 = 960.0;
@@ -23,10 +23,10 @@ const TABLE_ROW: f32 = 26.0;
 const LONGEST_BAR: f32 = 260.0;
 
 pub fn render(title: &str, pictures: &[Picture], note: Option<&str>) -> String {
-    let heading = Block::text(title, Lettering::new(24.0).bold());
-    let note = note.map(|note| Block::text(note, Lettering::REMARK));
-    let body = Block::wrapped(pictures.iter().map(picture), WIDTH, 36.0);
-    let all = Block::stacked([heading, body].into_iter().chain(note), 10.0);
+    let heading = Figure::text(title, TextStyle::new(24.0).bold());
+    let note = note.map(|note| Figure::text(note, TextStyle::REMARK));
+    let body = Figure::wrapped(pictures.iter().map(picture), WIDTH, 36.0);
+    let all = Figure::stacked([heading, body].into_iter().chain(note), 10.0);
     let (width, height) = ((all.width + 2.0 * MARGIN).ceil(), (all.height + 2.0 * MARGIN).ceil());
     let document = Document::new()
         .set("viewBox", (0, 0, width, height))
@@ -40,26 +40,26 @@ pub fn render(title: &str, pictures: &[Picture], note: Option<&str>) -> String {
     format!("{document}\n")
 }
 
-fn picture(picture: &Picture) -> Block {
+fn picture(picture: &Picture) -> Figure {
     let parts = picture.parts.iter().map(|part| match part {
         Part::Board(board) => board::draw(board, WIDTH, 48.0),
-        Part::Film(frames) => Block::wrapped(frames.iter().map(frame), WIDTH, 18.0),
+        Part::States(frames) => Figure::wrapped(frames.iter().map(frame), WIDTH, 18.0),
         Part::Table(rows) => table(rows),
-        Part::Note(note) => Block::text(note, Lettering::REMARK),
+        Part::Note(note) => Figure::text(note, TextStyle::REMARK),
     });
-    Block::stacked([Block::text(&picture.caption, Lettering::new(18.0))].into_iter().chain(parts), 12.0)
+    Figure::stacked([Figure::text(&picture.caption, TextStyle::new(18.0))].into_iter().chain(parts), 12.0)
 }
 
-fn frame(frame: &Frame) -> Block {
+fn frame(frame: &StatePicture) -> Figure {
     let boards = frame.boards.iter().map(|board| board::draw(board, FRAME_WIDTH, FRAME_SQUARE));
-    let lines = frame.lines.iter().map(|line| Block::text(line, Lettering::new(12.0).monospace()));
-    Block::stacked(
-        [Block::text(&frame.heading, Lettering::new(13.0).bold())].into_iter().chain(boards).chain(lines),
+    let lines = frame.lines.iter().map(|line| Figure::text(line, TextStyle::new(12.0).monospace()));
+    Figure::stacked(
+        [Figure::text(&frame.heading, TextStyle::new(13.0).bold())].into_iter().chain(boards).chain(lines),
         4.0,
     )
 }
 
-fn table(table: &Table) -> Block {
+fn table(table: &TextTable) -> Figure {
     const PADDING: f32 = 12.0;
     let widths: Vec<f32> = widths(&table.rows)
         .iter()
@@ -67,12 +67,12 @@ fn table(table: &Table) -> Block {
         .collect();
     let text_width: f32 = widths.iter().sum();
     let bar_width = if table.bars.is_empty() { 0.0 } else { LONGEST_BAR + PADDING };
-    let mut block = Block::new(text_width + bar_width, table.rows.len() as f32 * TABLE_ROW);
+    let mut block = Figure::new(text_width + bar_width, table.rows.len() as f32 * TABLE_ROW);
     for (index, row) in table.rows.iter().enumerate() {
         let (mut left, top) = (0.0, index as f32 * TABLE_ROW);
         let ground = [Colour::WALL, Colour::PAPER, Colour::FLOOR.towards(Colour::RULE, 0.25)][index.min(2 - index % 2)];
         block.add(rectangle([0.0, top, block.width, TABLE_ROW], ground));
-        let lettering = Lettering::new(TABLE_TEXT).monospace().coloured(ground.lettering());
+        let lettering = TextStyle::new(TABLE_TEXT).monospace().coloured(ground.lettering());
         for (column, (text, width)) in row.iter().zip(&widths).enumerate() {
             let (x, anchor) = if table.numbers.contains(&column) {
                 (left + width - PADDING, "end")

@@ -1,4 +1,4 @@
-//! Drawings that know their size, and the two ways in which they are laid out: stacked, and wrapped like words.
+//! SVG groups with their sizes, and the two ways in which they are laid out: stacked, and wrapped like words.
 
 use svg::Node;
 use svg::node::element::{Group, Rectangle, Text};
@@ -10,18 +10,18 @@ use crate::render::picture::Colour;
 pub const MONOSPACE_ADVANCE: f32 = 0.61;
 const ADVANCE: f32 = 0.58;
 
-pub struct Block {
+pub struct Figure {
     group: Group,
     pub width: f32,
     pub height: f32,
 }
 
-impl Block {
+impl Figure {
     pub fn new(width: f32, height: f32) -> Self {
         Self { group: Group::new(), width, height }
     }
 
-    pub fn text(text: &str, lettering: Lettering) -> Self {
+    pub fn text(text: &str, lettering: TextStyle) -> Self {
         let advance = if lettering.is_monospace || lettering.is_bold { MONOSPACE_ADVANCE } else { ADVANCE };
         let mut block = Self::new(width(text) as f32 * lettering.size * advance, (lettering.size * 1.3).round());
         block.add(lettering.write(text, [0.0, block.height / 2.0]));
@@ -58,14 +58,14 @@ impl Block {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lettering {
+pub struct TextStyle {
     size: f32,
     colour: Colour,
     is_bold: bool,
     is_monospace: bool,
 }
 
-impl Lettering {
+impl TextStyle {
     pub const REMARK: Self = Self::new(14.0).coloured(Colour::FAINT);
 
     pub const fn new(size: f32) -> Self {

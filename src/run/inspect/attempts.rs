@@ -1,12 +1,12 @@
-//! The moves that are tried from one state, with their labels, and what stands in the way of those that fail.
+//! The moves that are tried from one state, with their labels, and why those that fail do.
 
-use super::unless_mistaken;
+use super::ignoring_mistakes;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Attempt, Cancellation, Cause, Move, Observer, Rules, State};
 use crate::search::Cost;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Obstacle {
+pub enum RefusalCause {
     Rule(Cause),
     Within,
 }
@@ -14,18 +14,18 @@ pub enum Obstacle {
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub label: String,
-    pub obstacle: Obstacle,
+    pub cause: RefusalCause,
     pub span: Span,
 }
 
 /// Both lists are in the order in which the moves are tried. `within` has not been tested.
 #[derive(Default)]
-pub(super) struct Turn {
+pub(super) struct Attempts {
     pub taken: Vec<(String, Move)>,
     pub refused: Vec<Refusal>,
 }
 
-impl Turn {
+impl Attempts {
     pub fn from(state: &State, rules: &Rules) -> Result<Self> {
         let mut turn = Self::default();
         rules.moves(state, &mut Vec::new(), &mut turn)?;
@@ -39,14 +39,14 @@ impl Turn {
     }
 }
 
-impl Observer for Turn {
+impl Observer for Attempts {
     fn taken(&mut self, attempt: &Attempt, taken: &Move) {
         self.taken.push((label_of(attempt), taken.clone()));
     }
 
     fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
-        let obstacle = Obstacle::Rule(by.cause);
-        self.refused.push(Refusal { label: label_of(attempt), obstacle, span: by.span.clone() });
+        let cause = RefusalCause::Rule(by.cause);
+        self.refused.push(Refusal { label: label_of(attempt), cause, span: by.span.clone() });
     }
 }
 
@@ -56,8 +56,8 @@ pub(super) fn label_of(attempt: &Attempt) -> String {
 }
 
 /// The `within` clause, if it bars a state at this total cost.
-pub(super) fn barring<'a>(rules: &Rules<'a>, state: &State, cost: Cost) -> Result<Option<&'a Span>> {
+pub(super) fn violated_within<'a>(rules: &Rules<'a>, state: &State, cost: Cost) -> Result<Option<&'a Span>> {
     let Some(within) = &rules.find.within else { return Ok(None) };
-    let bound = unless_mistaken(rules.at(within, state, &[]))?;
+    let bound = ignoring_mistakes(rules.at(within, state, &[]))?;
     Ok(bound.filter(|bound| cost > bound.int()).map(|_| &within.span))
 }

@@ -1,8 +1,8 @@
 //! One state as a picture: its grids as grids, what stands on the board, and its other variables in words.
 
-use super::{Board, Mark, Paint, Room, Window};
+use super::{BoardPicture, Mark, Paint, SizeLimit, Viewport};
 use crate::render::columns::one_line;
-use crate::run::inspect::{Feature, Role, Stage, cells_in};
+use crate::run::inspect::{CellKind, Role, Schema, cells_in};
 use crate::value::{Value, quoted};
 
 /// The most characters of one name or one value.
@@ -10,26 +10,26 @@ const LENGTH: usize = 80;
 const MAX_VARIABLES: usize = 16;
 
 #[derive(Default)]
-pub struct Frame {
+pub struct StatePicture {
     pub heading: String,
-    pub boards: Vec<Board>,
+    pub boards: Vec<BoardPicture>,
     /// `name = value`, for each variable that no board shows.
     pub lines: Vec<String>,
 }
 
-impl Frame {
+impl StatePicture {
     /// The tiles that differ from those of the state `before` are painted.
-    pub fn of(state: &[Value], before: Option<&[Value]>, stage: &Stage, room: Room) -> Self {
-        let (mut frame, here) = (Self::default(), stage.has(Role::Walker).then(|| state[0].cell()));
+    pub fn of(state: &[Value], before: Option<&[Value]>, schema: &Schema, room: SizeLimit) -> Self {
+        let (mut frame, here) = (Self::default(), schema.has(Role::Walker).then(|| state[0].cell()));
         let mut shows_walker = false;
-        for (index, (name, role)) in stage.variables.iter().enumerate().take(MAX_VARIABLES) {
+        for (index, (name, role)) in schema.variables.iter().enumerate().take(MAX_VARIABLES) {
             if *role == Role::Grid {
                 let grid = state[index].grid();
-                let here = here.filter(|_| stage.plan.as_ref().is_some_and(|plan| plan.grid.shape() == grid.shape()));
-                let mut board = Board::of_grid(grid, Window::around(grid.shape(), here, room));
+                let here = here.filter(|_| schema.map.as_ref().is_some_and(|map| map.grid.shape() == grid.shape()));
+                let mut board = BoardPicture::of_grid(grid, Viewport::around(grid.shape(), here, room));
                 for (at, square) in board.squares.iter_mut().enumerate() {
                     let differs =
-                        |old: &[Value]| board.window.places(at).any(|p| old[index].grid().tile(p) != grid.tile(p));
+                        |old: &[Value]| board.viewport.places(at).any(|p| old[index].grid().tile(p) != grid.tile(p));
                     square.paint = if before.is_some_and(differs) { Paint::Changed } else { Paint::None };
                 }
                 here.into_iter().for_each(|here| board.mark(here, Mark::Here));
@@ -40,17 +40,17 @@ impl Frame {
                 frame.lines.push(binding(name, &state[index]));
             }
         }
-        if let Some(plan) = stage.plan.as_ref().filter(|_| stage.has(Role::Pieces) || !shows_walker) {
-            let centre = here.or_else(|| stage.pieces(state).flat_map(cells_in).next());
-            let mut board = Board::of_plan(plan, Window::around(plan.grid.shape(), centre, room));
+        if let Some(map) = schema.map.as_ref().filter(|_| schema.has(Role::Pieces) || !shows_walker) {
+            let centre = here.or_else(|| schema.pieces(state).flat_map(cells_in).next());
+            let mut board = BoardPicture::of_map(map, Viewport::around(map.grid.shape(), centre, room));
             let floor = board.floor();
             for (index, square) in board.squares.iter_mut().enumerate() {
                 square.mark = square.mark.filter(|&mark| mark == Mark::Goal);
-                if board.window.places(index).all(|place| plan.features[place] == Feature::Nest) {
+                if board.viewport.places(index).all(|place| map.kinds[place] == CellKind::PieceStart) {
                     floor.clone_into(&mut square.tile);
                 }
             }
-            for (number, value) in stage.pieces(state).enumerate() {
+            for (number, value) in schema.pieces(state).enumerate() {
                 cells_in(value).for_each(|cell| board.mark(cell, Mark::Piece(number)));
             }
             here.into_iter().for_each(|here| board.mark(here, Mark::Walker));
@@ -63,24 +63,24 @@ impl Frame {
     }
 
     /// A state in words alone, one variable a line.
-    pub fn in_words(state: &[Value], stage: &Stage) -> Self {
+    pub fn in_words(state: &[Value], schema: &Schema) -> Self {
         let lines =
-            stage.variables.iter().zip(state).take(MAX_VARIABLES).map(|((name, _), value)| binding(name, value));
+            schema.variables.iter().zip(state).take(MAX_VARIABLES).map(|((name, _), value)| binding(name, value));
         Self { lines: lines.collect(), ..Self::default() }
     }
 
     /// Whether the states of a puzzle are better drawn than written.
-    pub fn suits(stage: &Stage) -> bool {
-        stage.has(Role::Grid) || stage.has(Role::Pieces)
+    pub fn suits(schema: &Schema) -> bool {
+        schema.has(Role::Grid) || schema.has(Role::Pieces)
     }
 }
 
 /// What the signs on the frames of a puzzle stand for, if they have any.
-pub fn key(stage: &Stage) -> Option<String> {
-    let pieces = stage.variables.iter().filter(|(_, role)| *role == Role::Pieces).take(MAX_VARIABLES);
+pub fn key(schema: &Schema) -> Option<String> {
+    let pieces = schema.variables.iter().filter(|(_, role)| *role == Role::Pieces).take(MAX_VARIABLES);
     let mut signs: Vec<_> =
         pieces.enumerate().map(|(number, (name, _))| format!("{} {}", sign(number), one_line(name, LENGTH))).collect();
-    if stage.has(Role::Walker) && !signs.is_empty() {
+    if schema.has(Role::Walker) && !signs.is_empty() {
         signs.insert(0, format!("{WALKER} here"));
     }
     (!signs.is_empty()).then(|| signs.join(", "))

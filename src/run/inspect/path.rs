@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::turn::Turn;
+use super::attempts::Attempts;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::job::conclusion::cost_along;
@@ -12,7 +12,7 @@ use crate::search::Cost;
 const LABELLED: usize = 250;
 
 #[derive(Debug)]
-pub struct Route {
+pub struct LabelledPath {
     /// From the start on. There is at least that.
     pub states: Vec<State>,
     /// The total at each state, if a move may cost other than 1.
@@ -20,9 +20,9 @@ pub struct Route {
     labels: BTreeMap<usize, String>,
 }
 
-impl Route {
+impl LabelledPath {
     pub(super) fn along(states: Vec<State>, rules: &Rules) -> Result<Self> {
-        let label = |step: usize| Ok((step, Turn::from(&states[step - 1], rules)?.label_to(&states[step])));
+        let label = |step: usize| Ok((step, Attempts::from(&states[step - 1], rules)?.label_to(&states[step])));
         let labelled = (1..states.len()).filter(|&step| step <= LABELLED || step + LABELLED >= states.len());
         let labels = labelled.map(label).collect::<Result<_>>()?;
         let mut costs = rules.scope.program.has_costs().then(|| vec![0 as Cost]);

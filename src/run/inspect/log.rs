@@ -1,24 +1,24 @@
 //! What a search did, step by step: the states that it met, and what became of each move that it tried.
 
-use super::Obstacle;
+use super::RefusalCause;
 use crate::diagnostic::Span;
 use crate::eval::State;
 use crate::search::Cost;
 
 #[derive(Debug, Default)]
-pub struct Record {
+pub struct SearchLog {
     /// In the order in which they were met.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<LogNode>,
     /// One for each time that the moves of a state were tried. A time is a number of visits made.
-    pub visits: Vec<Visit>,
+    pub visits: Vec<Expansion>,
     /// One for each rule. A state counts only at its first visit.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<RuleCounts>,
     /// Why the record ends before the search did, if it does.
     pub cut: Option<String>,
 }
 
 #[derive(Debug)]
-pub struct Node {
+pub struct LogNode {
     pub state: State,
     /// With `label` and `cost`, the way by which the search got here. A start has none.
     pub parent: Option<usize>,
@@ -31,25 +31,25 @@ pub struct Node {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Visit {
+pub struct Expansion {
     pub node: usize,
     /// How many states had been met but not visited when it ended.
     pub waiting: usize,
 }
 
 #[derive(Debug)]
-pub struct Tally {
+pub struct RuleCounts {
     pub rule: Span,
     pub taken: u64,
-    /// Each obstacle with the place that sets it, and how many moves it cancelled.
-    pub cancelled: Vec<(Obstacle, Span, u64)>,
+    /// Each cause with the place that sets it, and how many moves it cancelled.
+    pub cancelled: Vec<(RefusalCause, Span, u64)>,
 }
 
-impl Tally {
-    pub(super) fn cancel(&mut self, obstacle: Obstacle, span: &Span) {
-        match self.cancelled.iter_mut().find(|known| known.0 == obstacle && known.1 == *span) {
+impl RuleCounts {
+    pub(super) fn cancel(&mut self, cause: RefusalCause, span: &Span) {
+        match self.cancelled.iter_mut().find(|known| known.0 == cause && known.1 == *span) {
             Some((_, _, count)) => *count += 1,
-            None => self.cancelled.push((obstacle, span.clone(), 1)),
+            None => self.cancelled.push((cause, span.clone(), 1)),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! What stays the same from state to state: the board, and the part that each variable plays on it.
+//! What is the same in every state: the board, and how each variable is drawn.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::unless_mistaken;
+use super::ignoring_mistakes;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::program::{Domain, Place, PlaceList, Program, Variable};
@@ -11,11 +11,11 @@ use crate::value::{Cell, Grid, Pace, Type, Value};
 use crate::vocabulary::Objective;
 
 #[derive(Debug)]
-pub struct Stage {
+pub struct Schema {
     /// The name and the role of each variable of a state.
     pub variables: Vec<(String, Role)>,
     /// The board, if anything moves on it.
-    pub plan: Option<Plan>,
+    pub map: Option<BoardMap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,36 +28,36 @@ pub enum Role {
 }
 
 #[derive(Debug)]
-pub struct Plan {
+pub struct BoardMap {
     pub grid: Arc<Grid>,
     pub wraps: bool,
     /// One for each cell, in reading order.
-    pub features: Vec<Feature>,
+    pub kinds: Vec<CellKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feature {
+pub enum CellKind {
     Open,
     Terrain,
     Start,
     /// Only where the goal reads no state but `here`.
     Goal,
-    /// An open cell whose tile says no more than that a piece begins there.
-    Nest,
+    /// An open cell whose tile only marks where a piece starts.
+    PieceStart,
 }
 
-impl Stage {
+impl Schema {
     pub(super) fn of(rules: &Rules, start: Option<&State>) -> Result<Self> {
         let program = rules.scope.program;
-        let cast = |variable: &Variable| (variable.name.clone(), role(variable, program));
-        let mut stage = Self { variables: program.variables.iter().map(cast).collect(), plan: None };
-        if let Some(board) = program.board.as_ref().filter(|_| stage.has(Role::Walker) || stage.has(Role::Pieces)) {
+        let describe = |variable: &Variable| (variable.name.clone(), role(variable, program));
+        let mut schema = Self { variables: program.variables.iter().map(describe).collect(), map: None };
+        if let Some(board) = program.board.as_ref().filter(|_| schema.has(Role::Walker) || schema.has(Role::Pieces)) {
             let grid = rules.scope.board()?;
-            let mut plan = Plan { features: features(&grid, rules)?, grid, wraps: board.wrap };
-            start.into_iter().flat_map(|start| stage.pieces(start)).for_each(|pieces| plan.mark_nests(pieces));
-            stage.plan = Some(plan);
+            let mut map = BoardMap { kinds: kinds(&grid, rules)?, grid, wraps: board.wrap };
+            start.into_iter().flat_map(|start| schema.pieces(start)).for_each(|pieces| map.mark_piece_starts(pieces));
+            schema.map = Some(map);
         }
-        Ok(stage)
+        Ok(schema)
     }
 
     pub fn has(&self, role: Role) -> bool {
@@ -69,11 +69,11 @@ impl Stage {
         self.variables.iter().zip(state).filter(|((_, role), _)| *role == Role::Pieces).map(|(_, value)| value)
     }
 
-    /// The board, if the walker's way across it tells the story: it does not where the walker only rearranges a grid.
-    pub fn walked(&self) -> Option<&Plan> {
-        self.plan.as_ref().filter(|plan| {
-            self.has(Role::Walker) && (!self.has(Role::Grid) || plan.features.contains(&Feature::Terrain))
-        })
+    /// The board, if the walker's path is worth drawing on it. It is not where the walker only rearranges a grid.
+    pub fn walker_board(&self) -> Option<&BoardMap> {
+        self.map
+            .as_ref()
+            .filter(|map| self.has(Role::Walker) && (!self.has(Role::Grid) || map.kinds.contains(&CellKind::Terrain)))
     }
 
     pub fn has_lone_walker(&self) -> bool {
@@ -81,20 +81,20 @@ impl Stage {
     }
 }
 
-impl Plan {
+impl BoardMap {
     /// The walker's cell in a state, as its place in reading order.
     pub fn place(&self, state: &[Value]) -> usize {
         self.grid.shape().index(state[0].cell()).expect("the walker is on the board")
     }
 
     /// Marks the cells of pieces that begin on all the cells of one tile, and on no other.
-    fn mark_nests(&mut self, pieces: &Value) {
+    fn mark_piece_starts(&mut self, pieces: &Value) {
         let Some(tile) = cells_in(pieces).next().and_then(|cell| self.grid.get(cell)) else { return };
         let cells: BTreeSet<Cell> = cells_in(pieces).collect();
         if self.grid.cells_of(&[tile]).eq(cells.iter().copied()) {
             for place in cells.into_iter().filter_map(|cell| self.grid.shape().index(cell)) {
-                if self.features[place] == Feature::Open {
-                    self.features[place] = Feature::Nest;
+                if self.kinds[place] == CellKind::Open {
+                    self.kinds[place] = CellKind::PieceStart;
                 }
             }
         }
@@ -113,32 +113,32 @@ fn role(variable: &Variable, program: &Program) -> Role {
     }
 }
 
-fn features(grid: &Grid, rules: &Rules) -> Result<Vec<Feature>> {
+fn kinds(grid: &Grid, rules: &Rules) -> Result<Vec<CellKind>> {
     let (program, shape) = (rules.scope.program, grid.shape());
     rules.scope.budget.reserve(shape.area())?;
-    let mut features = vec![Feature::Open; shape.area()];
+    let mut kinds = vec![CellKind::Open; shape.area()];
     if !program.has_walker {
-        return Ok(features);
+        return Ok(kinds);
     }
-    let mut mark = |place: &Place, feature| each_cell(place, grid, rules, |index| features[index] = feature);
-    rules.goal().filter(|goal| goal.test.reads.only_here()).map_or(Ok(()), |goal| mark(goal, Feature::Goal))?;
+    let mut mark = |place: &Place, kind| each_cell(place, grid, rules, |index| kinds[index] = kind);
+    rules.goal().filter(|goal| goal.test.reads.only_here()).map_or(Ok(()), |goal| mark(goal, CellKind::Goal))?;
     if rules.find.objective != Objective::Regions {
-        rules.start().map_or(Ok(()), |start| mark(start, Feature::Start))?;
+        rules.start().map_or(Ok(()), |start| mark(start, CellKind::Start))?;
     }
-    program.terrain.iter().try_for_each(|line| mark(line, Feature::Terrain))?;
-    Ok(features)
+    program.terrain.iter().try_for_each(|line| mark(line, CellKind::Terrain))?;
+    Ok(kinds)
 }
 
 /// Hands over the index of each cell that is at a place which reads no state but `here`.
 fn each_cell(place: &Place, grid: &Grid, rules: &Rules, mut take: impl FnMut(usize)) -> Result<()> {
     let (shape, pace) = (grid.shape(), Pace::new(rules.scope.budget));
     let holds = |index| {
-        let value = unless_mistaken(rules.at(&place.test, &[Value::Cell(shape.cell(index))], &[]))?;
+        let value = ignoring_mistakes(rules.at(&place.test, &[Value::Cell(shape.cell(index))], &[]))?;
         Ok(value.is_some_and(|value| value.bool()))
     };
     match &place.list {
         Some(PlaceList::Cells(cells)) if !cells.reads.state() => {
-            let cells = unless_mistaken(rules.at(cells, &[], &[]))?;
+            let cells = ignoring_mistakes(rules.at(cells, &[], &[]))?;
             cells.iter().flat_map(cells_in).filter_map(|cell| shape.index(cell)).for_each(take);
         }
         list => {

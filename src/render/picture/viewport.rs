@@ -10,7 +10,7 @@ const MARGIN: usize = 2;
 
 /// How many squares a picture has room for: in one layer, and in all.
 #[derive(Clone, Copy, Debug)]
-pub struct Room {
+pub struct SizeLimit {
     pub rows: usize,
     pub cols: usize,
     pub squares: usize,
@@ -18,7 +18,7 @@ pub struct Room {
 
 /// Its squares are numbered in reading order, and each stands for `scale` by `scale` cells of one layer.
 #[derive(Clone, Debug)]
-pub struct Window {
+pub struct Viewport {
     pub whole: Shape,
     pub layers: Range<usize>,
     pub rows: Range<usize>,
@@ -26,30 +26,30 @@ pub struct Window {
     pub scale: usize,
 }
 
-impl Window {
+impl Viewport {
     /// The whole grid if it fits; otherwise the box around these places, scaled down if that is still too large.
-    pub fn fit(whole: Shape, focus: impl IntoIterator<Item = usize>, room: Room) -> Self {
+    pub fn fit(whole: Shape, focus: impl IntoIterator<Item = usize>, room: SizeLimit) -> Self {
         let extents = whole.extents().map(|extent| extent as usize);
-        let mut window = Self::of(whole, extents.map(|extent| 0..extent));
-        if !window.fits(room) {
+        let mut viewport = Self::of(whole, extents.map(|extent| 0..extent));
+        if !viewport.fits(room) {
             let corners = focus.into_iter().map(|place| whole.cell(place).parts().map(|part| part as usize));
             let joined = |(low, high): ([usize; 3], [usize; 3]), (at, _): ([usize; 3], _)| {
                 ([0, 1, 2].map(|axis| low[axis].min(at[axis])), [0, 1, 2].map(|axis| high[axis].max(at[axis])))
             };
             if let Some((low, high)) = corners.map(|at| (at, at)).reduce(joined) {
                 let around = |axis: usize, by| low[axis].saturating_sub(by)..extents[axis].min(high[axis] + 1 + by);
-                window = Self::of(whole, [around(0, 0), around(1, MARGIN), around(2, MARGIN)]);
+                viewport = Self::of(whole, [around(0, 0), around(1, MARGIN), around(2, MARGIN)]);
             }
-            window.layers.end = window.layers.end.min(window.layers.start + MAX_LAYERS.min(room.squares));
+            viewport.layers.end = viewport.layers.end.min(viewport.layers.start + MAX_LAYERS.min(room.squares));
         }
-        while !window.fits(room) {
-            window.scale += 1;
+        while !viewport.fits(room) {
+            viewport.scale += 1;
         }
-        window
+        viewport
     }
 
     /// As much as fits around one cell, never scaled down.
-    pub fn around(whole: Shape, centre: Option<Cell>, room: Room) -> Self {
+    pub fn around(whole: Shape, centre: Option<Cell>, room: SizeLimit) -> Self {
         let (extents, centre) = (whole.extents().map(|extent| extent as usize), centre.map_or([0; 3], Cell::parts));
         let (rows, cols) = (extents[1].min(room.rows), extents[2].min(room.cols));
         let sizes = [extents[0].min(MAX_LAYERS).min(room.squares / (rows * cols).max(1)).max(1), rows, cols];
@@ -65,7 +65,7 @@ impl Window {
         Self { whole, layers, rows, cols, scale: 1 }
     }
 
-    fn fits(&self, room: Room) -> bool {
+    fn fits(&self, room: SizeLimit) -> bool {
         let [layers, rows, cols] = self.size();
         layers <= MAX_LAYERS && rows <= room.rows && cols <= room.cols && layers * rows * cols <= room.squares
     }
@@ -90,7 +90,7 @@ impl Window {
         Some((layer * rows + row / self.scale) * cols + col / self.scale)
     }
 
-    /// The layer, the row and the column of a square within the window.
+    /// The layer, the row and the column of a square within the viewport.
     pub fn position(&self, square: usize) -> [usize; 3] {
         let [_, rows, cols] = self.size();
         [square / cols / rows, square / cols % rows, square % cols]

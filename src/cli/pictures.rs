@@ -10,9 +10,9 @@ use super::flags::Observing;
 use super::problem::Problem;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::service::Program;
-use crate::service::inspect::{Inspection, MAX_SEARCHES, MAX_SEARCHES_A_PRINT, Sight, Wants};
+use crate::service::inspect::{Inspection, InspectionOptions, MAX_SEARCHES, MAX_SEARCHES_A_PRINT, Observation};
 use crate::service::render::columns::one_line;
-use crate::service::render::picture::{self, Picture, Room, svg, terminal};
+use crate::service::render::picture::{self, Picture, SizeLimit, svg, terminal};
 use crate::service::render::stats::grouped;
 use crate::service::render::{replay, why};
 use crate::vocabulary::Cases;
@@ -21,7 +21,7 @@ const TITLE_LENGTH: usize = 80;
 
 #[derive(Args)]
 #[command(next_help_heading = "Pictures and reasons")]
-pub struct Showing {
+pub struct PictureFlags {
     /// Draw each search after its result
     #[arg(long, conflicts_with = "json")]
     show: bool,
@@ -41,16 +41,17 @@ pub struct Showing {
     observing: Observing,
 }
 
-impl Showing {
+impl PictureFlags {
     /// `None` if nothing is to be shown.
     pub fn inspection(&self) -> Option<Inspection> {
         let scene = self.show || self.svg.is_some() || self.html.is_some();
         let record = self.why || self.html.is_some();
-        (scene || record).then(|| Inspection::new(Wants { scene, record, max_states: self.observing.max_states() }))
+        (scene || record)
+            .then(|| Inspection::new(InspectionOptions { scene, record, max_states: self.observing.max_states() }))
     }
 
     /// It fails if a file could not be written.
-    pub fn gallery(&self, problem: &Problem, program: &Program) -> Result<Gallery<'_>> {
+    pub fn writer(&self, problem: &Problem, program: &Program) -> Result<PictureWriter<'_>> {
         let vetted = |path: &PathBuf| Destination::new(path, self.force, &problem.files());
         let (svg, html) = (self.svg.as_ref().map(vetted).transpose()?, self.html.as_ref().map(vetted).transpose()?);
         if svg.as_ref().zip(html.as_ref()).is_some_and(|(svg, html)| svg.is_same_as(html)) {
@@ -60,34 +61,34 @@ impl Showing {
         }
         let title = one_line(&program.title.clone().unwrap_or_else(|| problem.name()), TITLE_LENGTH);
         let has_cases = program.input.as_ref().is_some_and(|input| input.cases != Cases::One);
-        Ok(Gallery { showing: self, title, has_cases, svg, html, kept: Vec::new(), has_seen: false })
+        Ok(PictureWriter { picture_flags: self, title, has_cases, svg, html, kept: Vec::new(), has_seen: false })
     }
 }
 
-pub struct Gallery<'a> {
-    showing: &'a Showing,
+pub struct PictureWriter<'a> {
+    picture_flags: &'a PictureFlags,
     title: String,
     has_cases: bool,
     svg: Option<Destination>,
     html: Option<Destination>,
     /// For the files, each with its caption.
-    kept: Vec<(String, Sight)>,
+    kept: Vec<(String, Observation)>,
     has_seen: bool,
 }
 
-impl Gallery<'_> {
-    pub fn add(&mut self, sight: Sight, console: &Console) {
-        let caption = picture::caption(&sight, self.has_cases);
-        if let Some(scene) = sight.scene.as_ref().filter(|_| self.showing.show) {
+impl PictureWriter<'_> {
+    pub fn add(&mut self, observation: Observation, console: &Console) {
+        let caption = picture::caption(&observation, self.has_cases);
+        if let Some(scene) = observation.scene.as_ref().filter(|_| self.picture_flags.show) {
             let screen = console.screen();
             console.report(&terminal::render(&picture::compose(caption.clone(), scene, screen.room()), screen));
         }
-        if let Some(record) = sight.record.as_ref().filter(|_| self.showing.why) {
-            console.aside(&why::render(&caption, &sight, record));
+        if let Some(record) = observation.record.as_ref().filter(|_| self.picture_flags.why) {
+            console.aside(&why::render(&caption, &observation, record));
         }
         self.has_seen = true;
         if self.svg.is_some() || self.html.is_some() {
-            self.kept.push((caption, sight));
+            self.kept.push((caption, observation));
         }
     }
 
@@ -96,7 +97,7 @@ impl Gallery<'_> {
         if !self.has_seen && console.has_failed() {
             return Ok(());
         }
-        let note = match inspection.passed_over() {
+        let note = match inspection.skipped() {
             _ if !self.has_seen => Some("no search was run, so there is nothing to show".to_owned()),
             0 => None,
             more => Some(format!(
@@ -112,9 +113,10 @@ impl Gallery<'_> {
     }
 
     fn pictures(&self) -> Vec<Picture> {
-        let room = Room { squares: svg::ROOM.squares / self.kept.len().max(1), ..svg::ROOM };
-        let picture =
-            |(caption, sight): &(String, Sight)| Some(picture::compose(caption.clone(), sight.scene.as_ref()?, room));
+        let room = SizeLimit { squares: svg::ROOM.squares / self.kept.len().max(1), ..svg::ROOM };
+        let picture = |(caption, observation): &(String, Observation)| {
+            Some(picture::compose(caption.clone(), observation.scene.as_ref()?, room))
+        };
         self.kept.iter().filter_map(picture).collect()
     }
 }
