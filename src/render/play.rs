@@ -4,7 +4,7 @@ use super::columns::{aligned, one_line};
 use super::picture::terminal::{self, Screen};
 use super::picture::{StatePicture, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
-use super::why::{obstacle_name, quoted_line};
+use super::why::{cause_name, quoted_line};
 use crate::diagnostic::{counted, nearest};
 use crate::run::inspect::{Game, Hint, LegalMove, Position, Refusal, SolutionCheck};
 
@@ -77,7 +77,7 @@ pub fn verdict(game: &Game, verdict: &SolutionCheck, legal: &[LegalMove]) -> Str
 /// Why a label cannot be played.
 pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[LegalMove]) -> String {
     if let Some(Refusal { cause, span, .. }) = refusal {
-        return format!("{} is cancelled by {}\n  {}\n", named(label), obstacle_name(*cause), quoted_line(span));
+        return format!("{} is cancelled by {}\n  {}\n", named(label), cause_name(*cause), quoted_line(span));
     }
     let labels = legal.iter().map(|(label, _)| label.as_str());
     let listed: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();

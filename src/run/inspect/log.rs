@@ -12,7 +12,7 @@ pub struct SearchLog {
     /// One for each time that the moves of a state were tried. A time is a number of visits made.
     pub visits: Vec<Expansion>,
     /// One for each rule. A state counts only at its first visit.
-    pub tallies: Vec<RuleCounts>,
+    pub rule_counts: Vec<RuleCounts>,
     /// Why the record ends before the search did, if it does.
     pub cut: Option<String>,
 }

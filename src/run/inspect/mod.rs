@@ -17,7 +17,6 @@ pub use log::{RuleCounts, SearchLog};
 pub use path::LabelledPath;
 pub use scene::{DistanceCount, HeatMap, Quantity, Scene};
 pub use schema::{BoardMap, CellKind, Role, Schema, cells_in};
-pub use {Observation as Sight, RefusalCause as Obstacle, RuleCounts as Tally, SearchLog as Record};
 
 use super::planner::Planner;
 use crate::diagnostic::{Result, Span};

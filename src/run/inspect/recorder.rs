@@ -99,7 +99,7 @@ impl<'a> Recorder<'a> {
         let counts =
             |rule: &crate::program::Rule| RuleCounts { rule: rule.span.clone(), taken: 0, cancelled: Vec::new() };
         let record =
-            SearchLog { tallies: rules.scope.program.rules.iter().map(counts).collect(), ..SearchLog::default() };
+            SearchLog { rule_counts: rules.scope.program.rules.iter().map(counts).collect(), ..SearchLog::default() };
         let numbers = foldhash::HashMap::default();
         let log = LogBuilder { rules, options, max_states, record, numbers, from: 0, visited: 0, is_full: false };
         Self { rules, options, log: log.into() }
@@ -203,7 +203,7 @@ impl LogBuilder<'_> {
     }
 
     fn counts(&mut self, attempt: &Attempt) -> Option<&mut RuleCounts> {
-        self.record.nodes[self.from].visited.is_none().then(|| &mut self.record.tallies[attempt.rule])
+        self.record.nodes[self.from].visited.is_none().then(|| &mut self.record.rule_counts[attempt.rule])
     }
 
     /// Whether the search will come to a known state by the move at hand, rather than by the one on record.
