@@ -6,7 +6,7 @@ use super::fold::nothing;
 use super::{Call, numbers};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::value::{List, ListBuilder, Pace, Type, Value, check_weight, printed};
+use crate::value::{Flat, List, ListBuilder, Pace, Type, Value, check_weight, printed, sort};
 
 pub(super) fn last(call: Call) -> Result<Value> {
     call[0].list().iter().next_back().ok_or_else(|| nothing("last"))
@@ -17,47 +17,49 @@ pub(super) fn reverse(call: Call) -> Result<Value> {
 }
 
 pub(super) fn sorted(call: Call) -> Result<Value> {
-    Ok(Value::List(sorted_items(call[0].list(), call.budget)?.into()))
+    sorted_list(call[0].list(), false, call.budget).map(Value::List)
 }
 
 /// The list as a set: in rising order, without repeats.
 pub fn sorted_set(list: &List, budget: &Budget) -> Result<List> {
-    let mut items = sorted_items(list, budget)?;
-    items.dedup();
-    Ok(items.into())
+    sorted_list(list, true, budget)
 }
 
-fn sorted_items(list: &List, budget: &Budget) -> Result<Vec<Value>> {
-    let mut items = ListBuilder::new(budget);
-    items.extend(list.iter())?;
-    let mut items = items.into_values();
-    sort(&mut items, budget)?;
-    Ok(items)
-}
-
-/// Sorts, polling the budget between runs. The standard sort merges two sorted runs in linear time.
-pub fn sort<T: Ord>(items: &mut [T], budget: &Budget) -> Result<()> {
-    const RUN: usize = 1 << 16;
-    if items.len() > RUN {
-        let (front, back) = items.split_at_mut(items.len() / 2);
-        sort(front, budget)?;
-        sort(back, budget)?;
-        budget.poll()?;
-        budget.reserve(size_of_val(front))?;
+fn sorted_list(list: &List, drops_repeats: bool, budget: &Budget) -> Result<List> {
+    fn in_order<T: Ord>(
+        items: impl ExactSizeIterator<Item = T>,
+        drops_repeats: bool,
+        budget: &Budget,
+    ) -> Result<Vec<T>> {
+        let mut sorted = Vec::new();
+        budget.grow(&mut sorted, items.len())?;
+        sorted.extend(items);
+        sort(&mut sorted, budget)?;
+        if drops_repeats {
+            sorted.dedup();
+        }
+        Ok(sorted)
     }
-    items.sort();
-    Ok(())
+    check_weight(list.len())?;
+    let List::Flat(flat) = list else { return Ok(in_order(list.iter(), drops_repeats, budget)?.into()) };
+    let numbers = match flat.layout().stride() {
+        1 => in_order(flat.numbers().iter().copied(), drops_repeats, budget)?,
+        stride => in_order(flat.numbers().chunks_exact(stride), drops_repeats, budget)?.concat(),
+    };
+    Ok(List::Flat(Flat::new(flat.layout(), numbers)))
 }
 
 pub(super) fn distinct(call: Call) -> Result<Value> {
-    let List::Items(items) = call[0].list() else { return Ok(call[0].clone()) };
+    if !call[0].list().is_written_out() {
+        return Ok(call[0].clone());
+    }
     let pace = Pace::new(call.budget);
     let mut seen = foldhash::HashSet::default();
     let mut firsts = ListBuilder::new(call.budget);
-    for item in items.iter() {
+    for item in call[0].list().iter() {
         pace.charge(item.weight())?;
-        if seen.insert(item) {
-            firsts.push(item.clone())?;
+        if seen.insert(item.clone()) {
+            firsts.push(item)?;
         }
     }
     Ok(Value::List(firsts.finish()))

@@ -7,9 +7,10 @@ mod numbers;
 mod signature;
 mod table;
 
+pub use crate::value::sort;
 pub use fold::Fold;
 pub use grids::wanted_tiles;
-pub use lists::{sort, sorted_set};
+pub use lists::sorted_set;
 pub use numbers::overflow;
 #[cfg(feature = "jit")]
 pub use numbers::{gcd, is_prime};

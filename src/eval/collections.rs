@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::{Frame, Scope};
 use crate::budget::Budget;
-use crate::builtins::sort;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, Loop, Piece};
-use crate::value::{Cell, List, ListBuilder, Shape, Value, check_weight, printed, quoted};
+use crate::value::{Cell, List, ListBuilder, Shape, TableBuilder, Value, check_weight, printed, quoted};
 use crate::vocabulary::Align;
 
 pub(super) fn range(from: &Value, to: &Value, inclusive: bool, budget: &Budget) -> Result<Value> {
@@ -89,23 +88,12 @@ impl Scope<'_> {
         condition: Option<&Expr>,
         frame: &mut Frame,
     ) -> Result<Value> {
-        let mut entries = foldhash::HashMap::<Value, Vec<Value>>::default();
-        let mut weight = 0;
+        let mut table = TableBuilder::new(self.budget);
         self.for_all(loops, condition, frame, |frame| {
             let (key, value) = (self.eval(key, frame)?, self.eval(value, frame)?);
-            let key_weight = key.weight();
-            self.pace.charge(key_weight)?;
-            let values = entries.entry(key).or_insert_with(|| {
-                weight += key_weight + 1;
-                Vec::with_capacity(1)
-            });
-            weight += value.weight();
-            values.push(value);
-            check_weight(weight)
+            table.entry(key)?.push(value)
         })?;
-        let mut entries = Vec::from_iter(entries);
-        sort(&mut entries, self.budget)?;
-        Ok(Value::Table(Arc::new(entries.into_iter().collect())))
+        Ok(Value::Table(Arc::new(table.finish()?)))
     }
 
     pub(super) fn text(&self, pieces: &[Piece], frame: &mut Frame) -> Result<Value> {
@@ -132,7 +120,7 @@ impl Scope<'_> {
         match (self.eval(whole, frame)?, self.eval(index, frame)?) {
             (Value::Table(table), key) => {
                 self.pace.charge(key.weight())?;
-                Ok(Value::List(table.get(&key).cloned().unwrap_or_else(|| Vec::new().into())))
+                Ok(Value::List(table.get(&key)))
             }
             (whole, at) => Ok(part_at(&whole, place_in(&whole, &at, &index.span)?)),
         }
@@ -148,11 +136,8 @@ impl Scope<'_> {
             place.filter(|&place| place <= list.len()).ok_or_else(|| out_of_range(&whole, written, &end.span))
         };
         let places = place(from, false, ends[0])?..place(to, inclusive, ends[1])?;
-        if let List::Range { first, .. } = list {
-            return Ok(Value::List(List::Range { first: first.wrapping_add(from), len: places.len() }));
-        }
         self.pace.charge(places.len())?;
-        List::bounded(places.map(|place| part_at(&whole, place)), self.budget).map(Value::List)
+        list.part(places.start..places.end.max(places.start), self.budget).map(Value::List)
     }
 }
 

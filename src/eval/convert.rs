@@ -35,7 +35,7 @@ impl Scope<'_> {
             (Type::Grid(_, old), Type::Grid(_, new)) => {
                 let mut tiles = ListBuilder::new(self.budget);
                 value.grid().iter().try_for_each(|tile| tiles.push(self.converted(tile, old, new, operand)?))?;
-                Value::Grid(Arc::new(Grid::from_values(value.grid().shape(), tiles.into_values())))
+                Value::Grid(Arc::new(Grid::from_list(value.grid().shape(), &tiles.finish())))
             }
             (_, Type::Grid(dims, tile)) if *inner(from) == Type::Char => {
                 self.grid(&layers_of_text(value.list(), *dims), *dims, [tile, tile], operand)?
@@ -53,7 +53,7 @@ impl Scope<'_> {
 
     fn convert_into(&self, into: &mut ListBuilder, list: &List, [from, to]: [&Type; 2], operand: &Expr) -> Result<()> {
         if from == to {
-            return into.extend(list.iter());
+            return into.append(list);
         }
         into.reserve(list.len())?;
         list.iter().try_for_each(|item| into.push(self.converted(item, from, to, operand)?))
@@ -90,7 +90,7 @@ impl Scope<'_> {
             }
         }
         let shape = Shape::bounded(dims, [layers.len(), height, width])?;
-        Ok(Value::Grid(Arc::new(Grid::from_values(shape, tiles.into_values()))))
+        Ok(Value::Grid(Arc::new(Grid::from_list(shape, &tiles.finish()))))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Scope;
 use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::value::{List, Value, check_weight, quoted};
+use crate::value::{List, ListBuilder, Value, check_weight, quoted};
 use crate::vocabulary::{Comparison, Operator};
 
 /// An operator on two ints; `None` for an overflow, a division by zero, or a negative exponent or shift.
@@ -60,7 +60,11 @@ impl Scope<'_> {
     fn joined(&self, front: &List, back: &List) -> Result<Value> {
         check_weight(front.weight() + back.weight())?;
         self.pace.charge(front.len().saturating_add(back.len()))?;
-        List::bounded(front.iter().chain(back.iter()), self.budget).map(Value::List)
+        let mut joined = ListBuilder::new(self.budget);
+        joined.reserve(front.len().saturating_add(back.len()))?;
+        joined.append(front)?;
+        joined.append(back)?;
+        Ok(Value::List(joined.finish()))
     }
 
     #[inline]
@@ -81,7 +85,7 @@ impl Scope<'_> {
     fn is_in(&self, part: &Value, whole: &Value) -> Result<bool> {
         Ok(match whole {
             Value::Grid(grid) => grid.shape().index(part.cell()).is_some(),
-            Value::Table(table) => table.get(part).is_some(),
+            Value::Table(table) => table.keys().contains(part),
             _ => {
                 self.pace.charge(whole.list().look_up_work())?;
                 whole.list().contains(part)

@@ -88,9 +88,13 @@ impl Serialize for Typed<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match (&self.0, self.1) {
             (Value::Int(n), _) => n.serialize(out),
+            (Value::Real(real), _) => real.get().serialize(out),
             (Value::Bool(b), _) => b.serialize(out),
             (Value::Char(c), _) => c.serialize(out),
             (Value::Cell(cell), _) => cell.parts()[usize::from(cell.dims == Dims::Two)..].serialize(out),
+            (Value::List(values), Type::Record(fields)) => {
+                out.collect_map(fields.iter().zip(values.iter()).map(|((name, ty), value)| (&**name, Typed(value, ty))))
+            }
             (Value::List(list), ty) => sequence(list.iter(), ty.item().unwrap_or(&Type::Unknown), out),
             (Value::Grid(grid), Type::Grid(Dims::Two, tile)) => Layer { grid, tile, layer: 0 }.serialize(out),
             (Value::Grid(grid), Type::Grid(Dims::Three, tile)) => {
@@ -98,7 +102,7 @@ impl Serialize for Typed<'_> {
             }
             (Value::Table(table), Type::Table(key_type, item)) => {
                 let list_type = Type::List(item.clone());
-                let entries = table.iter().map(|(key, list)| (key, Value::List(list.clone())));
+                let entries = table.iter().map(|(key, list)| (key, Value::List(list)));
                 out.collect_seq(entries.map(|(key, list)| (Typed(key, key_type), Typed(list, &list_type))))
             }
             (value, ty) => unreachable!("the checker gave {value:?} the type {ty}"),

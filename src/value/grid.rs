@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::list::HASHED_ITEMS;
-use super::{Cell, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value};
+use super::{Cell, Layout, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -46,6 +46,18 @@ impl Grid {
             Tiles::Values(values)
         };
         Self::new(shape, tiles)
+    }
+
+    /// Likewise, of the items of a list.
+    pub fn from_list(shape: Shape, tiles: &List) -> Self {
+        let flat = if let List::Flat(flat) = tiles { Some((flat.layout(), flat.numbers())) } else { None };
+        match flat {
+            Some((Layout::Ints, ints @ [_, ..])) => Self::new(shape, Tiles::Ints(ints.to_vec())),
+            Some((Layout::Chars, codes)) if codes.iter().all(|&code| code <= u8::MAX.into()) => {
+                Self::new(shape, Tiles::Bytes(codes.iter().map(|&code| code as u8).collect()))
+            }
+            _ => Self::from_values(shape, tiles.iter().collect()),
+        }
     }
 
     pub fn shape(&self) -> Shape {
@@ -95,16 +107,16 @@ impl Grid {
     }
 
     pub fn holds_any(&self, wanted: &List) -> bool {
-        match (&self.tiles, wanted) {
-            (Tiles::Bytes(_), List::Items(wanted)) => self.cells_of(wanted).next().is_some(),
+        match &self.tiles {
+            Tiles::Bytes(_) => self.cells_of(&Vec::from_iter(wanted.iter())).next().is_some(),
             _ => self.iter().any(|tile| wanted.contains(&tile)),
         }
     }
 
     /// The list of the cells that hold one of `wanted`, in reading order.
     pub fn cells_holding(&self, wanted: &List, budget: &Budget) -> Result<List> {
-        if let (Tiles::Bytes(_), List::Items(wanted)) = (&self.tiles, wanted) {
-            return List::bounded(self.cells_of(wanted).map(Value::Cell), budget);
+        if let Tiles::Bytes(_) = self.tiles {
+            return List::bounded(self.cells_of(&Vec::from_iter(wanted.iter())).map(Value::Cell), budget);
         }
         let pace = Pace::new(budget);
         let mut cells = ListBuilder::new(budget);

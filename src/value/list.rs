@@ -2,16 +2,22 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Items, Shape, Value};
+use super::flat::with_numbers;
+use super::{Flat, Items, Layout, Shape, Value};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 
 /// How many of its items a hash reads, which bounds the work on a list that is not written out.
 pub(super) const HASHED_ITEMS: usize = 1 << 16;
 
+/// Equal lists may be stored differently.
 #[derive(Clone, Debug)]
 pub enum List {
     Items(Arc<Items>),
+    Flat(Flat),
     /// `len` ints, counting up from `first`.
     Range {
         first: i64,
@@ -22,9 +28,16 @@ pub enum List {
 }
 
 impl List {
+    /// A list or a record of ints.
+    pub fn ints(numbers: Vec<i64>) -> Self {
+        Self::Flat(Flat::new(Layout::Ints, numbers))
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         match self {
             Self::Items(items) => items.len(),
+            Self::Flat(flat) => flat.len(),
             Self::Range { len, .. } => *len,
             Self::Cells(shape) => shape.area(),
         }
@@ -34,12 +47,38 @@ impl List {
         self.len() == 0
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> Option<Value> {
         (index < self.len()).then(|| self.item(index))
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {
         (0..self.len()).map(|index| self.item(index))
+    }
+
+    /// Whether each item takes room, as those of a range do not.
+    pub fn is_written_out(&self) -> bool {
+        matches!(self, Self::Items(_) | Self::Flat(_))
+    }
+
+    /// Where the items lie, if no different list lies there while this one lives.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Self::Items(items) => Some(Arc::as_ptr(items).addr()),
+            Self::Flat(flat) => flat.address(),
+            Self::Range { .. } | Self::Cells(_) => None,
+        }
+    }
+
+    /// The items at some places, which must lie within the list.
+    pub fn part(&self, places: Range<usize>, budget: &Budget) -> Result<Self> {
+        Ok(match self {
+            Self::Flat(flat) => Self::Flat(flat.part(places)),
+            Self::Range { first, .. } => {
+                Self::Range { first: first.wrapping_add(places.start as i64), len: places.len() }
+            }
+            _ => Self::bounded(places.map(|place| self.item(place)), budget)?,
+        })
     }
 
     pub fn contains(&self, value: &Value) -> bool {
@@ -47,9 +86,11 @@ impl List {
     }
 
     /// The index of the first item that equals `value`.
+    #[inline]
     pub fn position(&self, value: &Value) -> Option<usize> {
         match self {
             Self::Items(items) => items.position(value),
+            Self::Flat(flat) => flat.position(value),
             Self::Range { first, len } => {
                 usize::try_from(i128::from(value.int()) - i128::from(*first)).ok().filter(|index| index < len)
             }
@@ -62,6 +103,7 @@ impl List {
     pub fn weight(&self) -> usize {
         match self {
             Self::Items(items) => items.weight(),
+            Self::Flat(flat) => flat.len() * flat.layout().weight(),
             _ => self.len().min(HASHED_ITEMS),
         }
     }
@@ -70,17 +112,21 @@ impl List {
     pub fn look_up_work(&self) -> usize {
         match self {
             Self::Items(items) if !items.is_indexed() => items.weight(),
+            Self::Flat(flat) if !flat.is_indexed() => self.weight(),
             _ => 0,
         }
     }
 
     /// Replaces one item, in a copy if the list is shared or not written out.
     pub fn set(&mut self, index: usize, value: Value) {
-        if let Self::Items(items) = self {
-            Arc::make_mut(items).set(index, value);
-        } else {
-            *self = self.iter().collect();
-            self.set(index, value);
+        match self {
+            Self::Items(items) => Arc::make_mut(items).set(index, value),
+            Self::Flat(flat) if Layout::of(&value) == Some(flat.layout()) => flat.set(index, &value),
+            _ => {
+                let mut items = Vec::from_iter(self.iter());
+                items[index] = value;
+                *self = items.into();
+            }
         }
     }
 
@@ -88,6 +134,7 @@ impl List {
     fn item(&self, index: usize) -> Value {
         match self {
             Self::Items(items) => items[index].clone(),
+            Self::Flat(flat) => flat.item(index),
             Self::Range { first, .. } => Value::Int(first.wrapping_add(index as i64)),
             Self::Cells(shape) => Value::Cell(shape.cell(index)),
         }
@@ -96,6 +143,13 @@ impl List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
+        if let Some(layout) = items.first().and_then(Layout::of)
+            && items.iter().all(|item| Layout::of(item) == Some(layout))
+        {
+            let mut numbers = Vec::with_capacity(items.len() * layout.stride());
+            items.iter().for_each(|item| with_numbers(item, |own| numbers.extend_from_slice(own)));
+            return Self::Flat(Flat::new(layout, numbers));
+        }
         let weight = items.iter().map(Value::weight).sum();
         Self::Items(Arc::new(Items::new(items, weight)))
     }
@@ -111,6 +165,9 @@ impl Ord for List {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Items(ours), Self::Items(theirs)) => ours[..].cmp(&theirs[..]),
+            (Self::Flat(ours), Self::Flat(theirs)) if ours.layout() == theirs.layout() => {
+                ours.numbers().cmp(theirs.numbers())
+            }
             (Self::Range { .. }, Self::Range { .. }) => (self.get(0), self.len()).cmp(&(other.get(0), other.len())),
             (Self::Cells(ours), Self::Cells(theirs)) if ours == theirs => Ordering::Equal,
             _ => self.iter().cmp(other.iter()),
@@ -134,8 +191,9 @@ impl Eq for List {}
 
 impl Hash for List {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.len().hash(hasher);
+        hasher.write_usize(self.len());
         match self {
+            Self::Flat(flat) => flat.hash_items(hasher),
             Self::Items(items) => items.iter().take(HASHED_ITEMS).for_each(|item| item.hash(hasher)),
             _ => self.iter().take(HASHED_ITEMS).for_each(|item| item.hash(hasher)),
         }

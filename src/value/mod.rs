@@ -1,26 +1,39 @@
 //! The plain data that every other part shares. Values are immutable to their holders and cheap to clone.
-//! A value does not know its type: a string is a list of chars, and a set is a list in rising order without repeats.
+//! A value does not know its type: a string is a list of chars, a set is a list in rising order without repeats,
+//! and a record is the list of its fields.
 
+#![allow(dead_code, unused_imports, reason = "no syntax makes reals and records yet")]
+
+mod builder;
 mod cell;
+mod flat;
 mod grid;
+mod index;
 mod items;
 mod list;
 mod print;
 mod quote;
+mod real;
 mod size;
 mod table;
+mod table_builder;
 mod types;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use builder::ListBuilder;
 pub use cell::{Axis, Cell, Dims, Shape};
+pub use flat::{Flat, Layout};
 pub use grid::{Grid, Tiles};
 pub use items::Items;
 pub use list::List;
 pub use print::printed;
-pub use quote::quoted;
-pub use size::{ListBuilder, MAX_ITEMS, MAX_TILES, Pace, check_weight};
+pub use quote::{quoted, quoted_as};
+pub use real::Real;
+pub use size::{MAX_ITEMS, MAX_TILES, Pace, check_weight, sort};
 pub use table::Table;
+pub use table_builder::TableBuilder;
 pub use types::Type;
 
 /// One case of the input.
@@ -33,9 +46,10 @@ pub struct Case {
 }
 
 /// Values of one type compare as the language says; those of different types are never compared.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     Int(i64),
+    Real(Real),
     Bool(bool),
     Char(char),
     Cell(Cell),
@@ -44,17 +58,42 @@ pub enum Value {
     Table(Arc<Table>),
 }
 
+/// A list hashes alike however it is stored, so an int or a char adds nothing but its number.
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Int(n) => hasher.write_i64(*n),
+            Self::Char(c) => hasher.write_i64(u32::from(*c).into()),
+            Self::Real(real) => real.hash(hasher),
+            Self::Bool(truth) => truth.hash(hasher),
+            Self::Cell(cell) => cell.parts().into_iter().for_each(|part| hasher.write_i64(part)),
+            Self::List(list) => list.hash(hasher),
+            Self::Grid(grid) => grid.hash(hasher),
+            Self::Table(table) => table.hash(hasher),
+        }
+    }
+}
+
 /// The accessors panic on another variant, which the checker rules out.
 impl Value {
     pub fn string(text: &str) -> Self {
-        Self::List(text.chars().map(Self::Char).collect())
+        Self::List(List::Flat(Flat::new(Layout::Chars, text.chars().map(|c| u32::from(c).into()).collect())))
     }
 
+    #[inline]
     pub fn int(&self) -> i64 {
         let Self::Int(n) = self else { self.mistyped("an int") };
         *n
     }
 
+    #[inline]
+    pub fn real(&self) -> Real {
+        let Self::Real(real) = self else { self.mistyped("a real") };
+        *real
+    }
+
+    #[inline]
     pub fn bool(&self) -> bool {
         let Self::Bool(b) = self else { self.mistyped("a bool") };
         *b
@@ -65,11 +104,13 @@ impl Value {
         *c
     }
 
+    #[inline]
     pub fn cell(&self) -> Cell {
         let Self::Cell(cell) = self else { self.mistyped("a cell") };
         *cell
     }
 
+    #[inline]
     pub fn list(&self) -> &List {
         let Self::List(list) = self else { self.mistyped("a list") };
         list

@@ -44,9 +44,16 @@ impl Printer<'_> {
         self.make_room()?;
         match (value, ty) {
             (Value::Char(c), _) => self.text.push(*c),
-            (Value::Int(n), _) => self.display(n),
+            (Value::Int(n), _) => self.text.push_str(itoa::Buffer::new().format(*n)),
+            (Value::Real(real), _) => self.display(real),
             (Value::Bool(b), _) => self.display(b),
             (Value::Cell(cell), _) => self.display(cell),
+            (Value::List(values), Type::Record(fields)) => {
+                for (place, (value, (_, ty))) in values.iter().zip(fields.iter()).enumerate() {
+                    self.part(place, " ");
+                    self.value(&value, ty)?;
+                }
+            }
             (Value::List(list), _) => self.list(list, ty.item().unwrap_or(&Type::Unknown))?,
             (Value::Grid(grid), Type::Grid(_, tile)) => self.grid(grid, tile)?,
             (Value::Table(table), Type::Table(key_type, item)) => {
@@ -54,7 +61,7 @@ impl Printer<'_> {
                     self.part(place, "\n");
                     self.value(&key, key_type)?;
                     self.text.push_str(": ");
-                    self.list(list, item)?;
+                    self.list(&list, item)?;
                 }
             }
             (Value::Grid(_) | Value::Table(_), _) => unreachable!("the checker gave {value:?} the type {ty}"),
@@ -67,7 +74,7 @@ impl Printer<'_> {
         let separator = match item {
             Type::Char => "",
             Type::List(inner) if **inner == Type::Char => " ",
-            Type::List(_) | Type::Set(_) => "\n",
+            Type::List(_) | Type::Set(_) | Type::Record(_) => "\n",
             Type::Grid(..) | Type::Table(..) => "\n\n",
             _ => " ",
         };

@@ -1,9 +1,7 @@
 //! The bound on the size of one value. A value's weight counts every part of it, a shared one as often as it occurs, so
 //! it also bounds the work of comparing, hashing or printing that value.
 
-use std::sync::Arc;
-
-use super::{Dims, Items, List, Shape, Value};
+use super::{Dims, Shape};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
@@ -16,7 +14,7 @@ const POLL_INTERVAL: usize = 1 << 11;
 
 /// Counts work, and polls the budget now and then.
 pub struct Pace<'a> {
-    budget: &'a Budget,
+    pub(super) budget: &'a Budget,
     work: std::cell::Cell<usize>,
 }
 
@@ -33,57 +31,18 @@ impl<'a> Pace<'a> {
     }
 }
 
-/// A list in the making, which keeps to `MAX_ITEMS` and to the budget.
-pub struct ListBuilder<'a> {
-    values: Vec<Value>,
-    weight: usize,
-    pace: Pace<'a>,
-}
-
-impl<'a> ListBuilder<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { values: Vec::new(), weight: 0, pace: Pace::new(budget) }
+/// Sorts stably, polling the budget between runs. The standard sort merges two sorted runs in linear time.
+pub fn sort<T: Ord>(items: &mut [T], budget: &Budget) -> Result<()> {
+    const RUN: usize = 1 << 16;
+    if items.len() > RUN {
+        let (front, back) = items.split_at_mut(items.len() / 2);
+        sort(front, budget)?;
+        sort(back, budget)?;
+        budget.poll()?;
+        budget.reserve(size_of_val(front))?;
     }
-
-    /// Makes room for `more` items, or refuses them before any is made.
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        check_weight(self.weight.saturating_add(more))?;
-        self.pace.budget.grow(&mut self.values, more)
-    }
-
-    pub fn push(&mut self, value: Value) -> Result<()> {
-        let weight = value.weight();
-        self.weight += weight;
-        check_weight(self.weight)?;
-        self.pace.charge(weight)?;
-        if self.values.len() == self.values.capacity() {
-            self.pace.budget.grow(&mut self.values, 4)?;
-        }
-        self.values.push(value);
-        Ok(())
-    }
-
-    pub fn extend(&mut self, mut values: impl Iterator<Item = Value>) -> Result<()> {
-        self.reserve(values.size_hint().0)?;
-        values.try_for_each(|value| self.push(value))
-    }
-
-    pub fn into_values(self) -> Vec<Value> {
-        self.values
-    }
-
-    pub fn finish(self) -> List {
-        List::Items(Arc::new(Items::new(self.values, self.weight)))
-    }
-}
-
-impl List {
-    /// A list of these values, unless it would be too large.
-    pub fn bounded(values: impl Iterator<Item = Value>, budget: &Budget) -> Result<Self> {
-        let mut list = ListBuilder::new(budget);
-        list.extend(values)?;
-        Ok(list.finish())
-    }
+    items.sort();
+    Ok(())
 }
 
 impl Shape {

@@ -8,6 +8,7 @@ use super::Dims;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Int,
+    Real,
     Bool,
     Char,
     Cell(Dims),
@@ -16,6 +17,8 @@ pub enum Type {
     Grid(Dims, Arc<Type>),
     /// The type of a key, and of one of the values in its list.
     Table(Arc<Type>, Arc<Type>),
+    /// The name and type of each field, in order. There is at least one.
+    Record(Arc<[(Arc<str>, Type)]>),
     /// The items of `[]` where no context settles them, or the type of a mistake. No value has it, so it fits anywhere.
     Unknown,
 }
@@ -27,6 +30,10 @@ impl Type {
 
     pub fn string() -> Self {
         Self::list(Self::Char)
+    }
+
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Record(fields.into_iter().map(|(name, ty)| (name.into(), ty)).collect())
     }
 
     /// The type of the items of a list or a set.
@@ -51,6 +58,12 @@ impl Type {
             (Self::Set(a), Self::Set(b)) => Self::Set(both(a, b)?),
             (Self::Grid(dims, a), Self::Grid(same, b)) if dims == same => Self::Grid(*dims, both(a, b)?),
             (Self::Table(j, a), Self::Table(k, b)) => Self::Table(both(j, k)?, both(a, b)?),
+            (Self::Record(ours), Self::Record(theirs)) if ours.len() == theirs.len() => {
+                let fields = ours.iter().zip(theirs.iter());
+                let fields =
+                    fields.map(|((name, a), (same, b))| Some((name.clone(), a.unify(b).filter(|_| name == same)?)));
+                Self::Record(fields.collect::<Option<_>>()?)
+            }
             _ if self == other => self.clone(),
             _ => return None,
         })
@@ -61,6 +74,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Int => f.write_str("int"),
+            Self::Real => f.write_str("real"),
             Self::Bool => f.write_str("bool"),
             Self::Char => f.write_str("char"),
             Self::Cell(Dims::Two) => f.write_str("cell"),
@@ -71,6 +85,10 @@ impl fmt::Display for Type {
             Self::Grid(Dims::Two, tile) => write!(f, "grid of {tile}"),
             Self::Grid(Dims::Three, tile) => write!(f, "3-D grid of {tile}"),
             Self::Table(key, value) => write!(f, "table from {key} to {value}"),
+            Self::Record(fields) => {
+                let fields: Vec<_> = fields.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
+                write!(f, "{{ {} }}", fields.join(", "))
+            }
             Self::Unknown => f.write_str("anything"),
         }
     }

@@ -132,8 +132,8 @@ impl Form {
                 let Some(mut members) = listed.filter(|members| members.len() <= MAX_MEMBERS) else {
                     return unsupported("a set with more than 2048 possible members");
                 };
-                if let List::Items(items) = &members {
-                    members = std::collections::BTreeSet::from_iter(items.iter().cloned()).into_iter().collect();
+                if members.is_written_out() {
+                    members = std::collections::BTreeSet::from_iter(members.iter()).into_iter().collect();
                 }
                 let room = if varies { members.len().next_power_of_two() } else { members.len() };
                 Self::Set(Universe { members, varies, room })

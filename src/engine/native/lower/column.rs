@@ -9,7 +9,7 @@ use super::sym::{Parts, Sym};
 use crate::engine::native::ir::{Kind, Node, TableId};
 use crate::engine::native::refusal::{Lowered, unsupported};
 use crate::program::ExprKind;
-use crate::value::{Grid, List, Shape, Tiles, Value};
+use crate::value::{Flat, Grid, Layout, List, Shape, Tiles, Value};
 
 /// Lists of one length up to this are stored item by item, so that code can unroll over them.
 const SHORT: usize = 16;
@@ -59,7 +59,7 @@ impl<T> Default for Memory<T> {
 /// Where a value lies, if it is one that is shared rather than copied.
 pub(super) fn address(value: &Value) -> Option<usize> {
     match value {
-        Value::List(List::Items(items)) => Some(Arc::as_ptr(items).addr()),
+        Value::List(list) => list.address(),
         Value::Grid(grid) => Some(Arc::as_ptr(grid).addr()),
         Value::Table(table) => Some(Arc::as_ptr(table).addr()),
         _ => None,
@@ -86,7 +86,21 @@ impl Lowering<'_> {
     pub(super) fn column_of_list(&mut self, list: &List, varies: bool) -> Lowered<Rc<Column>> {
         self.stocked((Value::List(list.clone()), varies), |this| match list {
             List::Items(items) => this.column(items, varies),
+            List::Flat(flat) => this.column_of_flat(flat, varies),
             _ => unsupported("a look-up in this list"),
+        })
+    }
+
+    pub(super) fn column_of_flat(&mut self, flat: &Flat, varies: bool) -> Lowered<Column> {
+        let numbers = flat.numbers();
+        self.reserve_rows(numbers.len())?;
+        Ok(match flat.layout() {
+            _ if numbers.is_empty() => Column::Empty,
+            Layout::Ints | Layout::Chars => self.numbers_column(numbers.iter().copied(), varies),
+            Layout::Rows(width) => {
+                let nth = |place| numbers.chunks_exact(width.into()).map(move |row| row[place]);
+                Column::Even((0..width.into()).map(|place: usize| self.numbers_column(nth(place), varies)).collect())
+            }
         })
     }
 
@@ -122,7 +136,9 @@ impl Lowering<'_> {
                 let tiles: Vec<_> = values.iter().map(|grid| Value::List(grid.grid().iter().collect())).collect();
                 Column::Grids(first.shape(), Box::new(self.column(&tiles, varies)?))
             }
-            Some(Value::Grid(_) | Value::Table(_)) => return unsupported("a look-up in a list of these"),
+            Some(Value::Grid(_) | Value::Table(_) | Value::Real(_)) => {
+                return unsupported("a look-up in a list of these");
+            }
             Some(_) => self.numbers_column(values.iter().map(|value| value.ordinal().unwrap_or(0)), varies),
         })
     }

@@ -55,7 +55,7 @@ impl Lowering<'_> {
             Sym::Bag(items) => self.sorted(items).and_then(|items| self.distinct(&items)),
             Sym::Known(Value::List(list), varies) => {
                 // The items of a range or of a board are much the same from case to case.
-                let varies = *varies && matches!(list, List::Items(_));
+                let varies = *varies && list.is_written_out();
                 Ok(list.iter().map(|value| Item { present: Node::TRUE, value: Sym::Known(value, varies) }).collect())
             }
             Sym::Set(universe, masks) => {
@@ -127,7 +127,9 @@ impl Lowering<'_> {
             List::Cells(shape) => {
                 Sym::Cell(self.extents_of(*shape, varies).map(|extents| self.cell_at(extents, index))?)
             }
-            List::Items(_) => self.column_of_list(list, varies).map(|column| self.row(&column, index))?,
+            List::Items(_) | List::Flat(_) => {
+                self.column_of_list(list, varies).map(|column| self.row(&column, index))?
+            }
         })
     }
 

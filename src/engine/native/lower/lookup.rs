@@ -67,7 +67,17 @@ impl Lowering<'_> {
     pub(super) fn look_up(&mut self, table: &Arc<Table>, varies: bool, key: &Sym) -> Lowered<(Sym, Node)> {
         let (place, is_key) = self.place_in(table.keys(), varies, key)?;
         let column = self.stocked((Value::Table(Arc::clone(table)), varies), |this| {
-            let lists = table.iter().map(|(_, values)| values.clone());
+            if let Some((starts, values)) = table.runs() {
+                // Row 0 is the empty list of what is no key.
+                let start = |row: usize| i64::from(starts[row.saturating_sub(1)]);
+                let len = |row: usize| i64::from(starts[row]) - start(row);
+                return Ok(Column::Uneven {
+                    start: Box::new(this.numbers_column((0..starts.len()).map(start), varies)),
+                    len: Box::new(this.numbers_column((0..starts.len()).map(len), varies)),
+                    items: Arc::new(this.column_of_flat(values, varies)?),
+                });
+            }
+            let lists = table.iter().map(|(_, values)| values);
             let lists: Vec<_> = std::iter::once(Vec::new().into()).chain(lists).map(Value::List).collect();
             this.column(&lists, varies)
         })?;
@@ -82,7 +92,7 @@ impl Lowering<'_> {
             return Ok(finder);
         }
         let mut hashed: Vec<_> = list.iter().map(|value| hash(&value)).zip(0..).collect();
-        crate::builtins::sort(&mut hashed, self.rules.scope.budget)?;
+        crate::value::sort(&mut hashed, self.rules.scope.budget)?;
         if hashed.windows(2).any(|pair| pair[0].0 == pair[1].0 && list.get(pair[0].1) != list.get(pair[1].1)) {
             return unsupported("a look-up among values with one hash");
         }
