@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
             (_, "here") => self.here(name),
             (_, "tile") => self.tile(name),
             (_, "board") => self.board(name),
-            (_, "case") => Self::leaf(ExprKind::Case, Type::Int, name, Reads { input: true, ..Reads::default() }),
+            (_, "case") => Self::leaf(ExprKind::Case, Type::Int, name, Reads::of_case()),
             _ if self.is_doubtful(text) => return Self::stub(name),
             _ => match prelude::named(text).filter(|entry| !entry.is_function()) {
                 Some(entry) => self.use_definition(entry.definition(), name),

@@ -12,16 +12,23 @@ pub struct Reads {
     pub params: Vec<ConstantId>,
     /// Whether it reads an input field or `case`.
     pub input: bool,
+    /// Whether it reads `case`.
+    pub case: bool,
     /// How many of the input's fields must have been read: all up to the last that it reads.
     pub fields: usize,
 }
 
 impl Reads {
+    pub fn of_case() -> Self {
+        Self { input: true, case: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, other: &Self) {
         merge(&mut self.variables, &other.variables);
         merge(&mut self.locals, &other.locals);
         merge(&mut self.params, &other.params);
         self.input |= other.input;
+        self.case |= other.case;
         self.fields = self.fields.max(other.fields);
     }
 
