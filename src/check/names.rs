@@ -15,7 +15,7 @@ impl<'a> Checker<'a> {
         Expr { span: span.clone(), ..self.name(name, expected) }
     }
 
-    fn name(&mut self, name: &'a Span, expected: Option<Expected>) -> Expr {
+    pub fn name(&mut self, name: &'a Span, expected: Option<Expected>) -> Expr {
         let text = name.text();
         if let Some(local) = self.frame.look_up(text) {
             let expr = self.local(local, name);
