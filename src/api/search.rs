@@ -1,6 +1,7 @@
 //! The language's searches, on a caller's own space.
 
 use std::fmt;
+use std::ops::ControlFlow::Continue;
 
 use hashbrown::HashSet;
 
@@ -9,9 +10,9 @@ use super::{Options, Space};
 use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::host::stack::with_stack;
-use crate::search::{self, Cost, Flow, Found, Meter, SearchError, ThreadPool, Trace, Within};
+use crate::search::{self, Cost, Found, Meter, SearchError, ThreadPool, Trace, Tuning, Within};
 use crate::vocabulary::Objective;
-use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra};
+use crate::vocabulary::Strategy::{self, Astar, Bellman, Bfs, Dfs, Dijkstra};
 
 /// A search of a [`Space`] from some starts. Each method that runs it is the `find` of the same name in the language,
 /// and breaks ties as that does.
@@ -83,7 +84,7 @@ impl<'a, S: Space> Search<'a, S> {
         self.route("any", &accepted)
     }
 
-    /// A dearest path to a goal that repeats no state. It accepts `dfs`.
+    /// A most expensive path to a goal that repeats no state. It accepts `dfs`.
     pub fn longest(&self) -> Result<Option<Route<S::State>>, Diagnostic> {
         self.choose("longest", &Objective::Longest.strategies(), true)?;
         Ok(self.run(|search| search.longest(true))?.map(Route::new))
@@ -111,7 +112,7 @@ impl<'a, S: Space> Search<'a, S> {
             let mut count = 0;
             search.traverse(order, Trace::Nothing, &mut |states, _, _| {
                 count += states.len() as u64;
-                Ok(Flow::Continue)
+                Ok(Continue(()))
             })?;
             Ok(count)
         })
@@ -125,7 +126,7 @@ impl<'a, S: Space> Search<'a, S> {
             search.traverse(order, Trace::Nothing, &mut |states, _, cost| {
                 search.meter.budget.grow(&mut reached, states.len())?;
                 reached.extend(states.iter().map(|state| (state.clone(), cost.unsigned_abs())));
-                Ok(Flow::Continue)
+                Ok(Continue(()))
             })?;
             Ok(reached)
         })
@@ -139,7 +140,9 @@ impl<'a, S: Space> Search<'a, S> {
     /// The strategy of the options, or else the first that is accepted.
     fn choose(&self, name: &str, offered: &[Strategy], costs_matter: bool) -> Result<Strategy, Diagnostic> {
         let refuses_bfs = costs_matter && self.space.has_costs();
-        let accepted: Vec<_> = offered.iter().copied().filter(|&strategy| strategy != Bfs || !refuses_bfs).collect();
+        // No cost of a caller's space is negative.
+        let is_accepted = |&strategy: &Strategy| strategy != Bellman && (strategy != Bfs || !refuses_bfs);
+        let accepted: Vec<_> = offered.iter().copied().filter(is_accepted).collect();
         match self.options.strategy {
             None => Ok(accepted[0]),
             Some(forced) if accepted.contains(&forced) => Ok(forced),
@@ -156,10 +159,17 @@ impl<'a, S: Space> Search<'a, S> {
         find: impl FnOnce(&search::Search<S::State>) -> Found<T, S::State> + Send,
     ) -> Result<T, Diagnostic> {
         with_stack(|| {
-            let (budget, pool) = (self.options.budget(), ThreadPool::new(self.options.threads));
+            let tuning = &Tuning::DEFAULT;
+            let (budget, pool) = (self.options.budget(), ThreadPool::new(self.options.threads, tuning));
             let (space, meter) = (Batched(self.space), Meter::new(&budget));
-            let search =
-                search::Search { space: &space, starts: &self.starts, within: self.within, meter: &meter, pool: &pool };
+            let search = search::Search {
+                space: &space,
+                starts: &self.starts,
+                within: self.within,
+                meter: &meter,
+                pool: &pool,
+                tuning,
+            };
             budget.poll()?;
             find(&search).map_err(|error| worded(error, &meter))
         })
@@ -176,7 +186,7 @@ fn worded<S>(error: SearchError<S>, meter: &Meter) -> Diagnostic {
     match error {
         SearchError::Error(limit) if limit.is_limit() => limit.with_note(meter.summary()),
         SearchError::Error(error) => error,
-        SearchError::FailedMove(_) | SearchError::FailedQuery(..) => {
+        SearchError::Abandoned | SearchError::FailedMove(_) | SearchError::FailedQuery(..) => {
             unreachable!("a caller's space words its own failures")
         }
         SearchError::FreeMove(..) => {

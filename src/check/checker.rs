@@ -111,6 +111,7 @@ impl<'a> Checker<'a> {
         self.start(whole);
         self.goal(whole);
         self.estimate(whole);
+        self.pruning(whole);
         for statement in &outline.outputs {
             self.frame = Frame::default();
             let output = match &statement.kind {

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::duplicate::twice;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{Binding, Clause, ClauseKind, Expr, Find};
-use crate::vocabulary::{Objective, Strategy};
+use crate::vocabulary::{Family, Objective, Offers, Profile, Pruner, Strategy};
 
 /// The clauses of a search that its objective takes, each at most once.
 #[derive(Default)]
@@ -15,6 +15,7 @@ pub struct Clauses<'a> {
     pub within: Option<&'a Expr>,
     pub keep: Option<&'a Expr>,
     pub modulo: Option<&'a Expr>,
+    pub bound: Option<&'a Expr>,
     pub using: Option<(Strategy, &'a Span)>,
     pub result: Option<&'a Expr>,
     pub otherwise: Option<&'a Expr>,
@@ -55,6 +56,7 @@ impl<'a> Checker<'a> {
                 ClauseKind::Within(limit) => clauses.within = Some(limit),
                 ClauseKind::Where(condition) => clauses.keep = Some(condition),
                 ClauseKind::Modulo(modulus) => clauses.modulo = Some(modulus),
+                ClauseKind::Bound(bound) => clauses.bound = Some(bound),
                 ClauseKind::Using(strategy) => clauses.using = Some((*strategy, &clause.span)),
                 ClauseKind::As(result) => clauses.result = Some(result),
                 ClauseKind::Else(otherwise) => clauses.otherwise = Some(otherwise),
@@ -72,6 +74,7 @@ fn keyword(clause: &ClauseKind) -> &'static str {
         ClauseKind::Within(_) => "within",
         ClauseKind::Where(_) => "where",
         ClauseKind::Modulo(_) => "modulo",
+        ClauseKind::Bound(_) => "bound",
         ClauseKind::Using(_) => "using",
         ClauseKind::As(_) => "as",
         ClauseKind::Else(_) => "else",
@@ -80,33 +83,40 @@ fn keyword(clause: &ClauseKind) -> &'static str {
 
 /// What to write instead of a clause, if the objective does not take it.
 fn instead(objective: Objective, clause: &ClauseKind) -> Option<&'static str> {
-    use Objective::{Any, Count, Distances, Each, Longest, Max, Min, Paths, Regions, Shortest, ShortestPaths, Sum};
-    Some(match (clause, objective) {
-        (ClauseKind::From(_) | ClauseKind::Within(_), Regions) => {
+    let Profile { family, offers, pruned_by, .. } = objective.profile();
+    Some(match (clause, family) {
+        (ClauseKind::From(_) | ClauseKind::Within(_), Family::Regions) => {
             "regions cover the whole board; for the cells that one place reaches, write `find count from ...`"
         }
-        (ClauseKind::To(_) | ClauseKind::Where(_), Regions) => {
+        (ClauseKind::To(_) | ClauseKind::Where(_), Family::Regions) => {
             "leave cells out with `blocked`, or count some of the groups: `as count(n > 1 for n in sizes)`"
         }
-        (ClauseKind::To(_), Count) => {
+        (ClauseKind::To(_), _) if objective == Objective::Count => {
             "`count` searches on past goals: keep some states with `where`, or count the ways there with `find paths to ...`"
         }
-        (ClauseKind::To(_), Sum | Max | Min | Each) => {
+        (ClauseKind::To(_), Family::Aggregate) => {
             "this objective searches on past goals: keep some states with `where`, as in `where tile == 'E'`"
         }
-        (ClauseKind::To(_), Distances) => {
+        (ClauseKind::To(_), Family::Distances) => {
             "write `find shortest to ...` for one distance, or pick it out with `as answer[c]`"
         }
-        (ClauseKind::Where(_), Distances) => "leave states out with `blocked`, or write `find each distance where ...`",
-        (ClauseKind::Where(_), Shortest | ShortestPaths | Any | Longest | Paths) => {
+        (ClauseKind::Where(_), Family::Distances) => {
+            "leave states out with `blocked`, or write `find each distance where ...`"
+        }
+        (ClauseKind::Where(_), Family::FirstGoal | Family::AllPaths) => {
             "write `to CONDITION` for where a path ends, or `blocked CONDITION` for states to keep out of"
         }
-        (ClauseKind::Within(_), Any) => {
+        (ClauseKind::Within(_), _) if objective == Objective::Any => {
             "write `find shortest within ...`, which finds a path whenever one is cheap enough"
         }
-        (ClauseKind::Modulo(_), ShortestPaths | Paths) => return None,
-        (ClauseKind::Modulo(_), _) => {
+        (ClauseKind::Modulo(_), _) if offers != Offers::Routes => {
             "`modulo` is for `find paths` and `find shortest paths`; here, write `as answer % m`"
+        }
+        (ClauseKind::Bound(_), _) if objective == Objective::Any => {
+            "a `bound` guides the search for a best path: write `find shortest bound ...`"
+        }
+        (ClauseKind::Bound(_), _) if !pruned_by.contains(&Pruner::Bound) => {
+            "`bound` is for `shortest`, `longest`, `max` and `min`; to limit the cost of a path, write `within`"
         }
         _ => return None,
     })

@@ -29,6 +29,8 @@ pub enum Item {
     Blocked,
     Moves,
     Estimate,
+    /// `same by` and `prefer`.
+    Pruning,
 }
 
 /// What the users of an item need to know of it.
@@ -131,6 +133,9 @@ impl<'a> Checker<'a> {
             Item::Goal | Item::Estimate => {
                 Some("give that search a goal of its own, with `to`; it then uses neither `goal` nor `estimate`")
             }
+            Item::Pruning => {
+                Some("`same by` cannot read a search that obeys it; `find distances` and `find regions` do not")
+            }
             Item::Blocked | Item::Moves => Some(
                 "every search uses all `moves` and `blocked` lines, so they cannot read its result; \
                  read it in a clause of a later search instead, such as `within`, `where` or `to`",
@@ -159,6 +164,7 @@ impl<'a> Checker<'a> {
             Item::Goal => "goal",
             Item::Blocked => "blocked",
             Item::Estimate => "estimate",
+            Item::Pruning => "same by",
         };
         format!("`{name}`")
     }

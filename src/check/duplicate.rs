@@ -17,6 +17,10 @@ pub fn single(statement: &Statement) -> Option<(String, &'static str)> {
             ("goal", "write one `goal`, joining conditions with `and` if all must hold, or with `or` if any will do")
         }
         StatementKind::Estimate(_) => ("estimate", "write one `estimate`; `max(a, b)` of two lower bounds is one too"),
+        StatementKind::SameBy(_) => {
+            ("same by", "write one `same by`, with all that matters of a state: `same by [a, b]`")
+        }
+        StatementKind::Prefer(_) => ("prefer", "name all the variables in one line: `prefer more a, b less c`"),
         StatementKind::Moves(Moves { head: MovesHead::Named(name), .. }) => {
             let help = "give each move a name of its own; `label` can make two look alike in a path";
             return Some((format!("move {}", name.text()), help));

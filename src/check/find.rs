@@ -15,13 +15,12 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Output, Place, Reads};
 use crate::syntax::tree;
 use crate::value::Type;
-use crate::vocabulary::Objective::{
-    self, Any, Distances, Each, Longest, Max, Min, Paths, Regions, Shortest, ShortestPaths,
-};
+use crate::vocabulary::Objective::{self, Distances, Each, Max, Min, Regions};
+use crate::vocabulary::{Offers, Pruner};
 
 /// Whether a clause is read at the states of its own search.
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum Site {
     AtStates,
     Outside,
 }
@@ -47,14 +46,15 @@ impl<'a> Checker<'a> {
         let (outer, own_locals, errors) = (mem::take(&mut self.frame.uses), self.frame.slots.len(), self.errors);
         let clauses = self.clauses(written);
         let mut find = self.own_clauses(written, &clauses, is_expression);
+        let (objective, findings) = (find.objective, &find.findings);
+        find.uses_goal = objective.is_about_paths() || findings.on_shortest.or(findings.remaining).is_some();
+        find.uses_pruning = objective.is_pruned_by(Pruner::SameBy);
         find.accepted = self.strategies(&find, clauses.using);
-        find.uses_goal = matches!(find.objective, Shortest | ShortestPaths | Any | Longest | Paths)
-            || find.findings.on_shortest.is_some();
         // A statement is in no cycle, so it keeps the estimate for a strategy that the caller may choose.
         let is_uninformed = is_expression && find.using.is_some_and(|strategy| !strategy.follows_estimate());
-        let may_be_guided = find.accepted.iter().any(|strategy| strategy.follows_estimate());
+        let may_be_guided = find.bound.is_none() && find.accepted.iter().any(|strategy| strategy.follows_estimate());
         find.uses_estimate = may_be_guided && clauses.to.is_none() && clauses.with.is_empty() && !is_uninformed;
-        // A search that has been refused for reading a move would also be found to depend on it.
+        // A search that has been refused for site a move would also be found to depend on it.
         if self.errors == errors {
             self.statements_of(&find, &clauses);
         }
@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
         find.from = clauses.from.and_then(|place| self.from(place, span));
         find.to = clauses.to.map(|place| {
             let value = self.expr_for(place, Expected::Place);
-            let value = self.fixed(value, Reading::AtStates, span);
+            let value = self.fixed(value, Site::AtStates, span);
             self.place(value, "to")
         });
         for (target, value) in self.overrides(clauses.with, Setter::Search) {
@@ -100,6 +100,7 @@ impl<'a> Checker<'a> {
         });
         self.aggregate_clauses(written, clauses, &mut find);
         find.answer_type = self.answer_type(&find, &written.objective_span);
+        find.bound = clauses.bound.map(|bound| self.bound(bound, &find));
         if let Some(result) = clauses.result {
             self.scoped(&result.span, |checker| checker.result(result, &mut find));
         }
@@ -110,11 +111,11 @@ impl<'a> Checker<'a> {
 
     fn from(&mut self, written: &'a tree::Expr, find: &Span) -> Option<Place> {
         let mut value = self.origin(written, "from")?;
-        let reading = if value.ty == Type::Bool { Reading::AtStates } else { Reading::Outside };
-        if reading == Reading::AtStates {
+        let site = if value.ty == Type::Bool { Site::AtStates } else { Site::Outside };
+        if site == Site::AtStates {
             value = self.only_here(value, "`from`", "give another variable its first value with `with name = E`");
         }
-        let value = self.fixed(value, reading, find);
+        let value = self.fixed(value, site, find);
         Some(self.place(value, "from"))
     }
 
@@ -127,11 +128,36 @@ impl<'a> Checker<'a> {
         self.scoped(span, |checker| {
             find.findings.distance = Some(checker.bind_inner("distance", Type::Int, Origin::Finding));
             find.findings.on_shortest = Some(checker.bind_inner("on_shortest", Type::Bool, Origin::Finding));
+            // A file's own `remaining` wins.
+            if !checker.is_defined("remaining") {
+                find.findings.remaining = Some(checker.bind_inner("remaining", Type::Int, Origin::Finding));
+            }
             let wanted = if find.objective == Objective::Sum { Type::Int } else { Type::Unknown };
             find.measure =
                 written.measure.as_ref().map(|measure| checker.at_states(measure, &wanted, "what `sum` adds up", span));
             find.keep = clauses.keep.map(|keep| checker.at_states(keep, &Type::Bool, "what follows `where`", span));
         });
+    }
+
+    fn is_defined(&self, name: &str) -> bool {
+        self.frame.look_up(name).is_some() || self.outline.names.contains_key(name)
+    }
+
+    fn bound(&mut self, written: &'a tree::Expr, find: &Find) -> Expr {
+        if let Some(measure) = find.measure.as_ref().filter(|measure| !matches!(measure.ty, Type::Int | Type::Unknown))
+        {
+            let mistake = Diagnostic::new(
+                Code::BadClause,
+                format!("`find {}` takes a `bound` only for a number", find.objective),
+            )
+            .at(&written.span, "this bound does not fit")
+            .at(&measure.span, format!("this is {}", a(&measure.ty)));
+            self.report(
+                mistake.with_help("leave `bound` out, or search for the best number and print the rest with `as`"),
+            );
+            return self.expr(written);
+        }
+        self.at_states(written, &Type::Int, "a `bound`", &find.span)
     }
 
     fn answer_type(&mut self, find: &Find, at: &Span) -> Type {
@@ -160,22 +186,25 @@ impl<'a> Checker<'a> {
     fn result(&mut self, written: &'a tree::Expr, find: &mut Find) {
         let (findings, path) = (&mut find.findings, Type::list(Type::string()));
         findings.answer = Some(self.bind_inner("answer", find.answer_type.clone(), Origin::Finding));
-        let has_state = matches!(find.objective, Shortest | Any | Longest | Max | Min);
-        if has_state {
+        let offers = find.objective.profile().offers;
+        if offers == Offers::State {
             findings.path = Some(self.bind_inner("path", path, Origin::Finding));
             findings.trail = Some(self.frame.slot(Type::Unknown, Origin::Finding, None));
             self.frame.trail = findings.trail;
-        } else if matches!(find.objective, Paths | ShortestPaths) {
+        } else if offers == Offers::Routes {
             findings.routes = Some(self.bind_inner("routes", Type::list(path), Origin::Finding));
-        } else if find.objective == Regions {
-            let (cell, region) = (self.walker_type(&find.span), self.grid_of_ints(&find.span));
+        } else if offers == Offers::Groups {
+            let (cell, region) = match (self.program.has_walker, self.outline.states.len()) {
+                (false, 1) => (self.state(0, &find.span), Type::list(Type::Int)),
+                _ => (self.walker_type(&find.span), self.grid_of_ints(&find.span)),
+            };
             findings.groups = Some(self.bind_inner("groups", Type::list(Type::list(cell)), Origin::Finding));
             findings.sizes = Some(self.bind_inner("sizes", Type::list(Type::Int), Origin::Finding));
             findings.region = Some(self.bind_inner("region", region, Origin::Finding));
         }
         let result = self.expr(written);
-        find.result = Some(if has_state {
-            let result = self.fixed(result, Reading::AtStates, &find.span);
+        find.result = Some(if offers == Offers::State {
+            let result = self.fixed(result, Site::AtStates, &find.span);
             self.once(result)
         } else {
             let role = format!("the `as` of `find {}`", find.objective);
@@ -218,21 +247,21 @@ impl<'a> Checker<'a> {
 
     fn at_states(&mut self, written: &'a tree::Expr, wanted: &Type, role: &str, find: &Span) -> Expr {
         let expr = self.typed(written, wanted, role);
-        let expr = self.fixed(expr, Reading::AtStates, find);
+        let expr = self.fixed(expr, Site::AtStates, find);
         self.repeated(expr)
     }
 
     /// Finishes a clause that is evaluated once a search, at no state.
     fn outside(&mut self, expr: Expr, role: &str, help: &str, find: &Span) -> Expr {
         let expr = self.stateless(expr, role, help);
-        let expr = self.fixed(expr, Reading::Outside, find);
+        let expr = self.fixed(expr, Site::Outside, find);
         self.once(expr)
     }
 
     /// A clause, which may depend on nothing around the search that differs from state to state.
-    fn fixed(&mut self, mut expr: Expr, reading: Reading, find: &Span) -> Expr {
+    fn fixed(&mut self, mut expr: Expr, site: Site, find: &Span) -> Expr {
         let mut reads = expr.reads.clone();
-        if reading == Reading::AtStates {
+        if site == Site::AtStates {
             reads.variables.clear();
         }
         self.keep_reads_from_search(&mut expr, &reads, find);
@@ -251,13 +280,16 @@ impl<'a> Checker<'a> {
         if find.uses_estimate {
             self.estimate(&find.span);
         }
+        if find.uses_pruning {
+            self.pruning(&find.span);
+        }
     }
 }
 
 /// Drops the findings that no clause reads.
 fn keep_read(findings: &mut Findings, reads: &Reads) {
-    let Findings { distance, on_shortest, answer, path, trail, routes, groups, sizes, region } = findings;
-    for finding in [distance, on_shortest, answer, path, trail, routes, groups, sizes, region] {
+    let Findings { distance, on_shortest, remaining, answer, path, trail, routes, groups, sizes, region } = findings;
+    for finding in [distance, on_shortest, remaining, answer, path, trail, routes, groups, sizes, region] {
         finding.take_if(|local: &mut LocalId| !reads.locals.contains(local));
     }
 }

@@ -35,6 +35,7 @@ impl Checker<'_> {
         }
         if find.uses_goal && objective != Objective::Longest && outline.goal.is_none() && clauses.to.is_none() {
             let help = match (find.findings.on_shortest, has_board) {
+                _ if find.findings.remaining.is_some() => "`remaining` is the cost to a goal: add a `goal` line",
                 (Some(_), _) => "`on_shortest` is about the paths to a goal: add a `goal` line",
                 (_, true) => "add a line such as `goal 'E'`, or give this search a `to`",
                 _ => "add a line such as `goal x == 7`, or give this search a `to`",
@@ -42,11 +43,11 @@ impl Checker<'_> {
             lack(&["goal"], "a goal", help);
         }
         let mistake = match objective {
-            Objective::Regions => self.unfit_for_regions(&at),
-            Objective::Distances
+            Objective::Regions if has_walker => self.unfit_for_regions(&at),
+            Objective::Regions | Objective::Distances
                 if !has_walker && !outline.may_hide(&["state"]) && !self.has_reported(Code::NoBoard) =>
             {
-                self.unfit_for_distances(&at)
+                self.unfit_without_walker(objective, &at)
             }
             _ => None,
         };
@@ -54,9 +55,6 @@ impl Checker<'_> {
     }
 
     fn unfit_for_regions(&self, at: &Span) -> Option<Diagnostic> {
-        if !self.program.has_walker {
-            return Some(self.no_board("`find regions` groups the cells that the walker can link", at));
-        }
         let name = self.outline.states.first()?.name;
         let mistake = Diagnostic::new(Code::BadClause, "`find regions` needs `here` to be the only state")
             .at(at, "this groups cells, not states")
@@ -65,20 +63,30 @@ impl Checker<'_> {
         Some(mistake)
     }
 
-    fn unfit_for_distances(&self, at: &Span) -> Option<Diagnostic> {
+    fn unfit_without_walker(&self, objective: Objective, at: &Span) -> Option<Diagnostic> {
+        let (on_a_board, on_a_range, help) = if objective == Objective::Regions {
+            (
+                "`find regions` groups the cells that the walker can link",
+                "this groups the values of the range",
+                "number the nodes, as in `state node: 0..n = 0`, or count what one start reaches with `find count`",
+            )
+        } else {
+            (
+                "`find distances` gives the cost to each cell",
+                "this gives a list over the range",
+                "write `find max distance` or `find each distance`, or ask for one with `find shortest to ...`",
+            )
+        };
         let (place, label) = match (&self.outline.states[..], &self.variables[..]) {
-            ([], _) => return Some(self.no_board("`find distances` gives the cost to each cell", at)),
+            ([], _) => return Some(self.no_board(on_a_board, at)),
             ([only], [variable]) => match &variable.as_ref()?.domain {
                 Domain::OneOf(list) if self.is_range(list) => return None,
                 _ => (&only.domain.span, "this is not a range"),
             },
             (states, _) => (states[1].name, "this is a second variable"),
         };
-        let message = "without a walker, `find distances` needs one state variable, whose domain is a range";
-        let mistake = Diagnostic::new(Code::BadClause, message)
-            .at(at, "this gives a list over the range")
-            .at(place, label)
-            .with_help("write `find max distance` or `find each distance`, or ask for one with `find shortest to ...`");
+        let message = format!("without a walker, `find {objective}` needs one state variable, whose domain is a range");
+        let mistake = Diagnostic::new(Code::BadClause, message).at(at, on_a_range).at(place, label).with_help(help);
         Some(mistake)
     }
 

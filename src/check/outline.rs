@@ -6,7 +6,8 @@ use super::duplicate::{single, twice};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::token::tokens;
 use crate::syntax::tree::{
-    Binding, Domain, Example, Expr, ExprKind, Field, Input, Moves, MovesHead, Name, Statement, StatementKind, Tree,
+    Binding, Domain, Example, Expr, ExprKind, Field, Input, Moves, MovesHead, Name, Preference, Statement,
+    StatementKind, Tree,
 };
 use crate::vocabulary::Format;
 
@@ -31,6 +32,8 @@ pub struct Outline<'a> {
     pub start: Option<&'a Expr>,
     pub goal: Option<&'a Expr>,
     pub estimate: Option<&'a Expr>,
+    pub same_by: Option<&'a Expr>,
+    pub prefer: Option<(&'a [Preference], &'a Span)>,
     pub blocked: Vec<&'a Expr>,
     pub moves: Vec<(&'a Moves, &'a Span)>,
     pub outputs: Vec<&'a Statement>,
@@ -120,6 +123,8 @@ impl<'a> Outline<'a> {
             start: None,
             goal: None,
             estimate: None,
+            same_by: None,
+            prefer: None,
             blocked: Vec::new(),
             moves: Vec::new(),
             outputs: Vec::new(),
@@ -193,6 +198,8 @@ impl<'a> Outline<'a> {
             StatementKind::Blocked(place) => self.blocked.push(place),
             StatementKind::Moves(moves) => self.moves.push((moves, span)),
             StatementKind::Estimate(estimate) => self.estimate = Some(estimate),
+            StatementKind::SameBy(key) => self.same_by = Some(key),
+            StatementKind::Prefer(preferences) => self.prefer = Some((preferences, span)),
             StatementKind::Find(_) | StatementKind::Print(_) => self.outputs.push(statement),
             StatementKind::Example(example) => self.examples.push((example, span)),
             StatementKind::Broken { keyword, names } => {

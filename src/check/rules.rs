@@ -1,4 +1,4 @@
-//! `moves` and `move` lines, and `estimate`.
+//! `moves` and `move` lines.
 
 use std::sync::Arc;
 
@@ -35,13 +35,6 @@ impl<'a> Checker<'a> {
         });
     }
 
-    pub fn estimate(&mut self, at: &Span) {
-        self.depend_on(Item::Estimate, at, |checker| {
-            let estimate = checker.outline.estimate.map(|written| checker.typed(written, &Type::Int, "an `estimate`"));
-            checker.program.estimate = estimate.map(|estimate| checker.repeated(estimate));
-        });
-    }
-
     fn rule(&mut self, written: &'a Moves, span: &Span) -> Rule {
         let loops = self.rule_loops(&written.loops);
         let mut head = match &written.head {
@@ -60,7 +53,9 @@ impl<'a> Checker<'a> {
             Head::Named(_) => BlockKind::Move,
         };
         let block = self.block(&written.block, within);
-        let mut cost = written.cost.as_ref().map(|cost| self.typed(cost, &Type::Int, "a `cost`"));
+        let mut cost = written.cost.as_ref().map(|cost| self.cost(cost));
+        let ways = written.ways.as_ref().map(|ways| self.typed(ways, &Type::Int, "what follows `ways`"));
+        let ways = ways.map(|ways| self.repeated(ways));
         let label = written.label.as_ref().map(|label| self.expr(label)).map(|label| self.repeated(label));
         if let (Some(cost), BlockKind::Moves { .. }) = (&mut cost, within) {
             self.warn_of_tile(cost);
@@ -69,7 +64,18 @@ impl<'a> Checker<'a> {
         if let Head::Targets(targets) = &mut head {
             targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
         }
-        Rule { head, loops, setup: Vec::new(), condition, block, after: Vec::new(), cost, label, span: span.clone() }
+        Rule {
+            head,
+            loops,
+            setup: Vec::new(),
+            condition,
+            block,
+            after: Vec::new(),
+            cost,
+            ways,
+            label,
+            span: span.clone(),
+        }
     }
 
     pub fn rule_loops(&mut self, written: &'a [tree::Loop]) -> Vec<Loop> {

@@ -10,7 +10,7 @@ use crate::program::Expr;
 use crate::syntax::tree;
 
 const IN_A_PATH: &str = "it is known in the `as` of `find shortest`, `any`, `longest`, `max` and `min`";
-const IN_A_SURVEY: &str =
+const IN_AN_AGGREGATE: &str =
     "it is known in the E and the `where` of `find count`, `sum E`, `max E`, `min E` and `each E`";
 const IN_REGIONS: &str = "it is known in the `as` of `find regions`";
 
@@ -25,8 +25,9 @@ const INNER_NAMES: &[(&str, &str)] = &[
         "trail",
         "write `trail(E)`, as in `trail(here)`, in the `as` of `find shortest`, `any`, `longest`, `max` or `min`",
     ),
-    ("distance", IN_A_SURVEY),
-    ("on_shortest", IN_A_SURVEY),
+    ("distance", IN_AN_AGGREGATE),
+    ("on_shortest", IN_AN_AGGREGATE),
+    ("remaining", IN_AN_AGGREGATE),
     ("routes", "it is known in the `as` of `find paths` and `find shortest paths`"),
     ("groups", IN_REGIONS),
     ("sizes", IN_REGIONS),

@@ -79,7 +79,7 @@ impl Searching {
             Engine::Fastest => service::Engine::Fastest,
             Engine::Reference => service::Engine::Reference,
         };
-        Options { strategy: self.strategy, engine, threads: self.threads, example, inspection: None }
+        Options { strategy: self.strategy, engine, threads: self.threads, example, ..Options::default() }
     }
 }
 

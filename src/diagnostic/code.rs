@@ -74,6 +74,8 @@ codes! {
         BadValue = "bad-value",
         BadCost = "bad-cost",
         Overestimate = "overestimate",
+        BadBound = "bad-bound",
+        BadPruning = "bad-pruning",
         NoResult = "no-result",
     }
     Warning {
@@ -83,6 +85,8 @@ codes! {
         TileInCost = "tile-in-cost",
         CellAsOffset = "cell-as-offset",
         InputLeftOver = "input-left-over",
+        MergedMoves = "merged-moves",
+        NegativeCost = "negative-cost",
         SlowSearch = "slow-search",
     }
     Limit {

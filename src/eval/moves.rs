@@ -2,7 +2,7 @@
 
 use super::observer::{Attempt, Cancellation, Cause, Observer};
 use super::{Domain, Frame, Rules, State};
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::program::{Expr, HERE, Head, Motion, Rule, Targets};
 use crate::value::{Cell, List, Value, quoted};
 
@@ -10,6 +10,8 @@ use crate::value::{Cell, List, Value, quoted};
 pub struct Move {
     pub to: State,
     pub cost: i64,
+    /// How many times it counts, or 0 if its rule does not say.
+    pub ways: i64,
     /// An index into `Program::rules`.
     pub rule: usize,
 }
@@ -205,8 +207,7 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         };
         let attempt = Attempt { rule, rules, target: self.target, frame };
         match fate.map_err(|error| in_move(error, self.rule, attempt.frame))? {
-            Ok((to, cost)) => {
-                let taken = Move { to, cost, rule };
+            Ok(taken) => {
                 self.observer.taken(&attempt, &taken);
                 rules.scope.budget.grow(self.moves, 1)?;
                 self.moves.push(taken);
@@ -216,8 +217,8 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         Ok(())
     }
 
-    /// From `if` to `cost`: the new state and the cost.
-    fn complete(&self, frame: &mut Frame) -> Result<Fate<'a, (State, i64)>> {
+    /// From `if` to `cost`.
+    fn complete(&self, frame: &mut Frame) -> Result<Fate<'a, Move>> {
         let scope = self.rules.scope;
         if let Some(condition) = &self.rule.condition
             && !scope.holds(condition, frame)?
@@ -234,15 +235,12 @@ impl<'a, O: Observer> Mover<'a, '_, O> {
         if let Some(line) = self.rules.filter_at(&to)? {
             return Ok(Err(Cancellation { cause: Cause::Filter, span: &line.span }));
         }
-        let Some(cost) = &self.rule.cost else { return Ok(Ok((to, 1))) };
-        match scope.eval(cost, frame)?.int() {
-            amount @ 0.. => Ok(Ok((to, amount))),
-            amount => {
-                Err(Diagnostic::new(Code::BadCost, format!("a move cannot have a negative cost, such as {amount}"))
-                    .at(&cost.span, format!("this is {amount}"))
-                    .with_help("a cost must be 0 or more: use `max(E, 0)` or `abs(E)`, or rule the move out with `if`"))
-            }
+        let ways = self.rule.ways.as_ref().map_or(Ok(0), |ways| self.rules.ways(ways, frame))?;
+        if let Some(written) = self.rule.ways.as_ref().filter(|_| ways == 0) {
+            return Ok(Err(Cancellation { cause: Cause::If, span: &written.span }));
         }
+        let cost = self.rule.cost.as_ref().map_or(Ok(1), |cost| self.rules.cost(cost, frame))?;
+        Ok(Ok(Move { to, cost, ways, rule: self.index }))
     }
 
     /// The block, the landing and the hooks after it, which leave the frame's state changed. Where the block has moved

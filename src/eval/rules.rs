@@ -3,9 +3,10 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::{Domain, Frame, Scope};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::program::{Expr, Find, LocalId, Place, VariableId};
 use crate::value::{Cell, Value, quoted};
+use crate::vocabulary::Objective;
 
 /// The most variables that a message lists.
 const DESCRIBED_VARIABLES: usize = 12;
@@ -20,6 +21,7 @@ pub struct Rules<'a> {
     pub(super) firsts: Vec<(VariableId, Value)>,
     /// Known once `starts` has run, since a grid's domain depends on its first value.
     pub(super) domains: OnceCell<Vec<Domain>>,
+    allows_negative_costs: std::cell::Cell<bool>,
     /// Kept to spare an allocation for each test of terrain.
     terrain_frame: RefCell<Frame>,
 }
@@ -35,6 +37,7 @@ impl<'a> Rules<'a> {
             frame: frame.at(&[]),
             firsts,
             domains: OnceCell::new(),
+            allows_negative_costs: false.into(),
             terrain_frame: RefCell::default(),
         })
     }
@@ -43,9 +46,11 @@ impl<'a> Rules<'a> {
         self.find.to.as_ref().or(self.scope.program.goal.as_ref()).filter(|_| self.find.uses_goal)
     }
 
-    /// The `estimate`, unless the search has another goal or other rules than those that it was written for.
+    /// The search's own `bound`; or else the `estimate`, unless the search has another goal or other rules than those that
+    /// it was written for.
     pub fn estimate(&self) -> Option<&'a Expr> {
-        self.scope.program.estimate.as_ref().filter(|_| self.find.uses_estimate && !self.scope.is_overridden())
+        let estimate = self.scope.program.estimate.as_ref();
+        self.find.bound.as_ref().or(estimate.filter(|_| self.find.uses_estimate && !self.scope.is_overridden()))
     }
 
     /// A clause of the search, or the expression of a statement, at a state.
@@ -105,5 +110,40 @@ impl<'a> Rules<'a> {
             return error;
         }
         error.with_note(format!("{lead} {}", self.describe(state)))
+    }
+}
+
+/// What a move costs, and how many times it counts.
+impl Rules<'_> {
+    pub fn takes_negative_costs(&self) -> bool {
+        self.find.objective == Objective::Longest || self.allows_negative_costs.get()
+    }
+
+    /// For a strategy that takes them.
+    pub fn allow_negative_costs(&self) {
+        self.allows_negative_costs.set(true);
+    }
+
+    pub(super) fn cost(&self, cost: &Expr, frame: &mut Frame) -> Result<i64> {
+        let amount = self.scope.eval(cost, frame)?.int();
+        if amount >= 0 || self.takes_negative_costs() {
+            return Ok(amount);
+        }
+        let help = match self.find.objective {
+            Objective::Shortest | Objective::Distances => "add `using bellman` to the search, which takes negative costs",
+            _ => "only `longest` takes negative costs, and `shortest` and `distances` with `using bellman`",
+        };
+        Err(Diagnostic::new(Code::BadCost, format!("this search cannot take a negative cost, such as {amount}"))
+            .at(&cost.span, format!("this is {amount}"))
+            .with_help(help))
+    }
+
+    pub(super) fn ways(&self, ways: &Expr, frame: &mut Frame) -> Result<i64> {
+        match self.scope.eval(ways, frame)?.int() {
+            amount @ 0.. => Ok(amount),
+            amount => Err(Diagnostic::new(Code::BadValue, format!("a move cannot count {amount} times"))
+                .at(&ways.span, format!("this is {amount}"))
+                .with_help("`ways` takes a number of 0 or more, where 0 rules the move out")),
+        }
     }
 }

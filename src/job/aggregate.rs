@@ -1,15 +1,17 @@
 //! `count`, `sum`, `max`, `min` and `each`: the objectives that take in every reachable state.
 
+use std::ops::ControlFlow::Continue;
+
 use super::{Finding, Job, Packing};
 use crate::builtins::{overflow, sort};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::program::{Expr, Find};
-use crate::search::{Cost, Flow, Found, Search, Trace};
+use crate::search::{Cost, Found, Search, Trace};
 use crate::value::{Value, check_weight};
-use crate::vocabulary::{Objective, Strategy};
+use crate::vocabulary::{Family, Objective, Strategy};
 
-/// An expression that a survey works out at each state.
+/// An expression that an aggregate evaluates at each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clause {
     /// `where`.
@@ -27,7 +29,7 @@ impl Clause {
     }
 }
 
-/// How many states lie at each cost. That is all that a survey needs if its clauses read no state.
+/// How many states lie at each cost. That is all that an aggregate needs if its clauses read no state.
 #[derive(Clone)]
 pub struct DepthHistogram {
     strategy: Strategy,
@@ -55,19 +57,19 @@ impl DepthHistogram {
 
     /// The `answer`, if any state is kept.
     pub fn answer(&self, rules: &Rules) -> Result<Option<Value>> {
-        let mut tally = Tally::<()>::new(rules);
+        let mut aggregate = Aggregate::<()>::new(rules);
         for &(distance, states) in self.layers.iter().filter(|(_, states)| *states > 0) {
             let read = |clause: Clause| clause.of(rules.find).map(|expr| at(rules, expr, &[], distance, false));
             if read(Clause::Keep).transpose()?.is_none_or(|keep| keep.bool()) {
-                tally.add(read(Clause::Measure).transpose()?, states, |_| ())?;
+                aggregate.add(read(Clause::Measure).transpose()?, states, |_| ())?;
             }
         }
-        Ok(tally.finish()?.map(|(answer, _)| answer))
+        Ok(aggregate.finish()?.map(|(answer, _)| answer))
     }
 }
 
 /// The result so far. `W` is a witness of the best value.
-struct Tally<'a, W> {
+struct Aggregate<'a, W> {
     rules: &'a Rules<'a>,
     kept: u64,
     /// Wide enough that the order of the states cannot decide whether it overflows.
@@ -77,7 +79,7 @@ struct Tally<'a, W> {
     weight: usize,
 }
 
-impl<'a, W> Tally<'a, W> {
+impl<'a, W> Aggregate<'a, W> {
     fn new(rules: &'a Rules<'a>) -> Self {
         Self { rules, kept: 0, sum: 0, best: None, distinct: foldhash::HashSet::default(), weight: 0 }
     }
@@ -132,10 +134,10 @@ impl<'a, W> Tally<'a, W> {
     }
 }
 
-/// The least of the best states so far and its number in the sweep, if the result reads it.
+/// The least of the best states so far and its number in the traversal, if the result reads it.
 type Witness = Option<(State, usize)>;
 
-/// The states of a batch that share one value of `on_shortest`, with their numbers in the sweep.
+/// The states of a batch that share one value of `on_shortest`, with their numbers in the traversal.
 struct Batch<S> {
     states: Vec<S>,
     numbers: Vec<usize>,
@@ -146,25 +148,24 @@ struct Batch<S> {
 impl Job<'_> {
     pub fn needs_only_histogram(&self) -> bool {
         let find = self.rules.find;
-        let is_survey = matches!(
-            find.objective,
-            Objective::Count | Objective::Sum | Objective::Max | Objective::Min | Objective::Each
-        );
         let reads_state = find.keep.iter().chain(&find.measure).any(|clause| clause.reads.state());
-        is_survey && !reads_state && find.findings.on_shortest.is_none() && self.trace() == Trace::Nothing
+        find.objective.family() == Family::Aggregate
+            && !reads_state
+            && find.findings.on_shortest.is_none()
+            && self.trace() == Trace::Nothing
     }
 
-    pub fn survey<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
+    pub fn aggregate<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
         if self.needs_only_histogram() {
             let mut histogram = DepthHistogram::new(self);
             search.traverse(self.strategy, Trace::Nothing, &mut |states, _, cost| {
                 histogram.add(cost, states.len() as u64);
-                Ok(Flow::Continue)
+                Ok(Continue(()))
             })?;
             return Ok(Finding::DepthHistogram(histogram));
         }
         let on_shortest = self.rules.find.findings.on_shortest.map(|_| search.on_shortest()).transpose()?;
-        let (mut tally, mut ordinals) = (Tally::new(self.rules), Vec::new());
+        let (mut aggregate, mut ordinals) = (Aggregate::new(self.rules), Vec::new());
         let mut batch = Batch { states: Vec::new(), numbers: Vec::new(), distance: 0, on_shortest: false };
         let reached = search.traverse(self.strategy, self.trace(), &mut |states, first, distance| {
             for flag in [false, true].into_iter().take(1 + usize::from(on_shortest.is_some())) {
@@ -176,11 +177,11 @@ impl Job<'_> {
                 batch.states.clear();
                 batch.states.extend(batch.numbers.iter().map(|number| states[number - first].clone()));
                 (batch.distance, batch.on_shortest) = (distance, flag);
-                self.take_in(space, &mut batch, &mut ordinals, &mut tally)?;
+                self.take_in(space, &mut batch, &mut ordinals, &mut aggregate)?;
             }
-            Ok(Flow::Continue)
+            Ok(Continue(()))
         })?;
-        let Some((answer, witness)) = tally.finish()? else { return Ok(Finding::Nothing) };
+        let Some((answer, witness)) = aggregate.finish()? else { return Ok(Finding::Nothing) };
         let states = match witness.flatten() {
             Some((_, number)) if self.trace() == Trace::Path => {
                 reached.path_to(number).iter().map(|state| space.unpack(state)).collect()
@@ -195,7 +196,7 @@ impl Job<'_> {
         space: &P,
         batch: &mut Batch<P::State>,
         ordinals: &mut Vec<i64>,
-        tally: &mut Tally<Witness>,
+        aggregate: &mut Aggregate<Witness>,
     ) -> Result<()> {
         let mut kept = Vec::new();
         self.read(space, Clause::Keep, batch, ordinals, |_, keep| {
@@ -207,14 +208,14 @@ impl Job<'_> {
             crate::search::retain_flagged(&mut batch.numbers, &kept);
         }
         if self.rules.find.measure.is_none() {
-            return tally.add(None, batch.states.len() as u64, |_| None);
+            return aggregate.add(None, batch.states.len() as u64, |_| None);
         }
         let wants_witness = self.trace() != Trace::Nothing;
         self.read(space, Clause::Measure, batch, ordinals, |index, value| {
             let own = || wants_witness.then(|| (space.unpack(&batch.states[index]), batch.numbers[index]));
-            tally.add(Some(value), 1, |equal| equal.map_or_else(own, |equal| equal.min(own())))
+            aggregate.add(Some(value), 1, |equal| equal.map_or_else(own, |equal| equal.min(own())))
         })?;
-        if let Some((Value::Int(best), _)) = tally.best {
+        if let Some((Value::Int(best), _)) = aggregate.best {
             self.meter.note_best(best);
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::eval::{Rules, State};
 use crate::program::{Find, LocalId};
 use crate::search::Cost;
 use crate::value::{Grid, List, Tiles, Type, Value};
-use crate::vocabulary::Objective;
+use crate::vocabulary::{Objective, Offers};
 
 pub struct Conclusion<'p> {
     /// `None` for no result.
@@ -37,9 +37,8 @@ impl Readable {
 
 pub fn conclude<'p>(find: &'p Find, rules: &Rules, finding: Finding) -> Result<Conclusion<'p>> {
     let nothing = match find.objective {
-        Objective::Shortest | Objective::Any | Objective::Longest | Objective::Max | Objective::Min => None,
         Objective::Each => Some(Value::List(Vec::new().into())),
-        _ => Some(Value::Int(0)),
+        objective => (objective.profile().offers != Offers::State).then_some(Value::Int(0)),
     };
     let finding = match finding {
         Finding::DepthHistogram(histogram) => {

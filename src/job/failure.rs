@@ -16,6 +16,7 @@ pub fn replayed(error: SearchError<State>, rules: &Rules) -> Option<Diagnostic> 
     let in_state = |state: &State| format!("in the state {}", rules.describe(state));
     Some(match error {
         SearchError::Error(error) => error,
+        SearchError::Abandoned => return None,
         SearchError::FailedMove(state) => rules.moves(&state, &mut Vec::new(), &mut ()).err()?,
         SearchError::FailedQuery(state, query) => query_value(rules, query, &state).err()?,
         SearchError::FreeMove(from, to) => {

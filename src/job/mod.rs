@@ -8,10 +8,12 @@ mod routes;
 
 pub use query::query_value;
 
+use std::ops::ControlFlow::Continue;
+
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Rules, Starts, State};
 use crate::program::FindId;
-use crate::search::{Cost, Counted, Found, Meter, Search, Space, ThreadPool, Trace, Within};
+use crate::search::{Cost, Counted, Found, Meter, Search, Space, ThreadPool, Trace, Tuning, Within};
 use crate::value::{Value, check_weight};
 use crate::vocabulary::{Objective, Strategy};
 use aggregate::{Clause, DepthHistogram};
@@ -24,7 +26,7 @@ pub trait Packing: Space {
     /// The place of the first variable's value in its domain: for a walker, that of its cell in reading order.
     fn place(&self, state: &Self::State) -> usize;
 
-    /// Replaces `values` with the ordinal that a survey's clause has at each state, all of which have this `distance`
+    /// Replaces `values` with the ordinal that an aggregate's clause has at each state, all of which have this `distance`
     /// and `on_shortest`. It gives `false` to leave them to the reference evaluator, as it must to raise an error.
     fn survey(&self, _: Clause, _: &[Self::State], _distance: Cost, _on_shortest: bool, _: &mut Vec<i64>) -> bool {
         false
@@ -38,7 +40,7 @@ pub enum Finding {
     Answer(Value, Vec<State>),
     /// A count of paths, which are listed only if `routes` is read.
     Paths(i64, Routes),
-    /// The states of a survey whose clauses read none of them.
+    /// The states of an aggregate whose clauses read none of them.
     DepthHistogram(DepthHistogram),
     /// The least cost of each place, or -1.
     Distances(Vec<Cost>),
@@ -53,6 +55,7 @@ pub struct Job<'a> {
     pub within: Within,
     pub meter: &'a Meter<'a>,
     pub pool: &'a ThreadPool,
+    pub tuning: &'a Tuning,
     /// What a picture needs of the path, whatever the result reads. With any of it, `regions` gives its groups.
     pub least_trace: Trace,
     modulo: Option<i64>,
@@ -65,7 +68,11 @@ impl<'a> Job<'a> {
         strategy: Strategy,
         meter: &'a Meter<'a>,
         pool: &'a ThreadPool,
+        tuning: &'a Tuning,
     ) -> Result<Self> {
+        if strategy == Strategy::Bellman {
+            rules.allow_negative_costs();
+        }
         let within = match &rules.find.within {
             None => Within::Unbounded,
             Some(deadline) if deadline.reads.state() => Within::Deadline,
@@ -77,7 +84,17 @@ impl<'a> Job<'a> {
                 .at(&modulo.span, format!("this is {amount}"))
                 .with_help("`modulo` takes a number of 1 or more, such as `1_000_000_007`")),
         });
-        Ok(Self { id, rules, strategy, within, meter, pool, least_trace: Trace::Nothing, modulo: modulo.transpose()? })
+        Ok(Self {
+            id,
+            rules,
+            strategy,
+            within,
+            meter,
+            pool,
+            tuning,
+            least_trace: Trace::Nothing,
+            modulo: modulo.transpose()?,
+        })
     }
 
     /// How much of the path to the last or best state the result reads.
@@ -116,13 +133,18 @@ impl<'a> Job<'a> {
         Ok(starts)
     }
 
+    /// This job's search problem on a space.
+    pub fn on<'s, S>(&'s self, space: &'s dyn Space<State = S>, starts: &'s [S]) -> Search<'s, S> {
+        Search { space, starts, within: self.within, meter: self.meter, pool: self.pool, tuning: self.tuning }
+    }
+
     pub fn solve<P: Packing>(&self, space: &P, starts: &[P::State]) -> Result<Finding> {
         self.search(space, starts).map_err(|error| failure::worded(error.map(|state| space.unpack(&state)), self.rules))
     }
 
     /// Like `solve`, for a caller that has its own use for a failure.
     pub fn search<P: Packing>(&self, space: &P, starts: &[P::State]) -> Found<Finding, P::State> {
-        let search = Search { space, starts, within: self.within, meter: self.meter, pool: self.pool };
+        let search = self.on(space, starts);
         let (find, trace) = (self.rules.find, self.trace());
         let unpacked = |states: &[P::State]| states.iter().map(|state| space.unpack(state)).collect::<Vec<_>>();
         let way = |way: Option<(Cost, Vec<P::State>)>| {
@@ -149,7 +171,7 @@ impl<'a> Job<'a> {
             Objective::Regions => self.regions(space, &search),
             Objective::Distances => self.distances(space, &search),
             Objective::Count | Objective::Sum | Objective::Max | Objective::Min | Objective::Each => {
-                self.survey(space, &search)
+                self.aggregate(space, &search)
             }
         }
     }
@@ -176,7 +198,7 @@ impl<'a> Job<'a> {
                 let least = &mut costs[space.place(state)];
                 *least = if *least < 0 { cost } else { *least };
             }
-            Ok(crate::search::Flow::Continue)
+            Ok(Continue(()))
         })?;
         Ok(Finding::Distances(costs))
     }

@@ -21,6 +21,7 @@ pub struct Find {
     /// `where`.
     pub keep: Option<Expr>,
     pub modulo: Option<Expr>,
+    pub bound: Option<Expr>,
     pub using: Option<Strategy>,
     /// The strategies that the contract accepts for this search.
     pub accepted: Vec<Strategy>,
@@ -33,6 +34,8 @@ pub struct Find {
     /// and must not be worked out during it.
     pub uses_goal: bool,
     pub uses_estimate: bool,
+    /// Likewise for `same by` and `prefer`.
+    pub uses_pruning: bool,
     pub span: Span,
 }
 
@@ -50,6 +53,7 @@ impl Find {
             within: None,
             keep: None,
             modulo: None,
+            bound: None,
             using: None,
             accepted: Vec::new(),
             result: None,
@@ -57,6 +61,7 @@ impl Find {
             findings: Findings::default(),
             uses_goal: false,
             uses_estimate: false,
+            uses_pruning: false,
             span,
         }
     }
@@ -67,6 +72,7 @@ impl Find {
 pub struct Findings {
     pub distance: Option<LocalId>,
     pub on_shortest: Option<LocalId>,
+    pub remaining: Option<LocalId>,
     pub answer: Option<LocalId>,
     pub path: Option<LocalId>,
     /// The states that `trail` visits.
@@ -75,6 +81,14 @@ pub struct Findings {
     pub groups: Option<LocalId>,
     pub sizes: Option<LocalId>,
     pub region: Option<LocalId>,
+}
+
+/// The `prefer` statement.
+#[derive(Debug)]
+pub struct Preference {
+    /// Each variable that it names, and whether more of it is better.
+    pub variables: Vec<(VariableId, bool)>,
+    pub span: Span,
 }
 
 /// The operand of `start`, `goal`, `blocked`, `from` or `to`.

@@ -5,11 +5,13 @@ mod expr;
 mod find;
 mod reads;
 mod rule;
+mod strategy;
 
 pub use expr::{Expr, ExprKind, Loop, Piece};
-pub use find::{Find, Findings, Place, PlaceList};
+pub use find::{Find, Findings, Place, PlaceList, Preference};
 pub use reads::Reads;
 pub use rule::{Destination, Head, Motion, Root, Rule, Step, StepKind, Target, Targets, Until, assigned};
+pub use strategy::Hindrances;
 
 use crate::diagnostic::Span;
 use crate::value::Type;
@@ -65,6 +67,8 @@ pub struct Program {
     pub filters: Vec<Place>,
     pub rules: Vec<Rule>,
     pub estimate: Option<Expr>,
+    pub same_by: Option<Expr>,
+    pub prefer: Option<Preference>,
     pub finds: Vec<Find>,
     pub outputs: Vec<Output>,
     pub examples: Vec<Example>,
@@ -76,6 +80,16 @@ impl Program {
     /// Whether any move may cost other than 1.
     pub fn has_costs(&self) -> bool {
         self.rules.iter().any(|rule| rule.cost.is_some())
+    }
+
+    pub fn hindrances(&self) -> Hindrances<'_> {
+        let cost = self.rules.iter().find_map(|rule| rule.cost.as_ref()).map(|cost| &cost.span);
+        Hindrances { cost, has_same_by: self.same_by.is_some() }
+    }
+
+    /// Whether any move may count other than once.
+    pub fn has_ways(&self) -> bool {
+        self.rules.iter().any(|rule| rule.ways.is_some())
     }
 
     /// What the values of a domain depend on. The size of a grid is left out, being that of its first value.

@@ -21,6 +21,8 @@ pub struct Rule {
     /// `settle` and `after move`. It may assign any variable, `here` too, and tests terrain itself.
     pub after: Vec<Step>,
     pub cost: Option<Expr>,
+    /// How many times the move counts. It is evaluated just before `cost`, and 0 cancels the move.
+    pub ways: Option<Expr>,
     pub label: Option<Expr>,
     pub span: Span,
 }

@@ -1,8 +1,7 @@
 //! One case: its params, then each `find` and `print` in order.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::cases::Flow;
 use super::planner::Planner;
 use super::{Emit, Event, Outcome};
 use crate::budget::Budget;
@@ -16,7 +15,7 @@ use crate::vocabulary::Cases;
 const NO_SOLUTION: &str = "no solution";
 
 impl Planner<'_> {
-    pub(super) fn solve_case(&self, case: &Case, emit: &mut Emit) -> Flow {
+    pub(super) fn solve_case(&self, case: &Case, emit: &mut Emit) -> Result<ControlFlow<()>> {
         let has_several = self.setting.program.input.as_ref().is_some_and(|input| input.cases != Cases::One);
         self.outputs(case, emit)
             .map_err(|error| if has_several { error.with_note(format!("in case {}", case.number)) } else { error })
@@ -31,7 +30,7 @@ impl Planner<'_> {
         scope_of(self.setting.program, case, self.setting.options.example, self, self.setting.budget)
     }
 
-    fn outputs(&self, case: &Case, emit: &mut Emit) -> Flow {
+    fn outputs(&self, case: &Case, emit: &mut Emit) -> Result<ControlFlow<()>> {
         self.setting.budget.poll()?;
         self.begin_case();
         let scope = self.scope(case)?;

@@ -20,7 +20,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::input::Reader;
 use crate::program::{Example, Program};
-use crate::search::ThreadPool;
+use crate::search::{ThreadPool, Tuning};
 use crate::syntax::token::tokens;
 use crate::value::Case;
 use crate::vocabulary::Strategy;
@@ -44,6 +44,7 @@ pub struct Options<'a> {
     pub example: Option<&'a Example>,
     /// What to show of the searches, besides their results.
     pub inspection: Option<&'a inspect::Inspection>,
+    pub tuning: Tuning,
 }
 
 /// An input, and what to call it.
@@ -63,13 +64,19 @@ struct Setting<'a> {
     pool: ThreadPool,
 }
 
+impl<'a> Setting<'a> {
+    fn new(program: &'a Program, options: &'a Options<'a>, budget: &'a Budget) -> Self {
+        Self { program, options, budget, pool: ThreadPool::new(options.threads, &options.tuning) }
+    }
+}
+
 /// Solves every case of the input. Without a feed, the input is empty.
 pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Budget, emit: &mut Emit) -> Result<()> {
     if program.outputs.is_empty() {
         return Err(no_output(program));
     }
     strategy::check_forced(program, options.strategy)?;
-    let setting = Setting { program, options, budget, pool: ThreadPool::new(options.threads) };
+    let setting = Setting::new(program, options, budget);
     let feed = feed.unwrap_or_else(|| Feed { name: "the input", stream: Box::new(std::io::empty()) });
     let mut warned = Vec::new();
     cases::solve_all(&setting, feed, &mut |event| {
@@ -93,7 +100,8 @@ pub fn read_cases(
     visit: &mut dyn FnMut(&Case) -> Result<ControlFlow<()>>,
 ) -> Result<Option<Diagnostic>> {
     let Some(input) = &program.input else { return Ok(None) };
-    let setting = Setting { program, options: &Options::default(), budget, pool: ThreadPool::new(None) };
+    let options = Options::default();
+    let setting = Setting::new(program, &options, budget);
     let planner = planner::Planner::new(&setting);
     let mut reader = Reader::new(input, feed.name, feed.stream, budget);
     while let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? {

@@ -76,7 +76,7 @@ impl<'a> Planner<'a> {
         with_rules(find, scope, frame, |rules| {
             let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
             let meter = Meter::new(scope.budget);
-            let job = Job::new(id, rules, strategy, &meter, &self.setting.pool)?;
+            let job = Job::new(id, rules, strategy, &meter, &self.setting.pool, &self.setting.options.tuning)?;
             let (finding, choice) = self.answer(&job).map_err(|error| failure::with_progress(error, &job))?;
             let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
             let (states, moves, time) = (progress.states, progress.moves, scope.budget.clock.elapsed() - started);

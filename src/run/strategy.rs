@@ -1,9 +1,9 @@
 //! Which strategy a search runs under.
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, listed};
 use crate::eval::Rules;
 use crate::program::Program;
-use crate::vocabulary::{Objective, Strategy};
+use crate::vocabulary::{Family, Strategy};
 
 /// The strategy, and the reason for it.
 pub(super) fn choose(rules: &Rules, forced: Option<Strategy>) -> (Strategy, &'static str) {
@@ -15,13 +15,16 @@ pub(super) fn choose(rules: &Rules, forced: Option<Strategy>) -> (Strategy, &'st
     if let Some(written) = find.using {
         return (written, "`using` asks for it");
     }
-    match find.objective {
-        Objective::Shortest if rules.estimate().is_some() => (Strategy::Astar, "there is an `estimate`"),
-        Objective::Any => (Strategy::Dfs, "any path will do"),
-        Objective::Longest | Objective::Paths => (Strategy::Dfs, "every path counts"),
-        _ if !accepts(&Strategy::Bfs) => (Strategy::Dijkstra, "a move has a `cost`"),
-        Objective::Shortest | Objective::ShortestPaths | Objective::Distances => (Strategy::Bfs, "every move costs 1"),
-        _ => (Strategy::Bfs, "it meets each reachable state once"),
+    let usual = find.accepted[0];
+    match find.objective.family() {
+        _ if find.bound.is_some() && accepts(&Strategy::Astar) => (Strategy::Astar, "there is a `bound`"),
+        _ if rules.estimate().is_some() && accepts(&Strategy::Astar) => (Strategy::Astar, "there is an `estimate`"),
+        Family::AllPaths if find.bound.is_some() => (usual, "there is a `bound`"),
+        Family::AllPaths => (usual, "every path counts"),
+        _ if usual == Strategy::Dfs => (usual, "any path will do"),
+        _ if usual == Strategy::Dijkstra => (usual, "a move has a `cost`"),
+        Family::FirstGoal | Family::Distances => (usual, "every move costs 1"),
+        Family::Aggregate | Family::Regions => (usual, "it meets each reachable state once"),
     }
 }
 
@@ -29,12 +32,15 @@ pub(super) fn choose(rules: &Rules, forced: Option<Strategy>) -> (Strategy, &'st
 pub(super) fn check_forced(program: &Program, forced: Option<Strategy>) -> Result<()> {
     let is_accepted = |strategy: &Strategy| program.finds.iter().any(|find| find.accepted.contains(strategy));
     let Some(forced) = forced.filter(|forced| !is_accepted(forced)) else { return Ok(()) };
-    let error = Diagnostic::new(Code::BadStrategy, format!("no search of this puzzle accepts the strategy `{forced}`"));
-    let Some(find) = program.finds.first() else {
-        return Err(error.with_help("this puzzle has no `find`, so leave the strategy out"));
+    let refused = program.finds.iter().find_map(|find| Some((find, find.refusal(forced, program.hindrances())?)));
+    let Some((find, refusal)) = refused else {
+        return Err(Diagnostic::new(
+            Code::BadStrategy,
+            format!("no search of this puzzle accepts the strategy `{forced}`"),
+        )
+        .with_help("this puzzle has no `find`, so leave the strategy out"));
     };
     let accepted: Vec<_> = Strategy::ALL.iter().copied().filter(is_accepted).map(|name| format!("`{name}`")).collect();
-    Err(error
-        .at(&find.span, format!("this cannot be searched with `{forced}`"))
-        .with_help(format!("choose {}, or leave the strategy out", accepted.join(" or "))))
+    let help = format!("choose {}, or leave the strategy out{}", listed(&accepted, "or"), find.other_objective(forced));
+    Err(refusal.diagnostic(&find.span, &format!("this cannot be searched with `{forced}`")).with_help(help))
 }

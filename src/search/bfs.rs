@@ -1,20 +1,20 @@
 //! Breadth-first search, a layer at a time. States are entered by start and then by the order of the moves, so the
 //! first goal met ends the first of the paths with the fewest moves.
 
-use super::traversal::Gate;
-use super::{BATCH, Flow, Found, Moves, Search, State};
+use super::traversal::Traversal;
+use super::{BATCH, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {
-    pub(super) fn breadth_first(&self, gate: &mut Gate<S>) -> Found<(), S> {
+    pub(super) fn breadth_first(&self, traversal: &mut Traversal<S>) -> Found<(), S> {
         let mut layer = self.starts.to_vec();
-        if gate.enter(&mut layer, &mut Vec::new(), 0)? == Flow::Stop {
+        if traversal.enter(&mut layer, &mut Vec::new(), 0)?.is_break() {
             return Ok(());
         }
         let mut next = Vec::new();
-        let mut moves = Moves::new(gate.keeps_paths());
+        let mut moves = Moves::new(traversal.keeps_paths());
         let mut depth = 1;
         while !layer.is_empty() && !self.within.is_past(depth) {
-            let numbers = (gate.count() - layer.len()..).step_by(BATCH);
+            let numbers = (traversal.count() - layer.len()..).step_by(BATCH);
             for (batch, first) in layer.chunks(BATCH).zip(numbers) {
                 let expanded = self.space.expand(batch, &mut moves);
                 if moves.wants_origins {
@@ -22,7 +22,7 @@ impl<S: State> Search<'_, S> {
                 } else {
                     moves.origins.clear();
                 }
-                if gate.enter(&mut moves.to, &mut moves.origins, depth)? == Flow::Stop {
+                if traversal.enter(&mut moves.to, &mut moves.origins, depth)?.is_break() {
                     return Ok(());
                 }
                 expanded?;

@@ -12,8 +12,8 @@ use super::{Cost, Found, Meter, State};
 /// What it takes to write a path of junctions out in full.
 pub(super) struct Corridors {
     is_junction: Vec<bool>,
-    /// For two junctions that a corridor joins, the cost and the first move of the first of the dearest ways between them.
-    dearest: HashMap<(u32, u32), (Cost, Edge)>,
+    /// For two junctions that a corridor joins, the cost and the first move of the first of the most expensive ways between them.
+    costliest: HashMap<(u32, u32), (Cost, Edge)>,
 }
 
 impl Corridors {
@@ -21,7 +21,7 @@ impl Corridors {
     /// deadline within a corridor is tested after that, so the search must have none.
     pub fn bypass<S: State>(graph: &mut Graph<S>, meter: &Meter) -> Found<Self, S> {
         meter.budget.reserve(graph.nodes.len() * size_of::<Neighbours>())?;
-        let mut corridors = Self { is_junction: junctions(graph), dearest: HashMap::new() };
+        let mut corridors = Self { is_junction: junctions(graph), costliest: HashMap::new() };
         for from in 0..graph.nodes.len() as u32 {
             let is_junction = |node: u32| corridors.is_junction[node as usize];
             if !is_junction(from) || graph.edges(from).iter().all(|edge| is_junction(edge.to)) {
@@ -34,7 +34,7 @@ impl Corridors {
                     .fold(Edge { to: from, cost: 0 }, |way, step| Edge { to: step.to, cost: way.cost + step.cost });
                 if way.to != from && corridors.is_junction[way.to as usize] {
                     ways.push(way);
-                    let known = corridors.dearest.entry((from, way.to)).or_insert((way.cost, first));
+                    let known = corridors.costliest.entry((from, way.to)).or_insert((way.cost, first));
                     if way.cost > known.0 {
                         *known = (way.cost, first);
                     }
@@ -46,11 +46,11 @@ impl Corridors {
         Ok(corridors)
     }
 
-    /// The first of the dearest paths that go through these junctions.
+    /// The first of the most expensive paths that go through these junctions.
     pub fn written_out<S: State>(&self, graph: &Graph<S>, junctions: &[u32]) -> Vec<u32> {
         let mut path = vec![junctions[0]];
         for pair in junctions.windows(2) {
-            match self.dearest.get(&(pair[0], pair[1])) {
+            match self.costliest.get(&(pair[0], pair[1])) {
                 Some(&(_, first)) => path.extend(self.steps(graph, pair[0], first).map(|step| step.to)),
                 None => path.push(pair[1]),
             }
@@ -71,8 +71,8 @@ impl Corridors {
 /// The first two states that a state has a move to or from.
 type Neighbours = [Option<u32>; 2];
 
-/// No corridor has a dearer move, so the cost of one, which has fewer than 2³² moves, cannot overflow.
-const DEAREST_STEP: Cost = i32::MAX as Cost;
+/// No corridor has a more expensive move, so the cost of one, which has fewer than 2³² moves, cannot overflow.
+const MAX_STEP_COST: Cost = i32::MAX as Cost;
 
 fn junctions<S: State>(graph: &Graph<S>) -> Vec<bool> {
     let mut is_junction: Vec<bool> = graph.nodes.iter().map(|node| node.is_goal).collect();
@@ -82,7 +82,7 @@ fn junctions<S: State>(graph: &Graph<S>) -> Vec<bool> {
         for edge in graph.edges(from).iter().filter(|edge| edge.to != from) {
             for (node, other) in [(from as usize, edge.to), (edge.to as usize, from)] {
                 match neighbours[node].iter_mut().find(|place| place.is_none_or(|known| known == other)) {
-                    Some(place) if edge.cost <= DEAREST_STEP => *place = Some(other),
+                    Some(place) if edge.cost <= MAX_STEP_COST => *place = Some(other),
                     _ => is_junction[node] = true,
                 }
             }

@@ -1,22 +1,22 @@
 //! Depth-first search, in the order of the recursive one but on a stack of its own, so that any depth is safe.
 
 use super::space::add_cost;
-use super::traversal::Gate;
-use super::{Flow, Found, Moves, Search, State};
+use super::traversal::Traversal;
+use super::{Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {
-    pub(super) fn depth_first(&self, gate: &mut Gate<S>) -> Found<(), S> {
+    pub(super) fn depth_first(&self, traversal: &mut Traversal<S>) -> Found<(), S> {
         // Each entry is a state yet to try, the cost of getting there, and the number of its parent.
         let mut stack: Vec<_> = self.starts.iter().rev().map(|start| (start.clone(), 0, None)).collect();
         let (mut entered, mut parents) = (Vec::new(), Vec::new());
         let mut moves = Moves::new(true);
         while let Some((state, cost, parent)) = stack.pop() {
-            let number = gate.count() as u32;
+            let number = traversal.count() as u32;
             entered.clear();
             entered.push(state);
             parents.clear();
-            parents.extend(parent.filter(|_| gate.keeps_paths()));
-            if gate.enter(&mut entered, &mut parents, cost)? == Flow::Stop {
+            parents.extend(parent.filter(|_| traversal.keeps_paths()));
+            if traversal.enter(&mut entered, &mut parents, cost)?.is_break() {
                 break;
             }
             let Some(state) = entered.first() else { continue };

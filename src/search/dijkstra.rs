@@ -3,13 +3,13 @@
 
 use super::buckets::Buckets;
 use super::space::add_cost;
-use super::traversal::Gate;
-use super::{BATCH, Cost, Flow, Found, Moves, Search, State};
+use super::traversal::Traversal;
+use super::{BATCH, Cost, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {
-    pub(super) fn cheapest_first(&self, gate: &mut Gate<S>) -> Found<(), S> {
+    pub(super) fn cheapest_first(&self, traversal: &mut Traversal<S>) -> Found<(), S> {
         let mut queue =
-            Queue { states: Buckets::new(), parents: Buckets::new(), moves: Moves::new(gate.keeps_paths()) };
+            Queue { states: Buckets::new(), parents: Buckets::new(), moves: Moves::new(traversal.keeps_paths()) };
         let (mut cheapest, mut their_parents) = (self.starts.to_vec(), Vec::new());
         let (mut batch, mut parents) = (Vec::new(), Vec::new());
         let mut cost = 0;
@@ -20,8 +20,8 @@ impl<S: State> Search<'_, S> {
                 batch.extend_from_slice(states);
                 parents.clear();
                 parents.extend(their_parents.iter().skip(index * 2 * BATCH).take(states.len()));
-                let first = gate.count();
-                if gate.enter(&mut batch, &mut parents, cost)? == Flow::Stop {
+                let first = traversal.count();
+                if traversal.enter(&mut batch, &mut parents, cost)?.is_break() {
                     return Ok(());
                 }
                 self.queue_moves(&batch, first, cost, &mut queue)?;

@@ -4,14 +4,11 @@
 //! small space, solvable or not, A* is tried between rounds with a thousandth of the work done so far.
 
 use super::round::Round;
-use super::subtrees::{Ending, Level};
+use super::subtrees::{Ending, TreeLevel};
 use super::{Found, Path, Search, State, retain_flagged};
 
 const WORK_A_TRIAL_NODE: usize = 1024;
 const MAX_TRIAL_NODES: usize = 1 << 20;
-/// Paths that part in the top of the tree and meet below it are walked twice, so the top grows with the work, between
-/// these sizes. The tests have small trees.
-const TOP_SIZES: [usize; 2] = if cfg!(test) { [1 << 8, 1 << 10] } else { [1 << 14, 1 << 18] };
 
 impl<S: State> Search<'_, S> {
     pub(super) fn idastar(&self) -> Found<Option<Path<S>>, S> {
@@ -22,14 +19,15 @@ impl<S: State> Search<'_, S> {
         loop {
             // A root is its own parent.
             let (costs, parents) = (vec![0; starts.len()], (0..starts.len() as u32).collect());
-            let roots = Level { states: starts.clone(), costs, parents };
-            let top_size = (work / 2).clamp(TOP_SIZES[0], TOP_SIZES[1]);
+            let roots = TreeLevel { states: starts.clone(), costs, parents };
+            // Paths that part in the top of the tree and meet below it are walked twice, so the top grows with the work.
+            let top_size = (work / 2).clamp(self.tuning.top_sizes[0], self.tuning.top_sizes[1]);
             let begin = |part| Round::new(bound, within, part, top_size);
             let rounds = match self.walk_tree(roots, top_size, &begin, |round| (round.work, round.beyond)) {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),
                 Err(Ending::GaveUp) => return Ok(self.astar(usize::MAX)?.flatten()),
-                Err(Ending::SearchError(error)) => return Err(error),
+                Err(Ending::Failed(error)) => return Err(error),
             };
             work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
             let next = rounds.iter().filter_map(|&(_, beyond)| beyond).min();

@@ -40,8 +40,8 @@ impl<'a> Meter<'a> {
         self.moves.store(0, Relaxed);
     }
 
-    pub(super) fn tab(&self) -> Tab<'_> {
-        Tab { meter: self, owed: Progress::default() }
+    pub(super) fn local(&self) -> LocalMeter<'_> {
+        LocalMeter { meter: self, pending: Progress::default() }
     }
 
     /// How far the search has got, as a note to the limit that stopped it.
@@ -69,27 +69,27 @@ impl<'a> Meter<'a> {
 }
 
 /// The work that one thread has yet to add to a meter, which threads would slow one another by touching often.
-pub(super) struct Tab<'a> {
+pub(super) struct LocalMeter<'a> {
     meter: &'a Meter<'a>,
-    owed: Progress,
+    pending: Progress,
 }
 
-impl Tab<'_> {
+impl LocalMeter<'_> {
     pub fn add(&mut self, states: usize, moves: usize, depth: Cost) -> Result<()> {
-        let owed = &mut self.owed;
-        *owed = Progress { states: owed.states + states as u64, moves: owed.moves + moves as u64, depth };
-        if owed.states + owed.moves < 4 * POLL_INTERVAL { Ok(()) } else { self.settle() }
+        let pending = &mut self.pending;
+        *pending = Progress { states: pending.states + states as u64, moves: pending.moves + moves as u64, depth };
+        if pending.states + pending.moves < 4 * POLL_INTERVAL { Ok(()) } else { self.flush() }
     }
 
-    fn settle(&mut self) -> Result<()> {
-        let Progress { states, moves, depth } = std::mem::take(&mut self.owed);
+    fn flush(&mut self) -> Result<()> {
+        let Progress { states, moves, depth } = std::mem::take(&mut self.pending);
         if states == 0 { Ok(()) } else { self.meter.tick(states as usize, moves as usize, depth) }
     }
 }
 
-impl Drop for Tab<'_> {
+impl Drop for LocalMeter<'_> {
     fn drop(&mut self) {
         // A limit that has been reached by now is met again at the next poll.
-        let _ = self.settle();
+        let _ = self.flush();
     }
 }

@@ -30,13 +30,15 @@ mod transposition;
 mod traversal;
 mod tree_count;
 mod tree_routes;
+mod tuning;
 
 pub use meter::Meter;
 pub use paths::Counted;
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
 pub use space::{Cost, Found, Moves, SearchError, Space, State, StateQuery};
-pub use thread_pool::ThreadPool;
-pub use traversal::{Flow, Trace};
+pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};
+pub use traversal::Trace;
+pub use tuning::Tuning;
 
 /// How many states a space is handed at once: enough to hide the call, few enough to stay in the first cache.
 pub const BATCH: usize = 256;
@@ -49,6 +51,7 @@ pub struct Search<'a, S> {
     pub within: Within,
     pub meter: &'a Meter<'a>,
     pub pool: &'a ThreadPool,
+    pub tuning: &'a Tuning,
 }
 
 /// The greatest total cost at which a state may be entered.

@@ -1,14 +1,14 @@
 //! The paths that repeat no state: how many there are, and the longest. Where the states hold no cycle and there is no
-//! bound, each state is worked out once from those after it; otherwise every path is walked.
+//! bound, each state is evaluated once from those after it; otherwise every path is walked.
 
 use super::corridors::Corridors;
 use super::graph::{Edge, Extent, Graph};
 use super::thread_pool::Abandoned;
 use super::{Cost, Found, Meter, Search, SearchError, State, Within};
 
-/// Paths are walked breadth first until there are this many, or until they are this long. Each is then one job.
-const JOBS: usize = 256;
-const JOB_DEPTH: usize = 32;
+/// Paths are walked breadth first until there are this many, or until they are this long. Each is then one task.
+const TASKS: usize = 256;
+const MAX_PREFIX: usize = 32;
 
 /// How many paths there are.
 pub struct Counted<S> {
@@ -42,7 +42,7 @@ impl Count {
 
 /// What the walk of some paths found.
 #[derive(Default)]
-struct Tally {
+struct PathSummary {
     paths: u64,
     longest: Option<(Cost, Vec<u32>)>,
     routes: Vec<Vec<u32>>,
@@ -79,9 +79,9 @@ impl<S: State> Search<'_, S> {
         if plain {
             Corridors::bypass(&mut graph, self.meter)?;
         }
-        let tallies = self.walk_paths(&graph, if wants_routes { Wanted::Routes } else { Wanted::Count })?;
-        let mut counted = Count::of(tallies.iter().map(|tally| tally.paths).sum(), modulo).finish()?;
-        let routes = tallies.into_iter().flat_map(|tally| tally.routes);
+        let summaries = self.walk_paths(&graph, if wants_routes { Wanted::Routes } else { Wanted::Count })?;
+        let mut counted = Count::of(summaries.iter().map(|summary| summary.paths).sum(), modulo).finish()?;
+        let routes = summaries.into_iter().flat_map(|summary| summary.routes);
         counted.routes = routes.map(|route| graph.along(&route)).collect();
         Ok(counted)
     }
@@ -103,36 +103,36 @@ impl<S: State> Search<'_, S> {
     }
 
     fn walk_for_longest(&self, graph: &Graph<S>, wanted: Wanted) -> Found<Option<(Cost, Vec<u32>)>, S> {
-        let tallies = self.walk_paths(graph, wanted)?.into_iter();
-        Ok(tallies.filter_map(|tally| tally.longest).min_by_key(|&(cost, _)| -cost))
+        let summaries = self.walk_paths(graph, wanted)?.into_iter();
+        Ok(summaries.filter_map(|summary| summary.longest).min_by_key(|&(cost, _)| -cost))
     }
 
-    /// Walks every path, as jobs in the order of the paths. A job is a path and, unless it is closed, all that extend it.
-    fn walk_paths(&self, graph: &Graph<S>, wanted: Wanted) -> Found<Vec<Tally>, S> {
-        let mut jobs: Vec<Job> =
-            graph.starts().map(|start| Job { path: vec![start], cost: 0, closed: false }).collect();
-        for _ in 0..JOB_DEPTH {
-            if jobs.len() >= JOBS {
+    /// Walks every path, as one task for each prefix, in the order of the paths.
+    fn walk_paths(&self, graph: &Graph<S>, wanted: Wanted) -> Found<Vec<PathSummary>, S> {
+        let mut prefixes: Vec<Prefix> =
+            graph.starts().map(|start| Prefix { path: vec![start], cost: 0, closed: false }).collect();
+        for _ in 0..MAX_PREFIX {
+            if prefixes.len() >= TASKS {
                 break;
             }
-            for job in std::mem::take(&mut jobs) {
-                let last = job.path[job.path.len() - 1];
-                jobs.push(Job { closed: true, ..job.clone() });
-                for &edge in graph.edges(last).iter().filter(|edge| !job.closed && !job.path.contains(&edge.to)) {
-                    if let Some(cost) = graph.follow(last, job.cost, edge)? {
-                        jobs.push(Job { path: [&job.path[..], &[edge.to]].concat(), cost, closed: false });
+            for prefix in std::mem::take(&mut prefixes) {
+                let last = prefix.path[prefix.path.len() - 1];
+                prefixes.push(Prefix { closed: true, ..prefix.clone() });
+                for &edge in graph.edges(last).iter().filter(|edge| !prefix.closed && !prefix.path.contains(&edge.to)) {
+                    if let Some(cost) = graph.follow(last, prefix.cost, edge)? {
+                        prefixes.push(Prefix { path: [&prefix.path[..], &[edge.to]].concat(), cost, closed: false });
                     }
                 }
             }
         }
         let meter = self.meter;
-        let walk = |index: usize, abandoned: Abandoned| graph.walk(&jobs[index], wanted, meter, abandoned);
-        self.pool.in_order(jobs.len(), &walk, Some(&walk))
+        let walk = |index: usize, abandoned: Abandoned| graph.walk(&prefixes[index], wanted, meter, abandoned);
+        self.pool.in_order(prefixes.len(), &walk, Some(&walk))
     }
 }
 
 #[derive(Clone)]
-struct Job {
+struct Prefix {
     path: Vec<u32>,
     cost: Cost,
     closed: bool,
@@ -150,16 +150,16 @@ impl<S: State> Graph<S> {
         Ok((total <= self.node(edge.to).deadline).then_some(total))
     }
 
-    fn walk(&self, job: &Job, wanted: Wanted, meter: &Meter, abandoned: Abandoned) -> Found<Tally, S> {
-        let (mut tally, mut path) = (Tally::default(), job.path.clone());
+    fn walk(&self, prefix: &Prefix, wanted: Wanted, meter: &Meter, abandoned: Abandoned) -> Found<PathSummary, S> {
+        let (mut summary, mut path) = (PathSummary::default(), prefix.path.clone());
         let mut node = path[path.len() - 1];
-        tally.meet(&path, job.cost, self.node(node).is_goal, wanted, meter);
-        if job.closed {
-            return Ok(tally);
+        summary.meet(&path, prefix.cost, self.node(node).is_goal, wanted, meter);
+        if prefix.closed {
+            return Ok(summary);
         }
         let mut on_path = vec![false; self.nodes.len()];
         path.iter().for_each(|&node| on_path[node as usize] = true);
-        let (mut edges, mut cost, mut steps) = (self.edges(node).iter(), job.cost, 0);
+        let (mut edges, mut cost, mut steps) = (self.edges(node).iter(), prefix.cost, 0);
         let mut above = Vec::new();
         loop {
             if let Some(&edge) = edges.find(|edge| !on_path[edge.to as usize]) {
@@ -168,7 +168,7 @@ impl<S: State> Graph<S> {
                 (node, cost) = (edge.to, total);
                 on_path[node as usize] = true;
                 path.push(node);
-                tally.meet(&path, cost, self.node(node).is_goal, wanted, meter);
+                summary.meet(&path, cost, self.node(node).is_goal, wanted, meter);
                 steps += 1;
                 if steps == 1024 {
                     meter.tick(0, std::mem::take(&mut steps), path.len() as Cost)?;
@@ -184,7 +184,7 @@ impl<S: State> Graph<S> {
             }
         }
         meter.tick(0, steps, path.len() as Cost)?;
-        Ok(tally)
+        Ok(summary)
     }
 
     /// The nodes, each before all that lead to it; `None` if there is a cycle. A move that stays put is no cycle, since
@@ -230,7 +230,7 @@ impl<S: State> Graph<S> {
     }
 }
 
-impl Tally {
+impl PathSummary {
     #[inline]
     fn meet(&mut self, path: &[u32], cost: Cost, is_goal: bool, wanted: Wanted, meter: &Meter) {
         match wanted {

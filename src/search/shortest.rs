@@ -1,23 +1,25 @@
-//! The way to the first goal that a strategy meets: a cheapest one, but for depth-first search.
+//! The path to the first goal that a strategy meets: a cheapest one, but for depth-first search.
+
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::space::first_goal;
-use super::{Cost, Flow, Found, Path, Search, SearchError, State, StateQuery, Trace, Within};
+use super::{Cost, Found, Path, Search, SearchError, State, StateQuery, Trace, Within};
 use crate::vocabulary::Strategy;
 
 impl<S: State> Search<'_, S> {
-    /// The cost of that way, in moves for breadth-first search, and at least those of its states that are wanted.
+    /// The cost of that path, in moves for breadth-first search, and at least those of its states that are wanted.
     pub fn reach_goal(&self, strategy: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
         let path = match strategy {
             Strategy::Astar => self.astar(usize::MAX)?.flatten(),
             Strategy::Idastar => self.idastar()?,
-            _ => return self.sweep_to_goal(strategy, trace),
+            _ => return self.traverse_to_goal(strategy, trace),
         };
         let Some(path) = path else { return Ok(None) };
         self.check_estimates(&path)?;
         Ok(Some((path.cost(), path.states)))
     }
 
-    fn sweep_to_goal(&self, order: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
+    fn traverse_to_goal(&self, order: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
         if order == Strategy::Bfs
             && self.within == Within::Unbounded
             && trace == Trace::Nothing
@@ -29,7 +31,7 @@ impl<S: State> Search<'_, S> {
         let reached = self.traverse(order, trace, &mut |states, first, cost| {
             goal =
                 first_goal(self.space, states, &mut flags)?.map(|index| (cost, first + index, states[index].clone()));
-            Ok(if goal.is_some() { Flow::Stop } else { Flow::Continue })
+            Ok(if goal.is_some() { Break(()) } else { Continue(()) })
         })?;
         Ok(goal
             .map(|(cost, number, end)| (cost, if trace == Trace::Path { reached.path_to(number) } else { vec![end] })))

@@ -17,6 +17,8 @@ impl<S: Clone + Eq + Hash + Send + Sync> State for S {}
 pub enum SearchError<S> {
     /// A limit, or an error that the space could word itself.
     Error(Diagnostic),
+    /// The space has stopped the search, for a reason that its engine keeps.
+    Abandoned,
     /// The space failed on the moves of this state, and leaves the wording to its caller.
     FailedMove(S),
     /// Likewise for one of its queries.
@@ -43,6 +45,7 @@ impl<S> SearchError<S> {
     pub fn map<T>(self, change: impl Fn(S) -> T) -> SearchError<T> {
         match self {
             Self::Error(error) => SearchError::Error(error),
+            Self::Abandoned => SearchError::Abandoned,
             Self::FailedMove(state) => SearchError::FailedMove(change(state)),
             Self::FailedQuery(state, query) => SearchError::FailedQuery(change(state), query),
             Self::FreeMove(from, to) => SearchError::FreeMove(change(from), change(to)),

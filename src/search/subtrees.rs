@@ -6,31 +6,31 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::thread_pool::{Abandoned, SharedJob};
+use super::thread_pool::{Abandoned, SharedTask};
 use super::{BATCH, Cost, Found, Meter, Path, Search, SearchError, Space, State};
 use crate::diagnostic::Diagnostic;
 
 /// The top of the tree has at most this many levels.
-const TALL: usize = 48;
+const MAX_TOP_LEVELS: usize = 48;
 const SUBTREES: usize = 64;
 /// The most nodes that are taken at once. It is more than a batch, since the levels below thin out.
 const SHARE: usize = 2 * BATCH;
 
 /// Nodes of one depth. `costs` is empty where each is the depth, and `parents` in a walk that has no use for them.
-pub(super) struct Level<S> {
+pub(super) struct TreeLevel<S> {
     pub states: Vec<S>,
     pub costs: Vec<Cost>,
     /// Indexes into the level above.
     pub parents: Vec<u32>,
 }
 
-impl<S> Default for Level<S> {
+impl<S> Default for TreeLevel<S> {
     fn default() -> Self {
         Self { states: Vec::new(), costs: Vec::new(), parents: Vec::new() }
     }
 }
 
-impl<S> Level<S> {
+impl<S> TreeLevel<S> {
     pub fn truncate(&mut self, len: usize) {
         self.states.truncate(len);
         self.costs.truncate(len);
@@ -47,16 +47,16 @@ impl<S> Level<S> {
 /// A batch of nodes, and what a walk may want to know of it.
 pub(super) struct Nodes<'a, S> {
     pub space: &'a dyn Space<State = S>,
-    pub level: &'a Level<S>,
+    pub level: &'a TreeLevel<S>,
     pub range: Range<usize>,
-    pub above: Option<&'a Level<S>>,
+    pub above: Option<&'a TreeLevel<S>>,
     pub depth: usize,
 }
 
-/// What a walk does in one subtree.
-pub(super) trait Descent<S>: Send {
+/// Expands the nodes of one subtree.
+pub(super) trait TreeVisitor<S>: Send {
     /// Replaces `children` with the nodes to go on to.
-    fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S>;
+    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub(super) enum Part {
     Subtree,
 }
 
-pub(super) enum Step {
+pub(super) enum Expansion {
     Descend,
     /// The node at this index of the level ends the walk.
     Goal(usize),
@@ -77,31 +77,31 @@ pub(super) enum Step {
 pub(super) enum Ending<S> {
     Goal(Path<S>),
     GaveUp,
-    SearchError(SearchError<S>),
+    Failed(SearchError<S>),
 }
 
 impl<S> From<Diagnostic> for Ending<S> {
     fn from(limit: Diagnostic) -> Self {
-        Self::SearchError(limit.into())
+        Self::Failed(limit.into())
     }
 }
 
 impl<S: State> Search<'_, S> {
-    /// Walks below `roots`, and gives what `finish` keeps of the descent of the top and of each subtree. The tree is cut
+    /// Walks below `roots`, and gives what `finish` keeps of the visitor of the top and of each subtree. The tree is cut
     /// before its top is likely to pass `top_size` nodes.
-    pub(super) fn walk_tree<D: Descent<S>, T: Send>(
+    pub(super) fn walk_tree<D: TreeVisitor<S>, T: Send>(
         &self,
-        roots: Level<S>,
+        roots: TreeLevel<S>,
         top_size: usize,
         begin: &(dyn Fn(Part) -> D + Sync),
         finish: fn(D) -> T,
     ) -> Result<Vec<T>, Ending<S>> {
-        let (mut top, mut descent) = (vec![roots], begin(Part::Top));
+        let (mut top, mut visitor) = (vec![roots], begin(Part::Top));
         let (mut width, mut total, mut growth) = (top[0].states.len(), 0, 1);
-        while width > 0 && total + width * growth < top_size && top.len() < TALL {
-            let (mut children, mut some) = (Level::default(), Level::default());
+        while width > 0 && total + width * growth < top_size && top.len() < MAX_TOP_LEVELS {
+            let (mut children, mut some) = (TreeLevel::default(), TreeLevel::default());
             for share in (0..width).step_by(SHARE).map(|start| start..width.min(start + SHARE)) {
-                Branch { space: self.space, top: &top, below: &[] }.step(share.clone(), &mut descent, &mut some)?;
+                Branch { space: self.space, top: &top, below: &[] }.step(share.clone(), &mut visitor, &mut some)?;
                 self.meter.tick(share.len(), some.states.len(), top.len() as Cost - 1)?;
                 self.meter.budget.grow(&mut children.states, some.states.len())?;
                 children.append(&mut some);
@@ -116,7 +116,7 @@ impl<S: State> Search<'_, S> {
         let subtree = |space: &dyn Space<State = S>, index: usize, abandoned: Abandoned| {
             let roots = index * size..width.min((index + 1) * size);
             let mut below = lock().pop().unwrap_or_default();
-            let descent = Branch { space, top: &top, below: &[] }.descend(
+            let visitor = Branch { space, top: &top, below: &[] }.descend(
                 roots,
                 begin(Part::Subtree),
                 &mut below,
@@ -124,69 +124,69 @@ impl<S: State> Search<'_, S> {
                 abandoned,
             );
             lock().push(below);
-            descent.map(finish)
+            visitor.map(finish)
         };
         let shared =
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
-        let shared = shared.as_ref().map(|job| job as &SharedJob<T, Ending<S>>);
+        let shared = shared.as_ref().map(|task| task as &SharedTask<T, Ending<S>>);
         let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
-        let mut descents = self.pool.in_order(width.div_ceil(size), &alone, shared)?;
-        descents.push(finish(descent));
-        Ok(descents)
+        let mut visitors = self.pool.in_order(width.div_ceil(size), &alone, shared)?;
+        visitors.push(finish(visitor));
+        Ok(visitors)
     }
 }
 
 /// The levels from the roots down to the one being expanded: those that all subtrees share, then one's own.
 struct Branch<'a, S> {
     space: &'a dyn Space<State = S>,
-    top: &'a [Level<S>],
-    below: &'a [Level<S>],
+    top: &'a [TreeLevel<S>],
+    below: &'a [TreeLevel<S>],
 }
 
 impl<S: State> Branch<'_, S> {
-    fn descend<D: Descent<S>>(
+    fn descend<D: TreeVisitor<S>>(
         &self,
         roots: Range<usize>,
-        mut descent: D,
-        below: &mut Vec<Level<S>>,
+        mut visitor: D,
+        below: &mut Vec<TreeLevel<S>>,
         meter: &Meter,
         abandoned: Abandoned,
     ) -> Result<D, Ending<S>> {
         // For the last level of the top and each one below it, the nodes yet to expand.
-        let (mut waiting, mut tab) = (vec![roots], meter.tab());
+        let (mut waiting, mut local) = (vec![roots], meter.local());
         while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {
             if Range::is_empty(rest) {
                 waiting.pop();
                 continue;
             }
-            // Equal shares leave no scrap, whose children would come in scraps too.
+            // Equal shares avoid a small last batch, whose children would come in small batches too.
             let batch = rest.start..rest.start + rest.len().div_ceil(rest.len().div_ceil(SHARE));
             rest.start = batch.end;
             if below.len() < waiting.len() {
-                below.push(Level::default());
+                below.push(TreeLevel::default());
             }
             let (below, unused) = below.split_at_mut(waiting.len() - 1);
-            Branch { below, ..*self }.step(batch.clone(), &mut descent, &mut unused[0])?;
-            tab.add(batch.len(), unused[0].states.len(), (self.top.len() + below.len() - 1) as Cost)?;
+            Branch { below, ..*self }.step(batch.clone(), &mut visitor, &mut unused[0])?;
+            local.add(batch.len(), unused[0].states.len(), (self.top.len() + below.len() - 1) as Cost)?;
             waiting.push(0..unused[0].states.len());
         }
-        Ok(descent)
+        Ok(visitor)
     }
 
-    fn step<D: Descent<S>>(
+    fn step<D: TreeVisitor<S>>(
         &self,
         range: Range<usize>,
-        descent: &mut D,
-        children: &mut Level<S>,
+        visitor: &mut D,
+        children: &mut TreeLevel<S>,
     ) -> Result<(), Ending<S>> {
         let mut upwards = self.top.iter().chain(self.below).rev();
         let level = upwards.next().expect("a tree has roots");
         let depth = self.top.len() + self.below.len() - 1;
         let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
-        match descent.step(nodes, children).map_err(Ending::SearchError)? {
-            Step::Descend => Ok(()),
-            Step::GiveUp => Err(Ending::GaveUp),
-            Step::Goal(mut index) => {
+        match visitor.step(nodes, children).map_err(Ending::Failed)? {
+            Expansion::Descend => Ok(()),
+            Expansion::GiveUp => Err(Ending::GaveUp),
+            Expansion::Goal(mut index) => {
                 let back =
                     std::iter::once(level).chain(upwards).zip((0..=depth as Cost).rev()).map(|(level, depth)| {
                         let step = (level.states[index].clone(), level.costs.get(index).copied().unwrap_or(depth));

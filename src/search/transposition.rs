@@ -1,27 +1,27 @@
-//! A small memory of the states that a depth-first walk has met lately. Two orders of the same few moves lead to one
-//! state, and are walked close together, so even a table that fits a near cache cuts most repeated subtrees.
+//! A transposition table: a cache of the states that a depth-first search has met lately. Two orders of the same few
+//! moves lead to one state, and are searched close together, so even a small table cuts most repeated subtrees.
 
 use super::hasher::rough_hash;
-use super::subtrees::Level;
+use super::subtrees::TreeLevel;
 use super::{Cost, State};
 
 /// The table grows as the walk does, from this size.
-const LEAST_BYTES: usize = 1 << 12;
+const MIN_BYTES: usize = 1 << 12;
 
 /// Each state has one slot, and takes it from whichever had it.
 pub(super) struct TranspositionTable<S> {
     slots: Vec<(S, Cost)>,
-    most_bytes: usize,
+    max_bytes: usize,
     met: usize,
 }
 
 impl<S: State> TranspositionTable<S> {
-    pub fn new(most_bytes: usize) -> Self {
-        Self { slots: Vec::new(), most_bytes, met: 0 }
+    pub fn new(max_bytes: usize) -> Self {
+        Self { slots: Vec::new(), max_bytes, met: 0 }
     }
 
     /// Notes the states of a level that has one cost, and drops those known to have been met at that cost or less.
-    pub fn sift(&mut self, level: &mut Level<S>, cost: Cost) {
+    pub fn retain_new(&mut self, level: &mut TreeLevel<S>, cost: Cost) {
         let Some(any) = level.states.first() else { return };
         self.met += level.states.len();
         if 4 * self.met > self.slots.len() {
@@ -42,7 +42,7 @@ impl<S: State> TranspositionTable<S> {
     }
 
     fn grow(&mut self, any: &S) {
-        let [least, most] = [LEAST_BYTES, self.most_bytes.max(LEAST_BYTES)]
+        let [least, most] = [MIN_BYTES, self.max_bytes.max(MIN_BYTES)]
             .map(|bytes| (bytes / size_of::<(S, Cost)>()).next_power_of_two());
         if self.slots.len() < most {
             let len = (4 * self.slots.len()).clamp(least, most);

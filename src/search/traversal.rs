@@ -1,18 +1,14 @@
 //! What the searches that enter each reachable state once have in common: the visitor, and the record that they keep.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::seen::retain_flagged;
 use super::{Cost, Found, Search, Seen, State, Within};
 use crate::diagnostic::Diagnostic;
 use crate::vocabulary::Strategy;
 
 /// Is handed each batch of newly entered states, with the number of the first of them and the cost of them all.
-pub type Visit<'a, S> = dyn FnMut(&[S], usize, Cost) -> Found<Flow, S> + 'a;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Continue,
-    Stop,
-}
+pub type Visit<'a, S> = dyn FnMut(&[S], usize, Cost) -> Found<ControlFlow<()>, S> + 'a;
 
 /// How much is wanted of the path to the state that a search settles on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +19,7 @@ pub enum Trace {
     Path,
 }
 
-/// The states that a sweep entered, numbered in that order.
+/// The states that a traversal entered, numbered in that order.
 pub struct Reached<S> {
     keeps_paths: bool,
     count: usize,
@@ -33,7 +29,7 @@ pub struct Reached<S> {
 }
 
 impl<S: State> Reached<S> {
-    /// The states from a start to the one with this number. The sweep must have kept paths.
+    /// The states from a start to the one with this number. The traversal must have kept paths.
     pub fn path_to(&self, number: usize) -> Vec<S> {
         let parent = |&number: &usize| Some(self.parents[number] as usize).filter(|&parent| parent != number);
         let mut path: Vec<S> = std::iter::successors(Some(number), parent).map(|n| self.states[n].clone()).collect();
@@ -42,8 +38,8 @@ impl<S: State> Reached<S> {
     }
 }
 
-/// The door through which a sweep enters states.
-pub(super) struct Gate<'a, 'v, S> {
+/// Filters out visited and late states, records parents and calls the visitor.
+pub(super) struct Traversal<'a, 'v, S> {
     search: &'a Search<'a, S>,
     seen: Box<dyn Seen<S> + 'a>,
     visit: &'a mut Visit<'v, S>,
@@ -51,7 +47,7 @@ pub(super) struct Gate<'a, 'v, S> {
     bounds: Vec<Cost>,
 }
 
-impl<S: State> Gate<'_, '_, S> {
+impl<S: State> Traversal<'_, '_, S> {
     pub fn keeps_paths(&self) -> bool {
         self.reached.keeps_paths
     }
@@ -63,10 +59,10 @@ impl<S: State> Gate<'_, '_, S> {
 
     /// Enters those of `states` that are new and in time, and leaves only them. If paths are kept, `parents` has the
     /// number of each one's parent, or is empty for starts.
-    pub fn enter(&mut self, states: &mut Vec<S>, parents: &mut Vec<u32>, cost: Cost) -> Found<Flow, S> {
+    pub fn enter(&mut self, states: &mut Vec<S>, parents: &mut Vec<u32>, cost: Cost) -> Found<ControlFlow<()>, S> {
         let Search { space, within, meter, .. } = *self.search;
         let moves = if self.count() == 0 { 0 } else { states.len() };
-        self.seen.sift(states, parents, meter.budget)?;
+        self.seen.retain_new(states, parents, meter.budget)?;
         let mut deadlines = Ok(());
         if within != Within::Unbounded {
             // A state that is late now is late for good, so it may as well count as seen.
@@ -77,13 +73,13 @@ impl<S: State> Gate<'_, '_, S> {
         }
         let first = self.count();
         self.record(states, parents)?;
-        if !states.is_empty() && (self.visit)(states, first, cost)? == Flow::Stop {
+        if !states.is_empty() && (self.visit)(states, first, cost)?.is_break() {
             // The answer is in hand, whatever the budget says now.
             let _ = meter.tick(states.len(), moves, cost);
-            return Ok(Flow::Stop);
+            return Ok(Break(()));
         }
         meter.tick(states.len(), moves, cost)?;
-        deadlines.map(|()| Flow::Continue)
+        deadlines.map(|()| Continue(()))
     }
 
     fn record(&mut self, states: &[S], parents: &[u32]) -> Result<(), Diagnostic> {
@@ -112,12 +108,12 @@ impl<S: State> Search<'_, S> {
     /// ones for Dijkstra's order, count moves for breadth first, and are those of the path taken for depth first.
     pub fn traverse(&self, order: Strategy, trace: Trace, visit: &mut Visit<S>) -> Found<Reached<S>, S> {
         let reached = Reached { keeps_paths: trace == Trace::Path, count: 0, states: Vec::new(), parents: Vec::new() };
-        let mut gate = Gate { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new() };
+        let mut traversal = Traversal { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new() };
         match order {
-            Strategy::Bfs => self.breadth_first(&mut gate),
-            Strategy::Dfs => self.depth_first(&mut gate),
-            _ => self.cheapest_first(&mut gate),
+            Strategy::Bfs => self.breadth_first(&mut traversal),
+            Strategy::Dfs => self.depth_first(&mut traversal),
+            _ => self.cheapest_first(&mut traversal),
         }?;
-        Ok(gate.reached)
+        Ok(traversal.reached)
     }
 }

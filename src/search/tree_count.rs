@@ -5,7 +5,7 @@
 
 use hashbrown::HashSet;
 
-use super::subtrees::{Descent, Ending, Level, Nodes, Step};
+use super::subtrees::{Ending, Expansion, Nodes, TreeLevel, TreeVisitor};
 use super::{Found, Moves, Search, State, StateQuery};
 
 /// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
@@ -15,10 +15,10 @@ const TOP_SIZE: usize = 4096;
 
 impl<S: State> Search<'_, S> {
     pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
-        let roots = Level { states: self.starts.to_vec(), ..Level::default() };
+        let roots = TreeLevel { states: self.starts.to_vec(), ..TreeLevel::default() };
         match self.walk_tree(roots, TOP_SIZE, &|_| Counter::new(), |counter| counter.paths) {
             Ok(counts) => Ok(Some(counts.iter().sum())),
-            Err(Ending::SearchError(error)) => Err(error),
+            Err(Ending::Failed(error)) => Err(error),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
         }
     }
@@ -49,8 +49,8 @@ impl<S: State> Counter<S> {
     }
 }
 
-impl<S: State> Descent<S> for Counter<S> {
-    fn step(&mut self, nodes: Nodes<S>, children: &mut Level<S>) -> Found<Step, S> {
+impl<S: State> TreeVisitor<S> for Counter<S> {
+    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S> {
         let mut states = &nodes.level.states[nodes.range];
         let (mut goals, mut sample) = (0, Some(0));
         if nodes.space.may_hold_goal(states) {
@@ -61,7 +61,7 @@ impl<S: State> Descent<S> for Counter<S> {
         }
         self.paths += goals;
         if nodes.depth > WINDOW || sample.is_some_and(|index| self.samples_recur(&states[index])) {
-            return Ok(Step::GiveUp);
+            return Ok(Expansion::GiveUp);
         }
         if goals > 0 {
             self.unfinished.clear();
@@ -75,6 +75,6 @@ impl<S: State> Descent<S> for Counter<S> {
             self.moves.merge_repeats();
         }
         std::mem::swap(&mut children.states, &mut self.moves.to);
-        Ok(Step::Descend)
+        Ok(Expansion::Descend)
     }
 }

@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::program::Program;
 use crate::run::{Engine, Event, Feed, Options, Outcome, run};
+use crate::search::Tuning;
 use crate::syntax::{Loaded, Loader};
 use crate::vocabulary::Strategy;
 
@@ -51,7 +52,13 @@ pub struct Transcript {
 impl Transcript {
     pub fn of(program: &Program, input: &str, way: Way, patience: Duration) -> Self {
         let Way { engine, strategy, threads } = way;
-        let options = Options { engine, strategy, threads: NonZeroUsize::new(threads), ..Options::default() };
+        let options = Options {
+            engine,
+            strategy,
+            threads: NonZeroUsize::new(threads),
+            tuning: Tuning::SMALL,
+            ..Options::default()
+        };
         let feed = Feed { name: "input", stream: Box::new(input.as_bytes()) };
         let (mut outcomes, mut warnings) = (Vec::new(), Vec::new());
         let ran = run(program, Some(feed), &options, &Budget::new(Some(patience), None), &mut |event| {

@@ -9,8 +9,8 @@ use crate::diagnostic::Result;
 use crate::eval::State;
 use crate::job::aggregate::Clause;
 use crate::job::failure;
-use crate::job::{Finding, Job, Packing};
-use crate::search::{Cost, Found, Moves, Numbering, Search, Seen, Space, StateQuery, Trace, seen_words};
+use crate::job::{Finding, Packing};
+use crate::search::{Cost, Found, Moves, Numbering, Seen, Space, StateQuery, Trace, seen_words};
 use crate::value::{Shape, Value};
 
 /// About how far rays may be walked between two polls of the budget.
@@ -81,11 +81,10 @@ impl<'a> Walk<'a> {
         job.rules.settle_domains(&[])?;
         let starts: Vec<_> = starts.into_iter().map(|site| [site as u64]).collect();
         let goal = best.as_ref().map(|&(_, place)| Test::Sites(vec![lattice.site(place)])).or(goal);
-        let Job { within, meter, pool, .. } = *job;
         let space =
-            Sites { lattice, shape: self.shape, budget: meter.budget, goal, keep, measure: self.measure.as_ref() };
+            Sites { lattice, shape: self.shape, budget: job.meter.budget, goal, keep, measure: self.measure.as_ref() };
         let Some((answer, _)) = best else { return job.solve(&space, &starts) };
-        let way = Search { space: &space, starts: &starts, within, meter, pool }.reach_goal(job.strategy, Trace::Path);
+        let way = job.on(&space, &starts).reach_goal(job.strategy, Trace::Path);
         let way = way.map_err(|error| failure::worded(error.map(|site| space.unpack(&site)), job.rules))?;
         let (_, sites) = way.expect("the best cell has been reached before");
         Ok(Finding::Answer(answer, sites.iter().map(|site| space.unpack(site)).collect()))

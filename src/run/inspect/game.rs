@@ -13,7 +13,7 @@ use crate::program::{Find, FindId, Output, Program};
 use crate::run::case::scope_of;
 use crate::run::planner::{Planner, with_rules};
 use crate::run::{Feed, Options, Setting, read_cases};
-use crate::search::{Cost, Meter, StateQuery, ThreadPool, Trace};
+use crate::search::{Cost, Meter, StateQuery, Trace};
 use crate::value::Case;
 use crate::vocabulary::{Objective, Strategy};
 
@@ -71,13 +71,13 @@ pub fn play<T>(
     budget: &Budget,
     body: impl FnOnce(&Game) -> Result<T>,
 ) -> Result<T> {
-    let setting = Setting { program, options, budget, pool: ThreadPool::new(options.threads) };
+    let setting = Setting::new(program, options, budget);
     let (planner, case) = (Planner::new(&setting), case_numbered(number, program, feed, budget)?);
     let (scope, plain) = (scope_of(program, &case, options.example, &planner, budget)?, plain_search(program));
     with_rules(search_to_play(program, plain.as_ref())?, &scope, &Frame::default(), |rules| {
         let meter = Meter::new(budget);
         // No planner is handed this job, so nothing reads its id.
-        let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.pool)?;
+        let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.pool, &options.tuning)?;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
             starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));

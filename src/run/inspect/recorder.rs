@@ -1,15 +1,16 @@
 //! The reference evaluator as a space that keeps a record. The real searches run on it, so the record has their order.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow::Continue;
 
 use super::attempts::{RefusalCause, label_of, violated_within};
 use super::log::{Expansion, LogNode, RuleCounts, SearchLog};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Attempt, Cancellation, Move, Observer, Rules, State};
 use crate::job::{Job, failure, query_value};
-use crate::search::{Cost, Flow, Found, Meter, Moves, Search, Space, StateQuery, Trace, Within};
+use crate::search::{Cost, Found, Meter, Moves, Search, Space, StateQuery, Trace, Within};
 use crate::value::Value;
-use crate::vocabulary::{Objective, Strategy};
+use crate::vocabulary::{Family, Objective, Strategy};
 
 /// A search to look into.
 pub(super) struct Rerun<'a> {
@@ -39,14 +40,12 @@ impl Rerun<'_> {
     /// meets the same states.
     pub fn replay(&self) -> Result<SearchLog> {
         let (job, objective) = (self.job, self.job.rules.find.objective);
-        let ends_at_goals = matches!(objective, Objective::Paths | Objective::Longest);
+        let ends_at_goals = objective.family() == Family::AllPaths;
         let order = if ends_at_goals { self.path_order() } else { job.strategy };
         let options = RerunOptions { keeps_labels: true, ends_at_goals, ..RerunOptions::new(order) };
-        let followed = self.follow(options, |search, recorder| match objective {
-            Objective::Shortest | Objective::ShortestPaths | Objective::Any => {
-                search.reach_goal(order, Trace::End).map(drop)
-            }
-            Objective::Regions => recorder.flood(search),
+        let followed = self.follow(options, |search, recorder| match objective.family() {
+            Family::FirstGoal => search.reach_goal(order, Trace::End).map(drop),
+            Family::Regions => recorder.flood(search),
             _ => traverse(search, order),
         });
         followed.map(|(record, _)| record)
@@ -63,12 +62,12 @@ impl Rerun<'_> {
         options: RerunOptions,
         run: impl FnOnce(&Search<State>, &Recorder) -> Found<T, State>,
     ) -> Result<(SearchLog, Option<T>)> {
-        let Job { rules, within, pool, .. } = *self.job;
+        let Job { rules, within, .. } = *self.job;
         let recorder = Recorder::new(rules, options, self.max_states);
         self.starts.iter().take(self.max_states + 1).try_for_each(|start| recorder.log.borrow_mut().start(start))?;
         let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - options.spent) } else { within };
         let meter = Meter::new(rules.scope.budget);
-        let found = run(&Search { space: &recorder, starts: self.starts, within, meter: &meter, pool }, &recorder);
+        let found = run(&Search { within, meter: &meter, ..self.job.on(&recorder, self.starts) }, &recorder);
         let LogBuilder { mut record, is_full, .. } = recorder.log.into_inner();
         let found = match found.map_err(|stop| failure::worded(stop, rules)) {
             Err(limit) if limit.is_limit() => return Err(limit),
@@ -85,7 +84,7 @@ impl Rerun<'_> {
 
 /// Enters every state that can be reached.
 pub(super) fn traverse(search: &Search<State>, order: Strategy) -> Found<(), State> {
-    search.traverse(order, Trace::Nothing, &mut |_, _, _| Ok(Flow::Continue)).map(drop)
+    search.traverse(order, Trace::Nothing, &mut |_, _, _| Ok(Continue(()))).map(drop)
 }
 
 pub(super) struct Recorder<'a> {

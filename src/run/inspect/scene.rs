@@ -125,7 +125,7 @@ impl Planner<'_> {
 
     fn search_again(&self, job: &Job, trace: Trace) -> Result<Finding> {
         let meter = Meter::new(job.meter.budget);
-        let mut again = Job::new(job.id, job.rules, job.strategy, &meter, job.pool)?;
+        let mut again = Job::new(job.id, job.rules, job.strategy, &meter, job.pool, job.tuning)?;
         again.least_trace = trace;
         self.search(&again).map(|(finding, _)| finding)
     }

@@ -1,14 +1,14 @@
 //! One bit for each possible state, where the states of a space can be numbered within a modest range.
 
 use super::permutation::{Permutation, UNNUMBERED};
-use super::table::Table;
+use super::table::PackedSet;
 use super::{Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
 /// No numbering has more states than this: half a gigabyte, of which only the pages touched are ever real.
 const MAX_STATES: u64 = 1 << 32;
-/// A search has earned its bits when it has met one state for this many of them. Until then it uses a hash table, so
+/// The bits are allocated once a search has met one state for this many of them. Until then it uses a hash table, so
 /// that a small search in a large space clears no large block.
 const BITS_A_STATE: u64 = 8192;
 /// Up to this many bits are quicker to clear than a hash table is to fill.
@@ -38,39 +38,39 @@ impl Numbering {
 
 pub(super) struct Dense<const N: usize> {
     numbering: Numbering,
-    /// Empty until they are earned.
+    /// Empty until they are allocated.
     bits: Vec<u64>,
-    others: Table<N>,
+    others: PackedSet<N>,
     numbers: Vec<u32>,
     are_new: Vec<bool>,
 }
 
 impl<const N: usize> Dense<N> {
     pub fn new(numbering: Numbering) -> Self {
-        Self { numbering, bits: Vec::new(), others: Table::default(), numbers: Vec::new(), are_new: Vec::new() }
+        Self { numbering, bits: Vec::new(), others: PackedSet::default(), numbers: Vec::new(), are_new: Vec::new() }
     }
 
-    fn earn_bits(&mut self, budget: &Budget) -> Result<()> {
+    fn allocate_bits_if_worthwhile(&mut self, budget: &Budget) -> Result<()> {
         let count = self.numbering.count;
         let bytes = (count / 8) as usize;
         // Under a tight memory limit the hash table may yet do.
         if count <= FEW_BITS || self.others.len() as u64 >= count / BITS_A_STATE && budget.reserve(bytes).is_ok() {
             self.bits = vec![0; count.div_ceil(64).max(1) as usize];
             let mut met = std::mem::take(&mut self.others).states().collect();
-            self.sift(&mut met, &mut Vec::new(), budget)?;
+            self.retain_new(&mut met, &mut Vec::new(), budget)?;
         }
         Ok(())
     }
 }
 
 impl<const N: usize> Seen<[u64; N]> for Dense<N> {
-    fn sift(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+    fn retain_new(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
         if self.bits.is_empty() {
-            self.earn_bits(budget)?;
+            self.allocate_bits_if_worthwhile(budget)?;
         }
         let bits = self.bits.as_mut_slice();
         match self.numbering.permutation {
-            _ if bits.is_empty() => self.others.sift(states, tags, budget)?,
+            _ if bits.is_empty() => self.others.retain_new(states, tags, budget)?,
             None => {
                 // Most moves lead to old states. Sifting those out first spares a store that later loads might wait for.
                 compact(states, tags, |_, state| bits[(state[0] / 64) as usize] & 1 << (state[0] % 64) == 0);

@@ -13,14 +13,14 @@ use crate::diagnostic::Result;
 
 pub trait Seen<S> {
     /// Adds `states` to the set and keeps, in order, those that it lacked. `tags` is empty, or is sifted with them.
-    fn sift(&mut self, states: &mut Vec<S>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()>;
+    fn retain_new(&mut self, states: &mut Vec<S>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()>;
 }
 
 /// An empty set of states that are packed into `N` words, which `numbering` may map to a modest range.
 pub fn seen_words<const N: usize>(numbering: Option<Numbering>) -> Box<dyn Seen<[u64; N]>> {
     match numbering {
         Some(numbering) => Box::new(dense::Dense::new(numbering)),
-        None => Box::new(table::Table::default()),
+        None => Box::new(table::PackedSet::default()),
     }
 }
 
@@ -34,7 +34,7 @@ impl<S> Default for Hashed<S> {
 }
 
 impl<S: State> Seen<S> for Hashed<S> {
-    fn sift(&mut self, states: &mut Vec<S>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+    fn retain_new(&mut self, states: &mut Vec<S>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
         if self.0.capacity() - self.0.len() < states.len() {
             budget.reserve(2 * self.0.allocation_size())?;
         }

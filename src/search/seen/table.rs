@@ -15,7 +15,7 @@ const LATEST: usize = FAR >> 10;
 
 /// A slot of all zeros is free, so a new table needs no filling.
 #[derive(Default)]
-pub(super) struct Table<const N: usize> {
+pub(super) struct PackedSet<const N: usize> {
     words: Vec<u64>,
     /// A hash shifted right by this is a slot.
     shift: u32,
@@ -25,7 +25,7 @@ pub(super) struct Table<const N: usize> {
     latest: Vec<[u64; N]>,
 }
 
-impl<const N: usize> Table<N> {
+impl<const N: usize> PackedSet<N> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -82,8 +82,8 @@ impl<const N: usize> Table<N> {
     }
 }
 
-impl<const N: usize> Seen<[u64; N]> for Table<N> {
-    fn sift(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
+impl<const N: usize> Seen<[u64; N]> for PackedSet<N> {
+    fn retain_new(&mut self, states: &mut Vec<[u64; N]>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()> {
         self.reserve(states.len(), budget)?;
         if let Some(latest) = self.latest.first_chunk_mut::<LATEST>() {
             compact(states, tags, |_, state| {

@@ -3,10 +3,11 @@
 mod network;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow::Continue;
 
 use pathfinding::prelude::{connected_components, count_paths, dfs_reach};
 
-use super::{Flow, SearchError, Trace, Within};
+use super::{SearchError, Trace, Within};
 use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
 use network::{Network, Node, Plan, index};
 
@@ -32,14 +33,14 @@ fn exact(network: &Network, strategies: &[Strategy]) -> Vec<Strategy> {
 }
 
 #[test]
-fn a_sweep_enters_each_state_once_at_its_least_cost() {
+fn a_traversal_enters_each_state_once_at_its_least_cost() {
     for_networks(&[(SMALL, 300), (LARGE, 24)], |network| {
         for strategy in exact(&network, &[Bfs, Dijkstra]) {
             let entered = network.searched(|search| {
                 let mut entered = Vec::new();
                 search.traverse(strategy, Trace::Nothing, &mut |states, _, cost| {
                     entered.extend(states.iter().map(|&state| (state, cost)));
-                    Ok(Flow::Continue)
+                    Ok(Continue(()))
                 })?;
                 Ok(entered)
             });
@@ -106,7 +107,7 @@ fn an_estimate_that_is_too_high_on_the_path_is_caught() {
     network.estimates[1] = 3;
     for strategy in [Astar, Idastar] {
         assert!(network.searched(|search| {
-            let halt = search.reach_goal(strategy, Trace::Nothing).unwrap_err();
+            let error = search.reach_goal(strategy, Trace::Nothing).unwrap_err();
             Ok(matches!(error, SearchError::Overestimate { state: [1], estimate: 3, cost: 2 }))
         }));
     }

@@ -9,7 +9,7 @@ use pathfinding::prelude::{bfs_reach, dfs_reach, dijkstra_reach};
 
 use crate::budget::Budget;
 use crate::search::{
-    Cost, Found, Meter, Moves, Numbering, Search, Seen, Space, StateQuery, ThreadPool, Within, seen_words,
+    Cost, Found, Meter, Moves, Numbering, Search, Seen, Space, StateQuery, ThreadPool, Tuning, Within, seen_words,
 };
 
 pub type Node = [u64; 1];
@@ -93,13 +93,21 @@ impl Network {
     /// What a search finds, which must be the same on one thread and on three.
     pub fn searched<T: PartialEq + std::fmt::Debug>(&self, search: impl Fn(&Search<Node>) -> Found<T, Node>) -> T {
         thread_local! {
-            static POOLS: [ThreadPool; 2] = [1, 3].map(|threads| ThreadPool::new(NonZeroUsize::new(threads)));
+            static POOLS: [ThreadPool; 2] = [1, 3].map(|threads| ThreadPool::new(NonZeroUsize::new(threads), &Tuning::SMALL));
         }
         let budget = Budget::new(Some(Duration::from_secs(60)), None);
-        let [alone, shared] = POOLS.with(|crews| {
-            crews.each_ref().map(|pool| {
+        let [alone, shared] = POOLS.with(|pools| {
+            pools.each_ref().map(|pool| {
                 let meter = &Meter::new(&budget);
-                search(&Search { space: self, starts: &self.starts, within: self.within, meter, pool }).unwrap()
+                search(&Search {
+                    space: self,
+                    starts: &self.starts,
+                    within: self.within,
+                    meter,
+                    pool,
+                    tuning: &Tuning::SMALL,
+                })
+                .unwrap()
             })
         });
         assert_eq!(alone, shared);

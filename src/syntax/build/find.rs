@@ -1,8 +1,8 @@
-//! A `find`: its objective and its clauses.
+//! A `find` with its objective and its clauses, and the `prefer` statement.
 
 use super::Builder;
 use crate::syntax::grammar::{Pair, Rule, first_part, has, last_part, optional, part, parts};
-use crate::syntax::tree::{Clause, ClauseKind, Find};
+use crate::syntax::tree::{Clause, ClauseKind, Expr, ExprKind, Find, Preference};
 use crate::vocabulary::{Objective, Strategy};
 
 impl Builder<'_> {
@@ -22,6 +22,26 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn preferences(&self, pair: &Pair) -> Vec<Preference> {
+        let mut preferences = Vec::new();
+        for half in parts(pair, Rule::preference) {
+            let wants_more = has(&half, Rule::kw_more);
+            let variables = parts(&half, Rule::qualified).filter_map(|name| self.variable(&name));
+            preferences.extend(variables.map(|variable| Preference { variable, wants_more }));
+        }
+        preferences
+    }
+
+    /// `name` or `rule.name`, as an expression.
+    fn variable(&self, qualified: &Pair) -> Option<Expr> {
+        let name = self.name(qualified);
+        let first = Expr { kind: ExprKind::Name(name.clone()), span: name };
+        let member =
+            |owner: Expr, name| Expr { span: owner.span.to(&name), kind: ExprKind::Member(owner.into(), name) };
+        let members = || self.names(qualified).into_iter().skip(1).fold(first, member);
+        self.chain(parts(qualified, Rule::dot), ("name", "parts"), members)
+    }
+
     fn clause(&self, pair: &Pair) -> Clause {
         let kind = match first_part(pair).as_rule() {
             Rule::kw_with => ClauseKind::With(self.bindings(pair)),
@@ -33,6 +53,7 @@ impl Builder<'_> {
             Rule::kw_within => ClauseKind::Within(self.operand(pair)),
             Rule::kw_where => ClauseKind::Where(self.operand(pair)),
             Rule::kw_modulo => ClauseKind::Modulo(self.operand(pair)),
+            Rule::kw_bound => ClauseKind::Bound(self.operand(pair)),
             Rule::kw_as => ClauseKind::As(self.operand(pair)),
             Rule::kw_else => ClauseKind::Else(self.operand(pair)),
             rule => unreachable!("{rule:?} begins no clause"),

@@ -66,6 +66,8 @@ impl<'a> Builder<'a> {
             Rule::blocked => StatementKind::Blocked(self.operand(pair)),
             Rule::moves | Rule::named_move => StatementKind::Moves(self.moves(pair)),
             Rule::estimate => StatementKind::Estimate(self.operand(pair)),
+            Rule::same_by => StatementKind::SameBy(self.operand(pair)),
+            Rule::prefer => StatementKind::Prefer(self.preferences(pair)),
             Rule::find => StatementKind::Find(self.find(pair)),
             Rule::print => StatementKind::Print(self.operand(pair)),
             Rule::example => StatementKind::Example(self.example(pair)),

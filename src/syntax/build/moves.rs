@@ -22,6 +22,7 @@ impl Builder<'_> {
             loops: loops.map_or_else(Vec::new, |clause| self.loops(&first_part(&clause))),
             condition: value(Rule::kw_if, "if", "join the conditions with `and`"),
             cost: value(Rule::kw_cost, "cost", "keep one, or add them up: `cost a + b`"),
+            ways: value(Rule::kw_ways, "ways", "keep one, or multiply them: `ways a * b`"),
             label: value(Rule::kw_label, "label", "keep one of them"),
             block: self.block_of(pair),
         }

@@ -30,6 +30,7 @@ pub enum ClauseKind {
     Within(Expr),
     Where(Expr),
     Modulo(Expr),
+    Bound(Expr),
     Using(Strategy),
     As(Expr),
     Else(Expr),

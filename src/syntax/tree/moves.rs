@@ -8,6 +8,7 @@ pub struct Moves {
     pub loops: Vec<Loop>,
     pub condition: Option<Expr>,
     pub cost: Option<Expr>,
+    pub ways: Option<Expr>,
     pub label: Option<Expr>,
     pub block: Vec<Step>,
 }

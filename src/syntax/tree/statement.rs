@@ -35,6 +35,8 @@ pub enum StatementKind {
     Blocked(Expr),
     Moves(Moves),
     Estimate(Expr),
+    SameBy(Expr),
+    Prefer(Vec<Preference>),
     Find(Find),
     Print(Expr),
     Example(Example),
@@ -44,6 +46,14 @@ pub enum StatementKind {
         keyword: Option<&'static str>,
         names: Vec<Name>,
     },
+}
+
+/// One variable of `prefer`.
+#[derive(Clone, Debug)]
+pub struct Preference {
+    /// A name, or a member of one.
+    pub variable: Expr,
+    pub wants_more: bool,
 }
 
 /// `name = E`.

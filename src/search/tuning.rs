@@ -1,0 +1,49 @@
+//! The sizes at which a search or an engine changes its method. None of them changes a result.
+
+use std::time::Duration;
+
+/// Tests pass lower thresholds, so that small puzzles take the paths that are meant for large ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// How long work stays on one thread.
+    pub warm_up: Duration,
+    /// How long some of the tasks on worker threads sleep first. Tasks of a few microseconds would otherwise all be
+    /// taken by the first thread to wake.
+    pub task_delay: Duration,
+    /// The least and the greatest number of nodes in the part of an IDA* tree that is walked breadth first.
+    pub top_sizes: [usize; 2],
+    /// A visited set of more bytes than this is out of all the processor's caches.
+    pub uncached_bytes: usize,
+    /// A search of more states than this repays compiled code of its own.
+    pub long_search: u64,
+    /// A board of fewer cells is searched sooner than the bit kernels are set up.
+    pub kernel_area: usize,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        warm_up: Duration::from_micros(1500),
+        task_delay: Duration::ZERO,
+        top_sizes: [1 << 14, 1 << 18],
+        uncached_bytes: 1 << 23,
+        long_search: 1 << 18,
+        kernel_area: 1 << 12,
+    };
+
+    /// For puzzles that are small enough for the reference evaluator to check.
+    #[cfg(test)]
+    pub const SMALL: Self = Self {
+        warm_up: Duration::ZERO,
+        task_delay: Duration::from_micros(50),
+        top_sizes: [1 << 8, 1 << 10],
+        uncached_bytes: 1 << 12,
+        long_search: 1000,
+        kernel_area: 32,
+    };
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
