@@ -2,7 +2,9 @@
 
 use clap::Args;
 
+use super::console::Status;
 use crate::diagnostic::Result;
+use crate::lsp::{Ending, serve};
 
 /// Serve an editor on standard input and output, by the Language Server Protocol
 #[derive(Args)]
@@ -15,6 +17,9 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(self) -> Result<()> {
-        crate::lsp::serve()
+        if serve()? == Ending::Abrupt {
+            std::process::exit(Status::Failed as i32);
+        }
+        Ok(())
     }
 }

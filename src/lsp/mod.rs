@@ -1,32 +1,42 @@
-//! The language server. It checks each open file as `puzzle check` would, and never searches.
+//! The language server: the protocol around `service::editor`.
 //!
-//! It has one thread, and checks only when no message waits or a request needs the result, so a burst of keystrokes
+//! It works on one thread, and checks only when no message waits or a request needs the result, so a burst of keystrokes
 //! costs one check.
 
-mod analysis;
-
-mod diagnostics;
-mod glossary;
-mod names;
+mod client;
+mod document;
+mod inbox;
 mod place;
-mod symbols;
+mod semantic_tokens;
 mod workspace;
 
 use gen_lsp_types as lsp;
 use lsp::{Notification as _, Request as _};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use analysis::Analysis;
+use client::Client;
+use document::Document;
+use inbox::Inbox;
 use workspace::Workspace;
 
+#[derive(PartialEq)]
+pub enum Ending {
+    /// The editor said `shutdown`, or went away.
+    Orderly,
+    /// It said `exit` alone, for which the protocol asks status 1.
+    Abrupt,
+}
+
 /// Serves one editor on standard input and output, until it says to stop or goes away.
-pub fn serve() -> Result<()> {
+pub fn serve() -> Result<Ending> {
     let (connection, threads) = Connection::stdio();
-    let served = Server { connection, workspace: Workspace::default() }.run();
     // A server that failed may not wait for its reader, which is blocked on the input.
-    served.and_then(|()| threads.join().map_err(broken))
+    let ending = Server::greet(connection)?.run()?;
+    threads.join().map_err(broken)?;
+    Ok(ending)
 }
 
 fn broken(error: impl std::fmt::Display) -> Diagnostic {
@@ -34,7 +44,7 @@ fn broken(error: impl std::fmt::Display) -> Diagnostic {
         .with_help("`puzzle lsp` is for an editor to start; to check a file yourself, run `puzzle check FILE`")
 }
 
-fn capabilities() -> lsp::ServerCapabilities {
+fn capabilities(client: &Client) -> lsp::ServerCapabilities {
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(lsp::TextDocumentSyncKind::Full),
@@ -42,59 +52,89 @@ fn capabilities() -> lsp::ServerCapabilities {
         ..Default::default()
     };
     let completion = lsp::CompletionOptions { trigger_characters: Some(vec![".".into()]), ..Default::default() };
+    let highlighting = lsp::SemanticTokensOptions {
+        legend: semantic_tokens::legend(),
+        range: None,
+        full: Some(true.into()),
+        work_done_progress_options: Default::default(),
+    };
     lsp::ServerCapabilities {
         text_document_sync: Some(sync.into()),
         completion_provider: Some(completion),
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
-        code_action_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        rename_provider: Some(true.into()),
+        code_action_provider: client.code_actions.then(|| true.into()),
+        semantic_tokens_provider: client.semantic_tokens.then(|| highlighting.into()),
         ..Default::default()
     }
 }
 
 struct Server {
     connection: Connection,
+    inbox: Inbox,
+    client: Client,
     workspace: Workspace,
 }
 
 impl Server {
-    fn run(mut self) -> Result<()> {
+    fn greet(connection: Connection) -> Result<Self> {
+        let (id, params) = connection.initialize_start().map_err(broken)?;
+        let (inbox, client) = (Inbox::new(&connection), Client::new(&params));
         let server_info = lsp::ServerInfo { name: "puzzle".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        let greeting = lsp::InitializeResult { capabilities: capabilities(), server_info: Some(server_info) };
-        let (id, _) = self.connection.initialize_start().map_err(broken)?;
-        self.send(Response::new_ok(id, greeting))?;
+        let greeting = lsp::InitializeResult { capabilities: capabilities(&client), server_info: Some(server_info) };
+        let server = Self { connection, inbox, client, workspace: Workspace::default() };
+        server.send(Response::new_ok(id, greeting))?;
+        Ok(server)
+    }
+
+    fn run(mut self) -> Result<Ending> {
         let mut is_shut_down = false;
         while let Some(message) = self.next_message()? {
             match message {
                 Message::Request(request) if is_shut_down => {
                     self.send(refusal(&request, ErrorCode::InvalidRequest, "the server has been shut down"))?;
                 }
+                Message::Request(request) if request.method == lsp::ShutdownRequest::METHOD.as_str() => {
+                    is_shut_down = true;
+                    self.send(Response::new_ok(request.id, ()))?;
+                }
                 Message::Request(request) => {
-                    is_shut_down = request.method == lsp::ShutdownRequest::METHOD.as_str();
-                    self.publish()?;
-                    self.send(self.respond(&request))?;
+                    if !self.inbox.has_cancelled(&request.id) {
+                        self.publish()?;
+                    }
+                    let response = match self.inbox.has_cancelled(&request.id) {
+                        true => refusal(&request, ErrorCode::RequestCanceled, "the request was cancelled"),
+                        false => self.respond(&request),
+                    };
+                    self.send(response)?;
                 }
                 Message::Notification(exit) if exit.method == lsp::ExitNotification::METHOD.as_str() => {
-                    return if is_shut_down { Ok(()) } else { Err(broken("`exit` came before `shutdown`")) };
+                    return Ok(if is_shut_down { Ending::Orderly } else { Ending::Abrupt });
                 }
                 Message::Notification(notification) => self.note(&notification)?,
                 Message::Response(_) => {}
             }
         }
-        Ok(())
+        Ok(Ending::Orderly)
     }
 
     fn next_message(&mut self) -> Result<Option<Message>> {
-        if let Ok(message) = self.connection.receiver.try_recv() {
+        if let Some(message) = self.inbox.try_next() {
             return Ok(Some(message));
         }
         self.publish()?;
-        Ok(self.connection.receiver.recv().ok())
+        Ok(self.inbox.wait())
     }
 
     /// Checks the files that may have changed.
     fn publish(&mut self) -> Result<()> {
-        self.workspace.refresh().into_iter().try_for_each(|report| self.send_diagnostics(report))
+        for (uri, version) in self.workspace.refresh() {
+            let diagnostics = self.document(&uri).map(Document::diagnostics).unwrap_or_default();
+            self.send_diagnostics(lsp::PublishDiagnosticsParams { uri, version: Some(version), diagnostics })?;
+        }
+        Ok(())
     }
 
     fn note(&mut self, notification: &Notification) -> Result<()> {
@@ -118,26 +158,49 @@ impl Server {
     }
 
     fn respond(&self, request: &Request) -> Response {
-        match lsp::LspRequestMethod::from(request.method.as_str()) {
-            lsp::LspRequestMethod::Shutdown => Response::new_ok(request.id.clone(), ()),
-            lsp::LspRequestMethod::TextDocumentHover => self.at_position(request, |file, at, _| names::hover(file, at)),
-            lsp::LspRequestMethod::TextDocumentDefinition => self.at_position(request, names::definition),
-            lsp::LspRequestMethod::TextDocumentCompletion => {
-                self.at_position(request, |file, at, _| names::complete(file, at))
+        use lsp::LspRequestMethod as Method;
+        match Method::from(request.method.as_str()) {
+            Method::TextDocumentHover => answer(request, |at| Ok(self.at(&at, |file, offset| file.hover(offset)))),
+            Method::TextDocumentDefinition => {
+                answer(request, |at| Ok(self.at(&at, |file, offset| file.definition(offset))))
             }
-            lsp::LspRequestMethod::TextDocumentCodeAction => answer(request, |asked: lsp::CodeActionParams| {
-                let uri = &asked.text_document.uri;
-                self.workspace.analysis(uri).map(|analysis| diagnostics::quick_fixes(analysis, uri, asked.range))
+            Method::TextDocumentCompletion => {
+                answer(request, |at| Ok(self.at(&at, |file, offset| file.completions(offset))))
+            }
+            Method::TextDocumentReferences => answer(request, |asked: lsp::ReferenceParams| {
+                let (at, with_definition) = (&asked.text_document_position_params, asked.context.include_declaration);
+                Ok(self.at(at, |document, offset| document.references(offset, with_definition)))
+            }),
+            Method::TextDocumentRename => answer(request, |asked: lsp::RenameParams| {
+                let (at, name) = (&asked.text_document_position_params, &asked.new_name);
+                self.at(at, |document, offset| self.rename(document, offset, name)).transpose()
+            }),
+            Method::TextDocumentCodeAction => answer(request, |asked: lsp::CodeActionParams| {
+                Ok(self.document(&asked.text_document.uri).map(|document| document.quick_fixes(&asked)))
+            }),
+            Method::TextDocumentSemanticTokensFull => answer(request, |asked: lsp::SemanticTokensParams| {
+                Ok(self.workspace.analysis(&asked.text_document.uri).map(semantic_tokens::all))
             }),
             _ => refusal(request, ErrorCode::MethodNotFound, "this server does not do that"),
         }
     }
 
-    fn at_position<T: Serialize>(&self, request: &Request, work: fn(&Analysis, usize, &lsp::Uri) -> T) -> Response {
-        answer(request, |asked: lsp::TextDocumentPositionParams| {
-            let analysis = self.workspace.analysis(&asked.text_document.uri)?;
-            Some(work(analysis, place::offset(&analysis.source.text, asked.position), &asked.text_document.uri))
-        })
+    fn rename(&self, document: Document, offset: usize, name: &str) -> Answer<lsp::WorkspaceEdit> {
+        let spans = self.workspace.with_loader(|loader, budget| document.analysis.rename(offset, name, loader, budget));
+        Ok(document.edit(&spans?, name))
+    }
+
+    fn document<'a>(&'a self, uri: &'a lsp::Uri) -> Option<Document<'a>> {
+        Some(Document { analysis: self.workspace.analysis(uri)?, uri, client: &self.client })
+    }
+
+    /// Nothing is known of a file that is not open.
+    fn at<'a, T>(
+        &'a self,
+        asked: &'a lsp::TextDocumentPositionParams,
+        work: impl FnOnce(Document<'a>, usize) -> T,
+    ) -> Option<T> {
+        self.document(&asked.text_document.uri).map(|document| work(document, document.offset(asked.position)))
     }
 
     fn send_diagnostics(&self, report: lsp::PublishDiagnosticsParams) -> Result<()> {
@@ -155,9 +218,13 @@ fn read<N: lsp::Notification>(notification: &Notification) -> Option<N::Params> 
     serde::Deserialize::deserialize(params).ok()
 }
 
-fn answer<P: serde::de::DeserializeOwned, T: Serialize>(request: &Request, work: impl FnOnce(P) -> T) -> Response {
-    match P::deserialize(&request.params) {
-        Ok(params) => Response::new_ok(request.id.clone(), work(params)),
+/// A result, or a sentence for the user on why there is none.
+type Answer<T> = std::result::Result<T, String>;
+
+fn answer<P: DeserializeOwned, T: Serialize>(request: &Request, work: impl FnOnce(P) -> Answer<T>) -> Response {
+    match P::deserialize(&request.params).map(work) {
+        Ok(Ok(result)) => Response::new_ok(request.id.clone(), result),
+        Ok(Err(reason)) => refusal(request, ErrorCode::RequestFailed, &reason),
         Err(error) => refusal(request, ErrorCode::InvalidParams, &error.to_string()),
     }
 }

@@ -1,40 +1,53 @@
 //! Places as the protocol names them: a file by its URI, and a position by its line and its UTF-16 column.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
+use fluent_uri::Iri;
+use fluent_uri::pct_enc::{EStr, EString, encoder};
 use gen_lsp_types::{Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-use crate::diagnostic::Span;
-
-const ESCAPED_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
 /// The path of a file. What has none, such as a new tab, goes by its URI.
 pub fn name(uri: &Uri) -> String {
-    let Some(rest) = uri.0.strip_prefix("file://") else { return uri.0.clone() };
-    let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8_lossy();
-    match path.as_bytes() {
-        [b'/', _, b':', ..] if cfg!(windows) => path[1..].to_owned(),
-        [b'/', ..] => path.into_owned(),
-        _ => format!("//{path}"),
-    }
+    path(&uri.0).unwrap_or_else(|| uri.0.clone())
 }
 
-/// The URI of a source, if it is a file.
+fn path(uri: &str) -> Option<String> {
+    let iri = Iri::parse(uri).ok().filter(|iri| iri.scheme().as_str().eq_ignore_ascii_case("file"))?.normalize();
+    let host = EStr::<encoder::IRegName>::new(iri.authority().map_or("", |authority| authority.host()))?;
+    let (host, path) = (host.decode().to_string_lossy(), iri.path().decode().to_string_lossy());
+    Some(match (&*host, path.as_bytes()) {
+        ("" | "localhost", [b'/', _, b':', ..]) if cfg!(windows) => path[1..].to_owned(),
+        ("" | "localhost", _) => path.to_string(),
+        _ => format!("//{host}{path}"),
+    })
+}
+
+/// The URI of a source, with no `..` in it, if the source is a file.
 pub fn uri(name: &str) -> Option<Uri> {
-    let path = Path::new(name).is_absolute().then(|| name.replace(std::path::MAIN_SEPARATOR, "/"))?;
-    let root = if path.starts_with('/') { "" } else { "/" };
-    Some(Uri(format!("file://{root}{}", utf8_percent_encode(&path, ESCAPED_IN_A_PATH))))
+    let mut path = EString::<encoder::Path>::new();
+    path.encode_str::<encoder::Path>(&Path::new(name).is_absolute().then(|| name.replace(MAIN_SEPARATOR, "/"))?);
+    // A UNC path begins with its host, and any other has an empty one.
+    let slashes = match path.as_str().as_bytes() {
+        [b'/', b'/', ..] => "",
+        [b'/', ..] => "//",
+        _ => "///",
+    };
+    let uri = fluent_uri::Uri::parse(format!("file:{slashes}{path}")).ok()?;
+    Some(Uri(uri.normalize().into_string()))
 }
 
-pub fn range(span: &Span) -> Range {
-    Range::new(position(&span.source.text, span.range.start), position(&span.source.text, span.range.end))
+pub fn range(text: &str, bytes: &std::ops::Range<usize>) -> Range {
+    let start = advance(Position::new(0, 0), &text[..bytes.start]);
+    Range::new(start, advance(start, &text[bytes.clone()]))
 }
 
-fn position(text: &str, offset: usize) -> Position {
-    let before = &text[..offset];
-    let line = &before[before.rfind('\n').map_or(0, |at| at + 1)..];
-    Position::new(memchr::memchr_iter(b'\n', before.as_bytes()).count() as u32, line.encode_utf16().count() as u32)
+/// The position at the end of a text that begins at `start`.
+pub fn advance(start: Position, text: &str) -> Position {
+    let width = |line: &str| line.encode_utf16().count() as u32;
+    match text.rsplit_once('\n') {
+        Some((above, last)) => Position::new(start.line + 1 + above.matches('\n').count() as u32, width(last)),
+        None => Position::new(start.line, start.character + width(text)),
+    }
 }
 
 /// A position past the end of its line, or of the text, stands for that end.
@@ -46,4 +59,16 @@ pub fn offset(text: &str, position: Position) -> usize {
         c != '\n' && units <= position.character as usize
     });
     start + within.map(char::len_utf8).sum::<usize>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_unc_address_keeps_its_host_both_ways() {
+        let path = name(&Uri("file://wsl%24/share/my%20rules/a.puzzle".into()));
+        assert_eq!(path, "//wsl$/share/my rules/a.puzzle");
+        assert_eq!(uri(&format!("{path}/../100%.puzzle")).unwrap().0, "file://wsl$/share/my%20rules/100%25.puzzle");
+    }
 }

@@ -3,22 +3,22 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use gen_lsp_types::{PublishDiagnosticsParams, Uri};
+use gen_lsp_types::Uri;
 
-use super::analysis::{self, Analysis};
-use super::{diagnostics, place};
+use super::place;
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Source};
 use crate::service::disk::Disk;
-use crate::syntax::{Loaded, Loader};
+use crate::service::editor::Analysis;
+use crate::service::{Loaded, Loader};
 use crate::text;
 
 #[derive(Default)]
 pub struct Workspace {
-    documents: HashMap<Uri, Document>,
+    buffers: HashMap<Uri, Buffer>,
 }
 
-struct Document {
+struct Buffer {
     name: String,
     version: i32,
     text: String,
@@ -30,64 +30,69 @@ impl Workspace {
     pub fn set(&mut self, uri: Uri, version: i32, text: String) {
         // A byte order mark takes up a column in the editor, so a blank stands in for it.
         let text = text.strip_prefix('\u{feff}').map(|rest| format!(" {rest}")).unwrap_or(text);
-        self.documents.insert(uri.clone(), Document { name: place::name(&uri), version, text, analysis: None });
+        self.buffers.insert(uri.clone(), Buffer { name: place::name(&uri), version, text, analysis: None });
         self.touch();
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        self.documents.remove(uri);
+        self.buffers.remove(uri);
         self.touch();
     }
 
     /// Forgets whatever rests on another file.
     pub fn touch(&mut self) {
-        for document in self.documents.values_mut() {
-            document.analysis.take_if(|analysis| analysis.uses_files());
+        for buffer in self.buffers.values_mut() {
+            buffer.analysis.take_if(|analysis| analysis.uses_files());
         }
     }
 
     pub fn analysis(&self, uri: &Uri) -> Option<&Analysis> {
-        self.documents.get(uri)?.analysis.as_ref()
+        self.buffers.get(uri)?.analysis.as_ref()
     }
 
-    /// Checks each file that needs it.
-    pub fn refresh(&mut self) -> Vec<PublishDiagnosticsParams> {
-        let stale = self.documents.iter().filter(|(_, document)| document.analysis.is_none());
-        let fresh: Vec<_> = stale.map(|(uri, document)| (uri.clone(), self.analyse(document))).collect();
-        let reports = fresh.into_iter().filter_map(|(uri, analysis)| {
-            let document = self.documents.get_mut(&uri)?;
-            let diagnostics = diagnostics::all(document.analysis.insert(analysis), &uri);
-            Some(PublishDiagnosticsParams { uri, version: Some(document.version), diagnostics })
+    /// Checks each file that needs it, and gives those files with their versions.
+    pub fn refresh(&mut self) -> Vec<(Uri, i32)> {
+        let stale = self.buffers.iter().filter(|(_, buffer)| buffer.analysis.is_none());
+        let fresh: Vec<_> = stale.map(|(uri, buffer)| (uri.clone(), self.analyse(buffer))).collect();
+        let checked = fresh.into_iter().filter_map(|(uri, analysis)| {
+            let buffer = self.buffers.get_mut(&uri)?;
+            buffer.analysis = Some(analysis);
+            Some((uri, buffer.version))
         });
-        reports.collect()
+        checked.collect()
     }
 
-    fn analyse(&self, document: &Document) -> Analysis {
-        let budget = Budget::new(Some(analysis::PATIENCE), None);
-        match document.source(&budget) {
-            Ok(source) => Analysis::new(source, &Buffers { workspace: self, disk: Disk { budget: &budget } }, &budget),
-            Err(refusal) => Analysis::refused(Source::new(&document.name, ""), refusal),
-        }
+    /// Runs one check, with a loader that sees the unsaved texts.
+    pub fn with_loader<T>(&self, check: impl FnOnce(&dyn Loader, &Budget) -> T) -> T {
+        let budget = Budget::new(Some(Analysis::TIME_LIMIT), None);
+        check(&Overlay { workspace: self, disk: Disk { budget: &budget } }, &budget)
+    }
+
+    fn analyse(&self, buffer: &Buffer) -> Analysis {
+        self.with_loader(|loader, budget| match buffer.source(budget) {
+            Ok(source) => Analysis::new(source, loader, budget),
+            Err(refusal) => Analysis::refused(Source::new(&buffer.name, ""), refusal),
+        })
     }
 }
 
-impl Document {
+impl Buffer {
     fn source(&self, budget: &Budget) -> Result<Arc<Source>> {
         Ok(Source::new(&self.name, text::decode(&self.name, self.text.as_bytes(), budget)?))
     }
 }
 
 /// Finds a used file among the open ones, or else on disk.
-struct Buffers<'a> {
+struct Overlay<'a> {
     workspace: &'a Workspace,
     disk: Disk<'a>,
 }
 
-impl Loader for Buffers<'_> {
+impl Loader for Overlay<'_> {
     fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
         let identity = |name: &str| self.identity(&Source::new(name, ""));
         let wanted = identity(&Disk::resolve(from, path).to_string_lossy());
-        match self.workspace.documents.values().find(|document| identity(&document.name) == wanted) {
+        match self.workspace.buffers.values().find(|buffer| identity(&buffer.name) == wanted) {
             Some(open) => Ok(Loaded { name: open.name.clone(), text: open.source(self.disk.budget)?.text.clone() }),
             None => self.disk.load(from, path),
         }

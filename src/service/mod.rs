@@ -4,6 +4,7 @@
 //! It is private to the crate. What is promised to Rust users is the part of it that `api` wraps.
 
 pub mod disk;
+pub mod editor;
 pub mod explain;
 pub mod library;
 mod load;
@@ -13,3 +14,4 @@ pub use load::{check, load};
 pub use crate::program::{Example, Field, FieldKind, Program};
 pub(crate) use crate::render;
 pub use crate::run::{Engine, Event, Feed, Options, Outcome, inspect, read_cases, run};
+pub use crate::syntax::{Loaded, Loader};

@@ -47,7 +47,7 @@ pub fn count_within_limits(text: &str) -> std::result::Result<usize, (Range<usiz
 }
 
 #[derive(PartialEq)]
-enum Level {
+enum Opener {
     Bracket,
     /// An `if` that awaits its `else`.
     Choice,
@@ -55,7 +55,7 @@ enum Level {
 
 #[derive(Default)]
 struct Nesting<'a> {
-    levels: Vec<Level>,
+    open: Vec<Opener>,
     previous: Option<Token<'a>>,
 }
 
@@ -70,22 +70,22 @@ impl<'a> Nesting<'a> {
                 if token.is("{") && follows_value() {
                     self.end_choices();
                 }
-                self.levels.push(Level::Bracket);
+                self.open.push(Opener::Bracket);
             }
-            Kind::OpenQuote => self.levels.push(Level::Bracket),
+            Kind::OpenQuote => self.open.push(Opener::Bracket),
             Kind::Close | Kind::CloseQuote | Kind::MissingQuote => {
                 self.end_choices();
-                self.levels.pop();
+                self.open.pop();
             }
-            Kind::Word if token.is("if") && !follows_value() => self.levels.push(Level::Choice),
-            Kind::Word if token.is("else") => drop(self.levels.pop_if(|level| *level == Level::Choice)),
+            Kind::Word if token.is("if") && !follows_value() => self.open.push(Opener::Choice),
+            Kind::Word if token.is("else") => drop(self.open.pop_if(|level| *level == Opener::Choice)),
             _ => {}
         }
-        self.levels.len()
+        self.open.len()
     }
 
     fn end_choices(&mut self) {
-        while self.levels.pop_if(|level| *level == Level::Choice).is_some() {}
+        while self.open.pop_if(|level| *level == Opener::Choice).is_some() {}
     }
 }
 

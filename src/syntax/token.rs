@@ -10,6 +10,8 @@ use super::RESERVED;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Word,
+    /// A word after a `.`, which is never reserved.
+    Member,
     Number,
     /// From one `'` to the next on its line, whatever lies between.
     Character,
@@ -45,9 +47,9 @@ impl Token<'_> {
         self.start..self.end()
     }
 
-    /// Whether this is that word or sign, rather than the same characters in a string.
+    /// Whether this is that word or sign, rather than the same characters in a string or after a `.`.
     pub fn is(&self, text: &str) -> bool {
-        self.text == text && self.kind != Kind::Characters
+        self.text == text && !matches!(self.kind, Kind::Characters | Kind::Member)
     }
 
     pub fn is_reserved(&self) -> bool {
@@ -82,7 +84,7 @@ impl Token<'_> {
     pub fn ends_value(&self) -> bool {
         match self.kind {
             Kind::Word => self.is_name() || self.is("true") || self.is("false"),
-            Kind::Number | Kind::Character | Kind::Block | Kind::CloseQuote | Kind::Close => true,
+            Kind::Member | Kind::Number | Kind::Character | Kind::Block | Kind::CloseQuote | Kind::Close => true,
             _ => false,
         }
     }
@@ -101,13 +103,29 @@ pub fn is_name_part(c: char) -> bool {
 }
 
 pub fn tokens(text: &str) -> Tokens<'_> {
-    Tokens { text, at: 0, in_string: false, braces: Vec::new() }
+    Tokens { text, at: 0, in_string: false, after_dot: false, braces: Vec::new() }
+}
+
+/// Each comment, from its `#` to the end of its line.
+pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    let pieces = tokens(text).map(|token| token.range()).chain(std::iter::once(text.len()..text.len()));
+    let gaps = pieces.map(move |piece| std::mem::replace(&mut end, piece.end)..piece.start);
+    gaps.flat_map(move |gap| {
+        let mut start = gap.start;
+        text[gap].split('\n').filter_map(move |line| {
+            let line_start = start;
+            start += line.len() + 1;
+            Some(line_start + line.find('#')?..line_start + line.len())
+        })
+    })
 }
 
 pub struct Tokens<'a> {
     text: &'a str,
     at: usize,
     in_string: bool,
+    after_dot: bool,
     /// For each open brace, whether it interrupts a string.
     braces: Vec<bool>,
 }
@@ -125,6 +143,8 @@ impl<'a> Iterator for Tokens<'a> {
         };
         let start = self.at;
         self.at += len;
+        let kind = if kind == Kind::Word && self.after_dot { Kind::Member } else { kind };
+        self.after_dot = kind == Kind::Sign && &self.text[start..self.at] == ".";
         let first_on_line = previous_end == 0 || self.text[previous_end..start].contains('\n');
         Some(Token { kind, text: &self.text[start..self.at], start, first_on_line })
     }
@@ -142,10 +162,9 @@ impl Tokens<'_> {
     fn in_code(&mut self) -> Option<(Kind, usize)> {
         let rest = &self.text[self.at..];
         let first = rest.chars().next()?;
-        let word_len = || rest.find(|c| !is_name_part(c)).unwrap_or(rest.len());
         Some(match first {
-            '0'..='9' => (Kind::Number, word_len()),
-            'a'..='z' | 'A'..='Z' | '_' => (Kind::Word, word_len()),
+            '0'..='9' => (Kind::Number, number_len(rest)),
+            'a'..='z' | 'A'..='Z' | '_' => (Kind::Word, word_len(rest)),
             '"' if rest.starts_with("\"\"\"") => {
                 (Kind::Block, rest[3..].find("\"\"\"").map_or(rest.len(), |len| len + 6))
             }
@@ -165,7 +184,7 @@ impl Tokens<'_> {
                 (Kind::Close, 1)
             }
             ',' | ';' => (Kind::Sign, 1),
-            _ if !first.is_ascii() && XID_START(first) => (Kind::Word, word_len()),
+            _ if !first.is_ascii() && XID_START(first) => (Kind::Word, word_len(rest)),
             _ => {
                 let long = LONG_SIGNS.iter().find(|sign| rest.starts_with(**sign));
                 (Kind::Sign, long.map_or(first.len_utf8(), |sign| sign.len()))
@@ -198,6 +217,18 @@ impl Tokens<'_> {
                 }
             }
         }
+    }
+}
+
+fn word_len(rest: &str) -> usize {
+    rest.find(|c| !is_name_part(c)).unwrap_or(rest.len())
+}
+
+fn number_len(rest: &str) -> usize {
+    let whole = word_len(rest);
+    match rest.as_bytes()[whole..] {
+        [b'.', b'0'..=b'9', ..] => whole + 1 + word_len(&rest[whole + 1..]),
+        _ => whole,
     }
 }
 

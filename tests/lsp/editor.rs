@@ -21,21 +21,36 @@ pub struct Editor {
     _call: Call,
     /// Each report of diagnostics so far.
     pub reports: Vec<Value>,
+    /// The server's capabilities.
+    pub offers: Value,
     counter: i32,
 }
 
 impl Editor {
-    /// Starts a server in a folder with these files.
+    /// Starts a server in a folder with these files, for an editor that can take all that it has.
     pub fn start(files: &[(&str, &str)]) -> Self {
+        let capabilities = json!({
+            "hover": { "contentFormat": ["markdown", "plaintext"] },
+            "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1] } },
+            "codeAction": { "codeActionLiteralSupport": {} },
+            "semanticTokens": {},
+        });
+        Self::with_capabilities(files, capabilities)
+    }
+
+    pub fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> Self {
         let call = files.iter().fold(Call::new("lsp"), |call, (path, text)| call.file(path, text));
         let mut command = call.command();
         let folder = command.get_current_dir().unwrap().to_string_lossy().replace('\\', "/");
         let mut server = command.spawn().unwrap();
         let messages = listen(server.stdout.take().unwrap());
         let root = format!("file:///{}", folder.trim_start_matches('/'));
-        let mut editor = Self { server, messages, root, _call: call, reports: Vec::new(), counter: 0 };
-        let greeting = editor.request("initialize", json!({ "capabilities": {} })).unwrap();
+        let mut editor =
+            Self { server, messages, root, _call: call, reports: Vec::new(), offers: Value::Null, counter: 0 };
+        let greeting =
+            editor.request("initialize", json!({ "capabilities": { "textDocument": capabilities } })).unwrap();
         assert_eq!(greeting["serverInfo"]["name"], "puzzle");
+        editor.offers = greeting["capabilities"].clone();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -69,20 +84,38 @@ impl Editor {
         report["diagnostics"].as_array().unwrap().clone()
     }
 
-    pub fn ask(&mut self, what: &str, file: &str, (line, character): (u32, u32)) -> Value {
+    pub fn ask(&mut self, what: &str, file: &str, at: (u32, u32)) -> Value {
+        self.ask_with(what, file, at, json!({ "context": { "diagnostics": [] } })).unwrap()
+    }
+
+    pub fn ask_with(
+        &mut self,
+        what: &str,
+        file: &str,
+        (line, character): (u32, u32),
+        mut params: Value,
+    ) -> Result<Value, ResponseError> {
         let at = json!({ "line": line, "character": character });
-        let params = json!({
-            "textDocument": { "uri": self.uri(file) },
-            "position": at,
-            "range": { "start": at, "end": at },
-            "context": { "diagnostics": [] },
-        });
-        self.request(&format!("textDocument/{what}"), params).unwrap()
+        params["textDocument"] = json!({ "uri": self.uri(file) });
+        params["range"] = json!({ "start": at, "end": at });
+        params["position"] = at;
+        self.request(&format!("textDocument/{what}"), params)
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
+        self.begin(method, params);
+        self.response()
+    }
+
+    /// Sends a request, and gives its id.
+    pub fn begin(&mut self, method: &str, params: Value) -> i32 {
         self.counter += 1;
         self.send(Request::new(self.counter.into(), method.into(), params).into());
+        self.counter
+    }
+
+    /// That to the last request.
+    pub fn response(&mut self) -> Result<Value, ResponseError> {
         loop {
             if let Message::Response(response) = self.receive() {
                 assert_eq!(response.id, self.counter.into());

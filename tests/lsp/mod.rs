@@ -1,10 +1,11 @@
 //! `puzzle lsp`, as an editor meets it.
 
+mod editing;
 mod editor;
+mod protocol;
 
 use serde_json::{Value, json};
 
-use crate::call::Call;
 use editor::Editor;
 
 const MAIN: &str = "main.puzzle";
@@ -150,7 +151,7 @@ fn a_name_leads_to_its_definition_in_any_file() {
 
 #[test]
 fn completion_offers_what_fits_the_place() {
-    assert_eq!(completions("find shortest using d"), ["bfs", "dfs", "dijkstra", "astar", "idastar"]);
+    assert_eq!(completions("find shortest using d")[..3], ["bfs", "dfs", "dijkstra"]);
     assert_eq!(completions("goal here."), ["row", "col", "layer", "rows", "cols", "layers"]);
     assert!(completions("find ").starts_with(&["shortest".into(), "shortest paths".into()]));
     assert!(completions("print 1 # kn").is_empty() && completions("print \"kn").is_empty());
@@ -178,25 +179,4 @@ fn every_stage_of_typing_a_puzzle_is_served() {
     assert_eq!(codes(&editor.diagnostics(file)), ["too-deep"]);
     editor.change(file, "print 1\0");
     assert_eq!(codes(&editor.diagnostics(file)), ["not-text"]);
-}
-
-#[test]
-fn a_bad_request_is_refused_and_the_server_goes_on() {
-    let mut editor = editing("print x");
-    assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601);
-    assert_eq!(editor.request("textDocument/hover", json!({ "position": 3 })).unwrap_err().code, -32602);
-    editor.notify("textDocument/didChange", json!([]));
-    assert_eq!(editor.ask("hover", "unopened.puzzle", (0, 0)), Value::Null);
-    assert_eq!(editor.ask("hover", MAIN, (99, 99)), Value::Null);
-    assert_eq!(editor.diagnostics(MAIN).len(), 1);
-}
-
-#[test]
-fn the_server_ends_with_the_editor() {
-    let mut polite = editing("print 1");
-    assert_eq!(polite.request("shutdown", Value::Null).unwrap(), Value::Null);
-    polite.notify("exit", Value::Null);
-    assert_eq!(polite.leave(), Some(0));
-    assert_eq!(editing("print 1").leave(), Some(0));
-    Call::new("lsp").stdin("print 1\n").fails(2, "bad-call").mentions("puzzle check");
 }

@@ -1,11 +1,8 @@
-//! All that is known of one version of an open file.
+//! All that is known of one version of a file.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use gen_lsp_types::{Location, Uri};
-
-use super::place;
 use crate::budget::Budget;
 use crate::check::{self, Index};
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -14,18 +11,19 @@ use crate::syntax::token::tokens;
 use crate::syntax::tree::{Name, StatementKind};
 use crate::syntax::{self, Loader};
 
-/// How long one check may keep the editor waiting.
-pub const PATIENCE: Duration = Duration::from_secs(5);
-
 pub struct Analysis {
     pub source: Arc<Source>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub index: Index,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) index: Index,
     /// The names in half-written statements, which the index knows nothing of.
-    pub loose_names: Vec<Name>,
+    pub(super) loose_names: Vec<Name>,
 }
 
 impl Analysis {
+    /// How long one check should keep an editor waiting.
+    pub const TIME_LIMIT: Duration = Duration::from_secs(5);
+
+    /// Checks a text as `puzzle check` would. It must run on the large stack of `host::stack`.
     pub fn new(source: Arc<Source>, loader: &dyn Loader, budget: &Budget) -> Self {
         let (tree, mut diagnostics) = syntax::parse(&source, loader, budget);
         let (program, found, index) = check::check_and_index(&tree, budget);
@@ -52,12 +50,7 @@ impl Analysis {
         Arc::ptr_eq(&span.source, &self.source)
     }
 
-    /// Where the editor finds a span, given the URI of this file.
-    pub fn location(&self, span: &Span, own: &Uri) -> Option<Location> {
-        let uri = if self.holds(span) { own.clone() } else { place::uri(&span.source.name)? };
-        Some(Location::new(uri, place::range(span)))
-    }
-
+    /// Whether a change to another file may change this analysis.
     pub fn uses_files(&self) -> bool {
         tokens(&self.source.text).any(|token| token.is("use"))
     }

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use gen_lsp_types::CompletionItemKind as Kind;
-
 use super::analysis::Analysis;
-use super::glossary::{self, Entry};
+use super::glossary::{self, Word};
 use crate::check::{Meaning, Role};
 use crate::diagnostic::Span;
 use crate::syntax::STATEMENTS;
@@ -14,9 +12,24 @@ use crate::vocabulary::{Objective, Strategy};
 
 pub struct Symbol {
     pub name: String,
-    pub kind: Kind,
+    pub kind: SymbolKind,
+    /// The name with its type, or how the word is used. It is empty for a name in a half-written statement.
     pub signature: String,
+    /// In Markdown.
     pub doc: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    Keyword,
+    /// An objective or a strategy.
+    Choice,
+    Field,
+    Constant,
+    Variable,
+    Function,
+    /// A name in a half-written statement.
+    Unknown,
 }
 
 /// What surrounds an offset that is in code, rather than in a comment or a text.
@@ -30,7 +43,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, offset: usize) -> Option<Self> {
-        let is_word = |token: &Token| token.kind == token::Kind::Word;
+        let is_word = |token: &Token| matches!(token.kind, token::Kind::Word | token::Kind::Member);
         let mut before = Vec::new();
         for token in tokens(text).take_while(|token| token.start < offset || token.start == offset && is_word(token)) {
             if token.first_on_line && token.is_any(STATEMENTS) {
@@ -49,24 +62,28 @@ impl<'a> Cursor<'a> {
         (!in_text && !in_comment()).then(|| Self { offset, word: word.unwrap_or(offset..offset), before })
     }
 
+    /// All that can stand here. Of two with one name, the first is the likelier.
+    pub fn candidates(&self, analysis: &Analysis) -> Vec<Symbol> {
+        self.demanded().unwrap_or_else(|| self.in_scope(analysis))
+    }
+
     /// The only words that can stand here, if the one before leaves so few.
-    pub fn demanded(&self) -> Option<Vec<Symbol>> {
+    fn demanded(&self) -> Option<Vec<Symbol>> {
         let word = |keyword, name: &str, doc: &str| Symbol {
             name: name.into(),
-            kind: Kind::EnumMember,
+            kind: SymbolKind::Choice,
             signature: format!("{keyword} {name}"),
             doc: doc.into(),
         };
         Some(match self.before.last()?.text {
-            "." => listed(glossary::MEMBERS, Kind::Field).collect(),
+            "." => listed(glossary::MEMBERS, SymbolKind::Field).collect(),
             "find" => Objective::ALL.iter().map(|&it| word("find", it.word(), it.doc())).collect(),
             "using" => Strategy::ALL.iter().map(|&it| word("using", it.word(), it.doc())).collect(),
             _ => return None,
         })
     }
 
-    /// All that can stand anywhere else. Of two with one name, the first is the likelier.
-    pub fn in_scope(&self, analysis: &Analysis) -> Vec<Symbol> {
+    fn in_scope(&self, analysis: &Analysis) -> Vec<Symbol> {
         let types = match self.before.first().map(|keyword| keyword.text) {
             Some("input") => glossary::INPUT_WORDS,
             Some("state") => glossary::DOMAIN_WORDS,
@@ -75,25 +92,26 @@ impl<'a> Cursor<'a> {
         let is_being_typed = |name: &&Span| name.range == self.word && name.source.used_at.is_none();
         let loose = analysis.loose_names.iter().filter(|name| !is_being_typed(name)).map(|name| Symbol {
             name: name.text().into(),
-            kind: Kind::Text,
+            kind: SymbolKind::Unknown,
             signature: String::new(),
             doc: String::new(),
         });
-        listed(types, Kind::Keyword)
+        listed(types, SymbolKind::Keyword)
             .chain(analysis.index.in_scope(self.offset).map(Symbol::of))
-            .chain(listed(glossary::INNER_NAMES, Kind::Variable))
-            .chain(listed(glossary::KEYWORDS, Kind::Keyword))
+            .chain(listed(glossary::INNER_NAMES, SymbolKind::Variable))
+            .chain(listed(glossary::KEYWORDS, SymbolKind::Keyword))
+            .chain(listed(glossary::CONTEXTUAL_WORDS, SymbolKind::Keyword))
             .chain(loose)
             .collect()
     }
 }
 
 impl Symbol {
-    pub fn of(meaning: &Meaning) -> Self {
+    pub(super) fn of(meaning: &Meaning) -> Self {
         let kind = match meaning.role {
-            Role::Constant => Kind::Constant,
-            Role::Variable | Role::Local => Kind::Variable,
-            Role::Function => Kind::Function,
+            Role::Constant => SymbolKind::Constant,
+            Role::Variable | Role::Local => SymbolKind::Variable,
+            _ => SymbolKind::Function,
         };
         let doc = meaning.doc.clone().or_else(|| match &meaning.definition {
             Some(name) => (meaning.role != Role::Local).then(|| comment_above(name)),
@@ -103,7 +121,7 @@ impl Symbol {
     }
 }
 
-fn listed(entries: &'static [Entry], kind: Kind) -> impl Iterator<Item = Symbol> {
+fn listed(entries: &'static [Word], kind: SymbolKind) -> impl Iterator<Item = Symbol> {
     entries.iter().map(move |&(name, usage, doc)| Symbol {
         name: name.into(),
         kind,

@@ -1,0 +1,104 @@
+//! Every mention of one name, in a file and those that it uses, and the edits that rename it.
+
+use std::ops::Range;
+
+use super::analysis::Analysis;
+use crate::budget::Budget;
+use crate::diagnostic::{self, Diagnostic, Source, Span, in_backticks};
+use crate::syntax::token::tokens;
+use crate::syntax::{Loaded, Loader};
+
+/// The most characters of a name that a refusal quotes.
+const MAX_QUOTED: usize = 60;
+
+impl Analysis {
+    /// The definition of the name at an offset, and then its uses in the order of the text. A built-in has none.
+    pub fn references(&self, offset: usize) -> Vec<&Span> {
+        let mentions = self.index.mentions();
+        let is_here = |span: &Span| self.holds(span) && (span.range.start..=span.range.end).contains(&offset);
+        let mut defined = mentions.iter().filter_map(|it| Some((&it.span, it.meaning.definition.as_ref()?)));
+        let Some((_, definition)) = defined.find(|(span, definition)| is_here(span) || is_here(definition)) else {
+            return Vec::new();
+        };
+        let same = mentions.iter().filter(|mention| mention.meaning.definition.as_ref() == Some(definition));
+        let mut spans: Vec<_> = same.map(|mention| &mention.span).chain([definition]).collect();
+        spans.sort_by_key(|&span| (span != definition, &span.source.name, span.range.start));
+        spans.dedup();
+        spans
+    }
+
+    /// The places at which `new_name` must be written to rename what is at an offset, or why that cannot be done.
+    /// The renamed text is checked, so that no name comes to mean something else.
+    pub fn rename(
+        &self,
+        offset: usize,
+        new_name: &str,
+        loader: &dyn Loader,
+        budget: &Budget,
+    ) -> Result<Vec<&Span>, String> {
+        let (spans, quoted) = (self.references(offset), in_backticks(new_name, MAX_QUOTED));
+        let is_in_a_file = |span: &Span| self.holds(span) || span.source.used_at.is_some();
+        let Some(cursor) = spans.iter().find(|span| self.holds(span)).filter(|_| is_in_a_file(spans[0])) else {
+            return Err("only a name that the puzzle defines can be renamed".into());
+        };
+        if !tokens(new_name).next().is_some_and(|token| token.is_name() && token.text == new_name) {
+            return Err(format!("{quoted} cannot be a name"));
+        }
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err("mend the file's errors first, since they may hide uses of the name".into());
+        }
+        let renamed = Renamed { loader, spans: &spans, new_name };
+        let after = Self::new(Source::new(&self.source.name, renamed.text(&self.source)), &renamed, budget);
+        let found = after.references(renamed.range(cursor).start).into_iter();
+        let expected = spans.iter().map(|span| (&span.source.name, renamed.range(span)));
+        let is_faithful = found.map(|span| (&span.source.name, span.range.clone())).eq(expected);
+        if !is_faithful || after.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(format!("renaming this to {quoted} would change what the puzzle means"));
+        }
+        Ok(spans)
+    }
+}
+
+/// The files as they would be after a renaming.
+struct Renamed<'a> {
+    loader: &'a dyn Loader,
+    spans: &'a [&'a Span],
+    new_name: &'a str,
+}
+
+impl Renamed<'_> {
+    fn ranges_in(&self, file: &str) -> Vec<Range<usize>> {
+        let in_file = self.spans.iter().filter(|span| span.source.name == file);
+        let mut ranges: Vec<_> = in_file.map(|span| span.range.clone()).collect();
+        ranges.sort_by_key(|range| range.start);
+        ranges
+    }
+
+    fn text(&self, source: &Source) -> String {
+        let mut text = source.text.clone();
+        for range in self.ranges_in(&source.name).into_iter().rev() {
+            text.replace_range(range, self.new_name);
+        }
+        text
+    }
+
+    /// Where one of the spans comes to lie.
+    fn range(&self, span: &Span) -> Range<usize> {
+        let is_earlier = |other: &&&Span| other.source.name == span.source.name && other.range.start < span.range.start;
+        let earlier = self.spans.iter().filter(is_earlier).count();
+        let start = span.range.start + earlier * self.new_name.len() - earlier * span.range.len();
+        start..start + self.new_name.len()
+    }
+}
+
+impl Loader for Renamed<'_> {
+    fn load(&self, from: &Source, path: &str) -> diagnostic::Result<Loaded> {
+        let loaded = self.loader.load(from, path)?;
+        let edited = self.spans.iter().find(|span| span.source.name == loaded.name);
+        Ok(Loaded { text: edited.map_or(loaded.text, |span| self.text(&span.source)), name: loaded.name })
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        self.loader.identity(source)
+    }
+}

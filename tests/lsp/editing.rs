@@ -1,0 +1,79 @@
+//! Highlighting, references and renaming.
+
+use serde_json::{Value, json};
+
+use super::editor::Editor;
+use super::{MAIN, editing, range};
+
+/// Each token of a text, as `type:text`.
+fn highlighted(text: &str) -> Vec<String> {
+    let mut editor = editing(text);
+    let types = editor.offers["semanticTokensProvider"]["legend"]["tokenTypes"].clone();
+    let data: Vec<usize> =
+        serde_json::from_value(editor.ask("semanticTokens/full", MAIN, (0, 0))["data"].take()).unwrap();
+    let (mut line, mut column) = (0, 0);
+    let tokens = data.chunks(5).map(|token| {
+        (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
+        let units: Vec<_> = text.lines().nth(line).unwrap().encode_utf16().skip(column).take(token[2]).collect();
+        format!("{}:{}", types[token[3]].as_str().unwrap(), String::from_utf16(&units).unwrap())
+    });
+    tokens.collect()
+}
+
+fn rename(editor: &mut Editor, at: (u32, u32), name: &str) -> Result<Value, String> {
+    editor.ask_with("rename", MAIN, at, json!({ "newName": name })).map_err(|refusal| refusal.message)
+}
+
+#[test]
+fn tokens_are_classed_line_by_line() {
+    let found = highlighted("grid \"\"\"\n#🐄\n\"\"\" # 🐄\nstate n: int = len(\"a\") + 1\nfind max here.row");
+    let expected = "keyword:grid|string:\"\"\"|string:#🐄|string:\"\"\"|comment:# 🐄|keyword:state|variable:n|type:int|\
+                    operator:=|function:len|string:\"|string:a|string:\"|operator:+|number:1|keyword:find|\
+                    enumMember:max|variable:here|property:row";
+    assert_eq!(found.join("|"), expected);
+}
+
+#[test]
+fn a_word_is_a_keyword_only_in_its_place() {
+    assert_eq!(highlighted("let draw = 1\nprint draw")[5], "variable:draw");
+    assert_eq!(highlighted("draw 'x' at")[..3], ["keyword:draw", "string:'x'", "keyword:at"]);
+}
+
+#[test]
+fn references_keep_to_one_definition() {
+    let mut editor = editing("let n = 2\nlet f(n) = n * n\nprint \"{f(n)}\"");
+    let mut ranges = |at, with_definition| {
+        let context = json!({ "context": { "includeDeclaration": with_definition } });
+        let found = editor.ask_with("references", MAIN, at, context).unwrap();
+        found.as_array().unwrap().iter().map(|location| location["range"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(ranges((2, 10), true), [range(0, 4, 5), range(2, 10, 11)]);
+    assert_eq!(ranges((1, 6), false), [range(1, 11, 12), range(1, 15, 16)]);
+}
+
+#[test]
+fn renaming_reaches_into_used_files_and_overrides() {
+    let mut editor = Editor::start(&[("rules.puzzle", "param far = 9")]);
+    editor.open(MAIN, "use \"rules.puzzle\"\nprint far\nexample with far = 1 => \"1\"");
+    let changes = &rename(&mut editor, (1, 7), "reach").unwrap()["changes"];
+    let edit = |range| json!({ "range": range, "newText": "reach" });
+    assert_eq!(changes[editor.uri("rules.puzzle")], json!([edit(range(0, 6, 9))]));
+    assert_eq!(changes[editor.uri(MAIN)], json!([edit(range(1, 6, 9)), edit(range(2, 13, 16))]));
+}
+
+#[test]
+fn a_renaming_that_would_change_the_meaning_is_refused() {
+    let mut editor = editing("let n = 2\nprint [n + i for i in 0..inf % 3]");
+    for (at, name, reason) in [
+        ((0, 4), "i", "would change"),
+        ((1, 11), "n", "would change"),
+        ((0, 4), "inf", "would change"),
+        ((0, 4), "goal", "cannot be a name"),
+        ((0, 4), "a b", "cannot be a name"),
+        ((1, 26), "big", "that the puzzle defines"),
+    ] {
+        assert!(rename(&mut editor, at, name).unwrap_err().contains(reason), "{name}");
+    }
+    editor.change(MAIN, "let n = 2\nprint n +");
+    assert!(rename(&mut editor, (0, 4), "m").unwrap_err().contains("errors first"));
+}
