@@ -6,7 +6,7 @@ use super::inspect::Collector;
 use super::{Engine, Setting, Stats, strategy};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::reference::{Obstacle, Reference};
-use crate::engine::walk::{Verdict, Walks};
+use crate::engine::walk::{Verdict, WalkEngine};
 use crate::engine::{Choice, SpaceKind};
 use crate::eval::{Frame, Rules, Scope, Solver};
 use crate::job::aggregate::DepthHistogram;
@@ -26,7 +26,7 @@ pub(super) struct Planner<'a> {
     /// That of the last plain survey of this case, and how it was taken.
     histogram: RefCell<Option<(DepthHistogram, Choice)>>,
     /// A search borrows them for as long as it runs, so one within it starts afresh.
-    walks: RefCell<Walks>,
+    walks: RefCell<WalkEngine>,
     #[cfg(feature = "jit")]
     natives: RefCell<crate::engine::native::Natives>,
 }

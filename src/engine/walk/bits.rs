@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::ground::{FEW, Starts, sorted_places};
-use super::kernel::{Goal, Layout, Level, Lookup, Mask, Patch, Regions, Steps, by_distance, flood};
+use super::board::{FEW, StartCells, sorted_places};
+use super::kernel::{BlockLayout, Frontier, GoalCells, Lookup, Mask, Patch, Regions, StepTable, by_distance, flood};
 use super::proof::Area;
 use super::{Walk, fewest};
 use crate::diagnostic::Result;
@@ -11,20 +11,16 @@ use crate::job::Finding;
 use crate::job::aggregate::DepthHistogram;
 use crate::search::Cost;
 use crate::value::Value;
-use crate::vocabulary::Objective;
-
-/// A board of fewer cells is searched sooner than the kernels are set up.
-/// The unit tests lower it, since the reference evaluator is too slow to check many boards of that size.
-const LEAST_AREA: usize = if cfg!(test) { 32 } else { 1 << 12 };
+use crate::vocabulary::{Objective, Strategy};
 
 impl Walk<'_> {
     pub(super) fn regions(&self) -> Result<Finding> {
-        let (course, budget) = (&self.ground.course, self.job.meter.budget);
-        let open = self.open_mask(&course.open)?;
-        let enterable = (!course.enters_all_open()).then(|| self.open_mask(course.enterable())).transpose()?;
-        let regions = Regions::new(&open, enterable.as_ref(), &self.ground.offsets, budget);
+        let (model, budget) = (&self.prepared.model, self.job.meter.budget);
+        let open = self.open_mask(&model.open)?;
+        let enterable = (!model.enters_all_open()).then(|| self.open_mask(model.enterable())).transpose()?;
+        let regions = Regions::new(&open, enterable.as_ref(), &self.prepared.offsets, budget);
         let cells = open.count();
-        self.job.meter.tick(cells, cells * course.offsets.len(), 0)?;
+        self.job.meter.tick(cells, cells * model.offsets.len(), 0)?;
         if !self.job.wants_groups() {
             return Ok(Finding::Regions(regions.count()?, Vec::new()));
         }
@@ -34,61 +30,62 @@ impl Walk<'_> {
     }
 
     /// `None` if the kernels cannot answer, or would not pay. A best cell comes without its path.
-    pub(super) fn by_bits(&self, starts: &Starts) -> Result<Option<Finding>> {
+    pub(super) fn by_bits(&self, starts: &StartCells) -> Result<Option<Finding>> {
         let (job, find) = (self.job, self.job.rules.find);
-        let pays = self.shape.area() >= LEAST_AREA && !self.ground.is_narrow;
-        let Some(steps) = pays.then(|| self.ground.course.steps()).flatten() else { return Ok(None) };
-        let is_proved = find.keep.is_some() == self.question.keep.is_some();
+        let is_large = self.shape.area() >= job.tuning.kernel_area;
+        let pays = is_large && !self.prepared.is_narrow && job.strategy == Strategy::Bfs;
+        let Some(steps) = pays.then(|| self.prepared.model.steps()).flatten() else { return Ok(None) };
+        let is_proved = find.keep.is_some() == self.clauses.keep.is_some();
         let scans = self.measure.as_ref().is_some_and(|measure| measure.can_scan());
         let finding = match find.objective {
             _ if self.asks_fewest_steps() => self.nearest_goal(steps, starts),
             Objective::Distances => self.distances(steps, starts),
-            Objective::Count if is_proved => self.survey(steps, starts),
-            Objective::Sum | Objective::Max | Objective::Min if is_proved && scans => self.survey(steps, starts),
+            Objective::Count if is_proved => self.aggregate(steps, starts),
+            Objective::Sum | Objective::Max | Objective::Min if is_proved && scans => self.aggregate(steps, starts),
             _ if job.needs_only_histogram() => self.histogram(steps, starts),
             _ => return Ok(None),
         };
         finding.map(Some)
     }
 
-    fn nearest_goal(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
-        let mut unseen = self.open_mask(self.ground.course.enterable())?;
-        let goal = self.patches(self.question.goal.as_ref().expect("the checker demands a goal"))?;
-        let (goal, mut nearest) = (Goal::new(goal, &unseen, self.job.meter.budget)?, None);
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
-            nearest = goal.is_met(level).then_some(level.distance);
+    fn nearest_goal(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
+        let mut unseen = self.open_mask(self.prepared.model.enterable())?;
+        let goal = self.patches(self.clauses.goal.as_ref().expect("the checker demands a goal"))?;
+        let (goal, mut nearest) = (GoalCells::new(goal, &unseen, self.job.meter.budget)?, None);
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
+            nearest = goal.is_met(frontier).then_some(frontier.distance);
             nearest.is_none()
         })?;
         Ok(fewest(nearest))
     }
 
-    fn distances(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
-        let (mut unseen, mut costs) = (self.open_mask(self.ground.course.enterable())?, self.unreached()?);
+    fn distances(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
+        let (mut unseen, mut costs) = (self.open_mask(self.prepared.model.enterable())?, self.unreached()?);
         let layout = unseen.layout();
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
-            level
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
+            frontier
                 .patches
                 .iter()
                 .flat_map(|&patch| layout.places(patch))
-                .for_each(|place| costs[place] = level.distance);
+                .for_each(|place| costs[place] = frontier.distance);
             true
         })?;
         Ok(Finding::Distances(costs))
     }
 
-    fn histogram(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+    fn histogram(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let (mut unseen, mut histogram) =
-            (self.open_mask(self.ground.course.enterable())?, DepthHistogram::new(self.job));
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |level| {
-            histogram.add(level.distance, level.count as u64);
+            (self.open_mask(self.prepared.model.enterable())?, DepthHistogram::new(self.job));
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
+            histogram.add(frontier.distance, frontier.count as u64);
             true
         })?;
         Ok(Finding::DepthHistogram(histogram))
     }
 
-    fn survey(&self, steps: &Steps, starts: &Starts) -> Result<Finding> {
+    fn aggregate(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let (find, mut kept) = (self.job.rules.find, self.reach(steps, starts)?);
-        if let Some(keep) = &self.question.keep {
+        if let Some(keep) = &self.clauses.keep {
             kept.combine(&self.mask(keep)?, |reached, kept| reached & kept);
         }
         let count = kept.count();
@@ -108,9 +105,9 @@ impl Walk<'_> {
     }
 
     /// The cells that can be reached.
-    fn reach(&self, steps: &Steps, starts: &Starts) -> Result<Mask> {
+    fn reach(&self, steps: &StepTable, starts: &StartCells) -> Result<Mask> {
         let (meter, starts) = (self.job.meter, self.start_patches(starts)?);
-        let mut reached = self.open_mask(self.ground.course.enterable())?;
+        let mut reached = self.open_mask(self.prepared.model.enterable())?;
         starts.iter().for_each(|&start| reached.insert(start));
         let (mut unseen, is_bounded) = (reached.try_clone(meter.budget)?, self.bound() < Cost::MAX);
         if is_bounded {
@@ -129,10 +126,10 @@ impl Walk<'_> {
     #[inline(always)]
     fn spread(
         &self,
-        steps: &Steps,
+        steps: &StepTable,
         unseen: &mut Mask,
         starts: Vec<Patch>,
-        mut goes_on: impl FnMut(&Level) -> bool,
+        mut goes_on: impl FnMut(&Frontier) -> bool,
     ) -> Result<()> {
         let bound = self.bound();
         by_distance(
@@ -141,17 +138,17 @@ impl Walk<'_> {
             starts,
             self.job.meter,
             #[inline(always)]
-            |level| {
-                if goes_on(&level) && level.distance < bound { Continue(()) } else { Break(()) }
+            |frontier| {
+                if goes_on(&frontier) && frontier.distance < bound { Continue(()) } else { Break(()) }
             },
         )
     }
 
-    fn start_patches(&self, starts: &Starts) -> Result<Vec<Patch>> {
+    fn start_patches(&self, starts: &StartCells) -> Result<Vec<Patch>> {
         let budget = self.job.meter.budget;
         match starts {
-            Starts::Few(places) => Layout::new(self.shape).patches(places, budget),
-            Starts::Many(tiles) => self.open_mask(&tiles.and(&self.ground.course.open))?.patches(budget),
+            StartCells::Few(places) => BlockLayout::new(self.shape).patches(places, budget),
+            StartCells::Many(tiles) => self.open_mask(&tiles.and(&self.prepared.model.open))?.patches(budget),
         }
     }
 
@@ -163,12 +160,12 @@ impl Walk<'_> {
         };
         match area {
             Area::Tiles(_) if places.len() > FEW => self.mask(area)?.patches(budget),
-            _ => Layout::new(self.shape).patches(&places, budget),
+            _ => BlockLayout::new(self.shape).patches(&places, budget),
         }
     }
 
     fn mask(&self, area: &Area) -> Result<Mask> {
-        let (layout, budget) = (Layout::new(self.shape), self.job.meter.budget);
+        let (layout, budget) = (BlockLayout::new(self.shape), self.job.meter.budget);
         if let Area::Tiles(tiles) = area {
             return Mask::of_tiles(layout, self.tiles, tiles, budget);
         }
@@ -179,9 +176,9 @@ impl Walk<'_> {
 
     /// The cells of these tiles, but for the closed ones.
     fn open_mask(&self, tiles: &Lookup<bool>) -> Result<Mask> {
-        let layout = Layout::new(self.shape);
+        let layout = BlockLayout::new(self.shape);
         let mut mask = Mask::of_tiles(layout, self.tiles, tiles, self.job.meter.budget)?;
-        self.ground.closed.iter().for_each(|&place| mask.remove(layout.patch(self.shape.cell(place))));
+        self.prepared.closed.iter().for_each(|&place| mask.remove(layout.patch(self.shape.cell(place))));
         Ok(mask)
     }
 

@@ -1,8 +1,8 @@
 //! The Walk space: searches of a lone walker with constant steps. Where no path is asked for, a large board goes to the
-//! bit kernels; all else runs over a lattice.
+//! bit-parallel kernels; all else runs over a padded array of the board, the lattice.
 
 mod bits;
-mod ground;
+mod board;
 mod kernel;
 mod proof;
 mod space;
@@ -20,23 +20,23 @@ use crate::program::PlaceList;
 use crate::search::{Cost, Trace, Within};
 use crate::value::{Shape, Value};
 use crate::vocabulary::{Objective, Strategy};
-use ground::{Ground, Starts};
+use board::{PreparedBoard, StartCells};
 use kernel::Measure;
-use proof::{Area, Proofs, Question, Tiling, has_lone_walker};
+use proof::{Area, Clauses, Proofs, Tiling, has_lone_walker};
 
 const BY_LATTICE: &str = "a lone walker takes constant steps";
 const BY_BITS: &str = "a lone walker takes constant steps, from 64 cells at a time";
 const BY_RUNS: &str = "a lone walker takes constant steps, so cells join a region a run at a time";
 
-/// A search that meets fewer than one in this many cells does not repay a pass over the board.
+/// A search that visits fewer than one in this many cells is faster on the lattice than a pass over the board.
 const NARROW: u64 = 64;
 
-/// What one thread keeps from walk to walk.
+/// The Walk engine, with the proofs and the board that one thread caches between searches.
 #[derive(Default)]
-pub struct Walks {
+pub struct WalkEngine {
     proofs: Proofs,
     tiling: Option<Tiling>,
-    ground: Option<Ground>,
+    prepared: Option<PreparedBoard>,
 }
 
 /// One search that is proved to be a walk.
@@ -44,15 +44,15 @@ struct Walk<'a> {
     job: &'a Job<'a>,
     shape: Shape,
     tiles: &'a [u8],
-    ground: &'a mut Ground,
-    question: &'a Question,
+    prepared: &'a mut PreparedBoard,
+    clauses: &'a Clauses,
     measure: Option<Measure<'a>>,
 }
 
-impl Walks {
-    /// Lets go of the board, so that it is not held while the next is read.
+impl WalkEngine {
+    /// Frees the board before the next is read.
     pub fn end_case(&mut self) {
-        (self.tiling, self.ground) = (None, None);
+        (self.tiling, self.prepared) = (None, None);
     }
 
     /// Runs a search if it is a walk.
@@ -72,20 +72,20 @@ impl Walks {
             Ok(tiling) => self.tiling.insert(tiling),
             Err(reason) => return Ok(Err(reason)),
         };
-        let (course, question) = match self.proofs.walk(job.id, rules, tiling) {
+        let (model, clauses) = match self.proofs.walk(job.id, rules, tiling) {
             Ok(proved) => proved,
             Err(reason) => return Ok(Err(reason)),
         };
         let (shape, tiles) = (tiling.grid.shape(), tiling.tiles());
-        let measure = match question.measure.as_ref().map(|terms| Measure::new(shape, tiles, terms, budget)) {
+        let measure = match clauses.measure.as_ref().map(|terms| Measure::new(shape, tiles, terms, budget)) {
             Some(None) => return Ok(Err("a sum along a ray may be too large")),
             measure => measure.flatten(),
         };
-        let ground = match self.ground.take_if(|ground| Arc::ptr_eq(&ground.course, &course)) {
-            Some(ground) => ground,
-            None => Ground::new(course, shape, budget)?,
+        let prepared = match self.prepared.take_if(|prepared| Arc::ptr_eq(&prepared.model, &model)) {
+            Some(prepared) => prepared,
+            None => PreparedBoard::new(model, shape, budget)?,
         };
-        let mut walk = Walk { job, shape, tiles, ground: self.ground.insert(ground), question: &question, measure };
+        let mut walk = Walk { job, shape, tiles, prepared: self.prepared.insert(prepared), clauses: &clauses, measure };
         let (finding, why) = if rules.find.objective == Objective::Regions {
             (walk.regions()?, BY_RUNS)
         } else {
@@ -98,7 +98,7 @@ impl Walks {
     }
 }
 
-/// Rules out the searches that need a number at each state which only compiled code works out quickly.
+/// Rules out the searches that need a number at each state which only compiled code evaluates quickly.
 fn admits(job: &Job) -> Verdict<()> {
     has_lone_walker(job.rules.scope.program)?;
     if job.within == Within::Deadline {
@@ -114,12 +114,12 @@ impl Walk<'_> {
     /// What the search finds, and how.
     fn run(&mut self, start: Option<&Area>, warn: &dyn Fn(Diagnostic)) -> Result<(Finding, &'static str)> {
         let mut starts = self.starts(start)?;
-        if matches!(&starts, Starts::Few(places) if places.is_empty()) {
+        if matches!(&starts, StartCells::Few(places) if places.is_empty()) {
             // The reference evaluator says why there are none.
             self.job.starts(warn)?;
         }
         if self.bound() < 0 {
-            starts = Starts::Few(Vec::new());
+            starts = StartCells::Few(Vec::new());
         }
         let found = match self.by_bits(&starts)? {
             Some(Finding::Answer(answer, best)) if self.job.trace() == Trace::Path => {
@@ -129,7 +129,7 @@ impl Walk<'_> {
             Some(finding) => (finding, BY_BITS),
             None => (self.by_lattice(starts, None)?, BY_LATTICE),
         };
-        self.ground.is_narrow = self.job.meter.progress().states < self.shape.area() as u64 / NARROW;
+        self.prepared.is_narrow = self.job.meter.progress().states < self.shape.area() as u64 / NARROW;
         Ok(found)
     }
 
@@ -138,14 +138,10 @@ impl Walk<'_> {
         if let Within::Fixed(bound) = self.job.within { bound } else { Cost::MAX }
     }
 
-    /// Whether all that is asked is how few steps lead to a goal.
+    /// Whether all that is asked is how few steps lead to a goal, by breadth-first search.
     fn asks_fewest_steps(&self) -> bool {
-        let is_least = match self.job.rules.find.objective {
-            Objective::Shortest => true,
-            Objective::Any => self.job.strategy == Strategy::Bfs,
-            _ => false,
-        };
-        is_least && self.job.trace() == Trace::Nothing
+        let ends_at_goal = matches!(self.job.rules.find.objective, Objective::Shortest | Objective::Any);
+        ends_at_goal && self.job.strategy == Strategy::Bfs && self.job.trace() == Trace::Nothing
     }
 }
 

@@ -1,6 +1,6 @@
 //! A walk as a space for the general searches. A state is a site of the lattice.
 
-use super::ground::{Starts, sorted_places};
+use super::board::{StartCells, sorted_places};
 use super::kernel::{Lattice, Lookup, Measure};
 use super::proof::Area;
 use super::{Walk, fewest};
@@ -16,25 +16,25 @@ use crate::value::{Shape, Value};
 /// About how far rays may be walked between two polls of the budget.
 const RAY_CELLS_A_POLL: usize = 1 << 20;
 
-type Site = [u64; 1];
+type SiteState = [u64; 1];
 
 struct Sites<'a> {
     lattice: &'a Lattice,
     shape: Shape,
     budget: &'a Budget,
-    goal: Option<Test<'a>>,
-    keep: Option<Test<'a>>,
+    goal: Option<SiteTest<'a>>,
+    keep: Option<SiteTest<'a>>,
     measure: Option<&'a Measure<'a>>,
 }
 
 /// An area, as a test of a site.
-enum Test<'a> {
+enum SiteTest<'a> {
     Tiles(&'a Lookup<bool>),
     /// In rising order.
     Sites(Vec<usize>),
 }
 
-impl Test<'_> {
+impl SiteTest<'_> {
     #[inline]
     fn holds(&self, site: usize, tile: u8) -> bool {
         match self {
@@ -46,32 +46,32 @@ impl Test<'_> {
 
 impl<'a> Walk<'a> {
     /// The finding or, given a best cell that is already known, the path to that.
-    pub(super) fn by_lattice(&mut self, starts: Starts, best: Option<(Value, usize)>) -> Result<Finding> {
-        let mut lattice = self.ground.lattice.take().map_or_else(|| self.lattice(), Ok)?;
+    pub(super) fn by_lattice(&mut self, starts: StartCells, best: Option<(Value, usize)>) -> Result<Finding> {
+        let mut lattice = self.prepared.lattice.take().map_or_else(|| self.lattice(), Ok)?;
         let finding = self.search(&mut lattice, starts, best);
-        self.ground.lattice = Some(lattice);
+        self.prepared.lattice = Some(lattice);
         finding
     }
 
     fn lattice(&self) -> Result<Lattice> {
-        let (ground, budget) = (&*self.ground, self.job.meter.budget);
-        let mut lattice = Lattice::new(self.shape, self.tiles, ground.course.enterable(), &ground.offsets, budget)?;
-        ground.closed.iter().for_each(|&place| lattice.close(lattice.site(place)));
+        let (prepared, budget) = (&*self.prepared, self.job.meter.budget);
+        let mut lattice = Lattice::new(self.shape, self.tiles, prepared.model.enterable(), &prepared.offsets, budget)?;
+        prepared.closed.iter().for_each(|&place| lattice.close(lattice.site(place)));
         Ok(lattice)
     }
 
-    fn search(&self, lattice: &mut Lattice, starts: Starts, best: Option<(Value, usize)>) -> Result<Finding> {
-        let (job, question) = (self.job, self.question);
+    fn search(&self, lattice: &mut Lattice, starts: StartCells, best: Option<(Value, usize)>) -> Result<Finding> {
+        let (job, clauses) = (self.job, self.clauses);
         let mut starts = match starts {
-            Starts::Few(places) => places,
-            Starts::Many(tiles) => {
+            StartCells::Few(places) => places,
+            StartCells::Many(tiles) => {
                 job.meter.budget.reserve(self.open_places(tiles).count() * size_of::<usize>())?;
                 self.open_places(tiles).collect()
             }
         };
         starts.iter_mut().for_each(|start| *start = lattice.site(*start));
         let test = |area: &'a Option<Area>| area.as_ref().map(|area| self.test(area, lattice)).transpose();
-        let (goal, keep) = (test(&question.goal)?, test(&question.keep)?);
+        let (goal, keep) = (test(&clauses.goal)?, test(&clauses.keep)?);
         if let Some(goal) = goal.as_ref().filter(|_| self.asks_fewest_steps()) {
             return lattice
                 .fewest_steps(&starts, |site, tile| goal.holds(site, tile), self.bound(), job.meter)
@@ -80,7 +80,7 @@ impl<'a> Walk<'a> {
         // The reference evaluator takes the moves of a path again, to label them.
         job.rules.settle_domains(&[])?;
         let starts: Vec<_> = starts.into_iter().map(|site| [site as u64]).collect();
-        let goal = best.as_ref().map(|&(_, place)| Test::Sites(vec![lattice.site(place)])).or(goal);
+        let goal = best.as_ref().map(|&(_, place)| SiteTest::Sites(vec![lattice.site(place)])).or(goal);
         let space =
             Sites { lattice, shape: self.shape, budget: job.meter.budget, goal, keep, measure: self.measure.as_ref() };
         let Some((answer, _)) = best else { return job.solve(&space, &starts) };
@@ -90,37 +90,37 @@ impl<'a> Walk<'a> {
         Ok(Finding::Answer(answer, sites.iter().map(|site| space.unpack(site)).collect()))
     }
 
-    fn test(&self, area: &'a Area, lattice: &Lattice) -> Result<Test<'a>> {
+    fn test(&self, area: &'a Area, lattice: &Lattice) -> Result<SiteTest<'a>> {
         Ok(match area {
-            Area::Tiles(tiles) => Test::Tiles(tiles),
+            Area::Tiles(tiles) => SiteTest::Tiles(tiles),
             Area::Cells(cells) => {
                 let places = sorted_places(std::slice::from_ref(cells), self.shape, self.job.meter.budget)?;
-                Test::Sites(places.into_iter().map(|place| lattice.site(place)).collect())
+                SiteTest::Sites(places.into_iter().map(|place| lattice.site(place)).collect())
             }
         })
     }
 }
 
 impl Sites<'_> {
-    fn tested(&self, test: &Test, sites: &[Site], values: &mut Vec<i64>) {
+    fn tested(&self, test: &SiteTest, sites: &[SiteState], values: &mut Vec<i64>) {
         let sites = sites.iter().map(|&[site]| site as usize);
         values.extend(sites.map(|site| i64::from(test.holds(site, self.lattice.tile(site)))));
     }
 }
 
 impl Space for Sites<'_> {
-    type State = Site;
+    type State = SiteState;
 
     fn has_costs(&self) -> bool {
         false
     }
 
-    fn expand(&self, sites: &[Site], moves: &mut Moves<Site>) -> Found<(), Site> {
+    fn expand(&self, sites: &[SiteState], moves: &mut Moves<SiteState>) -> Found<(), SiteState> {
         self.lattice.expand(sites, moves);
         Ok(())
     }
 
-    fn read(&self, query: StateQuery, sites: &[Site], values: &mut Vec<i64>) -> Found<(), Site> {
+    fn read(&self, query: StateQuery, sites: &[SiteState], values: &mut Vec<i64>) -> Found<(), SiteState> {
         values.clear();
         match (query, &self.goal) {
             (StateQuery::Goal, Some(goal)) => self.tested(goal, sites, values),
@@ -133,25 +133,25 @@ impl Space for Sites<'_> {
         true
     }
 
-    fn seen(&self) -> Box<dyn Seen<Site> + '_> {
+    fn seen(&self) -> Box<dyn Seen<SiteState> + '_> {
         seen_words(Numbering::new(self.lattice.size() as u128, None))
     }
 
-    fn shared(&self) -> Option<&(dyn Space<State = Site> + Sync)> {
+    fn shared(&self) -> Option<&(dyn Space<State = SiteState> + Sync)> {
         Some(self)
     }
 }
 
 impl Packing for Sites<'_> {
-    fn unpack(&self, site: &Site) -> State {
+    fn unpack(&self, site: &SiteState) -> State {
         [Value::Cell(self.shape.cell(self.place(site)))].into()
     }
 
-    fn place(&self, &[site]: &Site) -> usize {
+    fn place(&self, &[site]: &SiteState) -> usize {
         self.lattice.place(site as usize)
     }
 
-    fn survey(&self, clause: Clause, sites: &[Site], _: Cost, _: bool, values: &mut Vec<i64>) -> bool {
+    fn survey(&self, clause: Clause, sites: &[SiteState], _: Cost, _: bool, values: &mut Vec<i64>) -> bool {
         values.clear();
         match (clause, &self.keep, self.measure) {
             (Clause::Keep, Some(keep), _) => self.tested(keep, sites, values),

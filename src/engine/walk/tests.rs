@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::SpaceKind;
 use crate::run::{Engine, Event, Feed, Options, run};
+use crate::search::Tuning;
 use crate::syntax::{Loaded, Loader, parse};
 
 /// The tiles that the wordings use, and what stands for them on other kinds of board.
@@ -167,7 +168,8 @@ fn spaces_used(puzzle: &str, input: &str) -> Vec<SpaceKind> {
     let [(fastest, spaces), (reference, _)] = [Engine::Fastest, Engine::Reference].map(|engine| {
         let (mut said, mut spaces) = (Vec::new(), Vec::new());
         let feed = Feed { name: "the input", stream: Box::new(input.as_bytes()) };
-        let options = Options { engine, threads: Some(std::num::NonZeroUsize::MIN), ..Options::default() };
+        let threads = Some(std::num::NonZeroUsize::MIN);
+        let options = Options { engine, threads, tuning: Tuning::SMALL, ..Options::default() };
         let ending = run(&program, Some(feed), &options, &budget, &mut |event| {
             match event {
                 Event::Outcome(outcome) => {

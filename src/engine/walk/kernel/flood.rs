@@ -1,17 +1,18 @@
-//! Which cells can be reached, with no thought of distance: each block is filled as far as it goes before its
-//! neighbours hear of it.
+//! Flood fill, which finds the reachable cells without their distances. Each block is filled before the fill spreads
+//! to its neighbours.
 
-use super::mask::{Mask, Pace, Patch, SIDE};
-use super::spread::{BATCH, InnerStep, Room, Steps};
+use super::mask::{CELLS_A_UNIT, Mask, Patch, SIDE};
+use super::spread::{BATCH, InnerStep, SpreadBuffers, StepTable};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
+use crate::value::Pace;
 
-/// How often each step is taken within a block before the block is spread. What is left over waits for its next turn.
+/// How often each step is taken within a block before the block is spread. The rest of it is filled on a later visit.
 const ROUNDS: usize = 6;
 
 /// Takes out of `unseen`, the cells that a step may enter, the starts and all that steps lead to from them.
-pub fn flood(steps: &Steps, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budget) -> Result<()> {
+pub fn flood(steps: &StepTable, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budget) -> Result<()> {
     widest(
         #[inline(always)]
         || fill(steps, unseen, starts, budget),
@@ -19,11 +20,11 @@ pub fn flood(steps: &Steps, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budg
 }
 
 #[inline(always)]
-fn fill(steps: &Steps, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budget) -> Result<()> {
+fn fill(steps: &StepTable, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budget) -> Result<()> {
     starts.iter().for_each(|&start| unseen.remove(start));
     let (open, width) = (&mut unseen.blocks[..], unseen.layout.width);
-    let (mut waiting, mut next, mut room) = (starts, Vec::new(), Room::new());
-    let mut pace = Pace::new(budget);
+    let (mut waiting, mut next, mut room) = (starts, Vec::new(), SpreadBuffers::new());
+    let pace = Pace::new(budget);
     while !waiting.is_empty() {
         for batch in waiting.chunks_mut(BATCH) {
             fill_blocks(&steps.inner, batch, open);
@@ -36,7 +37,7 @@ fn fill(steps: &Steps, unseen: &mut Mask, starts: Vec<Patch>, budget: &Budget) -
                     next.push(Patch { block, bits });
                 }
             }
-            pace.advance(batch.len() * SIDE * SIDE)?;
+            pace.charge((batch.len() * SIDE * SIDE).div_ceil(CELLS_A_UNIT))?;
         }
         std::mem::swap(&mut waiting, &mut next);
         next.clear();

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use super::mask::{Mask, Patch};
-use super::spread::{BATCH, Room, Steps};
+use super::spread::{BATCH, SpreadBuffers, StepTable};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
@@ -18,11 +18,11 @@ const FEW_PATCHES: usize = 4;
 /// Shows `visit` the cells at each distance from `starts`, from 0 on, until it breaks or none are left. Each is taken
 /// out of `unseen`, the cells that a step may enter. A start need not be one of those, but must come only once.
 pub fn by_distance(
-    steps: &Steps,
+    steps: &StepTable,
     unseen: &mut Mask,
     starts: Vec<Patch>,
     meter: &Meter,
-    visit: impl FnMut(Level<'_>) -> ControlFlow<()>,
+    visit: impl FnMut(Frontier<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
     starts.iter().for_each(|&start| unseen.remove(start));
     widest(
@@ -32,7 +32,7 @@ pub fn by_distance(
 }
 
 /// The cells at one distance.
-pub struct Level<'a> {
+pub struct Frontier<'a> {
     pub distance: Cost,
     /// How many cells there are.
     pub count: usize,
@@ -42,26 +42,26 @@ pub struct Level<'a> {
 
 #[inline(always)]
 fn search(
-    steps: &Steps,
+    steps: &StepTable,
     unseen: &mut Mask,
     mut current: Vec<Patch>,
     meter: &Meter,
-    mut visit: impl FnMut(Level<'_>) -> ControlFlow<()>,
+    mut visit: impl FnMut(Frontier<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
     let (budget, width) = (meter.budget, unseen.layout.width);
     let mut arriving = unseen.layout.empty_blocks(budget)?;
-    // The two lists only grow. The level is the first `len` patches of `current`.
-    let (mut len, mut next, mut room) = (current.len(), Vec::new(), Room::new());
+    // The two lists only grow. The frontier is the first `len` patches of `current`.
+    let (mut len, mut next, mut room) = (current.len(), Vec::new(), SpreadBuffers::new());
     let (mut distance, mut cells) = (0, current.iter().map(|patch| patch.count()).sum());
     let (mut unticked_patches, mut unticked_cells) = (0, cells);
     while len > 0 {
-        let level = &current[..len];
-        if visit(Level { distance, count: cells, patches: level, unseen }).is_break() {
+        let frontier = &current[..len];
+        if visit(Frontier { distance, count: cells, patches: frontier, unseen }).is_break() {
             break;
         }
         let open = &mut unseen.blocks[..];
         let mut count = 0;
-        for batch in level.chunks(BATCH) {
+        for batch in frontier.chunks(BATCH) {
             let landings = steps.spread(batch, open, width, &mut room);
             if next.len() < count + landings.len() {
                 budget.grow(&mut next, landings.len())?;
@@ -93,7 +93,7 @@ fn search(
 }
 
 /// The cells at which a search ends.
-pub enum Goal {
+pub enum GoalCells {
     /// A few patches, and those parts of them that a step may enter.
     Few {
         all: Vec<Patch>,
@@ -102,7 +102,7 @@ pub enum Goal {
     Many(Mask),
 }
 
-impl Goal {
+impl GoalCells {
     pub fn new(patches: Vec<Patch>, open: &Mask, budget: &Budget) -> Result<Self> {
         if patches.len() <= FEW_PATCHES {
             return Ok(Self::Few { open: patches.iter().map(|&patch| open.meet(patch)).collect(), all: patches });
@@ -114,14 +114,14 @@ impl Goal {
 
     /// Whether a goal is at this distance, given that none was at a lesser one.
     #[inline(always)]
-    pub fn is_met(&self, level: &Level<'_>) -> bool {
+    pub fn is_met(&self, frontier: &Frontier<'_>) -> bool {
         match self {
-            Self::Few { all, .. } if level.distance == 0 => {
+            Self::Few { all, .. } if frontier.distance == 0 => {
                 let overlap = |a: &Patch, b: &Patch| a.block == b.block && a.bits & b.bits != 0;
-                level.patches.iter().any(|start| all.iter().any(|goal| overlap(start, goal)))
+                frontier.patches.iter().any(|start| all.iter().any(|goal| overlap(start, goal)))
             }
-            Self::Few { open, .. } => open.iter().any(|&goal| level.unseen.meet(goal).bits != goal.bits),
-            Self::Many(mask) => level.patches.iter().any(|&patch| mask.meet(patch).bits != 0),
+            Self::Few { open, .. } => open.iter().any(|&goal| frontier.unseen.meet(goal).bits != goal.bits),
+            Self::Many(mask) => frontier.patches.iter().any(|&patch| mask.meet(patch).bits != 0),
         }
     }
 }

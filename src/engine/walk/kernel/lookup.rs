@@ -8,12 +8,12 @@ const MAX_PASSES: usize = 12;
 pub struct Lookup<T> {
     /// The value of the bytes that are in no range.
     usual: T,
-    ranges: Vec<Range<T>>,
+    ranges: Vec<ByteRange<T>>,
     table: Box<[T; 256]>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Range<T> {
+struct ByteRange<T> {
     first: u8,
     /// The last byte less the first.
     span: u8,
@@ -23,11 +23,11 @@ struct Range<T> {
 impl<T: Copy + PartialEq + Default> Lookup<T> {
     /// From the values of the bytes, from 0 up. A byte without one gets whichever value is cheapest.
     pub fn new(values: impl IntoIterator<Item = Option<T>>) -> Self {
-        let mut ranges: Vec<Range<T>> = Vec::new();
+        let mut ranges: Vec<ByteRange<T>> = Vec::new();
         for (byte, value) in (0..=u8::MAX).zip(values).filter_map(|(byte, value)| Some((byte, value?))) {
             match ranges.last_mut() {
                 Some(last) if last.value == value => last.span = byte - last.first,
-                _ => ranges.push(Range { first: byte, span: 0, value }),
+                _ => ranges.push(ByteRange { first: byte, span: 0, value }),
             }
         }
         let usual = ranges.first().map_or_else(T::default, |range| range.value);
@@ -50,7 +50,8 @@ impl<T: Copy + PartialEq + Default> Lookup<T> {
     }
 
     pub fn map<U: Copy>(&self, convert: impl Fn(T) -> U) -> Lookup<U> {
-        let range = |range: &Range<T>| Range { first: range.first, span: range.span, value: convert(range.value) };
+        let range =
+            |range: &ByteRange<T>| ByteRange { first: range.first, span: range.span, value: convert(range.value) };
         Lookup {
             usual: convert(self.usual),
             ranges: self.ranges.iter().map(range).collect(),
@@ -88,14 +89,14 @@ impl Lookup<bool> {
     /// The places of the tiles for which this holds, in rising order.
     pub fn places(&self, tiles: &[u8]) -> impl Iterator<Item = usize> {
         let first = |tiles: &[u8]| match self.ranges[..] {
-            [Range { first, span: 0, value: true }] => memchr::memchr(first, tiles),
+            [ByteRange { first, span: 0, value: true }] => memchr::memchr(first, tiles),
             _ => tiles.iter().position(|&tile| self.get(tile)),
         };
         std::iter::successors(first(tiles), move |&place| Some(place + 1 + first(&tiles[place + 1..])?))
     }
 }
 
-impl<T> Range<T> {
+impl<T> ByteRange<T> {
     #[inline(always)]
     fn holds(&self, byte: u8) -> bool {
         byte.wrapping_sub(self.first) <= self.span

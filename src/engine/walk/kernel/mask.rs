@@ -9,18 +9,18 @@ use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
 use crate::search::bits::ones;
-use crate::value::{Cell, Shape};
+use crate::value::{Cell, Pace, Shape};
 
 /// The side of a block, in cells.
 pub const SIDE: usize = 8;
 /// The top row of a block.
 pub const TOP_ROW: u64 = 0x0101_0101_0101_0101;
-/// How many cells a pass over the board handles between two polls of the budget.
-const CELLS_A_POLL: usize = 1 << 18;
+/// A kernel handles about this many cells in the time of one unit of [`Pace`].
+pub const CELLS_A_UNIT: usize = 128;
 
 /// Where each cell of a board is among the blocks.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct BlockLayout {
     pub shape: Shape,
     /// Blocks from one band to the next.
     pub(super) width: usize,
@@ -36,11 +36,11 @@ pub struct Patch {
 }
 
 pub struct Mask {
-    pub(super) layout: Layout,
+    pub(super) layout: BlockLayout,
     pub(super) blocks: Vec<u64>,
 }
 
-impl Layout {
+impl BlockLayout {
     pub fn new(shape: Shape) -> Self {
         let blocks = |cells: u32| (cells as usize).div_ceil(SIDE) + 1;
         Self { shape, width: blocks(shape.cols), height: blocks(shape.rows) }
@@ -95,12 +95,12 @@ impl Patch {
 }
 
 impl Mask {
-    pub fn empty(layout: Layout, budget: &Budget) -> Result<Self> {
+    pub fn empty(layout: BlockLayout, budget: &Budget) -> Result<Self> {
         Ok(Self { layout, blocks: layout.empty_blocks(budget)? })
     }
 
     /// The cells whose tiles are wanted.
-    pub fn of_tiles(layout: Layout, tiles: &[u8], wanted: &Lookup<bool>, budget: &Budget) -> Result<Self> {
+    pub fn of_tiles(layout: BlockLayout, tiles: &[u8], wanted: &Lookup<bool>, budget: &Budget) -> Result<Self> {
         let mut mask = Self::empty(layout, budget)?;
         let wanted = wanted.map(|wanted| if wanted { u8::MAX } else { 0 });
         widest(
@@ -115,7 +115,7 @@ impl Mask {
         let [_, rows, cols] = self.layout.shape.extents().map(|extent| extent as usize);
         let mut scratch = vec![0; 2 * cols.next_multiple_of(SIDE)];
         let (columns, flags) = scratch.split_at_mut(cols.next_multiple_of(SIDE));
-        let mut pace = Pace::new(budget);
+        let pace = Pace::new(budget);
         for (layer, tiles) in tiles.chunks((rows * cols).max(1)).enumerate() {
             for (band, tiles) in tiles.chunks(SIDE * cols).enumerate() {
                 columns.fill(0);
@@ -129,7 +129,7 @@ impl Mask {
                 for (block, columns) in blocks.iter_mut().zip(columns.as_chunks().0) {
                     *block = u64::from_le_bytes(*columns);
                 }
-                pace.advance(tiles.len())?;
+                pace.charge(tiles.len().div_ceil(CELLS_A_UNIT))?;
             }
         }
         Ok(())
@@ -140,7 +140,7 @@ impl Mask {
         Ok(Self { layout: self.layout, blocks: self.blocks.clone() })
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> BlockLayout {
         self.layout
     }
 
@@ -183,27 +183,5 @@ impl Mask {
     #[inline(always)]
     pub(super) fn band(&self, layer: usize, row: usize) -> &[u64] {
         &self.blocks[self.layout.band(layer, row)]
-    }
-}
-
-/// Polls the budget as a pass goes over the board.
-pub struct Pace<'a> {
-    budget: &'a Budget,
-    cells: usize,
-}
-
-impl<'a> Pace<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, cells: 0 }
-    }
-
-    #[inline(always)]
-    pub fn advance(&mut self, cells: usize) -> Result<()> {
-        self.cells += cells;
-        if self.cells < CELLS_A_POLL {
-            return Ok(());
-        }
-        self.cells = 0;
-        self.budget.poll()
     }
 }

@@ -15,10 +15,10 @@ mod spread;
 mod tests;
 
 pub use flood::flood;
-pub use frontier::{Goal, Level, by_distance};
+pub use frontier::{Frontier, GoalCells, by_distance};
 pub use lattice::Lattice;
 pub use lookup::Lookup;
-pub use mask::{Layout, Mask, Patch};
+pub use mask::{BlockLayout, Mask, Patch};
 pub use rays::{Measure, Term};
 pub use regions::Regions;
-pub use spread::Steps;
+pub use spread::StepTable;

@@ -5,19 +5,19 @@
 //! strip by strip. So no table as large as the board is needed.
 
 use super::lookup::Lookup;
-use super::mask::{Mask, Pace, SIDE};
-use super::scan::{Lane, Scan};
+use super::mask::{CELLS_A_UNIT, Mask, SIDE};
+use super::scan::{Scan, ScanSum};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
-use crate::value::{Cell, Shape};
+use crate::value::{Cell, Pace, Shape};
 
 /// The rows of a strip.
 const STRIP: usize = 64;
 /// The most rows that one step of a ray may cross.
 const MAX_RISE: i64 = 8;
 
-/// One part of a sum that is worked out at each cell.
+/// One part of a sum that is computed at each cell.
 #[derive(Clone, Debug)]
 pub enum Term {
     /// The weight of the cell's own tile.
@@ -91,7 +91,7 @@ impl<'a> Measure<'a> {
     }
 
     /// Tries sums of one byte, of which most fit a vector, and starts again if one of them fills it.
-    fn fold<F: Fold>(&self, cells: &Mask, empty: F) -> Result<F> {
+    fn fold<F: Reducer>(&self, cells: &Mask, empty: F) -> Result<F> {
         let narrow = self.terms.iter().all(|term| term.weights().values().all(|weight| u8::try_from(weight).is_ok()));
         if narrow && let Some(folded) = self.fold_as::<u8, F>(cells, empty)? {
             return Ok(folded);
@@ -99,7 +99,7 @@ impl<'a> Measure<'a> {
         Ok(self.fold_as::<i32, F>(cells, empty)?.expect("a measure fits an i32"))
     }
 
-    fn fold_as<T: Lane, F: Fold>(&self, cells: &Mask, empty: F) -> Result<Option<F>> {
+    fn fold_as<T: ScanSum, F: Reducer>(&self, cells: &Mask, empty: F) -> Result<Option<F>> {
         widest(
             #[inline(always)]
             || self.scan::<T, F>(cells, empty),
@@ -107,7 +107,7 @@ impl<'a> Measure<'a> {
     }
 
     #[inline(always)]
-    fn scan<T: Lane, F: Fold>(&self, cells: &Mask, mut folded: F) -> Result<Option<F>> {
+    fn scan<T: ScanSum, F: Reducer>(&self, cells: &Mask, mut folded: F) -> Result<Option<F>> {
         let (rows, cols) = (self.shape.rows as usize, self.shape.cols as usize);
         let rows_kept = self.terms.iter().map(|term| 4 + term.step().0.unsigned_abs() * (1 + rows / STRIP));
         self.budget.reserve((rows_kept.sum::<usize>() + rows.min(STRIP)) * cols * size_of::<T>())?;
@@ -115,7 +115,7 @@ impl<'a> Measure<'a> {
         let (mut downward, mut others): (Vec<_>, Vec<_>) = scans.partition(|scan| scan.rise > 0);
         let mut sums = vec![T::default(); rows.min(STRIP) * cols];
         let mut columns = vec![[0; SIDE]; cols.div_ceil(SIDE)];
-        let mut pace = Pace::new(self.budget);
+        let pace = Pace::new(self.budget);
         let tiles = |row: usize| &self.tiles[row * cols..][..cols];
 
         let mut feet = Vec::new();
@@ -125,7 +125,7 @@ impl<'a> Measure<'a> {
                     feet.push(scan.behind.clone());
                 }
                 scan.add_row(row, tiles(row), &mut sums[..cols]);
-                pace.advance(cols)?;
+                pace.charge(cols.div_ceil(CELLS_A_UNIT))?;
             }
             sums[..cols].fill(T::default());
         }
@@ -147,13 +147,13 @@ impl<'a> Measure<'a> {
                 if row % SIDE == 0 {
                     columns.iter_mut().zip(cells.band(0, row)).for_each(|(bytes, block)| *bytes = block.to_le_bytes());
                 }
-                let line = Line { first: row * cols, sums, columns: columns.as_flattened(), bit: 1 << (row % SIDE) };
+                let line = SumRow { first: row * cols, sums, columns: columns.as_flattened(), bit: 1 << (row % SIDE) };
                 let greatest = line.or(T::LEAST).fold(T::LEAST, T::max);
                 if greatest == T::FULL {
                     return Ok(None);
                 }
                 folded.add(&line, greatest);
-                pace.advance(cols * self.terms.len())?;
+                pace.charge((cols * self.terms.len()).div_ceil(CELLS_A_UNIT))?;
             }
         }
         Ok(Some(folded))
@@ -176,7 +176,7 @@ impl Term {
 }
 
 /// The sums of one row, and which of them count: those whose column has `bit`.
-struct Line<'a, T> {
+struct SumRow<'a, T> {
     /// The place in reading order of its first cell.
     first: usize,
     sums: &'a [T],
@@ -184,7 +184,7 @@ struct Line<'a, T> {
     bit: u8,
 }
 
-impl<T: Lane> Line<'_, T> {
+impl<T: ScanSum> SumRow<'_, T> {
     /// The sums, with `otherwise` for those that do not count.
     #[inline(always)]
     fn or(&self, otherwise: T) -> impl Iterator<Item = T> {
@@ -193,16 +193,16 @@ impl<T: Lane> Line<'_, T> {
     }
 }
 
-trait Fold: Copy {
-    fn add<T: Lane>(&mut self, line: &Line<'_, T>, greatest: T);
+trait Reducer: Copy {
+    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, greatest: T);
 }
 
 #[derive(Clone, Copy)]
 struct Total(i64);
 
-impl Fold for Total {
+impl Reducer for Total {
     #[inline(always)]
-    fn add<T: Lane>(&mut self, line: &Line<'_, T>, _: T) {
+    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, _: T) {
         self.0 += line.or(T::default()).map(T::into).sum::<i64>();
     }
 }
@@ -210,9 +210,9 @@ impl Fold for Total {
 #[derive(Clone, Copy)]
 struct Best<const GREATEST: bool>(Option<(i64, usize)>);
 
-impl<const GREATEST: bool> Fold for Best<GREATEST> {
+impl<const GREATEST: bool> Reducer for Best<GREATEST> {
     #[inline(always)]
-    fn add<T: Lane>(&mut self, line: &Line<'_, T>, greatest: T) {
+    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, greatest: T) {
         let best = if GREATEST { greatest } else { line.or(T::FULL).fold(T::FULL, T::min) };
         let better = self.0.is_none_or(|(known, _)| if GREATEST { best.into() > known } else { best.into() < known });
         if better && best != T::FULL {

@@ -3,13 +3,13 @@
 //! Runs are numbered in reading order, and a run's parent never comes before it. So the runs that no step can reach any
 //! more are never looked at again, and merely counting the regions needs only a few rows of memory.
 
-use super::mask::{Mask, Pace, SIDE, TOP_ROW};
+use super::mask::{CELLS_A_UNIT, Mask, SIDE, TOP_ROW};
 use super::shrink::Shrinker;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
 use crate::search::bits::{WORD, ones};
-use crate::value::Cell;
+use crate::value::{Cell, Pace};
 
 /// Rows narrower than this are too short to be worth shrinking.
 const SHRINK_COLS: u32 = 256;
@@ -39,13 +39,13 @@ struct Link {
 
 /// One row of the board, 64 cells to a word.
 #[derive(Clone)]
-struct Row {
+struct BitRow {
     open: Vec<u64>,
-    words: Vec<Word>,
+    words: Vec<RowWord>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Word {
+struct RowWord {
     open: u64,
     enterable: u64,
     /// The first cell of each run.
@@ -100,7 +100,7 @@ impl<'a> Regions<'a> {
         self.budget.reserve(runs as usize * size_of::<u32>())?;
         let (mut labels, mut regions, mut runs) = (vec![u32::MAX; runs as usize], 0, 0);
         let cols = self.open.layout.shape.cols as usize;
-        let mut pace = Pace::new(self.budget);
+        let pace = Pace::new(self.budget);
         for (line, (layer, index)) in self.rows().enumerate() {
             runs = self.read(layer, index, runs, None, &mut row);
             for (place, word) in row.words.iter().enumerate() {
@@ -112,17 +112,17 @@ impl<'a> Regions<'a> {
                     visit(line * cols + place * WORD + bit, *label as usize);
                 }
             }
-            pace.advance(cols)?;
+            pace.charge(cols.div_ceil(CELLS_A_UNIT))?;
         }
         Ok(())
     }
 
     /// Links all the runs, remembering the last `live_runs`, and counts the regions.
-    fn unite(&self, live_runs: usize, shrinker: Option<&mut Shrinker>) -> Result<(Forest, usize)> {
+    fn unite(&self, live_runs: usize, shrinker: Option<&mut Shrinker>) -> Result<(UnionFind, usize)> {
         let size = live_runs.next_power_of_two();
         let row = self.empty_row();
         self.budget.reserve(live_runs * size_of::<u32>() + self.rows_kept() * size_of_val(&*row.words))?;
-        let mut forest = Forest { parents: vec![0; size] };
+        let mut forest = UnionFind { parents: vec![0; size] };
         let mut rows = vec![row; self.rows_kept()];
         let regions = widest(
             #[inline(always)]
@@ -132,21 +132,26 @@ impl<'a> Regions<'a> {
     }
 
     #[inline(always)]
-    fn unite_rows(&self, kept: &mut [Row], mut shrinker: Option<&mut Shrinker>, forest: &mut Forest) -> Result<usize> {
+    fn unite_rows(
+        &self,
+        kept: &mut [BitRow],
+        mut shrinker: Option<&mut Shrinker>,
+        forest: &mut UnionFind,
+    ) -> Result<usize> {
         let [_, rows, cols] = self.open.layout.shape.extents();
         let (mut runs, mut unions) = (0, 0);
-        let mut pace = Pace::new(self.budget);
+        let pace = Pace::new(self.budget);
         for (line, (layer, row)) in self.rows().enumerate() {
             let first = runs;
             runs = self.read(layer, row, first, shrinker.as_deref_mut(), &mut kept[line % kept.len()]);
-            forest.plant(first..runs);
+            forest.make_sets(first..runs);
             for link in &self.links {
                 let [layers_back, rows_back, _] = link.offset;
                 if layers_back <= layer as i64 && (0..rows).contains(&(row as i64 - rows_back)) {
                     let earlier = line - (layers_back * rows + rows_back) as usize;
                     unions += link.unite(&kept[earlier % kept.len()], &kept[line % kept.len()], forest);
                 }
-                pace.advance(cols as usize)?;
+                pace.charge((cols as usize).div_ceil(CELLS_A_UNIT))?;
             }
             forest.flatten(first..runs);
         }
@@ -155,7 +160,14 @@ impl<'a> Regions<'a> {
 
     /// Finds the runs of a row, numbering them from `runs`, and returns the next number.
     #[inline(always)]
-    fn read(&self, layer: usize, index: usize, mut runs: u32, shrinker: Option<&mut Shrinker>, row: &mut Row) -> u32 {
+    fn read(
+        &self,
+        layer: usize,
+        index: usize,
+        mut runs: u32,
+        shrinker: Option<&mut Shrinker>,
+        row: &mut BitRow,
+    ) -> u32 {
         for (word, blocks) in row.open.iter_mut().zip(self.open.band(layer, index).chunks(WORD / SIDE)) {
             *word = gather(blocks, index);
         }
@@ -163,7 +175,7 @@ impl<'a> Regions<'a> {
             shrinker.shrink(&mut row.open);
         }
         let mut enterable = self.enterable.map(|mask| mask.band(layer, index).chunks(WORD / SIDE));
-        let mut left = Word::default();
+        let mut left = RowWord::default();
         for (word, &open) in row.words.iter_mut().zip(&row.open) {
             word.open = open;
             word.enterable = enterable.as_mut().and_then(Iterator::next).map_or(open, |blocks| gather(blocks, index));
@@ -186,9 +198,9 @@ impl<'a> Regions<'a> {
         self.links.iter().map(|link| (link.offset[0] * rows + link.offset[1]) as usize).max().unwrap_or(0) + 1
     }
 
-    fn empty_row(&self) -> Row {
+    fn empty_row(&self) -> BitRow {
         let words = (self.open.layout.shape.cols as usize).div_ceil(WORD);
-        Row { open: vec![0; words.next_multiple_of(WORDS_AT_ONCE)], words: vec![Word::default(); words] }
+        BitRow { open: vec![0; words.next_multiple_of(WORDS_AT_ONCE)], words: vec![RowWord::default(); words] }
     }
 }
 
@@ -204,13 +216,13 @@ fn gather(blocks: &[u64], row: usize) -> u64 {
 impl Link {
     /// The cells of `later` that are linked to those at the same places of `earlier`.
     #[inline(always)]
-    fn between(&self, earlier: &Word, later: &Word) -> u64 {
+    fn between(&self, earlier: &RowWord, later: &RowWord) -> u64 {
         self.forth & earlier.open & later.enterable | self.back & earlier.enterable & later.open
     }
 
     /// Joins the runs that this links, and counts the joins that made two regions one.
     #[inline(always)]
-    fn unite(&self, earlier: &Row, later: &Row, forest: &mut Forest) -> usize {
+    fn unite(&self, earlier: &BitRow, later: &BitRow, forest: &mut UnionFind) -> usize {
         let mut unions = 0;
         for (place, later) in later.words.iter().enumerate() {
             let earlier = earlier.word_from((place * WORD) as i64 - self.offset[2]);
@@ -227,18 +239,18 @@ impl Link {
     }
 }
 
-impl Row {
+impl BitRow {
     /// The 64 cells from a column on, which may be off the board.
     #[inline(always)]
-    fn word_from(&self, col: i64) -> Word {
+    fn word_from(&self, col: i64) -> RowWord {
         let (place, skip) = (col.div_euclid(WORD as i64), col.rem_euclid(WORD as i64) as u32);
-        let outside = Word { runs_before: self.words[0].runs_before, ..Word::default() };
+        let outside = RowWord { runs_before: self.words[0].runs_before, ..RowWord::default() };
         let word = |place: i64| self.words.get(place as usize).unwrap_or(&outside);
         if skip == 0 { *word(place) } else { word(place).followed_by(word(place + 1), skip) }
     }
 }
 
-impl Word {
+impl RowWord {
     /// The 64 cells that follow the first `skip`, which is 1 to 63.
     #[inline(always)]
     fn followed_by(&self, next: &Self, skip: u32) -> Self {
@@ -259,38 +271,38 @@ impl Word {
 }
 
 /// The parents of the latest runs, in a ring whose length is a power of two.
-struct Forest {
+struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Forest {
+impl UnionFind {
     #[inline(always)]
     fn parent(&self, run: u32) -> u32 {
         self.parents[run as usize & (self.parents.len() - 1)]
     }
 
     #[inline(always)]
-    fn adopt(&mut self, run: u32, parent: u32) {
+    fn set_parent(&mut self, run: u32, parent: u32) {
         let ring = self.parents.len() - 1;
         self.parents[run as usize & ring] = parent;
     }
 
     #[inline(always)]
-    fn plant(&mut self, runs: std::ops::Range<u32>) {
-        runs.for_each(|run| self.adopt(run, run));
+    fn make_sets(&mut self, runs: std::ops::Range<u32>) {
+        runs.for_each(|run| self.set_parent(run, run));
     }
 
     /// Points each of the latest runs at its root.
     #[inline(always)]
     fn flatten(&mut self, runs: std::ops::Range<u32>) {
-        runs.rev().for_each(|run| self.adopt(run, self.parent(self.parent(run))));
+        runs.rev().for_each(|run| self.set_parent(run, self.parent(self.parent(run))));
     }
 
     #[inline(always)]
     fn root(&mut self, mut run: u32) -> u32 {
         while self.parent(run) != run {
             let grandparent = self.parent(self.parent(run));
-            self.adopt(run, grandparent);
+            self.set_parent(run, grandparent);
             run = grandparent;
         }
         run
@@ -299,10 +311,10 @@ impl Forest {
     /// Whether the two runs were in different regions.
     #[inline(always)]
     fn unite(&mut self, earlier: u32, later: u32) -> bool {
-        // The earlier run's root is nearly always within three hops, and hopping costs less than a wrong guess.
+        // The earlier run's root is nearly always within three hops, and three loads cost less than a mispredicted branch.
         let a = self.root(self.parent(self.parent(self.parent(earlier))));
         let b = self.root(later);
-        self.adopt(a.min(b), a.max(b));
+        self.set_parent(a.min(b), a.max(b));
         a != b
     }
 }

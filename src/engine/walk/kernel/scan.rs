@@ -3,17 +3,17 @@
 use super::lookup::Lookup;
 use super::rays::Term;
 
-/// The type in which sums are worked out.
-pub trait Lane: Copy + Ord + Default + Into<i64> + std::ops::BitAnd<Output = Self> {
+/// The type in which sums are accumulated.
+pub trait ScanSum: Copy + Ord + Default + Into<i64> + std::ops::BitAnd<Output = Self> {
     const LEAST: Self;
-    /// A sum that may have been cut short.
+    /// A sum that may have saturated.
     const FULL: Self;
     const ONES: Self;
     fn of(weight: i32) -> Self;
     fn plus(self, other: Self) -> Self;
 }
 
-impl Lane for u8 {
+impl ScanSum for u8 {
     const LEAST: Self = 0;
     const FULL: Self = Self::MAX;
     const ONES: Self = !0;
@@ -28,7 +28,7 @@ impl Lane for u8 {
     }
 }
 
-impl Lane for i32 {
+impl ScanSum for i32 {
     const LEAST: Self = Self::MIN;
     const FULL: Self = Self::MAX;
     const ONES: Self = !0;
@@ -43,7 +43,7 @@ impl Lane for i32 {
     }
 }
 
-/// One term, worked out row after row against its direction.
+/// One term, computed row after row against its direction.
 pub struct Scan<T> {
     pub rise: isize,
     run: isize,
@@ -52,11 +52,11 @@ pub struct Scan<T> {
     passes: Lookup<T>,
     /// For the last `rise` rows, in a ring: what a ray that enters each cell gains from there on.
     pub behind: Vec<T>,
-    /// Four rows of room.
+    /// Four rows.
     scratch: Vec<T>,
 }
 
-impl<T: Lane> Scan<T> {
+impl<T: ScanSum> Scan<T> {
     pub fn new(term: &Term, cols: usize) -> Self {
         let (rise, run) = term.step();
         let passes = match term {
@@ -87,7 +87,7 @@ impl<T: Lane> Scan<T> {
             }
             return;
         }
-        // Along a row each sum waits for the next, so instead the stretch that each covers is doubled until all stop.
+        // Along a row each sum depends on the next, so this is a parallel prefix sum: each pass doubles the span of each.
         gains.iter_mut().zip(&*passes).for_each(|(gain, &passes)| *gain = *gain & passes);
         let (mut next_gains, mut next_passes) = spare.split_at_mut(cols);
         let (mut reach, mut going) = (self.run, true);
@@ -111,7 +111,7 @@ impl<T: Lane> Scan<T> {
 
 /// Joins each stretch of a row to the one that follows it, and tells whether a ray passes all of some joined stretch.
 #[inline(always)]
-fn double<T: Lane>(near: [&[T]; 2], far: [&[T]; 2], gains: &mut [T], passes: &mut [T]) -> bool {
+fn double<T: ScanSum>(near: [&[T]; 2], far: [&[T]; 2], gains: &mut [T], passes: &mut [T]) -> bool {
     let len = gains.len();
     let [near_gains, near_passes, far_gains, far_passes] = [near[0], near[1], far[0], far[1]].map(|row| &row[..len]);
     let passes = &mut passes[..len];
@@ -133,7 +133,7 @@ fn overlap(cols: usize, shift: isize) -> (std::ops::Range<usize>, std::ops::Rang
 
 /// Adds to each sum the value `shift` columns further on.
 #[inline(always)]
-fn add<T: Lane>(sums: &mut [T], values: &[T], shift: isize) {
+fn add<T: ScanSum>(sums: &mut [T], values: &[T], shift: isize) {
     let (near, far) = overlap(sums.len(), shift);
     for (sum, &value) in sums[near].iter_mut().zip(&values[far]) {
         *sum = sum.plus(value);

@@ -9,7 +9,7 @@ const ROUNDS: usize = 16;
 
 /// The rounds, as a pipeline through which the rows pass in order.
 pub struct Shrinker {
-    rounds: Vec<Round>,
+    rounds: Vec<ShrinkStage>,
     /// The row in passing, with an empty word at each end.
     row: Vec<u64>,
     spare: Vec<u64>,
@@ -17,7 +17,7 @@ pub struct Shrinker {
 }
 
 #[derive(Clone)]
-struct Round {
+struct ShrinkStage {
     /// The last row that entered, with its empty words.
     above: Vec<u64>,
     /// Its cells that are alone unless the cell below is open.
@@ -27,7 +27,7 @@ struct Round {
 impl Shrinker {
     pub fn new(words: usize) -> Self {
         let row = vec![0; words + 2];
-        let round = Round { above: row.clone(), lonely: vec![0; words] };
+        let round = ShrinkStage { above: row.clone(), lonely: vec![0; words] };
         Self { rounds: vec![round; ROUNDS], spare: row.clone(), row, vanished: 0 }
     }
 

@@ -13,7 +13,7 @@ pub const BATCH: usize = 64;
 const ROOM: usize = (9 * BATCH).next_power_of_two();
 
 /// The steps of a walker, as they act on a block.
-pub struct Steps {
+pub struct StepTable {
     /// Where the steps lead from each pattern of each column.
     landings: Box<[[Landing; 256]; SIDE]>,
     /// Whether a step can land in a block that touches its own only by a corner.
@@ -34,13 +34,13 @@ pub(super) struct InnerStep {
     rotation: u32,
 }
 
-/// What `Steps::spread` writes in.
-pub(super) struct Room {
+/// What `StepTable::spread` writes in.
+pub(super) struct SpreadBuffers {
     reached: [Landing; BATCH],
     patches: [Patch; ROOM],
 }
 
-impl Steps {
+impl StepTable {
     /// `None` if a step is too long, or leaves its layer.
     pub fn new(offsets: &[Cell]) -> Option<Self> {
         let is_short = |offset: &Cell| offset.row.unsigned_abs().max(offset.col.unsigned_abs()) <= REACH;
@@ -77,7 +77,13 @@ impl Steps {
     /// The cells of `open`, whose bands are `width` blocks apart, that one step leads to from a batch of patches. A
     /// block may come more than once.
     #[inline(always)]
-    pub(super) fn spread<'a>(&self, batch: &[Patch], open: &[u64], width: usize, room: &'a mut Room) -> &'a [Patch] {
+    pub(super) fn spread<'a>(
+        &self,
+        batch: &[Patch],
+        open: &[u64],
+        width: usize,
+        room: &'a mut SpreadBuffers,
+    ) -> &'a [Patch] {
         const LEFT: u64 = u32::MAX as u64;
         const TOP: u64 = 0x0f * TOP_ROW;
         // A loop of its own, since the compiler makes a vector of a landing only if it is stored whole.
@@ -125,7 +131,7 @@ impl InnerStep {
     }
 }
 
-impl Room {
+impl SpreadBuffers {
     pub fn new() -> Self {
         Self { reached: [Landing::default(); BATCH], patches: [Patch::default(); ROOM] }
     }

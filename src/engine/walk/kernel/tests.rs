@@ -58,11 +58,11 @@ impl Board {
     }
 
     fn mask(&self, tiles: &[u8]) -> Mask {
-        Mask::of_tiles(Layout::new(self.shape), &self.tiles, &among(tiles), &Budget::default()).unwrap()
+        Mask::of_tiles(BlockLayout::new(self.shape), &self.tiles, &among(tiles), &Budget::default()).unwrap()
     }
 
     fn patches(&self, places: &[usize]) -> Vec<Patch> {
-        Layout::new(self.shape).patches(places, &Budget::default()).unwrap()
+        BlockLayout::new(self.shape).patches(places, &Budget::default()).unwrap()
     }
 
     fn shifted(&self, place: usize, step: Cell) -> Option<usize> {
@@ -122,8 +122,8 @@ fn a_lookup_gives_each_tile_its_value_however_many_ranges_it_has() {
 fn the_frontier_meets_each_cell_at_its_distance() {
     for_boards(4, |board, _, seed| {
         let (budget, mut unseen) = (Budget::default(), board.mask(b".G"));
-        let (meter, layout, steps) = (Meter::new(&budget), unseen.layout(), Steps::new(&board.offsets).unwrap());
-        let goal = Goal::new(board.mask(b"G").patches(&budget).unwrap(), &unseen, &budget).unwrap();
+        let (meter, layout, steps) = (Meter::new(&budget), unseen.layout(), StepTable::new(&board.offsets).unwrap());
+        let goal = GoalCells::new(board.mask(b"G").patches(&budget).unwrap(), &unseen, &budget).unwrap();
         let (mut distances, mut nearest, mut count) = (vec![None; board.tiles.len()], None, 0);
         let searched = by_distance(&steps, &mut unseen, board.patches(&board.starts), &meter, |level| {
             for place in level.patches.iter().flat_map(|&patch| layout.places(patch)) {
@@ -144,7 +144,7 @@ fn a_flood_leaves_just_the_cells_out_of_reach() {
     for_boards(4, |board, _, seed| {
         let (mut unseen, distances) = (board.mask(b".G"), board.distances());
         let left: Vec<_> = members(&unseen).into_iter().filter(|&place| distances[place].is_none()).collect();
-        let steps = Steps::new(&board.offsets).unwrap();
+        let steps = StepTable::new(&board.offsets).unwrap();
         flood(&steps, &mut unseen, board.patches(&board.starts), &Budget::default()).unwrap();
         assert_eq!(members(&unseen), left, "seed {seed}");
     });

@@ -1,9 +1,9 @@
-//! The clauses of one search: its start, its goal, and what a survey keeps and measures.
+//! The clauses of one search: its start, its goal, and the filter and the measure of an aggregate.
 
 use super::prover::Prover;
-use super::symbol::{Addend, START, Symbol};
+use super::symbol::{Addend, START, SymbolicValue};
 use super::tables::lookup;
-use super::{Course, Verdict};
+use super::{MoveModel, Verdict};
 use crate::engine::walk::kernel::{Lookup, Term};
 use crate::program::Expr;
 use crate::value::List;
@@ -16,8 +16,8 @@ pub enum Area {
     Cells(List),
 }
 
-/// A clause is absent if the search has none, and also if it is a survey's and reads no state.
-pub struct Question {
+/// A clause is absent if the search has none, and also if it is an aggregate's and reads no state.
+pub struct Clauses {
     pub goal: Option<Area>,
     pub keep: Option<Area>,
     /// Its ordinal is the sum of these.
@@ -30,7 +30,7 @@ impl Prover<'_> {
         self.area(test)
     }
 
-    pub fn question(&mut self, course: &Course) -> Verdict<Question> {
+    pub fn clauses(&mut self, model: &MoveModel) -> Verdict<Clauses> {
         let find = self.rules.find;
         let (distance, on_shortest) = (find.findings.distance, find.findings.on_shortest);
         let [keep, measure] =
@@ -46,20 +46,20 @@ impl Prover<'_> {
         );
         // A goal that the search does not use may itself depend on the search.
         let goal = self.rules.goal().filter(|_| ends_at_goals || on_shortest.is_some());
-        self.guards.push((START, course.open_table[..].into()));
+        self.guards.push((START, model.open_table[..].into()));
         let goal = goal.map(|goal| self.value(&goal.test).and_then(|test| self.area(test))).transpose()?;
         // A `goal` statement has a frame of its own.
         self.locals.clear();
         let keep = keep.map(|keep| self.value(keep)).transpose()?;
-        if let Some(test @ Symbol::Tiled(..)) = &keep {
+        if let Some(test @ SymbolicValue::Tiled(..)) = &keep {
             self.assume(test.clone(), true)?;
         }
         let measure = measure.map(|measure| self.terms(measure)).transpose()?;
-        Ok(Question { goal, keep: keep.map(|test| self.area(test)).transpose()?, measure })
+        Ok(Clauses { goal, keep: keep.map(|test| self.area(test)).transpose()?, measure })
     }
 
-    fn area(&self, test: Symbol) -> Verdict<Area> {
-        if let Symbol::Among(cells) = test {
+    fn area(&self, test: SymbolicValue) -> Verdict<Area> {
+        if let SymbolicValue::Among(cells) = test {
             return Ok(Area::Cells(cells));
         }
         let weights = test.weights(START, self.table_len())?;

@@ -2,61 +2,63 @@
 
 use super::Verdict;
 use super::prover::Prover;
-use super::symbol::{Addend, FAILS, OPAQUE, Ray, START, Spot, Stretch, Symbol, scaled};
+use super::symbol::{Addend, FAILS, OPAQUE, Ray, START, Segment, SymbolicCell, SymbolicValue, scaled};
 use crate::builtins::{Builtin, wanted_tiles};
 use crate::program::{Expr, Loop};
 use crate::value::{Cell, Value};
 use crate::vocabulary::Operator;
 
 impl Prover<'_> {
-    pub fn stretches(&mut self, list: &Symbol) -> Verdict<Vec<Stretch>> {
+    pub fn segments(&mut self, list: &SymbolicValue) -> Verdict<Vec<Segment>> {
         match list {
-            Symbol::Known(Value::List(items)) => {
+            SymbolicValue::Known(Value::List(items)) => {
                 self.spend(items.len())?;
-                Ok(items.iter().map(Symbol::Known).map(Stretch::One).collect())
+                Ok(items.iter().map(SymbolicValue::Known).map(Segment::One).collect())
             }
-            Symbol::List(stretches) => self.spend(stretches.len()).map(|()| stretches.to_vec()),
+            SymbolicValue::List(segments) => self.spend(segments.len()).map(|()| segments.to_vec()),
             _ => Err(OPAQUE),
         }
     }
 
     /// The items of a list that has no ray in it.
-    pub fn items(&mut self, list: &Symbol) -> Verdict<Vec<Symbol>> {
-        let item = |stretch| if let Stretch::One(item) = stretch { Ok(item) } else { Err(OPAQUE) };
-        self.stretches(list)?.into_iter().map(item).collect()
+    pub fn items(&mut self, list: &SymbolicValue) -> Verdict<Vec<SymbolicValue>> {
+        let item = |segment| if let Segment::One(item) = segment { Ok(item) } else { Err(OPAQUE) };
+        self.segments(list)?.into_iter().map(item).collect()
     }
 
-    pub fn ray(&mut self, step: Cell, stops: &Value) -> Verdict<Symbol> {
-        Symbol::Cell(START).moved(Operator::Add, &Value::Cell(step))?;
+    pub fn ray(&mut self, step: Cell, stops: &Value) -> Verdict<SymbolicValue> {
+        SymbolicValue::Cell(START).moved(Operator::Add, &Value::Cell(step))?;
         if step.parts() == [0; 3] {
             return Err(FAILS);
         }
         let stops = wanted_tiles(&*self.rules.scope.board().map_err(|_| FAILS)?, stops);
-        let passes = self.basis.palette.iter().map(|tile| !stops.contains(tile)).chain([false]).collect();
+        let passes = self.dependencies.palette.iter().map(|tile| !stops.contains(tile)).chain([false]).collect();
         let ray = Ray { step, passes };
-        Ok(Symbol::List([Stretch::Along { kept: ray.passes.clone(), ray, item: Symbol::Cell(Spot::OnRay) }].into()))
+        Ok(SymbolicValue::List(
+            [Segment::Along { kept: ray.passes.clone(), ray, item: SymbolicValue::Cell(SymbolicCell::OnRay) }].into(),
+        ))
     }
 
     /// With a ray among its loops, the list may be out of order: only sums take such a list.
-    pub fn comprehension(&mut self, item: &Expr, loops: &[Loop], condition: Option<&Expr>) -> Verdict<Symbol> {
-        let mut stretches = Vec::new();
+    pub fn comprehension(&mut self, item: &Expr, loops: &[Loop], condition: Option<&Expr>) -> Verdict<SymbolicValue> {
+        let mut segments = Vec::new();
         self.unroll(loops, None, &mut |this, ray| {
             let outer = this.guards.len();
             let condition = condition.map(|condition| this.value(condition)).transpose()?;
             if condition.map_or(Ok(true), |condition| this.assume(condition, true))? {
-                if this.guards[outer..].iter().any(|(spot, _)| ray.is_none() || *spot != Spot::OnRay) {
+                if this.guards[outer..].iter().any(|(at, _)| ray.is_none() || *at != SymbolicCell::OnRay) {
                     return Err(OPAQUE);
                 }
                 let item = this.value(item)?;
-                stretches.push(match ray {
-                    Some(ray) => Stretch::Along { ray: ray.clone(), kept: this.reached(Spot::OnRay), item },
-                    None => Stretch::One(item),
+                segments.push(match ray {
+                    Some(ray) => Segment::Along { ray: ray.clone(), kept: this.reached(SymbolicCell::OnRay), item },
+                    None => Segment::One(item),
                 });
             }
             this.guards.truncate(outer);
             Ok(())
         })?;
-        Ok(Symbol::List(stretches.into()))
+        Ok(SymbolicValue::List(segments.into()))
     }
 
     /// Runs `body` for each binding of the loops' names, telling it of the ray that one of them goes along.
@@ -68,38 +70,38 @@ impl Prover<'_> {
     ) -> Verdict<()> {
         let Some((outer, inner)) = loops.split_first() else { return body(self, ray) };
         let list = self.value(&outer.list)?;
-        self.stretches(&list)?.into_iter().try_for_each(|stretch| match stretch {
-            Stretch::One(item) => {
+        self.segments(&list)?.into_iter().try_for_each(|segment| match segment {
+            Segment::One(item) => {
                 self.bind(outer.local, item);
                 self.unroll(inner, ray, body)
             }
-            // One spot cannot stand for the cells of two rays.
-            Stretch::Along { .. } if self.guards.iter().any(|(spot, _)| *spot == Spot::OnRay) => Err(OPAQUE),
-            Stretch::Along { ray, kept, item } => {
+            // One symbolic cell cannot stand for the cells of two rays.
+            Segment::Along { .. } if self.guards.iter().any(|(at, _)| *at == SymbolicCell::OnRay) => Err(OPAQUE),
+            Segment::Along { ray, kept, item } => {
                 self.bind(outer.local, item);
-                self.guarded(Spot::OnRay, kept, |this| this.unroll(inner, Some(&ray), body))
+                self.guarded(SymbolicCell::OnRay, kept, |this| this.unroll(inner, Some(&ray), body))
             }
         })
     }
 
-    pub fn fold(&mut self, builtin: Builtin, stretches: &[Stretch]) -> Verdict<Symbol> {
-        let (len, budget, one) = (self.table_len(), self.rules.scope.budget, Symbol::Known(Value::Int(1)));
-        if let Ok(items) = self.items(&Symbol::List(stretches.into()))
-            && items.iter().all(|item| matches!(item, Symbol::Known(_) | Symbol::Tiled(..)))
+    pub fn fold(&mut self, builtin: Builtin, segments: &[Segment]) -> Verdict<SymbolicValue> {
+        let (len, budget, one) = (self.table_len(), self.rules.scope.budget, SymbolicValue::Known(Value::Int(1)));
+        if let Ok(items) = self.items(&SymbolicValue::List(segments.into()))
+            && items.iter().all(|item| matches!(item, SymbolicValue::Known(_) | SymbolicValue::Tiled(..)))
         {
             return self
                 .tabulate(&items, |items| builtin.apply(&[Value::List(items.to_vec().into())], &[], budget).ok());
         }
         let mut addends = Vec::new();
-        for stretch in stretches {
-            let (Stretch::One(item) | Stretch::Along { item, .. }) = stretch;
+        for segment in segments {
+            let (Segment::One(item) | Segment::Along { item, .. }) = segment;
             let item = match builtin {
                 Builtin::Len => &one,
                 Builtin::Sum | Builtin::Count => item,
                 _ => return Err(OPAQUE),
             };
-            if let Stretch::Along { ray, kept, .. } = stretch {
-                let weights = item.weights(Spot::OnRay, len)?.into_iter().zip(kept.iter().zip(&*ray.passes));
+            if let Segment::Along { ray, kept, .. } = segment {
+                let weights = item.weights(SymbolicCell::OnRay, len)?.into_iter().zip(kept.iter().zip(&*ray.passes));
                 let weights = weights.map(|(weight, (&kept, &passes))| if kept { weight } else { passes.then_some(0) });
                 addends.push(Addend { ray: Some(ray.clone()), weights: weights.collect() });
             } else {
@@ -107,6 +109,6 @@ impl Prover<'_> {
             }
         }
         self.spend(addends.len())?;
-        scaled(addends, 1).map(Symbol::Sum)
+        scaled(addends, 1).map(SymbolicValue::Sum)
     }
 }

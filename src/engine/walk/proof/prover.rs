@@ -1,9 +1,9 @@
-//! Works an expression out as far as it goes without the walker's cell. What does not read that cell is left to the
+//! Partially evaluates an expression, without the walker's cell. What does not read that cell is left to the
 //! reference evaluator.
 
 use super::Verdict;
-use super::basis::Basis;
-use super::symbol::{FAILS, OPAQUE, Offset, START, Spot, Stretch, Symbol, Table, scaled};
+use super::cached::Dependencies;
+use super::symbol::{FAILS, OPAQUE, Offset, START, Segment, SymbolicCell, SymbolicValue, TileTable, scaled};
 use crate::builtins::Builtin;
 use crate::eval::{Frame, Rules};
 use crate::program::{Expr, ExprKind, LocalId, Program};
@@ -15,22 +15,22 @@ const FUEL: usize = 20_000;
 
 pub struct Prover<'a> {
     pub rules: &'a Rules<'a>,
-    pub basis: Basis,
+    pub dependencies: Dependencies,
     /// The bytes of the tiles at which something that is reached fails.
     pub failing: Vec<usize>,
     /// Where `here` is, which a block may change.
     pub here: Offset,
-    /// The code in hand is reached only if the tile at each spot is one of these.
-    pub guards: Vec<(Spot, Table<bool>)>,
+    /// The code being evaluated is reached only if the tile at each symbolic cell is one of these.
+    pub guards: Vec<(SymbolicCell, TileTable<bool>)>,
     /// A local that is not here belongs to the expression around the search.
-    pub locals: foldhash::HashMap<LocalId, Symbol>,
+    pub locals: foldhash::HashMap<LocalId, SymbolicValue>,
     fuel: usize,
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(rules: &'a Rules<'a>, basis: Basis) -> Self {
+    pub fn new(rules: &'a Rules<'a>, dependencies: Dependencies) -> Self {
         let (failing, guards, locals) = Default::default();
-        let mut prover = Self { rules, basis, failing, here: [0; 3], guards, locals, fuel: FUEL };
+        let mut prover = Self { rules, dependencies, failing, here: [0; 3], guards, locals, fuel: FUEL };
         prover.guards.push((START, prover.on_board()));
         prover
     }
@@ -40,11 +40,11 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    pub fn bind(&mut self, local: LocalId, symbol: Symbol) {
+    pub fn bind(&mut self, local: LocalId, symbol: SymbolicValue) {
         self.locals.insert(local, symbol);
     }
 
-    pub fn value(&mut self, expr: &Expr) -> Verdict<Symbol> {
+    pub fn value(&mut self, expr: &Expr) -> Verdict<SymbolicValue> {
         self.spend(1)?;
         let scope = self.rules.scope;
         if let ExprKind::Local(local) = &expr.kind
@@ -53,15 +53,15 @@ impl<'a> Prover<'a> {
             return Ok(symbol.clone());
         }
         if is_board(expr, scope.program) {
-            return Ok(Symbol::Board);
+            return Ok(SymbolicValue::Board);
         }
         if let Some(mut frame) = self.frame_for(expr) {
-            self.basis.add(&expr.reads, scope);
-            return scope.eval(expr, &mut frame).map(Symbol::Known).map_err(|_| FAILS);
+            self.dependencies.add(&expr.reads, scope);
+            return scope.eval(expr, &mut frame).map(SymbolicValue::Known).map_err(|_| FAILS);
         }
-        let truth = |truth| move |_: &mut Self| Ok(Symbol::Known(Value::Bool(truth)));
+        let truth = |truth| move |_: &mut Self| Ok(SymbolicValue::Known(Value::Bool(truth)));
         match &expr.kind {
-            ExprKind::Variable(_) => Ok(Symbol::Cell(Spot::Near(self.here))),
+            ExprKind::Variable(_) => Ok(SymbolicValue::Cell(SymbolicCell::Near(self.here))),
             ExprKind::Call(function, arguments) => {
                 let arguments = (0..).map(LocalId).zip(self.values(arguments)?).collect();
                 let outer = std::mem::replace(&mut self.locals, arguments);
@@ -75,7 +75,7 @@ impl<'a> Prover<'a> {
             }
             ExprKind::Negate(operand) if operand.ty == Type::Int => {
                 let operand = self.value(operand)?;
-                self.arithmetic(Operator::Subtract, [Symbol::Known(Value::Int(0)), operand], expr)
+                self.arithmetic(Operator::Subtract, [SymbolicValue::Known(Value::Int(0)), operand], expr)
             }
             ExprKind::Not(operand) => self.value(operand).and_then(|test| self.choose(test, truth(false), truth(true))),
             ExprKind::And(left, right) => {
@@ -98,17 +98,21 @@ impl<'a> Prover<'a> {
                 self.index(operands)
             }
             ExprKind::Part(cell, axis) => match self.value(cell)? {
-                Symbol::Cell(Spot::Near(offset)) => Ok(Symbol::Part(*axis, offset[*axis as usize])),
+                SymbolicValue::Cell(SymbolicCell::Near(offset)) => {
+                    Ok(SymbolicValue::Part(*axis, offset[*axis as usize]))
+                }
                 _ => Err(OPAQUE),
             },
             ExprKind::Cell(parts) => self.cell(parts),
-            ExprKind::List(items) => Ok(Symbol::List(self.values(items)?.into_iter().map(Stretch::One).collect())),
+            ExprKind::List(items) => {
+                Ok(SymbolicValue::List(self.values(items)?.into_iter().map(Segment::One).collect()))
+            }
             ExprKind::Comprehension { item, loops, condition } => self.comprehension(item, loops, condition.as_deref()),
             _ => Err(OPAQUE),
         }
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Verdict<Vec<Symbol>> {
+    fn values(&mut self, exprs: &[Expr]) -> Verdict<Vec<SymbolicValue>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
@@ -120,33 +124,38 @@ impl<'a> Prover<'a> {
         let (scope, mut frame, mut reads_board) = (self.rules.scope, Frame::default(), false);
         for &local in &expr.reads.locals {
             let value = match self.locals.get(&local) {
-                Some(Symbol::Known(value)) => value.clone(),
-                Some(Symbol::Board) => {
+                Some(SymbolicValue::Known(value)) => value.clone(),
+                Some(SymbolicValue::Board) => {
                     reads_board = true;
                     Value::Grid(scope.board().ok()?)
                 }
                 Some(_) => return None,
                 None => {
-                    self.basis.is_local = true;
+                    self.dependencies.is_local = true;
                     self.rules.frame.get(local).clone()
                 }
             };
             frame.set(local, value);
         }
         if reads_board {
-            self.basis.add(&scope.program.board.as_ref()?.value.reads, scope);
+            self.dependencies.add(&scope.program.board.as_ref()?.value.reads, scope);
         }
         Some(frame)
     }
 
-    pub fn arithmetic(&mut self, operator: Operator, operands: [Symbol; 2], expr: &Expr) -> Verdict<Symbol> {
-        use Symbol::{Cell, Known, List, Part, Sum};
+    pub fn arithmetic(
+        &mut self,
+        operator: Operator,
+        operands: [SymbolicValue; 2],
+        expr: &Expr,
+    ) -> Verdict<SymbolicValue> {
+        use SymbolicValue::{Cell, Known, List, Part, Sum};
         let (scope, len) = (self.rules.scope, self.table_len());
         match (operator, operands) {
             (_, [place @ (Cell(_) | Part(..)), Known(by)])
             | (Operator::Add, [Known(by), place @ (Cell(_) | Part(..))]) => place.moved(operator, &by),
             (_, [left @ List(_), right] | [left, right @ List(_)]) => {
-                Ok(List([self.stretches(&left)?, self.stretches(&right)?].concat().into()))
+                Ok(List([self.segments(&left)?, self.segments(&right)?].concat().into()))
             }
             (Operator::Multiply, [Sum(sum), Known(Value::Int(factor))] | [Known(Value::Int(factor)), Sum(sum)]) => {
                 scaled(sum, factor).map(Sum)
@@ -164,25 +173,25 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn chain(&mut self, left: Symbol, links: &[(Comparison, Expr)]) -> Verdict<Symbol> {
+    fn chain(&mut self, left: SymbolicValue, links: &[(Comparison, Expr)]) -> Verdict<SymbolicValue> {
         let Some(((comparison, right), rest)) = links.split_first() else {
-            return Ok(Symbol::Known(Value::Bool(true)));
+            return Ok(SymbolicValue::Known(Value::Bool(true)));
         };
         let right = self.value(right)?;
         let link = self.compare(*comparison, [left, right.clone()])?;
         if rest.is_empty() {
             return Ok(link);
         }
-        self.choose(link, |this| this.chain(right, rest), |_| Ok(Symbol::Known(Value::Bool(false))))
+        self.choose(link, |this| this.chain(right, rest), |_| Ok(SymbolicValue::Known(Value::Bool(false))))
     }
 
-    fn compare(&mut self, comparison: Comparison, operands: [Symbol; 2]) -> Verdict<Symbol> {
-        use Symbol::{Among, Board, Cell, Known, Tiled};
+    fn compare(&mut self, comparison: Comparison, operands: [SymbolicValue; 2]) -> Verdict<SymbolicValue> {
+        use SymbolicValue::{Among, Board, Cell, Known, Tiled};
         let scope = self.rules.scope;
         match (comparison, operands) {
-            (Comparison::In | Comparison::NotIn, [Cell(spot), Board]) => {
+            (Comparison::In | Comparison::NotIn, [Cell(at), Board]) => {
                 let holds = |&is_on: &bool| Some(Value::Bool(is_on == (comparison == Comparison::In)));
-                Ok(Tiled(spot, self.on_board().iter().map(holds).collect()))
+                Ok(Tiled(at, self.on_board().iter().map(holds).collect()))
             }
             (Comparison::Equal, [Cell(START), Known(cell)] | [Known(cell), Cell(START)]) => {
                 Ok(Among(vec![cell].into()))
@@ -193,24 +202,30 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, arguments: &[Symbol]) -> Verdict<Symbol> {
+    fn builtin(&mut self, builtin: Builtin, arguments: &[SymbolicValue]) -> Verdict<SymbolicValue> {
         let budget = self.rules.scope.budget;
         match (builtin, arguments) {
-            (Builtin::Get, [Symbol::Board, Symbol::Cell(spot), Symbol::Known(default)]) => {
-                self.tile(*spot, Some(default))
+            (Builtin::Get, [SymbolicValue::Board, SymbolicValue::Cell(at), SymbolicValue::Known(default)]) => {
+                self.tile(*at, Some(default))
             }
-            (Builtin::Ray, [Symbol::Board, Symbol::Cell(START), Symbol::Known(step), Symbol::Known(stops)]) => {
-                self.ray(step.cell(), stops)
-            }
-            (_, [Symbol::List(stretches)]) => self.fold(builtin, stretches),
+            (
+                Builtin::Ray,
+                [
+                    SymbolicValue::Board,
+                    SymbolicValue::Cell(START),
+                    SymbolicValue::Known(step),
+                    SymbolicValue::Known(stops),
+                ],
+            ) => self.ray(step.cell(), stops),
+            (_, [SymbolicValue::List(segments)]) => self.fold(builtin, segments),
             _ => self.tabulate(arguments, |values| builtin.apply(values, &[], budget).ok()),
         }
     }
 
-    fn index(&mut self, operands: [Symbol; 2]) -> Verdict<Symbol> {
+    fn index(&mut self, operands: [SymbolicValue; 2]) -> Verdict<SymbolicValue> {
         match operands {
-            [Symbol::Board, Symbol::Cell(spot)] => self.tile(spot, None),
-            [Symbol::Known(Value::List(_)), _] => {
+            [SymbolicValue::Board, SymbolicValue::Cell(at)] => self.tile(at, None),
+            [SymbolicValue::Known(Value::List(_)), _] => {
                 self.tabulate(&operands, |values| values[0].list().get(values[1].int().try_into().ok()?))
             }
             _ => Err(OPAQUE),
@@ -218,16 +233,18 @@ impl<'a> Prover<'a> {
     }
 
     /// A cell that is put together from the parts of the walker's.
-    fn cell(&mut self, parts: &[Expr]) -> Verdict<Symbol> {
+    fn cell(&mut self, parts: &[Expr]) -> Verdict<SymbolicValue> {
         let mut offset = [0; 3];
         let is_flat = self.rules.scope.program.variables[0].ty == Type::Cell(Dims::Two);
         for (place, part) in (usize::from(is_flat)..).zip(parts) {
             match self.value(part)? {
-                Symbol::Part(axis, by) if axis as usize == place && is_flat == (parts.len() == 2) => offset[place] = by,
+                SymbolicValue::Part(axis, by) if axis as usize == place && is_flat == (parts.len() == 2) => {
+                    offset[place] = by
+                }
                 _ => return Err(OPAQUE),
             }
         }
-        Ok(Symbol::Cell(Spot::Near(offset)))
+        Ok(SymbolicValue::Cell(SymbolicCell::Near(offset)))
     }
 }
 

@@ -21,41 +21,41 @@ pub type Offset = [i64; 3];
 
 /// A cell that depends on the walker's.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spot {
+pub enum SymbolicCell {
     Near(Offset),
     /// Each cell in turn of the ray that is being looped over.
     OnRay,
 }
 
-pub const START: Spot = Spot::Near([0; 3]);
+pub const START: SymbolicCell = SymbolicCell::Near([0; 3]);
 
 /// An entry for each tile of the palette, and a last one for a cell that is off the board.
-pub type Table<T> = Rc<[T]>;
+pub type TileTable<T> = Rc<[T]>;
 
 #[derive(Clone)]
-pub enum Symbol {
+pub enum SymbolicValue {
     Known(Value),
     Board,
-    Cell(Spot),
+    Cell(SymbolicCell),
     /// One part of the walker's cell, plus a number.
     Part(Axis, i64),
-    /// A function of the tile at a spot. It has no value where it is not reached, or fails.
-    Tiled(Spot, Table<Option<Value>>),
+    /// A function of the tile at a symbolic cell. It has no value where it is not reached, or fails.
+    Tiled(SymbolicCell, TileTable<Option<Value>>),
     /// Whether the walker's cell is in a list.
     Among(List),
-    List(Rc<[Stretch]>),
+    List(Rc<[Segment]>),
     Sum(Vec<Addend>),
 }
 
 /// Part of a list.
 #[derive(Clone)]
-pub enum Stretch {
-    One(Symbol),
+pub enum Segment {
+    One(SymbolicValue),
     /// The item at each cell of a ray whose tile is kept.
     Along {
         ray: Ray,
-        kept: Table<bool>,
-        item: Symbol,
+        kept: TileTable<bool>,
+        item: SymbolicValue,
     },
 }
 
@@ -63,7 +63,7 @@ pub enum Stretch {
 #[derive(Clone)]
 pub struct Ray {
     pub step: Cell,
-    pub passes: Table<bool>,
+    pub passes: TileTable<bool>,
 }
 
 /// The weights of the tiles along a ray or, without one, that of the walker's own.
@@ -73,24 +73,24 @@ pub struct Addend {
     pub weights: Vec<Option<i64>>,
 }
 
-impl Symbol {
+impl SymbolicValue {
     pub fn known(self) -> Verdict<Value> {
         if let Self::Known(value) = self { Ok(value) } else { Err(OPAQUE) }
     }
 
-    /// This as a function of the tile at a spot, in a table of `len` entries.
-    pub fn table(&self, spot: Spot, len: usize) -> Verdict<Table<Option<Value>>> {
+    /// This as a function of the tile at a symbolic cell, in a table of `len` entries.
+    pub fn table(&self, at: SymbolicCell, len: usize) -> Verdict<TileTable<Option<Value>>> {
         match self {
             Self::Known(value) => Ok(vec![Some(value.clone()); len].into()),
-            Self::Tiled(own, values) if *own == spot => Ok(values.clone()),
+            Self::Tiled(own, values) if *own == at => Ok(values.clone()),
             _ => Err(OPAQUE),
         }
     }
 
     /// Like `table`, of the ordinals.
-    pub fn weights(&self, spot: Spot, len: usize) -> Verdict<Vec<Option<i64>>> {
+    pub fn weights(&self, at: SymbolicCell, len: usize) -> Verdict<Vec<Option<i64>>> {
         let weight = |value: &Option<Value>| value.as_ref().map(|value| value.ordinal().ok_or(OPAQUE)).transpose();
-        self.table(spot, len)?.iter().map(weight).collect()
+        self.table(at, len)?.iter().map(weight).collect()
     }
 
     /// This int, bool or char as a sum.
@@ -108,8 +108,12 @@ impl Symbol {
             moved.flatten().filter(|moved| moved.unsigned_abs() <= MAX_OFFSET).ok_or(OPAQUE)
         };
         match (self, by) {
-            (Self::Cell(Spot::Near([layer, row, col])), Value::Cell(by)) => {
-                Ok(Self::Cell(Spot::Near([shifted(*layer, by.layer)?, shifted(*row, by.row)?, shifted(*col, by.col)?])))
+            (Self::Cell(SymbolicCell::Near([layer, row, col])), Value::Cell(by)) => {
+                Ok(Self::Cell(SymbolicCell::Near([
+                    shifted(*layer, by.layer)?,
+                    shifted(*row, by.row)?,
+                    shifted(*col, by.col)?,
+                ])))
             }
             (Self::Part(axis, part), Value::Int(by)) => Ok(Self::Part(*axis, shifted(*part, *by)?)),
             _ => Err(OPAQUE),

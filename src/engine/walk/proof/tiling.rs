@@ -48,12 +48,12 @@ impl Tiling {
     }
 
     pub(super) fn holds(&self, byte: usize) -> bool {
-        let survey = || {
+        let scan = || {
             let mut present = [false; BYTES];
             self.tiles().iter().for_each(|&tile| present[usize::from(tile)] = true);
             present.to_vec()
         };
-        self.present.get_or_init(survey)[byte]
+        self.present.get_or_init(scan)[byte]
     }
 }
 

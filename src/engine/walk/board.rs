@@ -1,60 +1,60 @@
-//! A course laid on one board, and the cells that a search starts from there.
+//! A move model applied to one board, and the cells that a search starts from there.
 
 use std::sync::Arc;
 
 use super::Walk;
 use super::kernel::{Lattice, Lookup};
-use super::proof::{Area, Course};
+use super::proof::{Area, MoveModel};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::value::{Cell, List, Pace, Shape};
 
-/// More cells than this are named by their tiles until a list of them is needed.
+/// A set of more cells than this is kept as a test of tiles, and not as a list.
 pub const FEW: usize = 64;
 
 /// It serves every search of a case under the same rules.
-pub struct Ground {
-    pub course: Arc<Course>,
-    /// The course's offsets that are shorter than the board.
+pub struct PreparedBoard {
+    pub model: Arc<MoveModel>,
+    /// The model's offsets that are shorter than the board.
     pub offsets: Vec<Cell>,
-    /// The places of the course's closed cells, in rising order.
+    /// The places of the model's closed cells, in rising order.
     pub closed: Vec<usize>,
     /// Made when first needed.
     pub lattice: Option<Lattice>,
-    /// Whether the last search met few of the cells, as the next then likely will.
+    /// Whether the last search visited few of the cells, which predicts that the next will too.
     pub is_narrow: bool,
 }
 
-pub enum Starts<'a> {
+pub enum StartCells<'a> {
     /// Distinct places that are not terrain, in order.
     Few(Vec<usize>),
     /// The cells of these tiles that are not terrain.
     Many(&'a Lookup<bool>),
 }
 
-impl Ground {
-    pub fn new(course: Arc<Course>, shape: Shape, budget: &Budget) -> Result<Self> {
+impl PreparedBoard {
+    pub fn new(model: Arc<MoveModel>, shape: Shape, budget: &Budget) -> Result<Self> {
         let fits =
             |step: &Cell| step.parts().into_iter().zip(shape.extents()).all(|(part, extent)| part.abs() < extent);
-        let offsets = course.offsets.iter().copied().filter(fits).collect();
-        let closed = sorted_places(&course.closed, shape, budget)?;
-        Ok(Self { course, offsets, closed, lattice: None, is_narrow: false })
+        let offsets = model.offsets.iter().copied().filter(fits).collect();
+        let closed = sorted_places(&model.closed, shape, budget)?;
+        Ok(Self { model, offsets, closed, lattice: None, is_narrow: false })
     }
 
     fn is_open(&self, place: usize, tiles: &[u8]) -> bool {
-        self.course.open.get(tiles[place]) && self.closed.binary_search(&place).is_err()
+        self.model.open.get(tiles[place]) && self.closed.binary_search(&place).is_err()
     }
 }
 
 impl Walk<'_> {
     /// The starts, from what is proved of them or else from the reference evaluator.
-    pub(super) fn starts<'s>(&self, start: Option<&'s Area>) -> Result<Starts<'s>> {
+    pub(super) fn starts<'s>(&self, start: Option<&'s Area>) -> Result<StartCells<'s>> {
         let (rules, budget) = (self.job.rules, self.job.meter.budget);
         let mut places = Vec::new();
         match start {
             Some(Area::Tiles(tiles)) => {
                 places.extend(self.open_places(tiles).take(FEW + 1));
-                return Ok(if places.len() > FEW { Starts::Many(tiles) } else { Starts::Few(places) });
+                return Ok(if places.len() > FEW { StartCells::Many(tiles) } else { StartCells::Few(places) });
             }
             Some(Area::Cells(cells)) => places = sorted_places(std::slice::from_ref(cells), self.shape, budget)?,
             None => {
@@ -66,12 +66,12 @@ impl Walk<'_> {
                 }
             }
         }
-        places.retain(|&place| self.ground.is_open(place, self.tiles));
-        Ok(Starts::Few(places))
+        places.retain(|&place| self.prepared.is_open(place, self.tiles));
+        Ok(StartCells::Few(places))
     }
 
     pub(super) fn open_places(&self, tiles: &Lookup<bool>) -> impl Iterator<Item = usize> {
-        tiles.places(self.tiles).filter(|&place| self.ground.is_open(place, self.tiles))
+        tiles.places(self.tiles).filter(|&place| self.prepared.is_open(place, self.tiles))
     }
 }
 

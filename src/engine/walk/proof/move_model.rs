@@ -4,16 +4,16 @@ use std::sync::OnceLock;
 
 use super::Verdict;
 use super::prover::Prover;
-use super::symbol::{Offset, START, Spot, Symbol, Table};
+use super::symbol::{Offset, START, SymbolicCell, SymbolicValue, TileTable};
 use super::tables::lookup;
-use crate::engine::walk::kernel::{Lookup, Steps};
+use crate::engine::walk::kernel::{Lookup, StepTable};
 use crate::program::{Expr, HERE, Head, Motion, Root, Rule, Step, StepKind, Targets};
 use crate::value::{Cell, List, Type};
 use crate::vocabulary::Operator;
 
 const VARIES: &str = "a move is not a constant step";
 
-pub struct Course {
+pub struct MoveModel {
     /// In the order of the moves. They are distinct, and none stands still.
     pub offsets: Vec<Cell>,
     /// The tiles that are not terrain.
@@ -23,10 +23,10 @@ pub struct Course {
     /// Lists of cells that are terrain whatever their tiles.
     pub closed: Vec<List>,
     pub(super) open_table: Vec<bool>,
-    steps: OnceLock<Option<Steps>>,
+    steps: OnceLock<Option<StepTable>>,
 }
 
-impl Course {
+impl MoveModel {
     pub fn enterable(&self) -> &Lookup<bool> {
         self.entered.as_ref().unwrap_or(&self.open)
     }
@@ -36,23 +36,23 @@ impl Course {
     }
 
     /// The steps for the bit kernels, if they take them.
-    pub fn steps(&self) -> Option<&Steps> {
-        self.steps.get_or_init(|| Steps::new(&self.offsets)).as_ref()
+    pub fn steps(&self) -> Option<&StepTable> {
+        self.steps.get_or_init(|| StepTable::new(&self.offsets)).as_ref()
     }
 }
 
-/// The moves so far.
-struct Listed {
-    open: Table<bool>,
+/// The moves that have been listed so far.
+struct MoveList {
+    open: TileTable<bool>,
     offsets: Vec<Offset>,
-    entered: Option<Table<bool>>,
+    entered: Option<TileTable<bool>>,
 }
 
 impl Prover<'_> {
-    pub fn course(&mut self) -> Verdict<Course> {
+    pub fn move_model(&mut self) -> Verdict<MoveModel> {
         let program = self.rules.scope.program;
         let (open, closed) = self.terrain()?;
-        let mut listed = Listed { open, offsets: Vec::new(), entered: None };
+        let mut listed = MoveList { open, offsets: Vec::new(), entered: None };
         for rule in &program.rules {
             if rule.cost.is_some() {
                 return Err("a move has a `cost`");
@@ -68,10 +68,10 @@ impl Prover<'_> {
                 }
             })?;
         }
-        let (Listed { open, offsets, entered }, Type::Cell(dims)) = (listed, &program.variables[HERE.0].ty) else {
+        let (MoveList { open, offsets, entered }, Type::Cell(dims)) = (listed, &program.variables[HERE.0].ty) else {
             unreachable!("a walker is a cell")
         };
-        Ok(Course {
+        Ok(MoveModel {
             offsets: offsets.into_iter().map(|offset| Cell::new(*dims, offset)).collect(),
             entered: entered.filter(|entered| *entered != open).map(|entered| lookup(&entered)),
             open: lookup(&open),
@@ -82,13 +82,15 @@ impl Prover<'_> {
     }
 
     /// The open tiles and the closed cells. A line is tested only where those before it do not hold.
-    fn terrain(&mut self) -> Verdict<(Table<bool>, Vec<List>)> {
+    fn terrain(&mut self) -> Verdict<(TileTable<bool>, Vec<List>)> {
         self.guarded(START, self.on_board(), |this| {
             let mut closed = Vec::new();
             for line in &this.rules.scope.program.terrain {
                 match this.value(&line.test)? {
-                    Symbol::Among(cells) => closed.push(cells),
-                    test => _ = this.assume(Symbol::Tiled(START, test.table(START, this.table_len())?), false)?,
+                    SymbolicValue::Among(cells) => closed.push(cells),
+                    test => {
+                        _ = this.assume(SymbolicValue::Tiled(START, test.table(START, this.table_len())?), false)?
+                    }
                 }
             }
             Ok((this.reached(START), closed))
@@ -96,7 +98,7 @@ impl Prover<'_> {
     }
 
     /// The moves of one `E` of a `moves` line.
-    fn list_targets(&mut self, rule: &Rule, targets: &Targets, target: &Expr, listed: &mut Listed) -> Verdict<()> {
+    fn list_targets(&mut self, rule: &Rule, targets: &Targets, target: &Expr, listed: &mut MoveList) -> Verdict<()> {
         let wraps = self.rules.scope.program.board.as_ref().is_some_and(|board| board.wrap);
         match targets.motion {
             Motion::Step if wraps => return Err("the board wraps"),
@@ -106,14 +108,14 @@ impl Prover<'_> {
         let value = self.value(target).map_err(|_| VARIES)?;
         for value in if let Type::Cell(_) = target.ty { vec![value] } else { self.items(&value)? } {
             let next = match (targets.dir, &value) {
-                (Some(dir), Symbol::Known(step)) => {
+                (Some(dir), SymbolicValue::Known(step)) => {
                     self.bind(dir, value.clone());
-                    Symbol::Cell(START).moved(Operator::Add, step)?
+                    SymbolicValue::Cell(START).moved(Operator::Add, step)?
                 }
                 (Some(_), _) => return Err(VARIES),
                 (None, _) => value,
             };
-            let Symbol::Cell(Spot::Near(offset)) = next else { return Err(VARIES) };
+            let SymbolicValue::Cell(SymbolicCell::Near(offset)) = next else { return Err(VARIES) };
             self.bind(targets.next, next);
             self.list_move(rule, Some(offset), listed)?;
         }
@@ -121,19 +123,19 @@ impl Prover<'_> {
     }
 
     /// One move, which lands at `next` or, without that, wherever its block leaves `here`.
-    fn list_move(&mut self, rule: &Rule, next: Option<Offset>, listed: &mut Listed) -> Verdict<()> {
+    fn list_move(&mut self, rule: &Rule, next: Option<Offset>, listed: &mut MoveList) -> Verdict<()> {
         let outer = self.guards.len();
-        self.guards.extend(next.map(|next| (Spot::Near(next), listed.open.clone())));
+        self.guards.extend(next.map(|next| (SymbolicCell::Near(next), listed.open.clone())));
         let is_possible =
             rule.condition.as_ref().map_or(Ok(true), |test| self.require(test))? && self.run(&rule.block)?;
         let offset = next.unwrap_or(std::mem::take(&mut self.here));
-        self.guards.push((Spot::Near(offset), listed.open.clone()));
-        let entered = self.reached(Spot::Near(offset));
+        self.guards.push((SymbolicCell::Near(offset), listed.open.clone()));
+        let entered = self.reached(SymbolicCell::Near(offset));
         let guards = self.guards.split_off(outer);
         if !is_possible || offset == [0; 3] || !entered.contains(&true) {
             return Ok(());
         }
-        if !guards.iter().all(|(spot, passes)| *spot == Spot::Near(offset) || is_implied(*spot, passes, offset)) {
+        if !guards.iter().all(|(at, passes)| *at == SymbolicCell::Near(offset) || is_implied(*at, passes, offset)) {
             return Err("a move depends on another tile than the one that it lands on");
         }
         if *listed.entered.get_or_insert_with(|| entered.clone()) != entered {
@@ -162,14 +164,14 @@ impl Prover<'_> {
                     self.run(if holds { then } else { otherwise })?
                 }
                 StepKind::Assign { target, operator, value } if target.root == Root::Variable(HERE) => {
-                    let (here, value) = (Symbol::Cell(Spot::Near(self.here)), self.value(value)?);
+                    let (here, value) = (SymbolicValue::Cell(SymbolicCell::Near(self.here)), self.value(value)?);
                     let moved = match operator {
                         Some(operator) => value.known().and_then(|by| here.moved(*operator, &by)),
                         None => Ok(value),
                     };
-                    let Ok(Symbol::Cell(Spot::Near(offset))) = moved else { return Err(VARIES) };
+                    let Ok(SymbolicValue::Cell(SymbolicCell::Near(offset))) = moved else { return Err(VARIES) };
                     self.here = offset;
-                    self.guards.push((Spot::Near(offset), self.on_board()));
+                    self.guards.push((SymbolicCell::Near(offset), self.on_board()));
                     true
                 }
                 _ => return Err(VARIES),
@@ -183,8 +185,8 @@ impl Prover<'_> {
 }
 
 /// Whether a guard passes whenever a step of this offset lands on the board, as any cell on the way then does.
-fn is_implied(spot: Spot, passes: &[bool], offset: Offset) -> bool {
+fn is_implied(at: SymbolicCell, passes: &[bool], offset: Offset) -> bool {
     let is_between = |(part, end): (i64, i64)| (end.min(0)..=end.max(0)).contains(&part);
-    let is_on_the_way = matches!(spot, Spot::Near(parts) if parts.into_iter().zip(offset).all(is_between));
+    let is_on_the_way = matches!(at, SymbolicCell::Near(parts) if parts.into_iter().zip(offset).all(is_between));
     !passes[..passes.len() - usize::from(is_on_the_way)].contains(&false)
 }

@@ -1,4 +1,4 @@
-//! A proof with what it rests on, so that later searches and cases can tell whether it holds for them.
+//! A proof with its dependencies, by which later searches and cases tell whether it is valid for them.
 
 use std::sync::Arc;
 
@@ -13,12 +13,12 @@ pub struct Proof<T> {
     verdict: Verdict<Arc<T>>,
     /// The bytes of the tiles at which something fails.
     failing: Vec<usize>,
-    pub basis: Basis,
+    pub dependencies: Dependencies,
 }
 
 /// What a proof read that may change during a run.
 #[derive(Clone)]
-pub struct Basis {
+pub struct Dependencies {
     pub palette: Palette,
     /// The case, if it read the input.
     case: Option<usize>,
@@ -28,20 +28,21 @@ pub struct Basis {
 }
 
 impl<T> Proof<T> {
-    /// The proof in `slot` if it still holds, and otherwise a new one, which may build on another's basis.
+    /// The proof in `slot` if it still holds, and otherwise a new one, which may inherit another's dependencies.
     pub fn renew<'s, 'a>(
         slot: &'s mut Option<Self>,
-        given: Option<&Basis>,
+        given: Option<&Dependencies>,
         rules: &'a Rules<'a>,
         tiling: &Tiling,
         prove: impl FnOnce(&mut Prover<'a>) -> Verdict<T>,
     ) -> &'s Self {
-        slot.take_if(|proof| !proof.basis.holds(rules.scope, tiling));
+        slot.take_if(|proof| !proof.dependencies.holds(rules.scope, tiling));
         slot.get_or_insert_with(|| {
-            let bare = || Basis { palette: tiling.palette.clone(), case: None, params: Vec::new(), is_local: false };
+            let bare =
+                || Dependencies { palette: tiling.palette.clone(), case: None, params: Vec::new(), is_local: false };
             let mut prover = Prover::new(rules, given.cloned().unwrap_or_else(bare));
             let verdict = prove(&mut prover).map(Arc::new);
-            Self { verdict, failing: prover.failing, basis: prover.basis }
+            Self { verdict, failing: prover.failing, dependencies: prover.dependencies }
         })
     }
 
@@ -54,7 +55,7 @@ impl<T> Proof<T> {
     }
 }
 
-impl Basis {
+impl Dependencies {
     pub fn add(&mut self, reads: &Reads, scope: &Scope) {
         if reads.input {
             self.case = Some(scope.case.number);
