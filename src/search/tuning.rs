@@ -14,6 +14,8 @@ pub struct Tuning {
     pub top_sizes: [usize; 2],
     /// A visited set of more bytes than this is out of all the processor's caches.
     pub uncached_bytes: usize,
+    /// A count of paths by layers splits one of more states than this, unless many paths share them.
+    pub unshared_layer: usize,
     /// A search of more states than this repays compiled code of its own.
     pub long_search: u64,
     /// A board of fewer cells is searched sooner than the bit kernels are set up.
@@ -26,6 +28,7 @@ impl Tuning {
         task_delay: Duration::ZERO,
         top_sizes: [1 << 14, 1 << 18],
         uncached_bytes: 1 << 23,
+        unshared_layer: 1 << 18,
         long_search: 1 << 18,
         kernel_area: 1 << 12,
     };
@@ -37,6 +40,7 @@ impl Tuning {
         task_delay: Duration::from_micros(50),
         top_sizes: [1 << 8, 1 << 10],
         uncached_bytes: 1 << 12,
+        unshared_layer: 16,
         long_search: 1000,
         kernel_area: 32,
     };
