@@ -47,6 +47,7 @@ mod cli;
 mod diagnostic;
 mod engine;
 mod eval;
+mod format;
 mod host;
 mod input;
 mod job;

@@ -1,5 +1,7 @@
 //! The closed sets of words and signs that mean the same in the text of a puzzle, in its checked form and in a run.
 
+pub use crate::format::{Cases, Format};
+
 /// Declares an enum whose variants each have one spelling.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[doc = $variant_doc:literal])? $variant:ident = $word:literal,)* }) => {
@@ -67,49 +69,9 @@ words! {
     }
 }
 
-/// How many cases an input holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cases {
-    One,
-    Repeat,
-    Counted,
-}
-
 /// The side of its field on which a `{E:<5}` stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,
     Right,
-}
-
-/// The type of an `input` field. `E` is an expression, before checking or after.
-#[derive(Clone, Debug)]
-pub enum Format<E> {
-    Int,
-    /// An int that must be in the range that `E` gives.
-    Range(E),
-    Cell {
-        xy: bool,
-        from_one: bool,
-    },
-    Char,
-    Word,
-    Line,
-    /// Without a length, to the end of the file.
-    List {
-        item: Box<Self>,
-        len: Option<E>,
-    },
-    /// `size` is empty, or rows and columns, or layers, rows and columns.
-    Grid {
-        size: Vec<E>,
-        rows: RowFormat,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RowFormat {
-    Tiles,
-    Ragged,
-    Ints,
 }

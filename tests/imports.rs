@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::call::project;
 use crate::library::files_in;
 
-const ORDER: &str = "host diagnostic budget value vocabulary text search syntax builtins program check eval input \
+const ORDER: &str = "host diagnostic budget value format vocabulary text search syntax builtins program check eval input \
                      job engine run render service api lsp cli trials";
 
 fn rank(module: &str) -> Option<usize> {

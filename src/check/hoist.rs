@@ -84,6 +84,7 @@ impl Checker<'_> {
     }
 
     fn finish(&mut self, expr: &mut Expr, is_repeated: bool) {
+        self.note_named_tiles(expr);
         let extent = self.hoist(expr, is_repeated);
         self.frame.uses.reads.add(&expr.reads);
         self.frame.uses.extent.add(extent);

@@ -5,33 +5,25 @@ use std::sync::Arc;
 
 use super::advice::{a, source};
 use super::checker::Checker;
-use super::frame::Frame;
+use super::duplicate::twice;
+use super::frame::{Frame, Origin};
 use super::outline::NamedField;
 use super::state::smallest;
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
-use crate::program::{Expr, ExprKind, Field, FieldId, FieldKind, Input, Reads};
+use crate::format::{self, FieldKind, Format, GridFormat, Length, TileFormat};
+use crate::program::{Expr, ExprKind, Field, FieldId, Input, LocalId, Reads};
 use crate::syntax::tree;
-use crate::value::{Dims, Type};
-use crate::vocabulary::{Format, RowFormat};
+use crate::value::{Type, Value};
 
 const BEFORE_ANY_STATE: &str =
     "the input is read before any search starts: use its earlier fields, params and constants";
-const TYPES: [&str; 6] = ["int", "cell", "char", "word", "line", "grid"];
-const ALL_TYPES: &str = "the types are `int`, a range of ints, `cell`, `char`, `word`, `line`, `[TYPE; N]` and `grid`";
+const TYPES: [&str; 7] = ["int", "real", "cell", "char", "word", "line", "grid"];
+const ALL_TYPES: &str = "the types are `int`, a range of ints, `real`, `cell`, `char`, `word`, `line`, `[TYPE; N]`, \
+                         `{ name: TYPE, ... }` and `grid`";
 
 pub fn type_of<E>(format: &Format<E>) -> Type {
-    match format {
-        Format::Int | Format::Range(_) => Type::Int,
-        Format::Cell { .. } => Type::Cell(Dims::Two),
-        Format::Char => Type::Char,
-        Format::Word | Format::Line => Type::string(),
-        Format::List { item, .. } => Type::list(type_of(item)),
-        Format::Grid { size, rows } => Type::Grid(
-            if size.len() == 3 { Dims::Three } else { Dims::Two },
-            Arc::new(if *rows == RowFormat::Ints { Type::Int } else { Type::Char }),
-        ),
-    }
+    format.ty()
 }
 
 impl<'a> Checker<'a> {
@@ -39,43 +31,45 @@ impl<'a> Checker<'a> {
     pub fn field(&self, index: usize, at: &Span) -> Expr {
         let NamedField { format, place, .. } = self.outline.fields[index];
         let reads = Reads { input: true, fields: place + 1, ..Reads::default() };
-        Self::leaf(ExprKind::Field(FieldId(place)), type_of(format), at, reads)
+        let ty = format.ty_given(if self.defines_real() { &Type::Int } else { &Type::Real });
+        Self::leaf(ExprKind::Field(FieldId(place)), ty, at, reads)
     }
 
     pub fn input(&mut self) {
         let Some((written, span)) = self.outline.input else { return };
         self.frame = Frame::default();
-        let mut fields = Vec::new();
-        for field in &written.fields {
+        let (mut fields, mut header) = (Vec::new(), 0);
+        for (index, field) in written.fields.iter().enumerate() {
             match field {
-                tree::Field::Literal { text, span } => {
-                    fields.push(Field {
-                        kind: FieldKind::Literal(text.clone()),
-                        ty: Type::string(),
-                        span: span.clone(),
-                    });
+                tree::Field::Literal { text, span } => fields.push(Field::literal(text.clone(), span.clone())),
+                tree::Field::Named { names, format } => {
+                    let format = self.format(format, fields.len());
+                    fields.extend(Field::each_of(names.clone(), format));
                 }
-                tree::Field::Named { names, format, .. } => {
-                    let (ty, format) = (type_of(format), self.format(format, fields.len()));
-                    let field = |name: &Span| Field {
-                        kind: FieldKind::Value(format.clone()),
-                        ty: ty.clone(),
-                        span: name.clone(),
-                    };
-                    fields.extend(names.iter().map(field));
-                }
+            }
+            if index < written.header {
+                header = fields.len();
             }
         }
         let until = written.until.as_ref().map(|until| {
             let until = self.condition(until, "what follows `until`");
             let until = self.stateless(until, "`until`", BEFORE_ANY_STATE);
-            let needed = until.reads.fields;
-            (self.once(until), needed)
+            self.once(until)
         });
-        self.program.input = Some(Input { cases: written.cases, until, fields, span: span.clone() });
+        let (comments, cases) = (written.comments.clone(), written.cases);
+        self.program.input = Some(Input { comments, fields, header, cases, until, span: span.clone() });
     }
 
-    /// The format of a field that has this many before it.
+    /// Whether `real` names a value of the file that may be a list of ints.
+    fn defines_real(&self) -> bool {
+        let (mut definitions, mut fields) = (self.outline.definitions.iter(), self.outline.fields.iter());
+        let is_ints =
+            |format: &Format<_>| matches!(format, Format::List { .. }) && format.ty() == Type::list(Type::Int);
+        definitions.any(|definition| definition.name.text() == "real" && definition.parameters.is_none())
+            || fields.any(|field| field.name.text() == "real" && is_ints(field.format))
+    }
+
+    /// The format of a field that has this many of the input's before it.
     fn format(&mut self, written: &'a Format<tree::Expr>, earlier: usize) -> Format<Expr> {
         match written {
             Format::Int => Format::Int,
@@ -83,23 +77,80 @@ impl<'a> Checker<'a> {
             Format::Char => Format::Char,
             Format::Word => Format::Word,
             Format::Line => Format::Line,
+            Format::Real(word) if self.defines_real() => {
+                let range = self.name(word, None);
+                let range = self.list_of_ints(range);
+                Format::Range(self.in_format(range, earlier))
+            }
+            Format::Real(word) => Format::Real(word.clone()),
             Format::Range(range) => {
                 let range = self.allowed_ints(range);
                 Format::Range(self.in_format(range, earlier))
             }
-            Format::List { item, len } => Format::List {
+            Format::List { item, length } => Format::List {
                 item: Box::new(self.format(item, earlier)),
-                len: len.as_ref().map(|len| self.size(len, "the length of a list", earlier)),
+                length: match length {
+                    Length::Stated(length) => Length::Stated(self.size(length, "the length of a list", earlier)),
+                    Length::Open => Length::Open,
+                    Length::UntilBlank => Length::UntilBlank,
+                },
             },
-            Format::Grid { size, rows } => {
-                // Once one extent is found to come too early, the others are most likely the same mistake.
-                let errors = self.errors;
-                let size = size.iter().map(|extent| {
-                    self.size(extent, "the size of a grid", if self.errors > errors { usize::MAX } else { earlier })
-                });
-                Format::Grid { size: size.collect(), rows: *rows }
+            Format::Record(fields) => {
+                let region = fields[0].span.to(&fields[fields.len() - 1].span);
+                Format::Record(self.scoped(&region, |checker| checker.record_fields(fields, earlier)))
             }
+            Format::Grid(grid) => Format::Grid(self.grid_format(grid, earlier)),
         }
+    }
+
+    /// Each name is a local for the formats after it.
+    fn record_fields(&mut self, written: &'a [format::Field<tree::Expr>], earlier: usize) -> Vec<Field> {
+        let (mut fields, mut locals) = (Vec::<Field>::new(), Vec::<Option<LocalId>>::new());
+        for (index, field) in written.iter().enumerate() {
+            let shares_format =
+                |format| index > 0 && written[index - 1].format().is_some_and(|it| std::ptr::eq(it, format));
+            let kind = match &field.kind {
+                FieldKind::Literal(text) => FieldKind::Literal(text.clone()),
+                FieldKind::Value(format) if shares_format(&**format) => fields[index - 1].kind.clone(),
+                FieldKind::Value(format) => FieldKind::Value(Arc::new(self.format(format, earlier))),
+            };
+            let checked = Field { kind, span: field.span.clone(), local: None };
+            let name = field.span.text();
+            if let Some(first) = fields.iter().find(|other| other.is_named() && other.span.text() == name) {
+                let mistake = twice(&format!("the field `{name}`"), &field.span, &first.span);
+                self.report(mistake.with_help("give each field of a record a name of its own, or `_` to drop it"));
+            }
+            let ty = checked.format().filter(|_| checked.is_named()).map(Format::ty);
+            locals.push(ty.map(|ty| self.bind(&field.span, ty, Origin::Parameter)));
+            fields.push(checked);
+        }
+        for (field, local) in fields.iter_mut().zip(locals) {
+            field.local = local.filter(|local| self.frame.uses.reads.locals.contains(local)).map(|local| local.0);
+        }
+        fields
+    }
+
+    fn grid_format(&mut self, written: &'a GridFormat<tree::Expr>, earlier: usize) -> GridFormat<Expr> {
+        // Once one extent is found to come too early, the others are most likely the same mistake.
+        let errors = self.errors;
+        let size = written.size.iter().map(|extent| {
+            self.size(extent, "the size of a grid", if self.errors > errors { usize::MAX } else { earlier })
+        });
+        let size = size.collect();
+        let empty_cell = written.empty_cell.as_ref().map(|tile| {
+            let tile = self.typed(tile, &written.tiles.ty(), "the tile for an empty cell");
+            if let (TileFormat::OneOf(tiles), ExprKind::Literal(Value::Char(c))) = (&written.tiles, &tile.kind)
+                && !tiles.contains(*c)
+            {
+                let mistake =
+                    Diagnostic::new(Code::BadLiteral, "the tile for an empty cell is not among the grid's tiles");
+                self.report(
+                    mistake.at(&tile.span, "not listed after `of`").with_help("add it there, or name one that is"),
+                );
+            }
+            self.in_format(tile, earlier)
+        });
+        GridFormat { size, is_ragged: written.is_ragged, tiles: written.tiles.clone(), empty_cell }
     }
 
     fn size(&mut self, written: &'a tree::Expr, role: &str, earlier: usize) -> Expr {
@@ -110,7 +161,7 @@ impl<'a> Checker<'a> {
     /// A format that is an expression, which is also what a misspelt type looks like.
     fn allowed_ints(&mut self, written: &'a tree::Expr) -> Expr {
         let span = &written.span;
-        if let Some(name) = self.outline.false_type(written) {
+        if let Some(name) = self.outline.false_type(written).filter(|name| self.frame.look_up(name.text()).is_none()) {
             return if self.is_doubtful(name.text()) {
                 Self::stub(span)
             } else {
@@ -118,6 +169,11 @@ impl<'a> Checker<'a> {
             };
         }
         let range = self.expr(written);
+        self.list_of_ints(range)
+    }
+
+    fn list_of_ints(&mut self, range: Expr) -> Expr {
+        let span = &range.span.clone();
         if range.ty.unify(&Type::list(Type::Int)).is_some() {
             return range;
         }
@@ -181,6 +237,7 @@ fn not_a_type(written: &tree::Expr, name: &Span) -> Diagnostic {
             return mistake.with_help("a list is `[int; n]`, or `[int]` to read to the end of the file");
         }
         "integer" | "number" | "long" | "i32" | "i64" | "usize" => Some("int"),
+        "float" | "double" | "decimal" | "f32" | "f64" => Some("real"),
         "point" | "pos" | "position" | "coord" => Some("cell"),
         "matrix" | "map" | "board" | "maze" => Some("grid"),
         _ => nearest(word, TYPES),

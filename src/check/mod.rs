@@ -24,6 +24,7 @@ mod index;
 mod input;
 #[cfg(test)]
 mod manual;
+mod named_tiles;
 mod names;
 mod needs;
 mod operators;

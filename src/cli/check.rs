@@ -11,10 +11,11 @@ use super::flags::{Limits, Settings};
 use super::problem::Input;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::format::Format;
 use crate::service;
 use crate::service::render::style::STRONG;
 use crate::service::render::{fields, json};
-use crate::service::{Field, FieldKind, Program};
+use crate::service::{Field, Program};
 use crate::value::Case;
 
 const EXAMPLES: &str = "\
@@ -67,7 +68,7 @@ fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budge
             .with_help("leave out `--input`, or state the format in the puzzle, as in `input { maze: grid }`"));
     };
     let left_over = service::read_cases(program, Input::path(path).open()?, budget, &mut |case| {
-        print_case(&format.fields, case, console, budget)?;
+        print_case(&format.fields, if case.number == 1 { 0 } else { format.header }, case, console, budget)?;
         console.flush();
         Ok(if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
@@ -75,16 +76,17 @@ fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budge
     Ok(())
 }
 
-fn print_case(fields: &[Field], case: &Case, console: &Console, budget: &Budget) -> Result<()> {
+/// Prints the fields from `first` on, so that a header is printed only with the first case.
+fn print_case(fields: &[Field], first: usize, case: &Case, console: &Console, budget: &Budget) -> Result<()> {
     if !console.is_json {
         console.report(&format!("{STRONG}case {}{STRONG:#}\n", case.number));
     }
-    for (field, value) in fields.iter().zip(&case.fields).filter(|(field, _)| matches!(field.kind, FieldKind::Value(_)))
-    {
+    for (field, value) in fields.iter().zip(&case.fields).skip(first) {
+        let Some(ty) = field.format().map(Format::ty) else { continue };
         if console.is_json {
-            console.object(&json::field(case.number, field.span.text(), value, &field.ty));
+            console.object(&json::field(case.number, field.span.text(), value, &ty));
         } else {
-            console.report(&fields::render(field.span.text(), value, &field.ty, budget)?);
+            console.report(&fields::render(field.span.text(), value, &ty, budget)?);
         }
     }
     Ok(())

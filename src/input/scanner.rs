@@ -1,62 +1,85 @@
-//! A place in the input, and the numbers, words, lines and strings that are read there.
+//! A position in the input, and the ways to move it: skipping, looking ahead and backtracking. Comment lines are
+//! passed over here, so no other part sees them.
 
 use std::ops::Range;
 
-use super::mistakes;
+use super::brackets::Brackets;
+use super::errors;
+use super::grid::TileSet;
+use super::lead::Lead;
 use crate::budget::Budget;
-use crate::diagnostic::Result;
-use crate::program::Field;
-use crate::text::{Lines, UNDECODED, first_char, is_all_blank, is_blank, run_length};
-use crate::value::{MAX_ITEMS, Value};
+use crate::diagnostic::{Result, Span};
+use crate::text::{Lines, UNDECODED, is_all_blank, is_blank, run_length};
 
 /// How many items are read between two polls of the budget.
 const POLL_INTERVAL: usize = 1 << 12;
 
+/// A line's number, and a byte offset in it.
+pub type Position = (usize, usize);
+
 pub struct Scanner<'a> {
     pub lines: Lines<'a>,
     pub budget: &'a Budget,
-    /// The field being read; `None` for the number of cases.
-    pub field: Option<&'a Field>,
+    /// The name of the field being read; `None` for the number of cases.
+    pub field: Option<&'a Span>,
+    /// Whether the next field may start right after a number of this one.
+    pub may_touch: bool,
     /// Where the unread part of the current line starts, in bytes.
     pub column: usize,
     /// Where the last number lies in its line.
     pub last_number: Range<usize>,
-    /// The place just after the last number.
-    number_end: Option<(usize, usize)>,
-    /// Whether the next field may start right after a number of this one.
-    may_touch: bool,
-    /// A look ahead has shown that the file does not end before this line.
-    written_line: Option<(usize, bool)>,
+    /// The position just after the last number.
+    pub number_end: Option<Position>,
+    /// The position just after the last bracket that closed a list or a grid.
+    pub bracket_end: Option<Position>,
+    pub brackets: Brackets,
+    /// The tiles of the grid that was read last, if notes may follow it.
+    pub notes_after: Option<&'a str>,
+    comments: &'a [String],
+    /// The number of the line after the last comment.
+    after_comment: usize,
+    /// A lookahead has shown that this line is not blank.
+    nonblank_line: usize,
     items: usize,
 }
 
-/// White space, or a separator.
+/// White space, or what may stand between numbers.
 #[inline]
-pub fn parts_numbers(c: char) -> bool {
+pub fn is_separator(c: char) -> bool {
     matches!(c, ' ' | ',' | ';' | '[' | ']' | '(' | ')') || is_blank(c)
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(lines: Lines<'a>, budget: &'a Budget) -> Self {
+    pub fn new(lines: Lines<'a>, comments: &'a [String], budget: &'a Budget) -> Self {
         Self {
             lines,
             budget,
             field: None,
+            may_touch: false,
             column: 0,
             last_number: 0..0,
             number_end: None,
-            may_touch: false,
-            written_line: None,
+            bracket_end: None,
+            brackets: Brackets::default(),
+            notes_after: None,
+            comments,
+            after_comment: 0,
+            nonblank_line: 0,
             items: 0,
         }
     }
 
-    pub fn begin(&mut self, field: Option<&'a Field>, may_touch: bool) {
-        (self.field, self.may_touch) = (field, may_touch);
+    pub fn begin(&mut self, field: Option<&'a Span>, may_touch: bool) {
+        (self.field, self.may_touch, self.notes_after) = (field, may_touch, None);
     }
 
-    /// The line and the column.
-    pub fn position(&self) -> (usize, usize) {
+    /// Whether the value being read is for a field `_`.
+    pub fn is_discarding(&self) -> bool {
+        self.field.is_some_and(|name| name.text() == "_")
+    }
+
+    #[inline]
+    pub fn position(&self) -> Position {
         (self.lines.number(), self.column)
     }
 
@@ -66,51 +89,127 @@ impl<'a> Scanner<'a> {
         &self.lines.line()[self.column..]
     }
 
+    #[inline]
+    pub fn peek(&self) -> Option<u8> {
+        self.rest().first().copied()
+    }
+
     pub fn finish_line(&mut self) {
         self.column = self.lines.line().len();
     }
 
+    /// Moves to the next line that is no comment, if there is one.
     pub fn next_line(&mut self) -> Result<bool> {
         self.column = 0;
-        self.lines.advance()
+        while self.lines.advance()? {
+            if !self.is_comment(self.lines.line()) {
+                return Ok(true);
+            }
+            self.after_comment = self.lines.number() + 1;
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn is_comment(&self, line: &[u8]) -> bool {
+        self.comments
+            .iter()
+            .map(String::as_bytes)
+            .any(|prefix| line.starts_with(prefix) || line[run_length(line, is_blank)..].starts_with(prefix))
+    }
+
+    /// Whether a comment or the end of a file comes right before the current line.
+    pub fn follows_break(&self) -> bool {
+        self.after_comment == self.lines.number() || self.lines.starts_later_file()
+    }
+
+    /// Runs `read`, and goes back to the present position if it gives `None`.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<Option<T>> {
+        let saved = (self.column, self.after_comment, self.number_end, self.brackets);
+        self.lines.mark();
+        let result = read(self);
+        if let Ok(None) = result {
+            self.lines.rewind();
+            (self.column, self.after_comment, self.number_end, self.brackets) = saved;
+        } else {
+            self.lines.unmark();
+        }
+        result
+    }
+
+    /// Runs a test that may read on, and goes back to the present position.
+    pub fn look_ahead(&mut self, test: impl FnOnce(&mut Self) -> Result<bool>) -> Result<bool> {
+        let mut holds = false;
+        self.attempt(|scanner| test(scanner).map(|found| holds = found).map(|()| None::<()>))?;
+        Ok(holds)
     }
 
     /// Polls the budget now and then, for loops that may go on without reading.
+    #[inline]
     pub fn count_item(&mut self) -> Result<()> {
         self.items += 1;
         if self.items.is_multiple_of(POLL_INTERVAL) { self.budget.poll() } else { Ok(()) }
     }
 
-    pub fn is_after_number(&self) -> bool {
+    #[inline]
+    pub fn follows_number(&self) -> bool {
         self.number_end == Some(self.position())
     }
 
-    /// Whether the rest of this line is blank, or only closes the number before it, as in `(3, 4)`.
-    pub fn is_line_spent(&self) -> bool {
+    /// Whether a number or a closing bracket has just been read, so that separators may come next.
+    pub fn follows_value(&self) -> bool {
+        self.follows_number() || self.bracket_end == Some(self.position())
+    }
+
+    /// Whether the rest of this line is blank, or only closes the value before it, as in `(3, 4)`.
+    pub fn is_line_finished(&self) -> bool {
         let rest = self.rest();
-        is_all_blank(rest) || self.is_after_number() && run_length(rest, parts_numbers) == rest.len()
+        is_all_blank(rest) || self.follows_value() && run_length(rest, is_separator) == rest.len()
     }
 
     pub fn would_wait(&self) -> bool {
-        self.is_line_spent() && self.lines.would_wait()
+        self.is_line_finished() && self.lines.would_wait(|line| is_all_blank(line) || self.is_comment(line))
     }
 
-    /// Whether only white space is left or, if so asked, white space and separators. Nothing is consumed.
-    pub fn is_at_end(&mut self, skip_separators: bool) -> Result<bool> {
-        let skipped = |c| if skip_separators { parts_numbers(c) } else { is_blank(c) };
-        // Without this memory, reading a long run of empty lines one by one would take quadratic time.
-        let is_known = |(line, skipping)| self.lines.number() < line && skipping == skip_separators;
-        if run_length(self.rest(), skipped) < self.rest().len() || self.written_line.is_some_and(is_known) {
-            return Ok(false);
+    /// Whether the input has nothing more for a format with this lead. Only what that format ignores is consumed.
+    #[inline]
+    pub fn is_at_end(&mut self, lead: Lead) -> Result<bool> {
+        if self.bracket_end == Some(self.position()) {
+            self.skip_in_line(|c| c == ',' || c == ';');
         }
-        let breaks = self.lines.look_ahead(skipped)?;
-        self.written_line = breaks.map(|breaks| (self.lines.number() + breaks, skip_separators));
-        Ok(breaks.is_none())
+        if let Some(tiles) = self.notes_after.take()
+            && self.attempt(|scanner| Ok((!TileSet::new(tiles).skip_notes(scanner)?).then_some(())))?.is_some()
+        {
+            return Ok(true);
+        }
+        let has_more = match lead {
+            Lead::Notes(tiles) => TileSet::new(tiles).skip_notes(self)?,
+            // Without `nonblank_line`, reading a long run of empty lines one by one would take quadratic time.
+            Lead::Lines if self.lines.number() < self.nonblank_line => true,
+            _ if run_length(self.rest(), |c| lead.skips(c)) < self.rest().len() => true,
+            Lead::Lines => self.has_more_ahead(lead)?,
+            _ => self.skip(is_blank)? && (!lead.skips(self.rest()[0].into()) || self.has_more_ahead(lead)?),
+        };
+        Ok(!has_more)
+    }
+
+    /// Whether a character that `lead` does not skip is still to come. If none is, all is consumed.
+    fn has_more_ahead(&mut self, lead: Lead) -> Result<bool> {
+        let end = self.attempt(|scanner| {
+            let has_more = scanner.skip(|c| lead.skips(c))?;
+            scanner.nonblank_line = if has_more { scanner.lines.number() } else { 0 };
+            Ok((!has_more).then_some(()))
+        })?;
+        Ok(end.is_none())
     }
 
     /// Moves to the first thing that follows the last case, if there is any.
     pub fn skip_to_left_over(&mut self) -> Result<bool> {
-        if self.is_after_number() { self.skip(parts_numbers) } else { self.skip(is_blank) }
+        match self.notes_after {
+            Some(tiles) => Ok(TileSet::new(tiles).skip_notes(self)? && self.skip(is_blank)?),
+            None if self.follows_value() => self.skip(is_separator),
+            None => self.skip(is_blank),
+        }
     }
 
     /// Moves within this line to the next character that is not `skipped`, if there is one.
@@ -133,99 +232,16 @@ impl<'a> Scanner<'a> {
         Ok(true)
     }
 
-    #[inline]
-    pub fn number(&mut self) -> Result<i64> {
-        if self.skip(parts_numbers)? { self.number_here() } else { Err(mistakes::ended(self, "a number")) }
-    }
-
-    /// Reads the number that starts at this very place.
-    #[inline]
-    pub fn number_here(&mut self) -> Result<i64> {
-        let rest = self.rest();
-        let sign = usize::from(matches!(rest.first(), Some(b'+' | b'-')));
-        let (mut length, mut size) = (sign, 0_u64);
-        while let Some(digit @ b'0'..=b'9') = rest.get(length) {
-            size = size.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
-            length += 1;
-        }
-        let is_parted = self.may_touch || first_char(&rest[length..]).is_none_or(|(c, _)| parts_numbers(c));
-        if length == sign || !is_parted || self.is_after_number() {
-            return Err(mistakes::not_a_number(self));
-        }
-        let number = if rest[0] == b'-' { 0_i64.checked_sub_unsigned(size) } else { i64::try_from(size).ok() };
-        self.last_number = self.column..self.column + length;
-        self.column += length;
-        self.number_end = Some(self.position());
-        number.ok_or_else(|| mistakes::overflow(self))
-    }
-
-    pub fn char(&mut self) -> Result<Value> {
-        self.skip(is_blank)?;
-        let Some((c, width)) = first_char(self.rest()) else { return Err(mistakes::ended(self, "a character")) };
-        self.take(width)?;
-        Ok(Value::Char(c))
-    }
-
-    pub fn word(&mut self) -> Result<Value> {
-        if !self.skip(is_blank)? {
-            return Err(mistakes::ended(self, "a word"));
-        }
-        let word = self.take(run_length(self.rest(), |c| !is_blank(c)))?;
-        self.string(&String::from_utf8_lossy(&self.lines.line()[word]))
-    }
-
-    /// Blanks at the end of the line are no part of it, and empty lines at the top of the file are skipped.
-    pub fn line(&mut self) -> Result<Value> {
-        let is_first = self.lines.number() == 0;
-        while is_all_blank(self.rest()) {
-            if !self.next_line()? {
-                return Err(mistakes::ended(self, "a line"));
-            }
-            if !is_first {
-                break;
-            }
-        }
-        let line = self.take(self.rest().len())?;
-        let text = String::from_utf8_lossy(&self.lines.line()[line]);
-        self.string(&text.trim_end_matches(is_blank).replace(['\u{a0}', '\u{3000}'], " "))
-    }
-
-    /// Reads a string that must stand here. A blank in it stands for any white space.
-    pub fn literal(&mut self, text: &str) -> Result<()> {
-        for (index, word) in text.split(is_blank).filter(|word| !word.is_empty()).enumerate() {
-            loop {
-                if !self.skip(is_blank)? {
-                    return Err(mistakes::ended(self, &format!("`{word}`")));
-                }
-                match first_char(self.rest()) {
-                    _ if self.rest().starts_with(word.as_bytes()) => break,
-                    Some((c, width)) if index == 0 && parts_numbers(c) => self.column += width,
-                    _ => return Err(mistakes::not_the_string(self, word)),
-                }
-            }
-            self.column += word.len();
-        }
-        Ok(())
-    }
-
-    /// Consumes `length` bytes, which must be good text unless the field drops them, and gives their place in the line.
+    /// Consumes `length` bytes, which must be UTF-8 unless the field is `_`, and gives their place in the line.
     pub fn take(&mut self, length: usize) -> Result<Range<usize>> {
         let bytes = &self.rest()[..length];
-        if !bytes.is_ascii() && self.field.is_some_and(|field| field.span.text() != "_") {
+        if !bytes.is_ascii() && !self.is_discarding() {
             let good = run_length(bytes, |c| c != UNDECODED);
             if good < length {
-                return Err(mistakes::undecoded(self, self.column + good));
+                return Err(errors::undecoded(self, self.column + good));
             }
         }
         self.column += length;
         Ok(self.column - length..self.column)
-    }
-
-    fn string(&self, text: &str) -> Result<Value> {
-        if text.len() > MAX_ITEMS && text.chars().count() > MAX_ITEMS {
-            return Err(mistakes::too_many_items(self));
-        }
-        self.budget.reserve(text.len() * size_of::<Value>())?;
-        Ok(Value::string(text))
     }
 }

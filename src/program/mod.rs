@@ -3,19 +3,22 @@
 
 mod expr;
 mod find;
+mod input;
 mod reads;
 mod rule;
 mod strategy;
 
+use std::collections::BTreeSet;
+
 pub use expr::{Expr, ExprKind, Loop, Piece};
 pub use find::{Find, Findings, Place, PlaceList, Preference};
+pub use input::{Field, Input};
 pub use reads::Reads;
 pub use rule::{Destination, Head, Motion, Root, Rule, Step, StepKind, Target, Targets, Until, assigned};
 pub use strategy::Hindrances;
 
 use crate::diagnostic::Span;
 use crate::value::Type;
-use crate::vocabulary::{Cases, Format};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
@@ -53,6 +56,8 @@ pub struct Program {
     pub span: Option<Span>,
     pub title: Option<String>,
     pub input: Option<Input>,
+    /// The characters that it names as tiles, if it has an input.
+    pub named_tiles: BTreeSet<char>,
     pub constants: Vec<Constant>,
     pub functions: Vec<Function>,
     pub board: Option<Board>,
@@ -172,29 +177,4 @@ pub struct Example {
     pub input: Option<String>,
     pub output: String,
     pub span: Span,
-}
-
-#[derive(Debug)]
-pub struct Input {
-    pub cases: Cases,
-    /// The condition that ends the cases, and how many fields are read before it is tested.
-    pub until: Option<(Expr, usize)>,
-    pub fields: Vec<Field>,
-    pub span: Span,
-}
-
-/// One name of the `input`, a `_` too, or one string that must stand there.
-#[derive(Debug)]
-pub struct Field {
-    pub kind: FieldKind,
-    pub ty: Type,
-    /// The name, or the string.
-    pub span: Span,
-}
-
-#[derive(Debug)]
-pub enum FieldKind {
-    /// The expressions of a format read only earlier fields.
-    Value(Format<Expr>),
-    Literal(String),
 }

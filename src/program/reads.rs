@@ -41,6 +41,11 @@ impl Reads {
         self.input || !self.params.is_empty()
     }
 
+    /// Whether it reads nothing of the input but a header of this many fields.
+    pub fn is_same_in_all_cases(&self, header: usize) -> bool {
+        !self.case && self.fields <= header
+    }
+
     /// Whether it reads no state but `here`, in a puzzle with a walker.
     pub fn only_here(&self) -> bool {
         self.variables.iter().all(|&variable| variable == HERE)

@@ -7,10 +7,10 @@ use super::{Emit, Event, Outcome};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval::{Frame, Scope, Solver, lints};
+use crate::format::Cases;
 use crate::job::conclusion::Conclusion;
 use crate::program::{Example, Expr, Output, Program};
 use crate::value::{Case, Value, printed};
-use crate::vocabulary::Cases;
 
 const NO_SOLUTION: &str = "no solution";
 
@@ -22,8 +22,8 @@ impl Planner<'_> {
     }
 
     /// An expression of the input's format, given the fields read so far.
-    pub(super) fn evaluate(&self, expr: &Expr, case: &Case) -> Result<Value> {
-        self.scope(case)?.eval(expr, &mut Frame::default())
+    pub(super) fn evaluate(&self, expr: &Expr, case: &Case, frame: &Frame) -> Result<Value> {
+        self.scope(case)?.eval(expr, &mut frame.clone())
     }
 
     fn scope<'s>(&'s self, case: &'s Case) -> Result<Scope<'s>> {

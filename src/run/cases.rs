@@ -9,6 +9,7 @@ use super::inspect::Inspection;
 use super::planner::Planner;
 use super::{Emit, Event, Feed, Setting};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::format::Cases;
 use crate::host::clock::Clock;
 use crate::input::Reader;
 use crate::search::{Abandoned, Results, Workers};
@@ -20,20 +21,19 @@ const READ_AHEAD_WEIGHT: usize = 1 << 18;
 /// How often the threads' results are collected. To be woken for each would cost as much as a small case does.
 const COLLECTION_INTERVAL: Duration = Duration::from_millis(4);
 
-pub(super) fn solve_all(setting: &Setting, feed: Feed, emit: &mut Emit) -> Result<()> {
+pub(super) fn solve_all(setting: &Setting, feeds: Vec<Feed>, emit: &mut Emit) -> Result<()> {
     let mut planners = vec![Planner::new(setting)];
     let Some(input) = &setting.program.input else {
         return planners[0].solve_case(&Case { number: 1, fields: Vec::new() }, emit).map(drop);
     };
-    let mut reader = Reader::new(input, feed.name, feed.stream, setting.budget);
+    let mut reader = Reader::new(input, &setting.program.named_tiles, feeds, setting.budget);
     let (started, mut cases, mut solved) = (Clock::start(), Vec::new(), 0);
     loop {
         if reader.would_wait() && emit(Event::Pause).is_break() {
             return Ok(());
         }
         // Many an input has one case, and threads would not repay their start.
-        let workers =
-            (solved > 0 && input.cases != crate::vocabulary::Cases::One).then(|| setting.pool.workers(&started));
+        let workers = (solved > 0 && input.cases != Cases::One).then(|| setting.pool.workers(&started));
         let workers = workers.flatten().filter(|_| !setting.options.inspection.is_some_and(Inspection::has_room));
         let read = read_ahead(&mut reader, &planners[0], if workers.is_some() { READ_AHEAD } else { 1 }, &mut cases);
         let mut done = 0;
@@ -67,8 +67,10 @@ fn read_ahead(reader: &mut Reader, planner: &Planner, most: usize, cases: &mut V
     cases.clear();
     let mut weight = 0;
     while cases.is_empty() || cases.len() < most && weight < READ_AHEAD_WEIGHT && !reader.would_wait() {
-        let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? else { return Ok(Break(())) };
-        weight += case.fields.iter().map(Value::weight).sum::<usize>();
+        let Some(case) = reader.next_case(&|expr, case, frame| planner.evaluate(expr, case, frame))? else {
+            return Ok(Break(()));
+        };
+        weight += case.fields[reader.header_length()..].iter().map(Value::weight).sum::<usize>();
         cases.push(case);
     }
     Ok(Continue(()))

@@ -9,10 +9,10 @@ mod planner;
 mod prepare;
 mod strategy;
 
-use std::io::Read;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
+pub use crate::text::Feed;
 pub use outcome::{Event, Outcome, Stats};
 pub use prepare::prepare;
 
@@ -47,12 +47,6 @@ pub struct Options<'a> {
     pub tuning: Tuning,
 }
 
-/// An input, and what to call it.
-pub struct Feed<'a> {
-    pub name: &'a str,
-    pub stream: Box<dyn Read + 'a>,
-}
-
 /// Is handed each event, and breaks to end the run.
 pub type Emit<'a> = dyn FnMut(Event) -> ControlFlow<()> + 'a;
 
@@ -70,16 +64,25 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// Solves every case of the input. Without a feed, the input is empty.
-pub fn run(program: &Program, feed: Option<Feed>, options: &Options, budget: &Budget, emit: &mut Emit) -> Result<()> {
+/// Solves every case of the input. Several feeds are read in order; without any, the input is empty.
+pub fn run<'f>(
+    program: &Program,
+    feeds: impl IntoIterator<Item = Feed<'f>>,
+    options: &Options,
+    budget: &Budget,
+    emit: &mut Emit,
+) -> Result<()> {
     if program.outputs.is_empty() {
         return Err(no_output(program));
     }
     strategy::check_forced(program, options.strategy)?;
     let setting = Setting::new(program, options, budget);
-    let feed = feed.unwrap_or_else(|| Feed { name: "the input", stream: Box::new(std::io::empty()) });
+    let mut feeds = Vec::from_iter(feeds);
+    if feeds.is_empty() {
+        feeds.push(Feed { name: "the input", stream: Box::new(std::io::empty()) });
+    }
     let mut warned = Vec::new();
-    cases::solve_all(&setting, feed, &mut |event| {
+    cases::solve_all(&setting, feeds, &mut |event| {
         // One warning for one place is enough, however many cases earn it.
         if let Event::Warning(warning) = &event {
             let key = (warning.kind(), warning.places().first().map(|label| label.span.clone()));
@@ -103,8 +106,8 @@ pub fn read_cases(
     let options = Options::default();
     let setting = Setting::new(program, &options, budget);
     let planner = planner::Planner::new(&setting);
-    let mut reader = Reader::new(input, feed.name, feed.stream, budget);
-    while let Some(case) = reader.next_case(&|expr, case| planner.evaluate(expr, case))? {
+    let mut reader = Reader::new(input, &program.named_tiles, vec![feed], budget);
+    while let Some(case) = reader.next_case(&|expr, case, frame| planner.evaluate(expr, case, frame))? {
         if visit(&case)?.is_break() {
             return Ok(None);
         }

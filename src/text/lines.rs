@@ -1,90 +1,118 @@
-//! The lines of a stream, one at a time, as slices of one reused buffer. The stream is asked for more only when the
-//! buffer holds no whole line, so a line typed at a terminal is handed over at once.
+//! The lines of one or more streams, one at a time, as slices of one reused buffer. A stream is asked for more only when
+//! the buffer holds no whole line, so a line typed at a terminal is handed over at once.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::encoding::Utf8Stream;
-use super::{first_char, is_all_blank, unreadable};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::{Feed, is_all_blank, unreadable};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-/// The length of one line.
-const MAX_LINE_BYTES: usize = 256 << 20;
+/// The length of one line, and of the lines that are kept for a rewind.
+const MAX_BUFFERED_BYTES: usize = 256 << 20;
 /// The least room that a read is given. The buffer stays within a core's own cache unless a line is longer.
 const READ_SIZE: usize = 32 << 10;
 const CTRL_Z: u8 = 0x1a;
 
 pub struct Lines<'a> {
-    name: String,
-    stream: Utf8Stream<'a>,
+    names: Vec<&'a str>,
+    /// Those that have not ended.
+    streams: VecDeque<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
+    /// Where in the buffer each later file starts, until its first line is reached.
+    file_offsets: VecDeque<usize>,
+    /// The number of the first line of each file but the first, once it is reached.
+    first_lines: Vec<usize>,
     budget: &'a Budget,
     buffer: Vec<u8>,
+    filled: usize,
+    cursor: Cursor,
+    /// The places that a rewind may return to, oldest first.
+    marks: Vec<Cursor>,
+}
+
+/// A place in the buffer.
+#[derive(Clone, Default)]
+struct Cursor {
     /// The current line, without its break. Before the first line and after the last, it is empty.
     line: Range<usize>,
+    /// Counted from 1, through all the files.
     number: usize,
-    /// The number and place of the last line before the current one that was not blank.
-    earlier: (usize, Range<usize>),
-    unread: Range<usize>,
+    /// The last line before the current one that was not blank, and its number.
+    previous: Range<usize>,
+    previous_number: usize,
+    /// Where the unread bytes start.
+    next: usize,
     /// Whether the current line ended in `\r`, so that a `\n` which follows is part of its break.
     after_return: bool,
-    ended: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(name: &str, stream: Box<dyn Read + 'a>, budget: &'a Budget) -> Self {
+    /// There must be a feed. No line runs on from one to the next.
+    pub fn new(feeds: impl IntoIterator<Item = Feed<'a>>, budget: &'a Budget) -> Self {
+        let decoded = |stream| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
+        let (names, streams) = feeds.into_iter().map(|feed| (feed.name, decoded(feed.stream))).unzip();
         Self {
-            name: name.to_owned(),
-            stream: Utf8Stream::new(stream),
+            names,
+            streams,
+            file_offsets: VecDeque::new(),
+            first_lines: Vec::new(),
             budget,
             buffer: vec![0; 2 * READ_SIZE],
-            line: 0..0,
-            number: 0,
-            earlier: (0, 0..0),
-            unread: 0..0,
-            after_return: false,
-            ended: false,
+            filled: 0,
+            cursor: Cursor::default(),
+            marks: Vec::new(),
         }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     /// The current line. It may hold bytes that are not UTF-8.
     #[inline]
     pub fn line(&self) -> &[u8] {
-        &self.buffer[self.line.clone()]
+        &self.buffer[self.cursor.line.clone()]
     }
 
-    /// The number of the current line, from 1.
+    /// The number of the current line, from 1 and through all the files.
     pub fn number(&self) -> usize {
-        self.number
+        self.cursor.number
+    }
+
+    /// The name of the file that holds a line, and the line's number in that file.
+    pub fn locate(&self, number: usize) -> (&'a str, usize) {
+        let file = self.first_lines.partition_point(|&first| first <= number);
+        let first = file.checked_sub(1).map_or(1, |index| self.first_lines[index]);
+        (self.names[file], number + 1 - first)
+    }
+
+    /// Whether the current line is the first of a file that follows another.
+    pub fn starts_later_file(&self) -> bool {
+        self.first_lines.binary_search(&self.cursor.number).is_ok()
     }
 
     /// The last line so far that is not blank, with its number.
-    pub fn last_written(&self) -> Option<(usize, &[u8])> {
-        let (number, range) = &self.earlier;
+    pub fn last_nonblank(&self) -> Option<(usize, &[u8])> {
+        let Cursor { number, previous, previous_number, .. } = &self.cursor;
         if is_all_blank(self.line()) {
-            (*number > 0).then(|| (*number, &self.buffer[range.clone()]))
+            (*previous_number > 0).then(|| (*previous_number, &self.buffer[previous.clone()]))
         } else {
-            Some((self.number, self.line()))
+            Some((*number, self.line()))
         }
     }
 
     /// Moves to the next line, if there is one.
     pub fn advance(&mut self) -> Result<bool> {
         if !is_all_blank(self.line()) {
-            self.earlier = (self.number, self.line.clone());
+            (self.cursor.previous, self.cursor.previous_number) = (self.cursor.line.clone(), self.cursor.number);
         }
-        self.line = 0..0;
+        self.cursor.line = self.cursor.next..self.cursor.next;
         let mut searched = 0;
         let (length, ending) = loop {
-            if self.after_return && !self.unread.is_empty() {
-                self.after_return = false;
-                self.unread.start += usize::from(self.buffer[self.unread.start] == b'\n');
+            if self.cursor.after_return && !self.unread().is_empty() {
+                self.cursor.after_return = false;
+                self.cursor.next += usize::from(self.unread()[0] == b'\n');
             }
-            let unread = &self.buffer[self.unread.clone()];
+            let unread = self.unread();
             if let Some(offset) = memchr::memchr3(b'\n', b'\r', 0, &unread[searched..]) {
                 break (searched + offset, Some(unread[searched + offset]));
             }
@@ -96,96 +124,110 @@ impl<'a> Lines<'a> {
                 }
             }
         };
+        self.note_new_files();
         if ending == Some(0) {
             return Err(self.not_text());
         }
-        self.line = self.unread.start..self.unread.start + length;
-        self.unread.start = self.line.end + usize::from(ending.is_some());
-        self.after_return = ending == Some(b'\r');
-        self.number += 1;
+        let cursor = &mut self.cursor;
+        cursor.line = cursor.next..cursor.next + length;
+        cursor.next = cursor.line.end + usize::from(ending.is_some());
+        cursor.after_return = ending == Some(b'\r');
+        cursor.number += 1;
         Ok(true)
     }
 
-    /// Looks past the current line for a character that is not `skipped`, and gives a lower bound on the number of
-    /// lines before it. Nothing is consumed.
-    pub fn look_ahead(&mut self, skipped: impl Fn(char) -> bool) -> Result<Option<usize>> {
-        let (mut offset, mut feeds, mut returns) = (0, 0, 0);
-        loop {
-            let ahead = &self.buffer[self.unread.start + offset..self.unread.end];
-            let is_cut_short = ahead.len() < 4 && str::from_utf8(ahead).is_err_and(|error| error.error_len().is_none());
-            match first_char(ahead) {
-                Some((c, width)) if skipped(c) => {
-                    offset += width;
-                    feeds += usize::from(c == '\n');
-                    returns += usize::from(c == '\r');
-                }
-                Some(_) if !is_cut_short || self.ended => return Ok(Some(feeds.max(returns).saturating_sub(1))),
-                None if self.ended => return Ok(None),
-                _ => _ = self.fill()?,
-            }
-        }
+    /// Keeps the current line and all later ones in the buffer, until the matching `unmark` or `rewind`.
+    pub fn mark(&mut self) {
+        self.marks.push(self.cursor.clone());
     }
 
-    /// Whether the stream must be read again to reach more than white space.
-    pub fn would_wait(&self) -> bool {
-        !self.ended && self.buffer[self.unread.clone()].iter().all(u8::is_ascii_whitespace)
+    pub fn unmark(&mut self) {
+        self.marks.pop();
+    }
+
+    /// Returns to the latest mark.
+    pub fn rewind(&mut self) {
+        self.cursor = self.marks.pop().expect("a rewind follows a mark");
+    }
+
+    /// Whether a stream must be read again to reach a line that is not `ignored`.
+    pub fn would_wait(&self, ignored: impl Fn(&[u8]) -> bool) -> bool {
+        !self.streams.is_empty() && self.unread().split(|&byte| byte == b'\n' || byte == b'\r').all(ignored)
+    }
+
+    #[inline]
+    fn unread(&self) -> &[u8] {
+        &self.buffer[self.cursor.next..self.filled]
+    }
+
+    /// Records the files that start with the next line.
+    #[inline]
+    fn note_new_files(&mut self) {
+        while self.file_offsets.front().is_some_and(|&offset| offset <= self.cursor.next) {
+            self.file_offsets.pop_front();
+            self.first_lines.push(self.cursor.number + 1);
+        }
     }
 
     /// Reads more, and says whether there was any.
     fn fill(&mut self) -> Result<bool> {
-        let before = self.unread.len();
-        // Where the unread bytes turn into a Ctrl-Z and white space: only what follows tells whether that is the end.
+        let before = self.unread().len();
+        // Where the unread bytes turn into a Ctrl-Z and white space. It is dropped if the file ends there.
         let mut ctrl_z = None;
-        while !self.ended {
-            let known = self.unread.len();
-            self.read()?;
-            let fresh = &self.buffer[self.unread.clone()][known..];
+        while !self.streams.is_empty() && (ctrl_z.is_some() || self.unread().len() == before) {
+            let known = self.unread().len();
+            if self.read()? == 0 {
+                self.filled = self.cursor.next + ctrl_z.take().unwrap_or(known);
+                self.end_file();
+                continue;
+            }
+            let fresh = &self.unread()[known..];
             let last = fresh.iter().rposition(|&byte| byte != CTRL_Z && !byte.is_ascii_whitespace());
             let tail = last.map_or(0, |index| index + 1);
             let found = memchr::memchr(CTRL_Z, &fresh[tail..]).map(|offset| known + tail + offset);
             ctrl_z = ctrl_z.filter(|_| last.is_none()).or(found);
-            match ctrl_z {
-                None => break,
-                Some(length) if self.ended => self.unread.end = self.unread.start + length,
-                Some(_) => {}
-            }
         }
-        Ok(self.unread.len() > before)
+        Ok(self.unread().len() > before)
     }
 
-    fn read(&mut self) -> Result<()> {
+    fn end_file(&mut self) {
+        self.streams.pop_front();
+        if self.streams.is_empty() {
+            return;
+        }
+        if self.unread().last().is_some_and(|&byte| byte != b'\n') {
+            self.buffer[self.filled] = b'\n';
+            self.filled += 1;
+        }
+        self.file_offsets.push_back(self.filled);
+    }
+
+    fn read(&mut self) -> Result<usize> {
         self.make_room()?;
         loop {
             self.budget.poll()?;
-            match self.stream.read(&mut self.buffer[self.unread.end..]) {
+            match self.streams[0].read(&mut self.buffer[self.filled..]) {
                 Ok(count) => {
-                    self.unread.end += count;
-                    self.ended = count == 0;
-                    return Ok(());
+                    self.filled += count;
+                    return Ok(count);
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(unreadable(&self.name, &error)),
+                Err(error) => return Err(unreadable(self.names[self.names.len() - self.streams.len()], &error)),
             }
         }
     }
 
-    /// Moves what is still needed to the front of the buffer, and enlarges the buffer if that is not enough.
+    /// Compacts the buffer, and enlarges it if that frees too little.
     fn make_room(&mut self) -> Result<()> {
-        if self.buffer.len() - self.unread.end >= READ_SIZE {
+        if self.buffer.len() - self.filled >= READ_SIZE {
             return Ok(());
         }
-        if self.unread.len() > MAX_LINE_BYTES {
-            let (line, name, limit) = (self.number + 1, &self.name, MAX_LINE_BYTES >> 20);
-            return Err(Diagnostic::new(Code::TooLarge, format!("line {line} of `{name}` is longer than {limit} MB"))
-                .with_help("break it into shorter lines"));
+        if self.filled - self.oldest().next > MAX_BUFFERED_BYTES {
+            self.note_new_files();
+            return Err(self.too_large());
         }
-        let mut front = 0;
-        for range in [&mut self.earlier.1, &mut self.line, &mut self.unread] {
-            self.buffer.copy_within(range.clone(), front);
-            *range = front..front + range.len();
-            front = range.end;
-        }
-        if self.buffer.len() - front < READ_SIZE.max(front) {
+        self.compact();
+        if self.buffer.len() - self.filled < READ_SIZE.max(self.filled) {
             let more = self.buffer.len();
             self.budget.grow(&mut self.buffer, more)?;
             self.buffer.resize(2 * more, 0);
@@ -193,9 +235,42 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    fn oldest(&self) -> &Cursor {
+        self.marks.first().unwrap_or(&self.cursor)
+    }
+
+    /// Moves to the front of the buffer what the oldest cursor needs: its previous line, and all from its own line on.
+    fn compact(&mut self) {
+        let Cursor { previous, previous_number, line, .. } = self.oldest().clone();
+        self.buffer.copy_within(previous.clone(), 0);
+        self.buffer.copy_within(line.start..self.filled, previous.len());
+        let shift = line.start - previous.len();
+        let shifted = |range: &Range<usize>| range.start - shift..range.end - shift;
+        for cursor in self.marks.iter_mut().chain([&mut self.cursor]) {
+            let is_at_front = cursor.previous_number == previous_number;
+            cursor.previous = if is_at_front { 0..previous.len() } else { shifted(&cursor.previous) };
+            cursor.line = shifted(&cursor.line);
+            cursor.next -= shift;
+        }
+        self.file_offsets.iter_mut().for_each(|offset| *offset = offset.saturating_sub(shift));
+        self.filled -= shift;
+    }
+
+    fn too_large(&self) -> Diagnostic {
+        let limit = MAX_BUFFERED_BYTES >> 20;
+        if self.unread().len() > MAX_BUFFERED_BYTES / 2 {
+            let (name, line) = self.locate(self.cursor.number + 1);
+            return Diagnostic::new(Code::TooLarge, format!("line {line} of `{name}` is longer than {limit} MB"))
+                .with_help("break it into shorter lines");
+        }
+        let (name, line) = self.locate(self.oldest().number.max(1));
+        let message = format!("more than {limit} MB from line {line} of `{name}` must be held to tell what it is");
+        Diagnostic::new(Code::TooLarge, message).with_help("write so large a grid as plain rows, not as JSON or CSV")
+    }
+
     fn not_text(&self) -> Diagnostic {
-        let message = format!("`{}` is not a text file: line {} holds a zero byte", self.name, self.number + 1);
-        Diagnostic::new(Code::NotText, message)
+        let (name, line) = self.locate(self.cursor.number + 1);
+        Diagnostic::new(Code::NotText, format!("`{name}` is not a text file: line {line} holds a zero byte"))
             .with_help("check that this is the file you meant, and save it as plain text in UTF-8")
     }
 }

@@ -1,9 +1,8 @@
 //! Bytes to text, for puzzles and inputs alike. However a file was saved, what comes out is UTF-8 lines with no byte
 //! order mark, no carriage return and no final Ctrl-Z. A byte that is not UTF-8 becomes [`UNDECODED`], which is
-//! harmless in a comment; whoever would give it a meaning must refuse it.
+//! harmless in a comment; code that would give it a meaning must refuse it.
 
 mod embedded;
-mod encoding;
 mod lines;
 
 use std::io::{self, Read};
@@ -21,11 +20,17 @@ pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 /// The size of one puzzle file.
 pub const MAX_PUZZLE_BYTES: usize = 16 << 20;
 
+/// A stream of bytes, and what messages call it.
+pub struct Feed<'a> {
+    pub name: &'a str,
+    pub stream: Box<dyn Read + 'a>,
+}
+
 /// The whole text of a puzzle file, each line ending in `\n`.
 pub fn decode(name: &str, stream: impl Read, budget: &Budget) -> Result<String> {
     // UTF-16 takes two bytes for each one of the text, so a stream that is cut short here is still found too large.
     let stream = stream.take(2 * MAX_PUZZLE_BYTES as u64 + 64);
-    let mut lines = Lines::new(name, Box::new(stream), budget);
+    let mut lines = Lines::new([Feed { name, stream: Box::new(stream) }], budget);
     let mut text = String::new();
     while lines.advance()? {
         text.push_str(&String::from_utf8_lossy(lines.line()));
@@ -35,6 +40,17 @@ pub fn decode(name: &str, stream: impl Read, budget: &Budget) -> Result<String> 
             return Err(Diagnostic::new(Code::TooLarge, message)
                 .with_help("keep large data in a file of its own, and read it with `input { ... }`"));
         }
+    }
+    Ok(text)
+}
+
+/// The whole text of some files, each line ending in `\n`.
+pub fn read_all<'a>(feeds: impl IntoIterator<Item = Feed<'a>>, budget: &'a Budget) -> Result<Vec<u8>> {
+    let (mut lines, mut text) = (Lines::new(feeds, budget), Vec::new());
+    while lines.advance()? {
+        budget.grow(&mut text, lines.line().len() + 1)?;
+        text.extend_from_slice(lines.line());
+        text.push(b'\n');
     }
     Ok(text)
 }
@@ -120,6 +136,32 @@ mod tests {
         for form in forms {
             assert_eq!(decoded(&form).as_deref(), Ok(clean), "{form:?}");
         }
+    }
+
+    #[test]
+    fn each_of_several_files_is_decoded_and_numbered_by_itself() {
+        let files: [(_, &[u8]); 3] = [("a", b"1\r\n2\x1a"), ("empty", b""), ("b", b"\xff\xfe3\0\n\x004\0")];
+        let budget = Budget::default();
+        let mut lines = Lines::new(files.map(|(name, bytes)| Feed { name, stream: Box::new(Trickle(bytes)) }), &budget);
+        let mut read = Vec::new();
+        while lines.advance().expect("text") {
+            read.push((lines.locate(lines.number()), lines.line()[0]));
+        }
+        assert_eq!(read, [(("a", 1), b'1'), (("a", 2), b'2'), (("b", 1), b'3'), (("b", 2), b'4')]);
+    }
+
+    #[test]
+    fn a_rewind_returns_to_its_line_however_much_was_read() {
+        let (text, budget) = ((0..200_000).map(|n| format!("{n}\n")).collect::<String>(), Budget::default());
+        let mut lines = Lines::new([Feed { name: "file", stream: Box::new(text.as_bytes()) }], &budget);
+        let advance = |lines: &mut Lines, count| (0..count).for_each(|_| assert_eq!(lines.advance(), Ok(true)));
+        advance(&mut lines, 50_000);
+        lines.mark();
+        advance(&mut lines, 100_000);
+        lines.rewind();
+        assert_eq!((lines.number(), lines.line()), (50_000, &b"49999"[..]));
+        advance(&mut lines, 150_000);
+        assert_eq!(lines.line(), b"199999");
     }
 
     #[test]

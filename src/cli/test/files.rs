@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::service::disk::open;
-use crate::text::{Lines, unreadable};
+use crate::text::{Feed, read_all, unreadable};
 
 /// The path itself or, if it is a folder, the puzzles at any depth in it. A link to a folder is not followed, since it
 /// may lead in a circle.
@@ -35,12 +35,8 @@ pub fn cases(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
 /// The text of an `X.out`, however it was saved.
 pub fn expected(path: &Path, budget: &Budget) -> Result<String> {
     let file = open(path).map_err(|error| error.with_help("each X.in needs an X.out beside it"))?;
-    let mut lines = Lines::new(&path.to_string_lossy(), Box::new(file), budget);
-    let mut text = String::new();
-    while lines.advance()? {
-        text.extend([&String::from_utf8_lossy(lines.line()), "\n"]);
-    }
-    Ok(text)
+    let text = read_all([Feed { name: &path.to_string_lossy(), stream: Box::new(file) }], budget)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 /// What a folder holds, less what is hidden. `2.in` comes before `10.in`.

@@ -1,9 +1,10 @@
-//! The `input` statement: its fields and their types.
+//! The `input` statement: its fields and their formats.
 
 use super::Builder;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::format::{Cases, Field, Format, GridFormat, Length, TileFormat};
 use crate::syntax::grammar::{Pair, Rule, first_part, has, optional, part, parts};
-use crate::syntax::tree::{Expr, Field, Input};
-use crate::vocabulary::{Cases, Format, RowFormat};
+use crate::syntax::tree::{self, Expr, Input};
 
 impl Builder<'_> {
     pub(super) fn input(&self, pair: &Pair) -> Input {
@@ -12,18 +13,54 @@ impl Builder<'_> {
             (_, true) => Cases::Counted,
             _ => Cases::One,
         };
-        let until = self.operands(pair).pop();
-        let fields = parts(&part(pair, Rule::fields), Rule::field).map(|field| self.field(&field)).collect();
-        Input { cases, until, fields }
+        let comments = optional(pair, Rule::skip).map_or_else(Vec::new, |skip| self.comment_prefixes(&skip));
+        let header = optional(pair, Rule::header);
+        let mut fields = header.map_or_else(Vec::new, |header| self.input_fields(&part(&header, Rule::fields)));
+        let (header, until) = (fields.len(), self.operands(pair).pop());
+        fields.extend(self.input_fields(&part(pair, Rule::fields)));
+        Input { comments, fields, header, cases, until }
     }
 
-    fn field(&self, pair: &Pair) -> Field {
-        match optional(pair, Rule::format) {
-            Some(format) => Field::Named { names: self.names(pair), format: self.format(&format) },
-            None => {
-                Field::Literal { text: self.fixed_text(&first_part(pair), "an input field"), span: self.span(pair) }
+    fn comment_prefixes(&self, skip: &Pair) -> Vec<String> {
+        let prefix = |text: Pair| {
+            let prefix = self.fixed_text(&text, "`skip`");
+            if prefix.is_empty() || prefix.contains('\n') {
+                self.refuse_format(
+                    &text,
+                    "`skip` takes the first characters of a line",
+                    "write them, as in `skip \"#\"`",
+                );
+            }
+            prefix
+        };
+        skip.clone().into_inner().filter(is_text).map(prefix).collect()
+    }
+
+    fn input_fields(&self, braces: &Pair) -> Vec<tree::Field> {
+        parts(braces, Rule::field).map(|field| self.input_field(&field)).collect()
+    }
+
+    fn input_field(&self, pair: &Pair) -> tree::Field {
+        let Some(format) = optional(pair, Rule::format) else {
+            let text = self.fixed_text(&first_part(pair), "an input field");
+            return tree::Field::Literal { text, span: self.span(pair) };
+        };
+        let names = pair.clone().into_inner().filter(|part| matches!(part.as_rule(), Rule::name | Rule::field_name));
+        tree::Field::Named { names: names.map(|name| self.span(&name)).collect(), format: self.format(&format) }
+    }
+
+    fn record_format(&self, pair: &Pair) -> Format<Expr> {
+        let mut fields = Vec::new();
+        for field in parts(pair, Rule::record_field) {
+            match self.input_field(&field) {
+                tree::Field::Literal { text, span } => fields.push(Field::literal(text, span)),
+                tree::Field::Named { names, format } => fields.extend(Field::each_of(names, format)),
             }
         }
+        if !fields.iter().any(Field::is_named) {
+            self.refuse_format(pair, "this record has no named field", "name one, as in `{ \"a\", n: int }`");
+        }
+        Format::Record(fields)
     }
 
     fn format(&self, format: &Pair) -> Format<Expr> {
@@ -35,18 +72,43 @@ impl Builder<'_> {
             Rule::kw_line => Format::Line,
             Rule::cell_format => Format::Cell { xy: has(pair, Rule::kw_xy), from_one: has(pair, Rule::one) },
             Rule::list_format => {
-                Format::List { item: Box::new(self.format(&part(pair, Rule::format))), len: self.operands(pair).pop() }
+                let item = Box::new(self.format(&part(pair, Rule::format)));
+                let unstated = if has(pair, Rule::kw_blank) { Length::UntilBlank } else { Length::Open };
+                Format::List { item, length: self.operands(pair).pop().map_or(unstated, Length::Stated) }
             }
-            Rule::grid_format => {
-                let size = optional(pair, Rule::grid_size).map_or_else(Vec::new, |size| self.operands(&size));
-                let rows = match (has(pair, Rule::kw_int), has(pair, Rule::kw_ragged)) {
-                    (true, _) => RowFormat::Ints,
-                    (_, true) => RowFormat::Ragged,
-                    _ => RowFormat::Tiles,
-                };
-                Format::Grid { size, rows }
-            }
+            Rule::record => self.record_format(pair),
+            Rule::grid_format => Format::Grid(self.grid_format(pair)),
+            _ if self.span(pair).text() == "real" => Format::Real(self.span(pair)),
             _ => Format::Range(self.operand(format)),
         }
     }
+
+    fn grid_format(&self, pair: &Pair) -> GridFormat<Expr> {
+        let size = optional(pair, Rule::grid_size).map_or_else(Vec::new, |size| self.operands(&size));
+        let is_ragged = has(pair, Rule::kw_ragged);
+        let tiles = match pair.clone().into_inner().find(is_text) {
+            Some(text) => {
+                let tiles = self.fixed_text(&text, "`of`");
+                if tiles.trim().is_empty() {
+                    self.refuse_format(&text, "`of` names no tile", "list the tiles, as in `grid of \"#.\"`");
+                }
+                TileFormat::OneOf(tiles)
+            }
+            None if has(pair, Rule::kw_int) => TileFormat::Ints,
+            None => TileFormat::Chars,
+        };
+        if is_ragged && tiles == TileFormat::Ints {
+            let help = "read rows of different lengths as `[[int]]`, or leave out `ragged`";
+            self.refuse_format(pair, "a grid of ints cannot be `ragged`, since no number is a blank", help);
+        }
+        GridFormat { size, is_ragged, tiles, empty_cell: self.operands(pair).pop() }
+    }
+
+    fn refuse_format(&self, pair: &Pair, message: &str, help: &str) {
+        self.report(Diagnostic::new(Code::Syntax, message).at(&self.span(pair), "not a valid format").with_help(help));
+    }
+}
+
+fn is_text(pair: &Pair) -> bool {
+    matches!(pair.as_rule(), Rule::string | Rule::raw_block)
 }

@@ -2,13 +2,18 @@
 
 use super::{Expr, Name};
 use crate::diagnostic::Span;
-use crate::vocabulary::{Cases, Format};
+use crate::format::{Cases, Format};
 
 #[derive(Clone, Debug)]
 pub struct Input {
+    /// The prefixes of comment lines, from `skip`.
+    pub comments: Vec<String>,
+    /// Those of the header, and then those of a case.
+    pub fields: Vec<Field>,
+    /// How many of the fields are the header's.
+    pub header: usize,
     pub cases: Cases,
     pub until: Option<Expr>,
-    pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,70 +1,14 @@
-//! Rows of tiles: where they are gathered, and how those of a grid without a size are lined up.
+//! The plain rows of a grid of chars without a size, and how they are lined up.
 
 use std::iter;
 
-use super::mistakes;
-use super::scanner::Scanner;
-use crate::budget::Budget;
+use super::Expected;
+use super::store::{TileStore, is_plain};
 use crate::diagnostic::Result;
-use crate::host::cpu::prefer_huge_pages;
+use crate::input::errors;
+use crate::input::scanner::Scanner;
 use crate::text::{is_all_blank, is_blank};
-use crate::value::{Grid, MAX_TILES, Shape, Tiles, Value};
-
-/// Whether every byte is printable ASCII from `least` up. It has no early exit, so that it is vectorised.
-#[inline]
-pub fn is_plain(bytes: &[u8], least: u8) -> bool {
-    bytes.iter().fold(0, |most, byte| byte.wrapping_sub(least).max(most)) <= b'~' - least
-}
-
-/// Tiles as bytes, until one needs more.
-pub struct TileStore<'a> {
-    bytes: Vec<u8>,
-    wide: Option<Vec<Value>>,
-    budget: &'a Budget,
-}
-
-impl<'a> TileStore<'a> {
-    pub fn with_room(area: usize, budget: &'a Budget) -> Result<Self> {
-        let mut bytes = Vec::new();
-        budget.grow(&mut bytes, area)?;
-        // A virtual machine may have handed its idle huge pages back to its host, and fetching one again costs more
-        // than small pages do. For memory that is written once, that loss is worth risking only on a few.
-        if area <= 32 << 20 {
-            prefer_huge_pages(bytes.spare_capacity_mut());
-        }
-        Ok(Self { bytes, wide: None, budget })
-    }
-
-    #[inline]
-    pub fn push_ascii(&mut self, row: &[u8]) -> Result<()> {
-        if self.wide.is_some() {
-            return self.push_padded(row.iter().map(|&byte| byte.into()), row.len());
-        }
-        self.bytes.extend_from_slice(row);
-        Ok(())
-    }
-
-    /// Adds a row, cut or padded to `cols`. Every kind of blank becomes a space.
-    pub fn push_padded(&mut self, row: impl Iterator<Item = char>, cols: usize) -> Result<()> {
-        for tile in row.map(|c| if is_blank(c) { ' ' } else { c }).chain(iter::repeat(' ')).take(cols) {
-            match (&mut self.wide, u8::try_from(tile)) {
-                (Some(wide), _) => wide.push(Value::Char(tile)),
-                (None, Ok(byte)) => self.bytes.push(byte),
-                (None, Err(_)) => {
-                    let mut wide = Vec::new();
-                    self.budget.grow(&mut wide, self.bytes.capacity())?;
-                    wide.extend(self.bytes.iter().map(|&byte| byte.into()).chain([tile]).map(Value::Char));
-                    self.wide = Some(wide);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    pub fn finish(self) -> Tiles {
-        self.wide.map_or(Tiles::Bytes(self.bytes), Tiles::Values)
-    }
-}
+use crate::value::{Grid, MAX_TILES, Shape, Tiles};
 
 /// The lines of a grid without a size, end to end. What its blanks mean is known only once all are read.
 pub struct FreeRows {
@@ -77,33 +21,33 @@ pub struct FreeRows {
 }
 
 impl FreeRows {
-    /// Reads up to an empty line. In a ragged grid, a line of blanks between two rows is a row.
-    pub fn read(scanner: &mut Scanner, is_ragged: bool) -> Result<Self> {
-        if scanner.is_line_spent() {
+    /// In a ragged grid without `of`, a line of blanks between two rows is a row.
+    pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Self> {
+        let is_ragged = expected.is_ragged;
+        if scanner.is_line_finished() {
             scanner.finish_line();
         } else if !is_ragged {
             scanner.skip_in_line(is_blank);
         }
         while is_all_blank(scanner.rest()) {
             if !scanner.next_line()? {
-                return Err(mistakes::ended(scanner, "a grid"));
+                return Err(errors::ended(scanner, "a grid"));
             }
         }
         let mut rows =
             Self { text: Vec::new(), ends: Vec::new(), first_line: scanner.lines.number(), plain_width: None };
-        let mut written = 0;
-        while !scanner.rest().is_empty() {
-            let is_written = !is_all_blank(scanner.rest());
-            if !is_written && !is_ragged {
+        let mut height = 0;
+        loop {
+            if !is_all_blank(scanner.rest()) {
+                height = rows.ends.len() + 1;
+            }
+            expected.check_tiles(scanner)?;
+            rows.push(scanner, is_ragged)?;
+            if !scanner.next_line()? || expected.has_ended(scanner, false)? {
                 break;
             }
-            rows.push(scanner, is_ragged)?;
-            if is_written {
-                written = rows.ends.len();
-            }
-            scanner.next_line()?;
         }
-        rows.ends.truncate(written);
+        rows.ends.truncate(height);
         Ok(rows)
     }
 
@@ -114,7 +58,7 @@ impl FreeRows {
         let place = if is_plain { scanner.column..scanner.column + length } else { scanner.take(length)? };
         // No tile takes more than four bytes, with a blank beside it.
         if self.text.len() + length > MAX_TILES.saturating_mul(if is_plain { 1 } else { 5 }) {
-            return Err(mistakes::too_many_tiles(scanner, &[self.ends.len() + 1, length]));
+            return Err(errors::too_many_tiles(scanner, &[self.ends.len() + 1, length]));
         }
         scanner.budget.grow(&mut self.text, length)?;
         scanner.budget.grow(&mut self.ends, 1)?;
@@ -138,7 +82,7 @@ impl FreeRows {
     }
 
     /// The grid of rows without trailing blanks and common indentation, or without any blanks if no two tiles touch.
-    pub fn aligned(self, scanner: &Scanner) -> Result<Grid> {
+    pub fn aligned(self, scanner: &Scanner, expected: &Expected) -> Result<Grid> {
         if let Some(cols) = self.plain_width {
             return Ok(self.into_plain(cols));
         }
@@ -148,10 +92,16 @@ impl FreeRows {
         let cols = self.lines().next().map_or(0, |line| tiles(line).count());
         if self.lines().any(|line| tiles(line).count() != cols) {
             let widths = self.lines().map(|line| (line, tiles(line).count()));
-            return Err(mistakes::uneven_rows(scanner, self.first_line, widths));
+            return Err(errors::uneven_rows(scanner, self.first_line, widths));
         }
-        if let Some(size) = self.lines().next().filter(|line| keeps_blanks && states(line, self.ends.len() - 1, cols)) {
-            return Err(mistakes::size_as_row(scanner, self.first_line, size));
+        if let Some(size) = self.lines().next().filter(|line| keeps_blanks && is_size(line, self.ends.len() - 1, cols))
+        {
+            return Err(errors::size_as_row(scanner, self.first_line, size));
+        }
+        if let Some(allowed) = expected.tiles_without_blank()
+            && let Some((row, line)) = self.lines().enumerate().find(|(_, line)| tiles(line).any(is_blank))
+        {
+            return Err(errors::blank_tile(scanner, self.first_line + row, line, allowed));
         }
         let (shape, mut store) = self.store(cols, scanner)?;
         for line in self.lines() {
@@ -168,12 +118,12 @@ impl FreeRows {
     fn store<'a>(&self, cols: usize, scanner: &Scanner<'a>) -> Result<(Shape, TileStore<'a>)> {
         let rows = self.ends.len();
         if rows.saturating_mul(cols) > MAX_TILES {
-            return Err(mistakes::too_many_tiles(scanner, &[rows, cols]));
+            return Err(errors::too_many_tiles(scanner, &[rows, cols]));
         }
         Ok((Shape::flat(rows as u32, cols as u32), TileStore::with_room(rows * cols, scanner.budget)?))
     }
 
-    /// A line is cut where it stops being UTF-8, which only a field that drops its value gets this far with.
+    /// A line is cut where it stops being UTF-8, which can happen only for a field `_`.
     fn lines(&self) -> impl Iterator<Item = &str> + Clone {
         iter::once(&0)
             .chain(&self.ends)
@@ -183,7 +133,7 @@ impl FreeRows {
 }
 
 /// Whether a line is just these two numbers, in either order.
-fn states(line: &str, rows: usize, cols: usize) -> bool {
+fn is_size(line: &str, rows: usize, cols: usize) -> bool {
     let numbers = || line.split_whitespace().map(str::parse::<usize>);
     numbers().eq([Ok(rows), Ok(cols)]) || numbers().eq([Ok(cols), Ok(rows)])
 }

@@ -1,0 +1,52 @@
+//! Grids of ints that are written as plain numbers.
+
+use crate::diagnostic::Result;
+use crate::input::errors;
+use crate::input::scanner::{Scanner, is_separator};
+use crate::value::{Grid, MAX_TILES, Shape, Tiles};
+
+/// The lines count for nothing.
+pub fn read_sized(scanner: &mut Scanner, shape: Shape) -> Result<Grid> {
+    let mut ints = Vec::with_capacity(shape.area().min(1 << 12));
+    while ints.len() < shape.area() {
+        scanner.budget.grow(&mut ints, 1)?;
+        ints.push(scanner.number().map_err(|error| errors::in_ints(error, ints.len(), shape))?);
+    }
+    Ok(Grid::new(shape, Tiles::Ints(ints)))
+}
+
+/// A line of separators alone, such as a closing bracket, counts as empty.
+pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
+    if !scanner.skip(is_separator)? {
+        return Err(errors::ended(scanner, "a grid"));
+    }
+    if mixes_separators(scanner.rest()) {
+        return Err(errors::mixed_separators(scanner));
+    }
+    let (mut ints, mut rows, mut cols) = (Vec::new(), 0, 0);
+    loop {
+        let before = ints.len();
+        while scanner.skip_in_line(is_separator) {
+            scanner.budget.grow(&mut ints, 1)?;
+            ints.push(scanner.number_here()?);
+        }
+        match ints.len() - before {
+            0 => break,
+            count if rows == 0 || count == cols => (rows, cols) = (rows + 1, count),
+            count => return Err(errors::uneven_ints(scanner, rows, count, cols)),
+        }
+        if ints.len() > MAX_TILES {
+            return Err(errors::too_many_tiles(scanner, &[rows, cols]));
+        }
+        if !scanner.next_line()? || scanner.follows_break() {
+            break;
+        }
+    }
+    Ok(Grid::new(Shape::flat(rows as u32, cols as u32), Tiles::Ints(ints)))
+}
+
+/// Whether both commas and semicolons stand between the numbers of a row: they may be decimal commas, or end rows.
+fn mixes_separators(row: &[u8]) -> bool {
+    let numbers = &row[..row.iter().rposition(u8::is_ascii_digit).unwrap_or(0)];
+    numbers.contains(&b';') && numbers.contains(&b',')
+}

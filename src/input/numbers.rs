@@ -1,0 +1,102 @@
+//! Ints and reals. Quotes around a number are no part of it.
+
+use super::errors;
+use super::scanner::{Scanner, is_separator};
+use crate::diagnostic::Result;
+use crate::text::first_char;
+use crate::value::Real;
+
+impl Scanner<'_> {
+    #[inline]
+    pub fn number(&mut self) -> Result<i64> {
+        if self.skip_separators()? { self.number_here() } else { Err(errors::ended(self, "a number")) }
+    }
+
+    /// Reads the int that starts at this very position.
+    #[inline]
+    pub fn number_here(&mut self) -> Result<i64> {
+        let (length, number) = int_prefix(self.rest());
+        if length == 0 {
+            return self.quoted_number(int_prefix);
+        }
+        self.consume_number(length)?;
+        number.ok_or_else(|| errors::overflow(self))
+    }
+
+    pub fn real(&mut self) -> Result<Real> {
+        if self.skip_separators()? { self.real_here() } else { Err(errors::ended(self, "a number")) }
+    }
+
+    pub fn real_here(&mut self) -> Result<Real> {
+        let (length, number) = real_prefix(self.rest());
+        if length == 0 {
+            return self.quoted_number(real_prefix);
+        }
+        self.consume_number(length)?;
+        number.ok_or_else(|| errors::overflow(self))
+    }
+
+    #[cold]
+    fn quoted_number<T>(&mut self, prefix: fn(&[u8]) -> (usize, Option<T>)) -> Result<T> {
+        let [quote @ (b'"' | b'\''), inside @ ..] = self.rest() else { return Err(errors::not_a_number(self)) };
+        let (length, number) = prefix(inside);
+        if length == 0 || inside.get(length) != Some(quote) {
+            return Err(errors::not_a_number(self));
+        }
+        self.consume_number(length + 2)?;
+        number.ok_or_else(|| errors::overflow(self))
+    }
+
+    /// Moves past a number of this many bytes, which must not touch another number, nor other text unless it may.
+    #[inline]
+    fn consume_number(&mut self, length: usize) -> Result<()> {
+        let is_delimited = self.may_touch || first_char(&self.rest()[length..]).is_none_or(|(c, _)| is_separator(c));
+        if !is_delimited || self.follows_number() {
+            return Err(errors::not_a_number(self));
+        }
+        self.last_number = self.column..self.column + length;
+        self.column += length;
+        self.number_end = Some(self.position());
+        Ok(())
+    }
+}
+
+/// The length of the int that the bytes start with, or 0; and its value, unless it overflows.
+#[inline]
+fn int_prefix(bytes: &[u8]) -> (usize, Option<i64>) {
+    let sign = sign_length(bytes);
+    let (mut length, mut magnitude) = (sign, 0_u64);
+    while let Some(digit @ b'0'..=b'9') = bytes.get(length) {
+        magnitude = magnitude.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+        length += 1;
+    }
+    match bytes {
+        _ if length == sign => (0, None),
+        [b'-', ..] => (length, 0_i64.checked_sub_unsigned(magnitude)),
+        _ => (length, i64::try_from(magnitude).ok()),
+    }
+}
+
+/// Likewise for a real.
+fn real_prefix(bytes: &[u8]) -> (usize, Option<Real>) {
+    let digits = |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let sign = sign_length(bytes);
+    let mut length = sign + digits(sign);
+    // Two points, as in `1..5`, are no part of a number.
+    if bytes.get(length) == Some(&b'.') && bytes.get(length + 1) != Some(&b'.') {
+        length += 1 + digits(length + 1);
+    }
+    if let Some(b'e' | b'E') = bytes.get(length) {
+        let exponent = length + 1 + sign_length(&bytes[length + 1..]);
+        if digits(exponent) > 0 {
+            length = exponent + digits(exponent);
+        }
+    }
+    let number = str::from_utf8(&bytes[..length]).ok().and_then(|text| text.parse().ok());
+    number.map_or((0, None), |number| (length, Real::new(number)))
+}
+
+#[inline]
+fn sign_length(bytes: &[u8]) -> usize {
+    usize::from(matches!(bytes.first(), Some(b'+' | b'-')))
+}
