@@ -18,6 +18,8 @@ pub struct Tuning {
     pub unshared_layer: usize,
     /// A search of more states than this repays compiled code of its own.
     pub long_search: u64,
+    /// Rules of more IR nodes than this are first compiled cheaply, in case their searches are short.
+    pub quick_nodes: usize,
     /// A board of fewer cells is searched sooner than the bit kernels are set up.
     pub kernel_area: usize,
 }
@@ -30,6 +32,7 @@ impl Tuning {
         uncached_bytes: 1 << 23,
         unshared_layer: 1 << 18,
         long_search: 1 << 18,
+        quick_nodes: 2000,
         kernel_area: 1 << 12,
     };
 
@@ -42,6 +45,7 @@ impl Tuning {
         uncached_bytes: 1 << 12,
         unshared_layer: 16,
         long_search: 1000,
+        quick_nodes: 250,
         kernel_area: 32,
     };
 }
