@@ -25,13 +25,21 @@ const RAISE_ULIMIT: &str = "raise the system's limit, which `ulimit -v` or `ulim
 pub struct Progress {
     pub states: u64,
     pub moves: u64,
-    /// The cost that the search has reached or, depth first, the length of its path.
+    /// The number of moves that the search has reached or, if `is_cost`, the cost.
     pub depth: i64,
+    pub is_cost: bool,
+}
+
+impl Progress {
+    /// `depth 12` or `cost 340`.
+    pub fn reach(&self) -> String {
+        format!("{} {}", if self.is_cost { "cost" } else { "depth" }, self.depth)
+    }
 }
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "had met {} states and {} moves, and was at depth {}", self.states, self.moves, self.depth)
+        write!(f, "had met {} states and {} moves, and was at {}", self.states, self.moves, self.reach())
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Options, Space};
 use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::host::stack::with_stack;
-use crate::search::{self, Cost, Found, Meter, SearchError, ThreadPool, Trace, Tuning, Within};
+use crate::search::{self, Cost, Counting, Found, Meter, SearchError, ThreadPool, Tolerance, Trace, Tuning, Within};
 use crate::vocabulary::Objective;
 use crate::vocabulary::Strategy::{self, Astar, Bellman, Bfs, Dfs, Dijkstra};
 
@@ -93,13 +93,13 @@ impl<'a, S: Space> Search<'a, S> {
     /// How many paths reach a goal and repeat no state. It accepts `dfs`.
     pub fn paths(&self) -> Result<u64, Diagnostic> {
         self.choose("paths", &Objective::Paths.strategies(), true)?;
-        Ok(self.run(|search| search.count_paths(None, false))?.count.map_or(0, i64::unsigned_abs))
+        Ok(self.run(|search| search.count_paths(Counting::default()))?.count.map_or(0, i64::unsigned_abs))
     }
 
     /// How many paths to a goal have the least cost. It accepts `bfs` and `dijkstra`, and fails on a move of cost 0.
     pub fn shortest_paths(&self) -> Result<u64, Diagnostic> {
         self.choose("shortest_paths", &Objective::ShortestPaths.strategies(), true)?;
-        Ok(self.run(|search| search.count_shortest_paths(None, false))?.count.map_or(0, i64::unsigned_abs))
+        Ok(self.run(|search| search.count_shortest_paths(Counting::default()))?.count.map_or(0, i64::unsigned_abs))
     }
 
     /// How many states are reachable, past goals too. It accepts `bfs`, `dijkstra` and, without a bound, `dfs`.
@@ -168,6 +168,7 @@ impl<'a, S: Space> Search<'a, S> {
                 within: self.within,
                 meter: &meter,
                 pool: &pool,
+                tolerance: Tolerance::Exact,
                 tuning,
             };
             budget.poll()?;
@@ -189,6 +190,7 @@ fn worded<S>(error: SearchError<S>, meter: &Meter) -> Diagnostic {
         SearchError::Abandoned | SearchError::FailedMove(_) | SearchError::FailedQuery(..) => {
             unreachable!("a caller's space words its own failures")
         }
+        SearchError::BoundFails { .. } | SearchError::Refuted(_) => unreachable!("a caller's search prunes nothing"),
         SearchError::FreeMove(..) => {
             Diagnostic::new(Code::BadCost, "shortest paths cannot be counted when a move costs 0")
                 .with_help("give every move a cost of 1 or more")

@@ -2,14 +2,17 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::{Finding, Job, Packing};
-use crate::builtins::{overflow, sort};
+use hashbrown::HashSet;
+
+use super::accumulator::Accumulator;
+pub use super::histogram::DepthHistogram;
+use super::{Finding, Job, Packing, costs};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
-use crate::program::{Expr, Find};
-use crate::search::{Cost, Found, Search, Trace};
-use crate::value::{Value, check_weight};
-use crate::vocabulary::{Family, Objective, Strategy};
+use crate::program::{Expr, Find, LocalId};
+use crate::search::{Bound, Cost, Found, Remaining, Scores, Search, Tolerance, Trace, retain_flagged};
+use crate::value::Value;
+use crate::vocabulary::{Family, Objective};
 
 /// An expression that an aggregate evaluates at each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,226 +32,228 @@ impl Clause {
     }
 }
 
-/// How many states lie at each cost. That is all that an aggregate needs if its clauses read no state.
-#[derive(Clone)]
-pub struct DepthHistogram {
-    strategy: Strategy,
-    layers: Vec<(Cost, u64)>,
-}
-
-impl DepthHistogram {
-    pub fn new(job: &Job) -> Self {
-        Self { strategy: job.strategy, layers: Vec::new() }
-    }
-
-    pub fn add(&mut self, cost: Cost, states: u64) {
-        // Depth first, costs come in no order, and no clause may read them.
-        let cost = if self.strategy == Strategy::Dfs { 0 } else { cost };
-        let known = self.layers.pop_if(|layer| layer.0 == cost).map_or(0, |(_, known)| known);
-        self.layers.push((cost, known + states));
-    }
-
-    /// Whether this histogram, taken under the puzzle's own starts and rules, answers a search of the same case.
-    pub fn serves(&self, job: &Job) -> bool {
-        let (find, scope) = (job.rules.find, job.rules.scope);
-        let is_plain = find.from.is_none() && find.within.is_none() && find.with_firsts.is_empty();
-        self.strategy == job.strategy && job.needs_only_histogram() && is_plain && !scope.is_overridden()
-    }
-
-    /// The `answer`, if any state is kept.
-    pub fn answer(&self, rules: &Rules) -> Result<Option<Value>> {
-        let mut aggregate = Aggregate::<()>::new(rules);
-        for &(distance, states) in self.layers.iter().filter(|(_, states)| *states > 0) {
-            let read = |clause: Clause| clause.of(rules.find).map(|expr| at(rules, expr, &[], distance, false));
-            if read(Clause::Keep).transpose()?.is_none_or(|keep| keep.bool()) {
-                aggregate.add(read(Clause::Measure).transpose()?, states, |_| ())?;
-            }
-        }
-        Ok(aggregate.finish()?.map(|(answer, _)| answer))
-    }
-}
-
-/// The result so far. `W` is a witness of the best value.
-struct Aggregate<'a, W> {
-    rules: &'a Rules<'a>,
-    kept: u64,
-    /// Wide enough that the order of the states cannot decide whether it overflows.
-    sum: i128,
-    best: Option<(Value, W)>,
-    distinct: foldhash::HashSet<Value>,
-    weight: usize,
-}
-
-impl<'a, W> Aggregate<'a, W> {
-    fn new(rules: &'a Rules<'a>) -> Self {
-        Self { rules, kept: 0, sum: 0, best: None, distinct: foldhash::HashSet::default(), weight: 0 }
-    }
-
-    /// Takes in this many states of one value. If it is among the best, `witness` is handed that of its equals.
-    #[inline]
-    fn add(&mut self, value: Option<Value>, states: u64, witness: impl FnOnce(Option<W>) -> W) -> Result<()> {
-        self.kept += states;
-        let (Some(value), objective) = (value, self.rules.find.objective) else { return Ok(()) };
-        match objective {
-            Objective::Sum => self.sum += i128::from(value.int()) * i128::from(states),
-            Objective::Each => {
-                let weight = value.weight();
-                if self.distinct.len() == self.distinct.capacity() {
-                    // A full table is copied into one of twice the room, an eighth of which stays empty.
-                    self.rules.scope.budget.reserve(self.distinct.len() * size_of::<Value>() * 5 / 2)?;
-                }
-                self.weight += if self.distinct.insert(value) { weight } else { 0 };
-                check_weight(self.weight).map_err(|error| error.at(&self.rules.find.span, "this lists too many"))?;
-            }
-            _ => {
-                let worse =
-                    if objective == Objective::Max { std::cmp::Ordering::Less } else { std::cmp::Ordering::Greater };
-                if self.best.as_ref().is_none_or(|(best, _)| value.cmp(best) != worse) {
-                    let equal = self.best.take().filter(|(best, _)| *best == value).map(|(_, equal)| equal);
-                    self.best = Some((value, witness(equal)));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<Option<(Value, Option<W>)>> {
-        let find = self.rules.find;
-        let int = |total: i128| {
-            let error = |_| overflow(format!("the sum, {total},")).at(&find.span, "in this search");
-            i64::try_from(total).map(Value::Int).map_err(error)
-        };
-        let answer = match find.objective {
-            _ if self.kept == 0 => return Ok(None),
-            Objective::Count => int(self.kept.into())?,
-            Objective::Sum => int(self.sum)?,
-            Objective::Each => {
-                self.rules.scope.budget.reserve(self.distinct.len() * size_of::<Value>())?;
-                let mut values: Vec<_> = self.distinct.into_iter().collect();
-                sort(&mut values, self.rules.scope.budget)?;
-                Value::List(values.into())
-            }
-            _ => return Ok(self.best.map(|(best, witness)| (best, Some(witness)))),
-        };
-        Ok(Some((answer, None)))
-    }
+/// What the clauses may read of a state besides its variables.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Standing {
+    pub distance: Cost,
+    pub on_shortest: bool,
+    /// `None` at a dead end.
+    pub remaining: Option<Cost>,
 }
 
 /// The least of the best states so far and its number in the traversal, if the result reads it.
 type Witness = Option<(State, usize)>;
 
-/// The states of a batch that share one value of `on_shortest`, with their numbers in the traversal.
-struct Batch<S> {
-    states: Vec<S>,
+/// One aggregate in progress.
+struct Aggregation<'a, P: Packing> {
+    job: &'a Job<'a>,
+    space: &'a P,
+    on_shortest: Option<HashSet<P::State>>,
+    remaining: Option<Remaining<P::State>>,
+    accumulator: Accumulator<'a, Witness>,
+    /// States of one standing, and their numbers in the traversal.
+    states: Vec<P::State>,
     numbers: Vec<usize>,
-    distance: Cost,
-    on_shortest: bool,
+    ordinals: Vec<i64>,
 }
 
 impl Job<'_> {
     pub fn needs_only_histogram(&self) -> bool {
-        let find = self.rules.find;
+        let (find, findings) = (self.rules.find, &self.rules.find.findings);
         let reads_state = find.keep.iter().chain(&find.measure).any(|clause| clause.reads.state());
-        find.objective.family() == Family::Aggregate
-            && !reads_state
-            && find.findings.on_shortest.is_none()
-            && self.trace() == Trace::Nothing
+        let is_plain = findings.on_shortest.or(findings.remaining).is_none() && !self.is_pruned();
+        find.objective.family() == Family::Aggregate && !reads_state && is_plain && self.trace() == Trace::Nothing
     }
 
-    pub fn aggregate<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
+    pub(super) fn aggregate<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
         if self.needs_only_histogram() {
-            let mut histogram = DepthHistogram::new(self);
+            let (mut histogram, mut ties) = (DepthHistogram::new(self), Ties::new(search));
             search.traverse(self.strategy, Trace::Nothing, &mut |states, _, cost| {
-                histogram.add(cost, states.len() as u64);
+                histogram.add(ties.first_equal(cost), states.len() as u64);
                 Ok(Continue(()))
             })?;
             return Ok(Finding::DepthHistogram(histogram));
         }
-        let on_shortest = self.rules.find.findings.on_shortest.map(|_| search.on_shortest()).transpose()?;
-        let (mut aggregate, mut ordinals) = (Aggregate::new(self.rules), Vec::new());
-        let mut batch = Batch { states: Vec::new(), numbers: Vec::new(), distance: 0, on_shortest: false };
-        let reached = search.traverse(self.strategy, self.trace(), &mut |states, first, distance| {
-            for flag in [false, true].into_iter().take(1 + usize::from(on_shortest.is_some())) {
-                let shares = |state| on_shortest.as_ref().is_none_or(|on_shortest| on_shortest.contains(state) == flag);
-                batch.numbers.clear();
-                batch
-                    .numbers
-                    .extend((first..).zip(states).filter(|(_, state)| shares(*state)).map(|(number, _)| number));
-                batch.states.clear();
-                batch.states.extend(batch.numbers.iter().map(|number| states[number - first].clone()));
-                (batch.distance, batch.on_shortest) = (distance, flag);
-                self.take_in(space, &mut batch, &mut ordinals, &mut aggregate)?;
-            }
-            Ok(Continue(()))
+        let (findings, mut ties) = (&self.rules.find.findings, Ties::new(search));
+        let mut run = Aggregation {
+            job: self,
+            space,
+            on_shortest: findings.on_shortest.map(|_| search.on_shortest()).transpose()?,
+            remaining: findings.remaining.map(|_| search.remaining()).transpose()?,
+            accumulator: Accumulator::new(self.rules),
+            states: Vec::new(),
+            numbers: Vec::new(),
+            ordinals: Vec::new(),
+        };
+        if !self.is_pruned() {
+            let reached = search.traverse(self.strategy, self.trace(), &mut |states, first, cost| {
+                Ok(run.visit(states, first, ties.first_equal(cost), None).map(Continue)?)
+            })?;
+            return Ok(run.finish(&|number| reached.path_to(number))?);
+        }
+        let bound = self.rules.find.bound.as_ref().map(|_| Bound {
+            seeks_greatest: self.rules.find.objective == Objective::Max,
+            may_drop: findings.distance.is_none(),
+            tolerance: Tolerance::Exact,
+        });
+        let entered = self.with_pruning(space, |pruning| {
+            search.traverse_pruned(self.strategy, pruning, bound, &mut |states, first, cost, scores| {
+                Ok(run.visit(states, first, ties.first_equal(cost), bound.map(|_| scores))?)
+            })
         })?;
-        let Some((answer, witness)) = aggregate.finish()? else { return Ok(Finding::Nothing) };
+        Ok(run.finish(&|number| entered.path_to(number))?)
+    }
+
+    /// The values of a clause at two states, if the search has it and it reads nothing of their standing.
+    pub(super) fn values_of_two<P: Packing>(
+        &self,
+        space: &P,
+        clause: Clause,
+        states: &[P::State; 2],
+    ) -> Result<Option<[Value; 2]>> {
+        let (findings, mut values) = (&self.rules.find.findings, Vec::new());
+        let reads = |local: Option<LocalId>| {
+            clause.of(self.rules.find).zip(local).is_some_and(|(expr, local)| expr.reads.locals.contains(&local))
+        };
+        if ![findings.distance, findings.on_shortest, findings.remaining].into_iter().any(reads) {
+            self.read(space, clause, states, Standing::default(), &mut Vec::new(), |_, value| {
+                values.push(value);
+                Ok(())
+            })?;
+        }
+        Ok(values.try_into().ok())
+    }
+
+    /// Hands over the value of a clause at each of these states, if the search has that clause.
+    fn read<P: Packing>(
+        &self,
+        space: &P,
+        clause: Clause,
+        states: &[P::State],
+        standing: Standing,
+        ordinals: &mut Vec<i64>,
+        mut take: impl FnMut(usize, Value) -> Result<()>,
+    ) -> Result<()> {
+        let Some(expr) = clause.of(self.rules.find).filter(|_| !states.is_empty()) else { return Ok(()) };
+        let is_plain = self.rules.find.findings.remaining.is_none();
+        if is_plain
+            && expr.ty.has_ordinals()
+            && space.survey(clause, states, standing.distance, standing.on_shortest, ordinals)
+        {
+            let mut values = ordinals.iter().map(|&ordinal| Value::from_ordinal(ordinal, &expr.ty)).enumerate();
+            return values.try_for_each(|(index, value)| take(index, value));
+        }
+        if !expr.reads.state() {
+            let value = standing.evaluate(self.rules, expr, &[])?;
+            return (0..states.len()).try_for_each(|index| take(index, value.clone()));
+        }
+        let value = |state| standing.evaluate(self.rules, expr, &space.unpack(state));
+        states.iter().enumerate().try_for_each(|(index, state)| take(index, value(state)?))
+    }
+}
+
+impl<P: Packing> Aggregation<'_, P> {
+    /// Takes in a batch of newly entered states, a standing at a time.
+    fn visit(
+        &mut self,
+        states: &[P::State],
+        first: usize,
+        distance: Cost,
+        mut scores: Option<&mut Scores>,
+    ) -> Result<()> {
+        if self.on_shortest.is_none() && self.remaining.is_none() {
+            self.states.clear();
+            self.states.extend_from_slice(states);
+            self.numbers.clear();
+            self.numbers.extend(first..first + states.len());
+            return self.take_in(Standing { distance, ..Standing::default() }, scores);
+        }
+        let standing = |state| Standing {
+            distance,
+            on_shortest: self.on_shortest.as_ref().is_some_and(|states| states.contains(state)),
+            remaining: self.remaining.as_ref().and_then(|remaining| remaining.of(state)),
+        };
+        let mut sorted: Vec<_> = states.iter().map(standing).zip(first..).collect();
+        sorted.sort_unstable();
+        for equals in sorted.chunk_by(|a, b| a.0 == b.0) {
+            self.numbers = equals.iter().map(|&(_, number)| number).collect();
+            self.states = self.numbers.iter().map(|number| states[number - first].clone()).collect();
+            self.take_in(equals[0].0, scores.as_deref_mut())?;
+        }
+        Ok(())
+    }
+
+    fn take_in(&mut self, standing: Standing, mut scores: Option<&mut Scores>) -> Result<()> {
+        let Self { job, space, accumulator, states, numbers, ordinals, .. } = self;
+        let (find, mut kept) = (job.rules.find, Vec::new());
+        job.read(*space, Clause::Keep, states, standing, ordinals, |_, keep| {
+            kept.push(keep.bool());
+            Ok(())
+        })?;
+        if find.keep.is_some() {
+            retain_flagged(states, &kept);
+            retain_flagged(numbers, &kept);
+        }
+        if find.measure.is_none() {
+            return accumulator.add(None, states.len() as u64, |_| None);
+        }
+        let wants_witness = job.trace() != Trace::Nothing;
+        job.read(*space, Clause::Measure, states, standing, ordinals, |index, value| {
+            if let Some(scores) = &mut scores {
+                scores.push((numbers[index], value.int()));
+            }
+            let own = || wants_witness.then(|| (space.unpack(&states[index]), numbers[index]));
+            accumulator.add(Some(value), 1, |equal| equal.map_or_else(own, |equal| equal.min(own())))
+        })?;
+        if let Some((Value::Int(best), _)) = accumulator.best {
+            job.meter.note_best(best);
+        }
+        Ok(())
+    }
+
+    fn finish(self, path_to: &dyn Fn(usize) -> Vec<P::State>) -> Result<Finding> {
+        let Some((answer, witness)) = self.accumulator.finish()? else { return Ok(Finding::Nothing) };
         let states = match witness.flatten() {
-            Some((_, number)) if self.trace() == Trace::Path => {
-                reached.path_to(number).iter().map(|state| space.unpack(state)).collect()
+            Some((_, number)) if self.job.trace() == Trace::Path => {
+                path_to(number).iter().map(|state| self.space.unpack(state)).collect()
             }
             witness => witness.into_iter().map(|(state, _)| state).collect(),
         };
         Ok(Finding::Answer(answer, states))
     }
+}
 
-    fn take_in<P: Packing>(
-        &self,
-        space: &P,
-        batch: &mut Batch<P::State>,
-        ordinals: &mut Vec<i64>,
-        aggregate: &mut Aggregate<Witness>,
-    ) -> Result<()> {
-        let mut kept = Vec::new();
-        self.read(space, Clause::Keep, batch, ordinals, |_, keep| {
-            kept.push(keep.bool());
-            Ok(())
-        })?;
-        if self.rules.find.keep.is_some() {
-            crate::search::retain_flagged(&mut batch.states, &kept);
-            crate::search::retain_flagged(&mut batch.numbers, &kept);
-        }
-        if self.rules.find.measure.is_none() {
-            return aggregate.add(None, batch.states.len() as u64, |_| None);
-        }
-        let wants_witness = self.trace() != Trace::Nothing;
-        self.read(space, Clause::Measure, batch, ordinals, |index, value| {
-            let own = || wants_witness.then(|| (space.unpack(&batch.states[index]), batch.numbers[index]));
-            aggregate.add(Some(value), 1, |equal| equal.map_or_else(own, |equal| equal.min(own())))
-        })?;
-        if let Some((Value::Int(best), _)) = aggregate.best {
-            self.meter.note_best(best);
-        }
-        Ok(())
-    }
-
-    /// Hands over the value of a clause at each state of a batch, if the search has that clause.
-    fn read<P: Packing>(
-        &self,
-        space: &P,
-        clause: Clause,
-        batch: &Batch<P::State>,
-        ordinals: &mut Vec<i64>,
-        mut take: impl FnMut(usize, Value) -> Result<()>,
-    ) -> Result<()> {
-        let (Some(expr), &Batch { distance, on_shortest, .. }) = (clause.of(self.rules.find), batch) else {
-            return Ok(());
-        };
-        if expr.ty.has_ordinals() && space.survey(clause, &batch.states, distance, on_shortest, ordinals) {
-            let mut values = ordinals.iter().map(|&ordinal| Value::from_ordinal(ordinal, &expr.ty)).enumerate();
-            return values.try_for_each(|(index, value)| take(index, value));
-        }
-        if !expr.reads.state() && !batch.states.is_empty() {
-            let value = at(self.rules, expr, &[], distance, on_shortest)?;
-            return (0..batch.states.len()).try_for_each(|index| take(index, value.clone()));
-        }
-        let value = |state| at(self.rules, expr, &space.unpack(state), distance, on_shortest);
-        batch.states.iter().enumerate().try_for_each(|(index, state)| take(index, value(state)?))
+impl Standing {
+    pub fn evaluate(self, rules: &Rules, clause: &Expr, state: &[Value]) -> Result<Value> {
+        let findings = &rules.find.findings;
+        let locals = [
+            findings.distance.map(|local| (local, costs::value(rules, self.distance))),
+            findings.on_shortest.map(|local| (local, Value::Bool(self.on_shortest))),
+            findings.remaining.map(|local| (local, costs::value_or_infinity(rules, self.remaining))),
+        ];
+        rules.at(clause, state, &locals.into_iter().flatten().collect::<Vec<_>>())
     }
 }
 
 pub fn at(rules: &Rules, clause: &Expr, state: &[Value], distance: Cost, on_shortest: bool) -> Result<Value> {
-    let findings = &rules.find.findings;
-    let known = [(findings.distance, Value::Int(distance)), (findings.on_shortest, Value::Bool(on_shortest))];
-    let locals: Vec<_> = known.into_iter().filter_map(|(local, value)| Some((local?, value))).collect();
-    rules.at(clause, state, &locals)
+    Standing { distance, on_shortest, remaining: None }.evaluate(rules, clause, state)
+}
+
+/// Gives the rising costs of a traversal one value for each run of them that count as equal.
+struct Ties {
+    tolerance: Tolerance,
+    first: Cost,
+}
+
+impl Ties {
+    fn new<S>(search: &Search<S>) -> Self {
+        Self { tolerance: search.tolerance, first: 0 }
+    }
+
+    fn first_equal(&mut self, cost: Cost) -> Cost {
+        if cost < self.first || self.tolerance.exceeds(cost, self.first) {
+            self.first = cost;
+        }
+        self.first
+    }
 }

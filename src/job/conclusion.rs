@@ -1,14 +1,13 @@
 //! From what a search found to its result: `as`, `else`, and the labels of a path.
 
-use std::sync::Arc;
-
 use super::Finding;
+use super::places::{by_place, places, unreached};
 use crate::builtins::overflow;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::program::{Find, LocalId};
 use crate::search::Cost;
-use crate::value::{Grid, List, Tiles, Type, Value};
+use crate::value::{List, Type, Value};
 use crate::vocabulary::{Objective, Offers};
 
 pub struct Conclusion<'p> {
@@ -96,20 +95,15 @@ fn unfold(finding: Finding, rules: &Rules, readable: &mut Readable) -> Result<Op
 }
 
 fn distances(mut costs: Vec<Cost>, rules: &Rules) -> Result<Value> {
-    if let Some(otherwise) = &rules.find.otherwise
-        && costs.contains(&-1)
-    {
-        let fill = rules.at(otherwise, &[], &[])?.int();
+    if rules.find.otherwise.is_some() && costs.contains(&-1) {
+        let fill = unreached(rules)?.int();
         costs.iter_mut().filter(|cost| **cost < 0).for_each(|cost| *cost = fill);
     }
-    if rules.scope.program.has_walker {
-        return Ok(Value::Grid(Arc::new(Grid::new(rules.scope.board()?.shape(), Tiles::Ints(costs)))));
-    }
-    List::bounded(costs.into_iter().map(Value::Int), rules.scope.budget).map(Value::List)
+    by_place(costs, rules)
 }
 
 fn offer_regions(count: usize, region: Vec<i64>, rules: &Rules, readable: &mut Readable) -> Result<()> {
-    let (findings, budget, shape) = (&rules.find.findings, rules.scope.budget, rules.scope.board()?.shape());
+    let (findings, budget, places) = (&rules.find.findings, rules.scope.budget, places(rules)?);
     let members =
         || region.iter().enumerate().filter_map(|(place, &group)| Some((place, usize::try_from(group).ok()?)));
     readable.offer(findings.sizes, || {
@@ -122,10 +116,10 @@ fn offer_regions(count: usize, region: Vec<i64>, rules: &Rules, readable: &mut R
         crate::value::check_weight(cells)?;
         budget.reserve(cells * size_of::<Value>())?;
         let mut groups = vec![Vec::new(); count];
-        members().for_each(|(place, group)| groups[group].push(Value::Cell(shape.cell(place))));
+        members().for_each(|(place, group)| groups[group].extend(places.get(place)));
         List::bounded(groups.into_iter().map(|cells| Value::List(cells.into())), budget).map(Value::List)
     })?;
-    readable.offer(findings.region, || Ok(Value::Grid(Arc::new(Grid::new(shape, Tiles::Ints(region))))))
+    readable.offer(findings.region, || by_place(region, rules))
 }
 
 fn labels(rules: &Rules, states: &[State]) -> Result<Vec<String>> {

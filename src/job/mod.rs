@@ -1,20 +1,27 @@
 //! One search, ready for any space: which algorithm its objective takes, and what that finds.
 
+mod accumulator;
 pub mod aggregate;
 pub mod conclusion;
+pub mod costs;
 pub mod failure;
+mod histogram;
+mod places;
+mod pruning;
 mod query;
 mod routes;
 
 pub use query::query_value;
 
-use std::ops::ControlFlow::Continue;
+use std::cell::RefCell;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Rules, Starts, State};
-use crate::program::FindId;
-use crate::search::{Cost, Counted, Found, Meter, Search, Space, ThreadPool, Trace, Tuning, Within};
-use crate::value::{Value, check_weight};
+use crate::program::{FindId, Preference};
+use crate::search::{
+    Cost, Counted, Counting, Dominance, Found, Meter, Search, Space, ThreadPool, Trace, Tuning, Within,
+};
+use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
 use aggregate::{Clause, DepthHistogram};
 use routes::Routes;
@@ -30,6 +37,11 @@ pub trait Packing: Space {
     /// and `on_shortest`. It gives `false` to leave them to the reference evaluator, as it must to raise an error.
     fn survey(&self, _: Clause, _: &[Self::State], _distance: Cost, _on_shortest: bool, _: &mut Vec<i64>) -> bool {
         false
+    }
+
+    /// The order of `prefer`, if the space can compare its states without unpacking them.
+    fn dominance(&self, _: &Preference) -> Option<Box<dyn Dominance<Self::State>>> {
+        None
     }
 }
 
@@ -59,6 +71,7 @@ pub struct Job<'a> {
     /// What a picture needs of the path, whatever the result reads. With any of it, `regions` gives its groups.
     pub least_trace: Trace,
     modulo: Option<i64>,
+    warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl<'a> Job<'a> {
@@ -72,6 +85,9 @@ impl<'a> Job<'a> {
     ) -> Result<Self> {
         if strategy == Strategy::Bellman {
             rules.allow_negative_costs();
+        }
+        if rules.scope.program.has_costs() && matches!(strategy, Strategy::Dijkstra | Strategy::Astar) {
+            meter.measure_costs(1.0);
         }
         let within = match &rules.find.within {
             None => Within::Unbounded,
@@ -94,6 +110,7 @@ impl<'a> Job<'a> {
             tuning,
             least_trace: Trace::Nothing,
             modulo: modulo.transpose()?,
+            warnings: RefCell::default(),
         })
     }
 
@@ -115,27 +132,32 @@ impl<'a> Job<'a> {
         findings.groups.or(findings.sizes).or(findings.region).is_some() || self.least_trace != Trace::Nothing
     }
 
-    /// The starts, by the reference evaluator. Those of `regions` are all the open cells.
+    /// The starts, by the reference evaluator. Those of `regions` are all the states.
     pub fn starts(&self, warn: &dyn Fn(Diagnostic)) -> Result<Starts> {
-        let (mut starts, scope) = (self.rules.starts()?, self.rules.scope);
-        starts.all_blocked.take().into_iter().for_each(warn);
+        let mut starts = self.rules.starts()?;
         if self.rules.find.objective == Objective::Regions {
-            for (index, cell) in scope.board()?.shape().cells().enumerate() {
-                if index % 1024 == 0 {
-                    scope.budget.poll()?;
-                }
-                if !self.rules.is_terrain(cell)? {
-                    scope.budget.grow(&mut starts.states, 1)?;
-                    starts.states.push([Value::Cell(cell)].into());
-                }
-            }
+            return Ok(Starts { states: self.open_places()?, all_blocked: None, ..starts });
         }
+        starts.all_blocked.take().into_iter().for_each(warn);
         Ok(starts)
+    }
+
+    /// The warnings that the search has earned so far.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.warnings.take()
     }
 
     /// This job's search problem on a space.
     pub fn on<'s, S>(&'s self, space: &'s dyn Space<State = S>, starts: &'s [S]) -> Search<'s, S> {
-        Search { space, starts, within: self.within, meter: self.meter, pool: self.pool, tuning: self.tuning }
+        Search {
+            space,
+            starts,
+            within: self.within,
+            tolerance: costs::tolerance(self.rules),
+            meter: self.meter,
+            pool: self.pool,
+            tuning: self.tuning,
+        }
     }
 
     pub fn solve<P: Packing>(&self, space: &P, starts: &[P::State]) -> Result<Finding> {
@@ -144,30 +166,24 @@ impl<'a> Job<'a> {
 
     /// Like `solve`, for a caller that has its own use for a failure.
     pub fn search<P: Packing>(&self, space: &P, starts: &[P::State]) -> Found<Finding, P::State> {
-        let search = self.on(space, starts);
-        let (find, trace) = (self.rules.find, self.trace());
-        let unpacked = |states: &[P::State]| states.iter().map(|state| space.unpack(state)).collect::<Vec<_>>();
-        let way = |way: Option<(Cost, Vec<P::State>)>| {
-            way.map_or(Finding::Nothing, |(cost, states)| Finding::Answer(Value::Int(cost), unpacked(&states)))
+        let (search, find) = (self.on(space, starts), self.rules.find);
+        let counting = Counting {
+            modulo: self.modulo,
+            has_ways: self.rules.scope.program.has_ways(),
+            wants_routes: find.findings.routes.is_some(),
         };
-        let paths = |Counted { count, routes }: Counted<P::State>| {
-            let routes = Routes::along(&routes, space, self.rules)?;
-            Ok(count.map_or(Finding::Nothing, |count| Finding::Paths(count, routes)))
-        };
-        let wants_routes = find.findings.routes.is_some();
         match find.objective {
-            // Breadth-first search counts moves, so the cost of its path has to be added up afterwards.
-            Objective::Any if self.strategy == Strategy::Bfs && space.has_costs() => {
-                let Some((_, states)) = search.reach_goal(self.strategy, Trace::Path)? else {
-                    return Ok(Finding::Nothing);
+            Objective::Shortest | Objective::Any => self.first_goal(space, &search),
+            Objective::Longest => {
+                let to_goal = self.rules.goal().is_some();
+                let path = match find.bound {
+                    Some(_) => search.longest_by_branch_and_bound(to_goal, true)?,
+                    None => search.longest(to_goal)?,
                 };
-                let states = unpacked(&states);
-                Ok(Finding::Answer(Value::Int(conclusion::cost_along(self.rules, &states)?), states))
+                Ok(self.along(space, path))
             }
-            Objective::Shortest | Objective::Any => search.reach_goal(self.strategy, trace).map(way),
-            Objective::Longest => search.longest(self.rules.goal().is_some()).map(way),
-            Objective::ShortestPaths => paths(search.count_shortest_paths(self.modulo, wants_routes)?),
-            Objective::Paths => paths(search.count_paths(self.modulo, wants_routes)?),
+            Objective::ShortestPaths => self.paths(space, search.count_shortest_paths(counting)?),
+            Objective::Paths => self.paths(space, search.count_paths(counting)?),
             Objective::Regions => self.regions(space, &search),
             Objective::Distances => self.distances(space, &search),
             Objective::Count | Objective::Sum | Objective::Max | Objective::Min | Objective::Each => {
@@ -176,40 +192,34 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn regions<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
-        let area = self.rules.scope.board()?.shape().area();
-        let leaders = search.regions(area, &|state| space.place(state))?;
-        self.meter.budget.reserve(area * size_of::<i64>())?;
-        let (mut count, mut region) = (0, vec![-1; area]);
-        for place in search.starts.iter().map(|state| space.place(state)) {
-            let leader = leaders[place] as usize;
-            region[place] = if leader == place { count as i64 } else { region[leader] };
-            count += usize::from(leader == place);
+    fn first_goal<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
+        if self.is_pruned() && self.strategy != Strategy::Bellman {
+            let path = self.with_pruning(space, |pruning| search.reach_goal_pruned(self.strategy, pruning))?;
+            return Ok(self.along(space, path));
         }
-        Ok(Finding::Regions(count, region))
+        if self.strategy != Strategy::Bfs || !space.has_costs() {
+            return Ok(self.along(space, search.reach_goal(self.strategy, self.trace())?));
+        }
+        // Breadth-first search counts moves, so the cost of its path has to be added up afterwards.
+        let Some((_, states)) = search.reach_goal(self.strategy, Trace::Path)? else { return Ok(Finding::Nothing) };
+        let unpacked: Vec<_> = states.iter().map(|state| space.unpack(state)).collect();
+        Ok(self.along(space, Some((conclusion::cost_along(self.rules, &unpacked)?, states))))
     }
 
-    fn distances<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
-        let places = self.places()?;
-        self.meter.budget.reserve(places * size_of::<Cost>())?;
-        let mut costs = vec![-1; places];
-        search.traverse(self.strategy, Trace::Nothing, &mut |states, _, cost| {
-            for state in states {
-                let least = &mut costs[space.place(state)];
-                *least = if *least < 0 { cost } else { *least };
-            }
-            Ok(Continue(()))
-        })?;
-        Ok(Finding::Distances(costs))
+    fn along<P: Packing>(&self, space: &P, path: Option<(Cost, Vec<P::State>)>) -> Finding {
+        let Some((cost, states)) = path else { return Finding::Nothing };
+        Finding::Answer(costs::value(self.rules, cost), states.iter().map(|state| space.unpack(state)).collect())
     }
 
-    /// How many values the first variable has.
-    fn places(&self) -> Result<usize> {
-        if self.rules.scope.program.has_walker {
-            return Ok(self.rules.scope.board()?.shape().area());
+    fn paths<P: Packing>(&self, space: &P, counted: Counted<P::State>) -> Found<Finding, P::State> {
+        if let Some((from, to)) = &counted.merged {
+            self.warnings.borrow_mut().extend(failure::merged_moves(
+                &space.unpack(from),
+                &space.unpack(to),
+                self.rules,
+            ));
         }
-        let places = self.rules.domains()[0].listed().map_or(usize::MAX, |values| values.len());
-        check_weight(places).map_err(|error| error.at(&self.rules.find.span, "this lists a cost for every value"))?;
-        Ok(places)
+        let routes = Routes::along(&counted.routes, space, self.rules)?;
+        Ok(counted.count.map_or(Finding::Nothing, |count| Finding::Paths(count, routes)))
     }
 }

@@ -31,7 +31,7 @@ impl Corridors {
             for &first in graph.edges(from) {
                 let way = corridors
                     .steps(graph, from, first)
-                    .fold(Edge { to: from, cost: 0 }, |way, step| Edge { to: step.to, cost: way.cost + step.cost });
+                    .fold(Edge::new(from, 0), |way, step| Edge::new(step.to, way.cost + step.cost));
                 if way.to != from && corridors.is_junction[way.to as usize] {
                     ways.push(way);
                     let known = corridors.costliest.entry((from, way.to)).or_insert((way.cost, first));
@@ -82,7 +82,7 @@ fn junctions<S: State>(graph: &Graph<S>) -> Vec<bool> {
         for edge in graph.edges(from).iter().filter(|edge| edge.to != from) {
             for (node, other) in [(from as usize, edge.to), (edge.to as usize, from)] {
                 match neighbours[node].iter_mut().find(|place| place.is_none_or(|known| known == other)) {
-                    Some(place) if edge.cost <= MAX_STEP_COST => *place = Some(other),
+                    Some(place) if (-MAX_STEP_COST..=MAX_STEP_COST).contains(&edge.cost) => *place = Some(other),
                     _ => is_junction[node] = true,
                 }
             }

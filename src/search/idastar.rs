@@ -10,8 +10,15 @@ use super::{Found, Path, Search, State, retain_flagged};
 const WORK_A_TRIAL_NODE: usize = 1024;
 const MAX_TRIAL_NODES: usize = 1 << 20;
 
+/// Gives a cheapest path or that there is none, unless telling would take more than so many nodes.
+type Astar<'a, S> = dyn Fn(usize) -> Found<Option<Option<Path<S>>>, S> + 'a;
+
 impl<S: State> Search<'_, S> {
     pub(super) fn idastar(&self) -> Found<Option<Path<S>>, S> {
+        self.idastar_with(&|max_nodes| self.astar(max_nodes))
+    }
+
+    pub(super) fn idastar_with(&self, astar: &Astar<S>) -> Found<Option<Path<S>>, S> {
         let (mut starts, mut deadlines, within) = (self.starts.to_vec(), Vec::new(), self.within);
         within.read(self.space, &starts, &mut deadlines)?;
         retain_flagged(&mut starts, &deadlines.iter().map(|&deadline| deadline >= 0).collect::<Vec<_>>());
@@ -26,7 +33,11 @@ impl<S: State> Search<'_, S> {
             let rounds = match self.walk_tree(roots, top_size, &begin, |round| (round.work, round.beyond)) {
                 Ok(rounds) => rounds,
                 Err(Ending::Goal(path)) => return Ok(Some(path)),
-                Err(Ending::GaveUp) => return Ok(self.astar(usize::MAX)?.flatten()),
+                Err(Ending::GaveUp) => {
+                    self.meter
+                        .note_method("A* took over, as the paths grew too long or went round moves that cost nothing");
+                    return Ok(astar(usize::MAX)?.flatten());
+                }
                 Err(Ending::Failed(error)) => return Err(error),
             };
             work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
@@ -36,7 +47,8 @@ impl<S: State> Search<'_, S> {
             let trial = (work / WORK_A_TRIAL_NODE).min(MAX_TRIAL_NODES);
             if trial > 2 * tried {
                 tried = trial;
-                if let Some(answer) = self.astar(trial)? {
+                if let Some(answer) = astar(trial)? {
+                    self.meter.note_method("A* ended it, in one of the small trials between rounds");
                     return Ok(answer);
                 }
             }

@@ -1,5 +1,6 @@
 //! Counts a search's work and, as it grows, polls the budget.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use super::Cost;
@@ -15,11 +16,15 @@ pub struct Meter<'a> {
     moves: AtomicU64,
     depth: AtomicI64,
     best: AtomicI64,
+    /// Set if the depths that it is told are costs: how many units of them make 1.
+    cost_unit: OnceLock<f64>,
+    method: OnceLock<&'static str>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, states: 0.into(), moves: 0.into(), depth: 0.into(), best: i64::MIN.into() }
+        let (cost_unit, method) = Default::default();
+        Self { budget, cost_unit, method, states: 0.into(), moves: 0.into(), depth: 0.into(), best: i64::MIN.into() }
     }
 
     /// Adds to the states and moves seen so far.
@@ -31,6 +36,20 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.budget.report(self.progress())
+    }
+
+    /// Takes the depths that follow for costs, of which this many units make 1.
+    pub fn measure_costs(&self, unit: f64) {
+        let _ = self.cost_unit.set(unit);
+    }
+
+    /// Takes note of a way in which the search departs from its strategy.
+    pub fn note_method(&self, method: &'static str) {
+        let _ = self.method.set(method);
+    }
+
+    pub fn method(&self) -> Option<&'static str> {
+        self.method.get().copied()
     }
 
     /// Forgets the work of a search that is to start over.
@@ -51,7 +70,9 @@ impl<'a> Meter<'a> {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress { states: self.states.load(Relaxed), moves: self.moves.load(Relaxed), depth: self.depth.load(Relaxed) }
+        let (states, moves, depth) = (self.states.load(Relaxed), self.moves.load(Relaxed), self.depth.load(Relaxed));
+        let cost = self.cost_unit.get().map(|&unit| if unit == 1.0 { depth } else { (depth as f64 / unit) as Cost });
+        Progress { states, moves, depth: cost.unwrap_or(depth), is_cost: cost.is_some() }
     }
 
     pub(super) fn note_longest(&self, cost: Cost) {
@@ -77,12 +98,17 @@ pub(super) struct LocalMeter<'a> {
 impl LocalMeter<'_> {
     pub fn add(&mut self, states: usize, moves: usize, depth: Cost) -> Result<()> {
         let pending = &mut self.pending;
-        *pending = Progress { states: pending.states + states as u64, moves: pending.moves + moves as u64, depth };
+        *pending = Progress {
+            states: pending.states + states as u64,
+            moves: pending.moves + moves as u64,
+            depth,
+            is_cost: false,
+        };
         if pending.states + pending.moves < 4 * POLL_INTERVAL { Ok(()) } else { self.flush() }
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Progress { states, moves, depth } = std::mem::take(&mut self.pending);
+        let Progress { states, moves, depth, .. } = std::mem::take(&mut self.pending);
         if states == 0 { Ok(()) } else { self.meter.tick(states as usize, moves as usize, depth) }
     }
 }

@@ -4,24 +4,33 @@
 //! agree on their moves agree on the path found and on the failure met.
 
 mod astar;
+mod backtracking;
+mod bellman;
 mod bfs;
 pub mod bits;
 mod buckets;
 mod corridors;
+mod count;
 mod dfs;
 mod dijkstra;
 mod graph;
 mod hasher;
 mod idastar;
+mod layered_count;
 mod mask_filter;
 mod meter;
+mod moves;
 mod paths;
+mod prune;
 mod regions;
+mod remaining;
 mod round;
+mod scale;
 mod seen;
 mod shortest;
 mod shortest_paths;
 mod space;
+mod state_index;
 mod subtrees;
 #[cfg(test)]
 mod tests;
@@ -32,10 +41,15 @@ mod tree_count;
 mod tree_routes;
 mod tuning;
 
+pub use bellman::ENDLESS;
+pub use count::{Counted, Counting};
 pub use meter::Meter;
-pub use paths::Counted;
+pub use moves::Moves;
+pub use prune::{Bound, Classes, CounterExample, Difference, Dominance, FieldOrder, PackedDominance, Pruning, Scores};
+pub use remaining::Remaining;
+pub use scale::{Scale, Tolerance};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
-pub use space::{Cost, Found, Moves, SearchError, Space, State, StateQuery};
+pub use space::{Cost, Found, SearchError, Space, State, StateQuery};
 pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};
 pub use traversal::Trace;
 pub use tuning::Tuning;
@@ -49,6 +63,7 @@ pub struct Search<'a, S> {
     /// In order and distinct.
     pub starts: &'a [S],
     pub within: Within,
+    pub tolerance: Tolerance,
     pub meter: &'a Meter<'a>,
     pub pool: &'a ThreadPool,
     pub tuning: &'a Tuning,

@@ -12,6 +12,7 @@ impl<S: State> Search<'_, S> {
         let path = match strategy {
             Strategy::Astar => self.astar(usize::MAX)?.flatten(),
             Strategy::Idastar => self.idastar()?,
+            Strategy::Bellman => return self.bellman_to_goal(),
             _ => return self.traverse_to_goal(strategy, trace),
         };
         let Some(path) = path else { return Ok(None) };
@@ -38,12 +39,12 @@ impl<S: State> Search<'_, S> {
     }
 
     /// The path shows what each of its states costs at most, so an estimate above that is wrong.
-    fn check_estimates(&self, path: &Path<S>) -> Found<(), S> {
+    pub(super) fn check_estimates(&self, path: &Path<S>) -> Found<(), S> {
         let mut estimates = Vec::new();
         self.space.read(StateQuery::Estimate, &path.states, &mut estimates)?;
         for ((state, so_far), estimate) in path.states.iter().zip(&path.costs).zip(estimates) {
             let cost = path.cost() - so_far;
-            if estimate > cost {
+            if self.tolerance.exceeds(so_far.saturating_add(estimate), path.cost()) {
                 return Err(SearchError::Overestimate { state: state.clone(), estimate, cost });
             }
         }

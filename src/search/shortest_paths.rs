@@ -2,26 +2,34 @@
 
 use hashbrown::HashSet;
 
-use super::graph::{Extent, Graph};
-use super::paths::{Count, Counted};
-use super::{Found, Search, SearchError, State};
+use super::count::{Count, Counted, Counting};
+use super::graph::{Edge, Extent, Graph};
+use super::paths::count_and_list_apart;
+use super::{Found, Search, SearchError, State, Tolerance};
 
 impl<S: State> Search<'_, S> {
-    pub fn count_shortest_paths(&self, modulo: Option<i64>, wants_routes: bool) -> Found<Counted<S>, S> {
-        let graph = self.graph(Extent::NearestGoals)?;
+    pub fn count_shortest_paths(&self, counting: Counting) -> Found<Counted<S>, S> {
+        let Counting { modulo, has_ways, wants_routes } = counting;
+        if has_ways && wants_routes {
+            return count_and_list_apart(counting, |counting| self.count_shortest_paths(counting));
+        }
+        let (graph, tolerance) = (self.graph(Extent::NearestGoals, has_ways)?, self.tolerance);
         for &node in &graph.entered {
             if let Some(free) = graph.edges(node).iter().find(|edge| edge.cost == 0) {
                 return Err(SearchError::FreeMove(graph.state(node), graph.state(free.to)));
             }
         }
-        let mut ways = vec![Count::NONE; graph.nodes.len()];
+        let mut paths = vec![Count::NONE; graph.nodes.len()];
         for &node in graph.entered.iter().rev() {
-            let own = if graph.node(node).is_goal { Count::of(1, modulo) } else { Count::NONE };
-            ways[node as usize] = graph.tight(node).fold(own, |sum, next| sum.plus(ways[next as usize], modulo));
+            let onward =
+                graph.tight(node, tolerance).map(|edge| paths[edge.to as usize].times(graph.ways(edge), modulo));
+            let own = Count::of(graph.node(node).is_goal.into(), modulo);
+            paths[node as usize] = onward.fold(own, |sum, more| sum.plus(more, modulo));
         }
-        let total = graph.starts().fold(Count::NONE, |sum, start| sum.plus(ways[start as usize], modulo));
-        let leads_on = |&node: &u32| ways[node as usize] != Count::NONE;
-        let mut counted = total.finish()?;
+        let total = graph.starts().fold(Count::NONE, |sum, start| sum.plus(paths[start as usize], modulo));
+        let leads_on = |&node: &u32| paths[node as usize] != Count::NONE;
+        let merged = graph.first_merged(|from, edge| graph.is_tight(from, edge, tolerance) && leads_on(&edge.to));
+        let mut counted = total.finish(merged)?;
         let mut stack: Vec<(u32, usize)> = graph.starts().rev().filter(leads_on).map(|start| (start, 0)).collect();
         let mut route = Vec::new();
         while let Some((node, depth)) = stack.pop().filter(|_| wants_routes) {
@@ -31,18 +39,19 @@ impl<S: State> Search<'_, S> {
             if graph.node(node).is_goal {
                 counted.routes.push(route.clone());
             }
-            stack.extend(graph.tight(node).rev().filter(leads_on).map(|next| (next, depth + 1)));
+            let onward = graph.tight(node, tolerance).rev().map(|edge| edge.to);
+            stack.extend(onward.filter(leads_on).map(|next| (next, depth + 1)));
         }
         Ok(counted)
     }
 
     /// The states that lie on a shortest path to a goal.
     pub fn on_shortest(&self) -> Found<HashSet<S>, S> {
-        let graph = self.graph(Extent::NearestGoals)?;
+        let (graph, tolerance) = (self.graph(Extent::NearestGoals, false)?, self.tolerance);
         let mut on_path: Vec<bool> = graph.nodes.iter().map(|node| node.is_goal).collect();
         // Moves that cost nothing can lead back to a state that was entered earlier, so they are followed backwards.
-        let mut into: Vec<(u32, u32)> =
-            graph.entered.iter().flat_map(|&node| graph.tight(node).map(move |next| (next, node))).collect();
+        let reversed = |&node: &u32| graph.tight(node, tolerance).map(move |edge| (edge.to, node));
+        let mut into: Vec<(u32, u32)> = graph.entered.iter().flat_map(reversed).collect();
         into.sort_unstable();
         let mut waiting: Vec<u32> = graph.entered.iter().copied().filter(|&node| on_path[node as usize]).collect();
         while let Some(node) = waiting.pop() {
@@ -54,14 +63,19 @@ impl<S: State> Search<'_, S> {
                 }
             }
         }
-        Ok(graph.states.into_iter().zip(on_path).filter_map(|(state, on_path)| on_path.then_some(state)).collect())
+        let states = graph.index.states().iter().zip(on_path);
+        Ok(states.filter(|(_, on_path)| *on_path).map(|(state, _)| state.clone()).collect())
     }
 }
 
 impl<S: State> Graph<S> {
-    fn tight(&self, node: u32) -> impl DoubleEndedIterator<Item = u32> {
-        let cost = self.node(node).cost;
-        let edges = self.edges(node).iter();
-        edges.filter(move |edge| self.node(edge.to).cost == cost.map(|cost| cost + edge.cost)).map(|edge| edge.to)
+    fn tight(&self, node: u32, tolerance: Tolerance) -> impl DoubleEndedIterator<Item = &Edge> {
+        self.edges(node).iter().filter(move |edge| self.is_tight(node, edge, tolerance))
+    }
+
+    /// A move that costs anything must lead to a greater cost, or moves too cheap to tell from nothing could form a cycle.
+    fn is_tight(&self, from: u32, edge: &Edge, tolerance: Tolerance) -> bool {
+        let (Some(before), Some(least)) = (self.node(from).cost, self.node(edge.to).cost) else { return false };
+        !tolerance.exceeds(before.saturating_add(edge.cost), least) && (edge.cost == 0 || before < least)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use super::Meter;
 use super::seen::{Hashed, Seen};
+use super::{CounterExample, Meter, Moves};
 use crate::diagnostic::Diagnostic;
 
 pub type Cost = i64;
@@ -33,6 +33,14 @@ pub enum SearchError<S> {
         estimate: Cost,
         cost: Cost,
     },
+    /// The `bound` of `state` is passed at a later one, where the value, or the cost of the path between them, is `actual`.
+    BoundFails {
+        state: S,
+        bound: Cost,
+        later: S,
+        actual: Cost,
+    },
+    Refuted(Box<CounterExample<S>>),
 }
 
 impl<S> From<Diagnostic> for SearchError<S> {
@@ -50,6 +58,10 @@ impl<S> SearchError<S> {
             Self::FailedQuery(state, query) => SearchError::FailedQuery(change(state), query),
             Self::FreeMove(from, to) => SearchError::FreeMove(change(from), change(to)),
             Self::CostOverflow(state) => SearchError::CostOverflow(change(state)),
+            Self::BoundFails { state, bound, later, actual } => {
+                SearchError::BoundFails { state: change(state), bound, later: change(later), actual }
+            }
+            Self::Refuted(example) => SearchError::Refuted(example.map(change).into()),
             Self::CountOverflow => SearchError::CountOverflow,
             Self::Overestimate { state, estimate, cost } => {
                 SearchError::Overestimate { state: change(state), estimate, cost }
@@ -111,77 +123,6 @@ pub trait Space {
     fn fewest_moves(&self, _starts: &[Self::State], _meter: &Meter) -> Option<Option<Cost>> {
         None
     }
-}
-
-/// The moves of a batch of states, as columns.
-#[derive(Debug)]
-pub struct Moves<S> {
-    pub to: Vec<S>,
-    /// Empty in a space without costs.
-    pub costs: Vec<Cost>,
-    /// The index in the batch of the state that each move leaves. A space may leave it empty unless `wants_origins`.
-    pub origins: Vec<u32>,
-    pub wants_origins: bool,
-}
-
-impl<S> Moves<S> {
-    pub fn new(wants_origins: bool) -> Self {
-        Self { to: Vec::new(), costs: Vec::new(), origins: Vec::new(), wants_origins }
-    }
-
-    pub fn clear(&mut self) {
-        self.to.clear();
-        self.costs.clear();
-        self.origins.clear();
-    }
-
-    /// Adds a move. A space gives a cost for all of its moves or for none.
-    #[inline]
-    pub fn push(&mut self, origin: usize, to: S, cost: Option<Cost>) {
-        self.to.push(to);
-        self.costs.extend(cost);
-        self.origins.push(origin as u32);
-    }
-
-    #[inline]
-    pub(super) fn cost(&self, index: usize) -> Cost {
-        self.costs.get(index).copied().unwrap_or(1)
-    }
-}
-
-impl<S: State> Moves<S> {
-    /// Of the moves from one state to one state, keeps the first of the cheapest. It needs the origins.
-    pub(super) fn merge_repeats(&mut self) {
-        /// Up to this many moves of one state are compared pair by pair.
-        const FEW: usize = 12;
-        let mut dropped = Vec::new();
-        let mut first = 0;
-        for siblings in self.origins.chunk_by(|a, b| a == b) {
-            let range = first..first + siblings.len();
-            first = range.end;
-            if range.len() <= FEW {
-                let beats = |a: usize, b: usize| self.to[a] == self.to[b] && (self.cost(a), a) < (self.cost(b), b);
-                dropped.extend(range.clone().filter(|&index| range.clone().any(|other| beats(other, index))));
-            } else {
-                let mut best = hashbrown::HashMap::new();
-                for index in range.clone() {
-                    let rank = (self.cost(index), index);
-                    best.entry(&self.to[index]).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
-                }
-                dropped.extend(range.filter(|&index| best[&self.to[index]].1 != index));
-            }
-        }
-        if !dropped.is_empty() {
-            drop_indexes(&mut self.to, &dropped);
-            drop_indexes(&mut self.costs, &dropped);
-            drop_indexes(&mut self.origins, &dropped);
-        }
-    }
-}
-
-fn drop_indexes<T>(items: &mut Vec<T>, rising: &[usize]) {
-    let mut indexes = 0..;
-    items.retain(|_| indexes.next().is_some_and(|index| rising.binary_search(&index).is_err()));
 }
 
 /// The index of the first goal among `states`. A failure counts only if no goal comes before it.

@@ -5,6 +5,7 @@
 
 use hashbrown::HashSet;
 
+use super::moves::first_merged;
 use super::subtrees::{Ending, Expansion, Nodes, TreeLevel, TreeVisitor};
 use super::{Found, Moves, Search, State, StateQuery};
 
@@ -13,11 +14,17 @@ use super::{Found, Moves, Search, State, StateQuery};
 const WINDOW: usize = 1 << 14;
 const TOP_SIZE: usize = 4096;
 
+/// The number of paths, and two states between which parallel moves were merged.
+type TreeCount<S> = (u64, Option<(S, S)>);
+
 impl<S: State> Search<'_, S> {
-    pub(super) fn count_tree(&self) -> Found<Option<u64>, S> {
+    pub(super) fn count_tree(&self) -> Found<Option<TreeCount<S>>, S> {
         let roots = TreeLevel { states: self.starts.to_vec(), ..TreeLevel::default() };
-        match self.walk_tree(roots, TOP_SIZE, &|_| Counter::new(), |counter| counter.paths) {
-            Ok(counts) => Ok(Some(counts.iter().sum())),
+        match self.walk_tree(roots, TOP_SIZE, &|_| Counter::new(), |counter| (counter.paths, counter.merged)) {
+            Ok(counts) => {
+                let paths = counts.iter().map(|(paths, _)| paths).sum();
+                Ok(Some((paths, counts.into_iter().find_map(|(_, merged)| merged))))
+            }
             Err(Ending::Failed(error)) => Err(error),
             Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
         }
@@ -26,6 +33,7 @@ impl<S: State> Search<'_, S> {
 
 struct Counter<S> {
     paths: u64,
+    merged: Option<(S, S)>,
     samples: HashSet<S>,
     recurred: usize,
     flags: Vec<i64>,
@@ -36,7 +44,15 @@ struct Counter<S> {
 impl<S: State> Counter<S> {
     fn new() -> Self {
         let moves = Moves::new(true);
-        Self { paths: 0, samples: HashSet::new(), recurred: 0, flags: Vec::new(), unfinished: Vec::new(), moves }
+        Self {
+            paths: 0,
+            merged: None,
+            samples: HashSet::new(),
+            recurred: 0,
+            flags: Vec::new(),
+            unfinished: Vec::new(),
+            moves,
+        }
     }
 
     fn samples_recur(&mut self, sample: &S) -> bool {
@@ -71,9 +87,8 @@ impl<S: State> TreeVisitor<S> for Counter<S> {
         }
         self.moves.wants_origins = !nodes.space.has_distinct_moves();
         nodes.space.expand(states, &mut self.moves)?;
-        if self.moves.wants_origins && nodes.space.may_repeat(&self.moves) {
-            self.moves.merge_repeats();
-        }
+        let merges = self.moves.merge_if_needed(nodes.space);
+        self.merged = self.merged.take().or_else(|| first_merged(merges, states));
         std::mem::swap(&mut children.states, &mut self.moves.to);
         Ok(Expansion::Descend)
     }

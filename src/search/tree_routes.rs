@@ -23,9 +23,7 @@ impl<S: State> Search<'_, S> {
                 (first..first + batch.len()).partition(|&index| flags[index - first] != 0);
             tails.extend(goals.into_iter().map(|index| (index, vec![states[index].clone()])));
             self.space.expand(&open.iter().map(|&index| states[index].clone()).collect::<Vec<_>>(), &mut moves)?;
-            if self.space.may_repeat(&moves) {
-                moves.merge_repeats();
-            }
+            moves.merge_if_needed(self.space);
             for (child, mut tail) in self.tails(&moves.to, depth + 1)? {
                 let index = open[moves.origins[child] as usize];
                 tail.push(states[index].clone());

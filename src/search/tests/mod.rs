@@ -7,10 +7,11 @@ use std::ops::ControlFlow::Continue;
 
 use pathfinding::prelude::{connected_components, count_paths, dfs_reach};
 
-use super::{SearchError, Trace, Within};
+use super::{Counting, SearchError, Trace, Within};
 use crate::vocabulary::Strategy::{self, Astar, Bfs, Dfs, Dijkstra, Idastar};
 use network::{Network, Node, Plan, index};
 
+const ROUTES: Counting = Counting { modulo: None, has_ways: false, wants_routes: true };
 /// Few enough paths to list.
 const SMALL: Plan = Plan { most_nodes: 9, most_moves: 5, least_cost: 0, is_acyclic: false };
 /// Wide enough for several batches a layer, and for trees that are shared among threads.
@@ -119,9 +120,13 @@ fn paths_are_counted_and_listed_in_order() {
         let paths = network.simple_paths().into_iter().map(|(path, _)| path);
         let routes: Vec<_> = paths.filter(|path| network.ends_at_goal(path)).collect();
         let count = Some(routes.len() as i64).filter(|&count| count > 0);
-        assert_eq!(network.searched(|search| Ok(search.count_paths(None, false)?.count)), count);
-        assert_eq!(network.searched(|search| Ok(search.count_paths(Some(3), false)?.count)), count.map(|n| n % 3));
-        assert_eq!(network.searched(|search| Ok(search.count_paths(None, true)?.routes)), routes);
+        assert_eq!(network.searched(|search| Ok(search.count_paths(Counting::default())?.count)), count);
+        assert_eq!(
+            network
+                .searched(|search| Ok(search.count_paths(Counting { modulo: Some(3), ..Counting::default() })?.count)),
+            count.map(|n| n % 3)
+        );
+        assert_eq!(network.searched(|search| Ok(search.count_paths(ROUTES)?.routes)), routes);
     });
 }
 
@@ -131,14 +136,14 @@ fn paths_without_cycles_are_counted_though_too_many_to_walk() {
         network.within = Within::Unbounded;
         let onward = |&node: &Node| network.distinct_moves(node).into_iter().map(|(to, _)| to);
         let from = |&start: &Node| count_paths(start, onward, |&node| network.is_goal[index(node)]) as i64;
-        let count = network.searched(|search| Ok(search.count_paths(None, false)?.count));
+        let count = network.searched(|search| Ok(search.count_paths(Counting::default())?.count));
         assert_eq!(count.unwrap_or(0), network.starts.iter().map(from).sum::<i64>());
     });
 }
 
 #[test]
 fn counting_paths_ends_on_a_long_cycle() {
-    assert_eq!(Network::ring(40_000).searched(|search| Ok(search.count_paths(None, false)?.count)), None);
+    assert_eq!(Network::ring(40_000).searched(|search| Ok(search.count_paths(Counting::default())?.count)), None);
 }
 
 #[test]
@@ -168,7 +173,7 @@ fn paths_through_corridors_are_those_of_a_walk_step_by_step() {
             }
         }
         let paths: Vec<_> = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path)).collect();
-        let count = network.searched(|search| Ok(search.count_paths(None, false)?.count));
+        let count = network.searched(|search| Ok(search.count_paths(Counting::default())?.count));
         assert_eq!(count.unwrap_or(0), paths.len() as i64);
         let first_longest = paths.into_iter().map(|(path, cost)| (cost, path)).min_by_key(|&(cost, _)| -cost);
         assert_eq!(network.searched(|search| search.longest(true)), first_longest);
@@ -181,7 +186,7 @@ fn shortest_paths_are_counted_and_listed_in_order() {
         let paths: Vec<_> = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path)).collect();
         let least = paths.iter().map(|&(_, cost)| cost).min();
         let routes: Vec<_> = paths.into_iter().filter(|&(_, cost)| Some(cost) == least).map(|(path, _)| path).collect();
-        let found = network.searched(|search| search.count_shortest_paths(None, true).map(|it| (it.count, it.routes)));
+        let found = network.searched(|search| search.count_shortest_paths(ROUTES).map(|it| (it.count, it.routes)));
         assert_eq!(found, (least.map(|_| routes.len() as i64), routes));
     });
 }

@@ -9,7 +9,8 @@ use pathfinding::prelude::{bfs_reach, dfs_reach, dijkstra_reach};
 
 use crate::budget::Budget;
 use crate::search::{
-    Cost, Found, Meter, Moves, Numbering, Search, Seen, Space, StateQuery, ThreadPool, Tuning, Within, seen_words,
+    Cost, Found, Meter, Moves, Numbering, Search, Seen, Space, StateQuery, ThreadPool, Tolerance, Tuning, Within,
+    seen_words,
 };
 
 pub type Node = [u64; 1];
@@ -106,6 +107,7 @@ impl Network {
                     meter,
                     pool,
                     tuning: &Tuning::SMALL,
+                    tolerance: Tolerance::Exact,
                 })
                 .unwrap()
             })

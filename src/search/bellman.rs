@@ -1,0 +1,130 @@
+//! The Bellman-Ford algorithm, which takes negative costs. Each round relaxes the moves of the states whose cost fell
+//! in the last. A cycle among the parents is a negative one, and all that lies behind it has no least cost.
+
+use super::graph::Graph;
+use super::{BATCH, Cost, Found, Search, State};
+
+/// The cost of a state behind a negative cycle.
+pub const ENDLESS: Cost = Cost::MIN;
+const NO_PARENT: u32 = u32::MAX;
+
+impl<S: State> Search<'_, S> {
+    /// The least cost of a goal, and a path to it. If that is [`ENDLESS`], the goal alone stands for the path.
+    pub(super) fn bellman_to_goal(&self) -> Found<Option<(Cost, Vec<S>)>, S> {
+        let Relaxation { graph, parents, .. } = self.bellman(true)?;
+        let goals = graph.entered.iter().filter(|&&node| graph.node(node).is_goal);
+        Ok(goals.filter_map(|&goal| Some((graph.node(goal).cost?, goal))).min().map(|(cost, goal)| {
+            let parent = |&node: &u32| Some(parents[node as usize]).filter(|&parent| parent != NO_PARENT);
+            let mut path: Vec<_> = std::iter::successors(Some(goal), parent).map(|node| graph.state(node)).collect();
+            path.reverse();
+            (cost, path)
+        }))
+    }
+
+    /// Hands over each reachable state with its least cost.
+    pub fn bellman_distances(&self, visit: &mut dyn FnMut(&S, Cost)) -> Found<(), S> {
+        let graph = self.bellman(false)?.graph;
+        let costs = graph.index.states().iter().zip(&graph.nodes).filter_map(|(state, node)| Some((state, node.cost?)));
+        costs.for_each(|(state, cost)| visit(state, cost));
+        Ok(())
+    }
+
+    fn bellman(&self, ends_at_goals: bool) -> Found<Relaxation<S>, S> {
+        let graph = Graph::new(self, false)?;
+        let mut run = Relaxation { graph, parents: Vec::new(), is_queued: Vec::new(), queue: Vec::new(), expanded: 0 };
+        run.take_new_nodes(self)?;
+        (0..run.graph.starts as u32).for_each(|start| run.relax(NO_PARENT, start, 0));
+        let (mut round, mut unchecked) = (0, 0);
+        while !run.queue.is_empty() {
+            run.expand_entered(self, ends_at_goals, round)?;
+            for node in std::mem::take(&mut run.queue) {
+                let moves = run.relax_moves(node)?;
+                self.meter.tick(0, moves, round)?;
+                unchecked += moves;
+            }
+            // Looking for cycles takes a pass over the nodes, so it waits for as much other work.
+            if unchecked >= run.parents.len() {
+                run.mark_cycles();
+                unchecked = 0;
+            }
+            round += 1;
+        }
+        Ok(run)
+    }
+}
+
+struct Relaxation<S> {
+    graph: Graph<S>,
+    /// A start has none until its cost falls, and nor has an endless node.
+    parents: Vec<u32>,
+    is_queued: Vec<bool>,
+    queue: Vec<u32>,
+    /// How many of the entered nodes have their moves written out.
+    expanded: usize,
+}
+
+impl<S: State> Relaxation<S> {
+    fn take_new_nodes(&mut self, search: &Search<S>) -> Found<(), S> {
+        let new: Vec<u32> = (self.parents.len() as u32..self.graph.nodes.len() as u32).collect();
+        self.parents.resize(self.graph.nodes.len(), NO_PARENT);
+        self.is_queued.resize(self.graph.nodes.len(), false);
+        new.chunks(BATCH).try_for_each(|batch| self.graph.read_deadlines(search, batch))
+    }
+
+    fn expand_entered(&mut self, search: &Search<S>, ends_at_goals: bool, round: Cost) -> Found<(), S> {
+        let entered = self.graph.entered[self.expanded..].to_vec();
+        self.expanded += entered.len();
+        for batch in entered.chunks(BATCH) {
+            if ends_at_goals {
+                self.graph.read_goals(search, batch)?;
+            }
+            let open: Vec<u32> = batch.iter().copied().filter(|&node| !self.graph.node(node).is_goal).collect();
+            self.graph.expand(search, &open)?;
+            search.meter.tick(batch.len(), 0, round)?;
+        }
+        self.take_new_nodes(search)
+    }
+
+    /// It gives the number of moves.
+    fn relax_moves(&mut self, node: u32) -> Found<usize, S> {
+        self.is_queued[node as usize] = false;
+        let (cost, moves) =
+            (self.graph.node(node).cost.expect("a queued node has a cost"), self.graph.edges(node).len());
+        for index in 0..moves {
+            let edge = self.graph.edges(node)[index];
+            if cost == ENDLESS {
+                self.relax(NO_PARENT, edge.to, ENDLESS);
+            } else {
+                let total = cost.checked_add(edge.cost).filter(|&total| total != ENDLESS);
+                self.relax(node, edge.to, total.ok_or_else(|| self.graph.overflow(node))?);
+            }
+        }
+        Ok(moves)
+    }
+
+    #[inline]
+    fn relax(&mut self, parent: u32, to: u32, cost: Cost) {
+        let node = &mut self.graph.nodes[to as usize];
+        if cost <= node.deadline && node.cost.is_none_or(|known| cost < known) {
+            self.graph.entered.extend(node.cost.replace(cost).is_none().then_some(to));
+            self.parents[to as usize] = parent;
+            self.queue.extend((!std::mem::replace(&mut self.is_queued[to as usize], true)).then_some(to));
+        }
+    }
+
+    /// Makes one node of each cycle of parents endless. Relaxing its moves spreads that.
+    fn mark_cycles(&mut self) {
+        // The node from which each was first reached by following parents.
+        let mut reached_from = vec![NO_PARENT; self.parents.len()];
+        for origin in 0..self.parents.len() as u32 {
+            let mut node = origin;
+            while node != NO_PARENT && reached_from[node as usize] == NO_PARENT {
+                reached_from[node as usize] = origin;
+                node = self.parents[node as usize];
+            }
+            if node != NO_PARENT && reached_from[node as usize] == origin {
+                self.relax(NO_PARENT, node, ENDLESS);
+            }
+        }
+    }
+}
