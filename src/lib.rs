@@ -21,12 +21,13 @@
 //!
 //! # Features
 //!
-//! Both are on by default.
+//! `jit` and `cli` are on by default.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `jit` | Compiles rules to machine code with Cranelift. Without it the results are the same, and many come more slowly. |
 //! | `cli` | The `puzzle` command and its dependencies. A library has no need of it. |
+//! | `playground` | What the playground's page calls, in a WebAssembly module. A library has no need of it. |
 
 #![deny(missing_docs)]
 #![cfg_attr(
@@ -53,6 +54,8 @@ mod input;
 mod job;
 #[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "playground")]
+mod playground;
 mod program;
 mod render;
 mod run;

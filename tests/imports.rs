@@ -7,7 +7,7 @@ use crate::call::project;
 use crate::library::files_in;
 
 const ORDER: &str = "host diagnostic budget value format vocabulary text search syntax builtins program check eval input \
-                     job engine run render service api lsp cli trials";
+                     job engine run render service api lsp cli playground trials";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split(' ').position(|known| known == module)
@@ -95,11 +95,11 @@ fn only_the_host_and_the_command_ask_the_system() {
 }
 
 #[test]
-fn the_command_and_the_server_reach_the_stages_through_the_service_layer() {
+fn the_front_ends_reach_the_stages_through_the_service_layer() {
     let stages = ["syntax", "check", "program", "eval", "input", "job", "engine", "run", "render"];
     let paths = stages.map(|stage| format!("crate::{stage}"));
     let mut files = files_with(&paths.each_ref().map(String::as_str));
-    files.retain(|name| name.starts_with("cli/") || name.starts_with("lsp/"));
+    files.retain(|name| ["cli/", "lsp/", "playground/"].iter().any(|folder| name.starts_with(folder)));
     assert_eq!(files, [""; 0]);
 }
 

@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,19 +13,23 @@ use clap::Args;
 use serde_json::Value;
 
 use super::console::{Console, Status};
-use super::flags::{budget, seconds, size};
+use super::destination::Destination;
+use super::flags::{Observing, budget, seconds, size};
 use super::problem::{Input, Problem};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::service::Program;
+use crate::service::inspect::{Inspection, InspectionOptions};
+use crate::service::render::collection::SearchCollection;
 use crate::service::render::comparison::{self, StrategyRun};
-use crate::service::{self, Feed, Options};
+use crate::service::{self, Event, Feed, Options};
 use crate::text;
 use crate::vocabulary::Strategy;
 
 const EXAMPLES: &str = "\
 Examples:
   puzzle compare maze.puzzle input.txt
+  puzzle compare maze.puzzle input.txt --html race.html
   puzzle compare fifteen.puzzle --example 2 --timeout 30";
 
 const CHUNK: usize = 1 << 16;
@@ -41,6 +46,14 @@ pub struct Compare {
     /// Stop each strategy at this much memory, such as 500M or 2G [default: three quarters of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size, allow_negative_numbers = true)]
     max_memory: Option<usize>,
+    /// Write a page that replays two strategies side by side to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Let `--html` replace a file
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    observing: Observing,
 }
 
 impl Compare {
@@ -51,6 +64,8 @@ impl Compare {
             return Err(Diagnostic::new(Code::BadCall, "this puzzle has no `find`, so there is nothing to compare")
                 .with_help("say what to look for, as in `find shortest`"));
         }
+        let page =
+            self.html.as_ref().map(|path| Destination::new(path, self.force, &self.problem.files())).transpose()?;
         let input = self.problem.input(&program, console)?;
         let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
         let mut runs = Vec::new();
@@ -73,7 +88,35 @@ impl Compare {
             return self.reproduce_mistake(strategy, &program, &input, &bytes);
         }
         console.raise(if has_answer { Status::Done } else { Status::Limit });
-        Ok(())
+        let finished = runs.iter().find(|(_, run)| run.stopped_by.is_none());
+        match (page, finished) {
+            (Some(page), Some(&(strategy, _))) => page.write(&self.page(strategy, &program, &input, &bytes)?),
+            (Some(_), None) => {
+                console.note("no strategy ended, so no page was written");
+                Ok(())
+            }
+            (None, _) => Ok(()),
+        }
+    }
+
+    /// Solves the puzzle here with a strategy that is known to end, and replays its searches under every strategy.
+    fn page(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<String> {
+        let (replays, limit) = (Some(Strategy::ALL.to_vec()), self.observing.limit());
+        let inspection = Inspection::new(InspectionOptions { scene: true, log: false, replays, limit });
+        let (strategy, example) = (Some(strategy), input.as_example());
+        let options = Options { strategy, example, inspection: Some(&inspection), ..Options::default() };
+        let (feed, mut observations) = (Feed { name: input.name(), stream: Box::new(bytes) }, Vec::new());
+        service::run(program, Some(feed), &options, &budget(None, self.max_memory), &mut |event| {
+            if let Event::Outcome(outcome) = event {
+                observations.extend(outcome.observations);
+            }
+            ControlFlow::Continue(())
+        })?;
+        let mut searches = SearchCollection::new(program, &self.problem.name());
+        for observation in observations {
+            searches.add(observation?);
+        }
+        Ok(searches.page(searches.note(&inspection).as_deref()).to_html())
     }
 
     fn budget(&self) -> Budget {

@@ -14,6 +14,7 @@ use super::watchdog;
 use crate::budget::{Advice, Budget};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::service::disk::{Disk, read_source};
+use crate::service::inspect::StateLimit;
 use crate::service::{self, Options};
 use crate::service::{Example, Program};
 use crate::vocabulary::Strategy;
@@ -91,8 +92,8 @@ pub struct Observing {
 }
 
 impl Observing {
-    pub fn max_states(&self) -> usize {
-        self.max_observed.get() as usize
+    pub fn limit(&self) -> StateLimit {
+        StateLimit { states: self.max_observed.get() as usize, reason: "--max-observed sets that limit" }
     }
 }
 

@@ -130,7 +130,9 @@ impl Rules<'_> {
             return Ok(amount);
         }
         let help = match self.find.objective {
-            Objective::Shortest | Objective::Distances => "add `using bellman` to the search, which takes negative costs",
+            Objective::Shortest | Objective::Distances => {
+                "add `using bellman` to the search, which takes negative costs"
+            }
             _ => "only `longest` takes negative costs, and `shortest` and `distances` with `using bellman`",
         };
         Err(Diagnostic::new(Code::BadCost, format!("this search cannot take a negative cost, such as {amount}"))

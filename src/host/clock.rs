@@ -9,8 +9,17 @@ pub struct Clock(Arc<dyn Fn() -> Duration + Send + Sync>);
 impl Clock {
     /// The system's clock, from now on.
     pub fn start() -> Self {
-        let started = web_time::Instant::now();
-        Self::driven_by(move || started.elapsed())
+        cfg_select! {
+            // `web_time` needs the glue of `wasm-bindgen`, which the playground does without.
+            all(target_arch = "wasm32", feature = "playground") => {
+                let started = super::browser::now();
+                Self::driven_by(move || super::browser::now().saturating_sub(started))
+            }
+            _ => {
+                let started = web_time::Instant::now();
+                Self::driven_by(move || started.elapsed())
+            }
+        }
     }
 
     /// A clock that shows whatever `elapsed` says.

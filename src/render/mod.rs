@@ -2,6 +2,7 @@
 //!
 //! Text for people always carries its colours, and whoever writes it strips them where they are not wanted.
 
+pub mod collection;
 pub mod columns;
 pub mod comparison;
 pub mod diagnostic;

@@ -5,7 +5,7 @@ use super::picture::terminal::{self, Screen};
 use super::picture::{StatePicture, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
 use super::why::{cause_name, quoted_line};
-use crate::diagnostic::{counted, nearest};
+use crate::diagnostic::{counted, listed, nearest};
 use crate::run::inspect::{Game, Hint, LegalMove, Position, Refusal, SolutionCheck};
 
 const LABEL_LENGTH: usize = 60;
@@ -16,7 +16,7 @@ const MAX_LISTED: usize = 40;
 pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
     let (now, before) =
         (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
-    let mut frame = StatePicture::of(&now.state, before, &game.schema, screen.room());
+    let mut frame = StatePicture::of(&now.state, before, &game.schema, screen.size_limit());
     frame.heading = format!("after {}", progress(history.len() - 1, now));
     frame.lines.extend(key(&game.schema));
     format!("\n{}", terminal::render_frame(&frame, screen))
@@ -24,11 +24,11 @@ pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
 
 /// Numbered choices, each with the state that it leads to.
 pub fn menu(game: &Game, choices: &[LegalMove]) -> String {
-    let row = |(index, (label, to)): (usize, &(String, Position))| {
+    let row = |(index, LegalMove { name, to, .. }): (usize, &LegalMove)| {
         let state = one_line(&game.describe(to), LABEL_LENGTH);
         vec![
             format!("#{}", index + 1),
-            format!("{STRONG}{}{STRONG:#}", one_line(label, LABEL_LENGTH)),
+            format!("{STRONG}{}{STRONG:#}", one_line(name.readable(), LABEL_LENGTH)),
             format!("{REMARK}{state}{REMARK:#}"),
         ]
     };
@@ -40,12 +40,16 @@ pub fn menu(game: &Game, choices: &[LegalMove]) -> String {
 /// A move whose label is shared with another of the `choices` is named by its number too.
 pub fn hint(hint: &Hint, choices: &[LegalMove]) -> String {
     match hint {
-        Hint::Move { label, to, cost } => {
-            let is_shared = choices.iter().any(|(other, end)| other == label && end.state != *to);
-            let index = choices.iter().position(|(own, end)| is_shared && own == label && end.state == *to);
+        Hint::Move { name, to, cost } => {
+            let (label, is_namesake) = (name.readable(), |choice: &LegalMove| choice.name.label == name.label);
+            let is_shared = choices.iter().any(|choice| is_namesake(choice) && choice.to.state != *to);
+            let index = choices.iter().position(|choice| is_shared && is_namesake(choice) && choice.to.state == *to);
             let number = index.map(|index| format!("#{}, ", index + 1)).unwrap_or_default();
             format!("Try {number}{}: a goal is {cost} away.\n", named(label))
         }
+        Hint::NoStartChosen => "Choose a start first.\n".to_owned(),
+        Hint::NoGoal => "This puzzle has no goal to head for.\n".to_owned(),
+        Hint::AtGoal => "This is a goal.\n".to_owned(),
         Hint::NoWay => "No goal can be reached from here.\n".to_owned(),
         Hint::Unknown(states, why) => format!("No goal is among {}: {}.\n", reached(*states), one_line(why, 200)),
     }
@@ -79,23 +83,29 @@ pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[LegalMove]) -> S
     if let Some(Refusal { cause, span, .. }) = refusal {
         return format!("{} is cancelled by {}\n  {}\n", named(label), cause_name(*cause), quoted_line(span));
     }
-    let labels = legal.iter().map(|(label, _)| label.as_str());
-    let listed: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();
+    let labels = legal.iter().map(|legal| legal.name.readable());
+    let names: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();
     let advice = match nearest(label, labels) {
         Some(meant) => format!("did you mean {}?", named(meant)),
-        None if listed.is_empty() => "no move is legal".to_owned(),
+        None if names.is_empty() => "no move is legal".to_owned(),
         None => {
-            format!("the legal moves are {}{}", listed.join(", "), if legal.len() > MAX_LISTED { ", …" } else { "" })
+            format!("the legal moves are {}{}", names.join(", "), if legal.len() > MAX_LISTED { ", …" } else { "" })
         }
     };
     format!("no rule has a move {} here\n  {advice}\n", named(label))
+}
+
+/// For a direction or a cell that fits the moves with these indexes.
+pub fn ambiguous(meant: &str, indexes: &[usize]) -> String {
+    let numbers: Vec<_> = indexes.iter().take(MAX_LISTED).map(|index| format!("#{}", index + 1)).collect();
+    format!("{} could be {}: give the number\n", named(meant), listed(&numbers, "or"))
 }
 
 fn named(label: &str) -> String {
     format!("`{}`", one_line(label, LABEL_LENGTH))
 }
 
-fn progress(moves: usize, at: &Position) -> String {
+pub fn progress(moves: usize, at: &Position) -> String {
     let cost = if at.cost == moves as i64 { String::new() } else { format!(", at a cost of {}", at.cost) };
     format!("{}{cost}", counted(moves, "move"))
 }

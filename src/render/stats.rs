@@ -41,5 +41,8 @@ pub fn duration(time: Duration) -> String {
 
 /// A count with commas between its thousands.
 pub fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
 }

@@ -9,23 +9,23 @@ use crate::eval::Cause;
 use crate::run::inspect::{Answer, Observation, RefusalCause, RuleCounts, SearchLog};
 
 /// Each line ends in a line break.
-pub fn render(caption: &str, observation: &Observation, record: &SearchLog) -> String {
+pub fn render(caption: &str, observation: &Observation, log: &SearchLog) -> String {
     let mut lines = vec![format!("{STRONG}{caption}{STRONG:#}  {REMARK}{}{REMARK:#}", place(&observation.find))];
-    for counts in &record.rule_counts {
+    for counts in &log.rule_counts {
         lines.push(format!("  {}", quoted_line(&counts.rule)));
         lines.extend(aligned(&rows(counts), &[0]).iter().map(|line| format!("    {line}")));
     }
-    let (states, visited) = (record.nodes.len(), record.nodes.iter().filter(|node| node.visited.is_some()).count());
+    let (states, visited) = (log.states, log.nodes.iter().filter(|node| node.visited.is_some()).count());
     let were = if states == 1 { "was" } else { "were" };
-    lines.push(match &record.cut {
+    lines.push(match &log.cut {
         Some(why) => format!("  These counts stop at {}: {}.", reached(states), one_line(why, 200)),
         None if observation.answer == Answer::Nothing => {
             format!("  {} {were} reached, and no more can be.", reached(states))
         }
         None => format!("  {} {were} reached, and moves were tried from {}.", reached(states), grouped(visited as u64)),
     });
-    let verdict = if record.cut.is_some() { "had not fired by then" } else { "never fired" };
-    let idle = record.rule_counts.iter().filter(|counts| counts.taken == 0 && visited > 0);
+    let verdict = if log.cut.is_some() { "had not fired by then" } else { "never fired" };
+    let idle = log.rule_counts.iter().filter(|counts| counts.taken == 0 && visited > 0);
     lines.extend(
         idle.map(|counts| format!("  {DOUBTFUL}This rule {verdict}:{DOUBTFUL:#} {}", quoted_line(&counts.rule))),
     );

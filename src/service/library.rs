@@ -7,7 +7,7 @@ use std::path::Path;
 use include_dir::{Dir, File, include_dir};
 
 use crate::budget::Budget;
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Code, Diagnostic, Result, Source, shown};
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::tree::StatementKind;
 use crate::syntax::{self, Loaded, Loader};
@@ -89,19 +89,35 @@ fn resolve(from: &str, path: &str) -> String {
     parts.join("/")
 }
 
+/// Loads from the library, where there are no other files.
+pub struct Files;
+
+impl Loader for Files {
+    fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
+        let name = resolve(&from.name, path);
+        let file = LIBRARY.get_file(&name).ok_or_else(|| {
+            Diagnostic::new(Code::UnreadableFile, format!("the library has no file `{}`", shown(&name)))
+                .with_help("only the library's files can be used here, so paste the statements in")
+        })?;
+        Ok(Loaded { name, text: Entry(file).text().into_owned() })
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        source.name.clone()
+    }
+}
+
 /// Loads from the library, and remembers what.
 #[derive(Default)]
 struct Used(RefCell<Vec<Entry>>);
 
 impl Loader for Used {
     fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
-        let name = resolve(&from.name, path);
-        let entry = Entry(LIBRARY.get_file(&name).expect("the library's puzzles use only files of the library"));
-        let mut used = self.0.borrow_mut();
-        if used.iter().all(|known| known.path() != name) {
-            used.push(entry);
+        let (loaded, mut used) = (Files.load(from, path)?, self.0.borrow_mut());
+        if used.iter().all(|known| known.path() != loaded.name) {
+            used.extend(LIBRARY.get_file(&loaded.name).map(Entry));
         }
-        Ok(Loaded { name, text: entry.text().into_owned() })
+        Ok(loaded)
     }
 
     fn identity(&self, source: &Source) -> String {

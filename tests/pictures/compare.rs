@@ -1,6 +1,6 @@
 //! `puzzle compare`.
 
-use super::MAZE;
+use super::{MAZE, data, written};
 use crate::call::{Call, MAIN};
 
 fn compare(puzzle: &str) -> Call {
@@ -40,6 +40,19 @@ fn a_limit_stops_one_strategy_and_not_the_rest() {
     assert_eq!((output.status, rows(&output.stdout, 2)), (0, vec!["bfs 2".into(), "dfs stopped:".into()]));
     let output = compare(&puzzle("inf")).args("--timeout 0.2").output();
     assert_eq!((output.status, output.stdout.matches("stopped: time-limit").count()), (3, 2));
+}
+
+#[test]
+fn a_page_replays_each_strategy_and_depth_first_as_find_any() {
+    let output = compare("state x: 0..9 = 0 moves x + 1, x + 4 goal x == 4 find shortest").args("--html a").output();
+    let page = data(&written(&output, "a"));
+    let replays = page["searches"][0]["replays"].as_array().expect("a list");
+    let of = |strategy: &str| replays.iter().find(|replay| replay["strategy"] == strategy).expect(strategy);
+    let ending = |strategy| (of(strategy)["caption"].as_str(), of(strategy)["path"].as_array().map(Vec::len));
+    assert_eq!(ending("bfs"), (Some("find shortest → 1"), Some(2)));
+    assert_eq!(ending("dfs"), (Some("find any → 4"), Some(5)));
+    assert!(output.stdout.starts_with("strategy") && !output.stdout.contains("dfs"), "{}", output.stdout);
+    compare(MAZE).args("--html a").file("a", "kept").stdin("SG").fails(2, "unwritable-file");
 }
 
 #[test]

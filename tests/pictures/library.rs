@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{data, written};
+use super::{data, first_replay, written};
 use crate::call::{Call, project};
 
 /// Rule files are left out, since they have no search of their own.
@@ -41,9 +41,8 @@ fn each_is_drawn_and_its_results_stay_the_same() {
 fn each_path_that_is_drawn_can_be_played() {
     let solved = std::cell::Cell::new(0);
     for_each_puzzle(|call, name| {
-        let page = data(&written(&call("run --html b --max-observed 1").output(), "b"));
-        let (search, game) =
-            (&page["searches"][0], call("play --interactive --max-observed 300").stdin("1\nhint\nundo\n").output());
+        let search = first_replay(&written(&call("run --html b --max-observed 1").output(), "b"));
+        let game = call("play --interactive --max-observed 300").stdin("1\nhint\nundo\n").output();
         assert!(game.stdout.contains("after "), "{name}: {game:?}");
         let path = search["path"].as_array().expect(name);
         let is_whole = path.last().is_some_and(|last| last["step"] == path.len() - 1);

@@ -27,6 +27,11 @@ fn written(output: &Output, name: &str) -> String {
     fs::read_to_string(output.folder.path().join(name)).unwrap_or_else(|error| panic!("{name}: {error}\n{output:?}"))
 }
 
+/// The first replay of a page's first search.
+fn first_replay(page: &str) -> Value {
+    data(page)["searches"][0]["replays"][0].take()
+}
+
 /// What a page gives its script.
 fn data(page: &str) -> Value {
     let (_, rest) = page.split_once(r#"type="application/json">"#).expect("the page has data");

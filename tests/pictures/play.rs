@@ -90,6 +90,25 @@ fn a_player_moves_undoes_and_asks_for_hints() {
 }
 
 #[test]
+fn a_move_is_named_by_its_landing_cell_or_its_direction() {
+    let said = |puzzle, moves| play(puzzle, moves).arg("--interactive").output().stdout;
+    let knight = "grid blank(4, 5) start (1, 1) goal (1, 1) + (0, 2) moves knight find shortest";
+    assert!(said(knight, "3,2\n1 3\n").contains("solved in 2 moves"));
+    assert!(said(knight, "(+2,+1)\n(-2,1)\n").contains("solved in 2 moves"));
+    assert!(said(knight, "0,0\n").contains("no rule has a move `(0,0)` here"));
+    let rook = "grid blank(1, 4) start (0, 3) goal (0, 2) moves ride orthogonal find shortest";
+    assert!(said(rook, "left\n").contains("solved in 1 move"));
+    let two = "state n: 0..9 = 0 move push for i in 1..3, d in [left, right] { n = i } goal n == 8 find shortest";
+    assert!(said(two, "left\n").contains("`left` could be #1 or #3"));
+}
+
+#[test]
+fn a_game_is_restarted() {
+    let said = maze("down\nright\nrestart\nr\n").arg("--interactive").output().stdout;
+    assert_eq!((said.matches("after 0 moves").count(), said.matches("nothing to undo").count()), (2, 1), "{said}");
+}
+
+#[test]
 fn a_hint_minds_what_has_been_spent_and_how_far_it_may_look() {
     let hint = |clause: &str, moves: &str, flags| {
         let puzzle = format!("state x: int = 0 moves x - 1, x + 1 goal x == 3 find shortest {clause}");

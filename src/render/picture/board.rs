@@ -35,6 +35,8 @@ pub struct Square {
     pub tile: String,
     /// The share of its cells that are terrain.
     pub terrain: f32,
+    /// Which colour its tile has, if that is a piece or one of several kinds of terrain.
+    pub hue: Option<u8>,
     pub paint: Paint,
     pub number: Option<i64>,
     /// Whether the route comes back to it. Its number is that of the first time.
@@ -69,6 +71,9 @@ pub enum Mark {
 impl Square {
     pub fn fill(&self) -> Colour {
         match self.paint {
+            Paint::None if self.is_wall() => {
+                self.hue.map_or(Colour::WALL, |hue| Colour::tile(hue).towards(Colour::INK, 0.42))
+            }
             Paint::None => Colour::FLOOR.towards(Colour::WALL, (self.terrain * 8.0).round() / 8.0),
             Paint::Heat(share) => Colour::heat(share),
             Paint::Region(index) => Colour::region(index),
@@ -79,6 +84,24 @@ impl Square {
 
     pub fn is_wall(&self) -> bool {
         self.terrain == 1.0
+    }
+
+    /// The colour of the piece on it, if it has one.
+    pub fn piece(&self) -> Option<Colour> {
+        self.hue.filter(|_| !self.is_wall()).map(Colour::tile)
+    }
+
+    /// Whether its piece stands alone, as a box or a peg does. Other like tiles that touch are parts of one piece.
+    pub fn is_token(&self) -> bool {
+        !self.tile.chars().all(|c| c.is_ascii_alphanumeric() && c != 'o' || "=-|+%█".contains(c))
+    }
+
+    /// Shows a tile that changes from state to state: as floor, as a wall, or else as a piece.
+    pub fn set_tile(&mut self, tile: &Value) {
+        self.tile =
+            if let Value::Bool(is_set) = tile { if *is_set { "*" } else { "." }.into() } else { tile_text(tile) };
+        self.terrain = f32::from(self.tile == "#");
+        self.hue = (![".", " ", "0", "#"].contains(&self.tile.as_str())).then(|| hue_of(&self.tile));
     }
 
     /// Its tile, unless that is plain floor or plain wall.
@@ -94,12 +117,27 @@ impl BoardPicture {
         Self { title: String::new(), viewport, squares, route: Vec::new(), range: None }
     }
 
-    pub fn of_grid(grid: &Grid, viewport: Viewport) -> Self {
+    fn of_grid(grid: &Grid, viewport: Viewport) -> Self {
         let mut board = Self::blank(viewport);
         for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.viewport.scale == 1) {
             square.tile = board.viewport.places(index).map(|place| tile_text(&grid.tile(place))).collect();
         }
         board
+    }
+
+    /// A grid that is a state's own, with its tiles as pieces. The viewport must not be scaled down.
+    pub fn of_pieces(grid: &Grid, viewport: Viewport) -> Self {
+        let mut board = Self::blank(viewport);
+        for (index, square) in board.squares.iter_mut().enumerate() {
+            board.viewport.places(index).for_each(|place| square.set_tile(&grid.tile(place)));
+        }
+        board
+    }
+
+    /// Whether two squares hold parts of one piece, given that they touch.
+    pub fn joins(&self, a: usize, b: usize) -> bool {
+        let (a, b) = (&self.squares[a], &self.squares[b]);
+        a.piece().is_some() && b.piece().is_some() && a.tile == b.tile && !a.is_token()
     }
 
     /// The tiles and the terrain, with the starts and the goals marked.
@@ -117,6 +155,13 @@ impl BoardPicture {
                 }
             }
             square.terrain = terrain as f32 / cells as f32;
+        }
+        let mut walls = board.squares.iter().filter(|square| square.is_wall()).map(|square| &square.tile);
+        let first = walls.next();
+        if walls.any(|tile| Some(tile) != first) {
+            for square in board.squares.iter_mut().filter(|square| square.is_wall() && square.tile != "#") {
+                square.hue = Some(hue_of(&square.tile));
+            }
         }
         board
     }
@@ -168,6 +213,13 @@ impl BoardPicture {
         }
     }
 
+    /// The squares whose tile or mark is another in a picture of the same grid.
+    #[cfg(feature = "playground")]
+    pub fn differences(&self, other: &Self) -> Vec<usize> {
+        let pairs = self.squares.iter().zip(&other.squares).enumerate();
+        pairs.filter(|(_, (a, b))| (&a.tile, a.mark) != (&b.tile, b.mark)).map(|(index, _)| index).collect()
+    }
+
     /// The tile of a bare cell. Where there are blanks, a dot means something.
     pub fn floor(&self) -> &'static str {
         if self.squares.iter().any(|square| square.tile == " ") { " " } else { "." }
@@ -184,6 +236,11 @@ impl BoardPicture {
             self.squares[index].mark = Some(mark);
         }
     }
+}
+
+/// Tiles that are next to one another in the alphabet get different hues.
+fn hue_of(tile: &str) -> u8 {
+    (tile.chars().fold(0, |sum, c| 10 * (sum % 1000) + u32::from(c)) % u32::from(Colour::HUES)) as u8
 }
 
 fn tile_text(tile: &Value) -> String {

@@ -29,14 +29,14 @@ pub fn caption(observation: &Observation, has_cases: bool) -> String {
     format!("{case}find {}{answer}", squeezed(&observation.question))
 }
 
-pub fn compose(caption: String, scene: &Scene, room: SizeLimit) -> Picture {
+pub fn compose(caption: String, scene: &Scene, limit: SizeLimit) -> Picture {
     let (schema, mut parts) = (&scene.schema, Vec::new());
     match (schema.map.as_ref(), &scene.heat_map) {
         (_, Some(heat_map @ HeatMap { quantity: Quantity::DistanceOf(values), .. })) => {
-            parts.push(Part::Board(strip(heat_map, values, &schema.variables[0].0, room)));
+            parts.push(Part::Board(strip(heat_map, values, &schema.variables[0].0, limit)));
         }
         (Some(map), Some(heat_map)) => {
-            let viewport = Viewport::fit(map.grid.shape(), focus(scene, heat_map, map), room);
+            let viewport = Viewport::fit(map.grid.shape(), focus(scene, heat_map, map), limit);
             parts.push(Part::Board(painted(scene, map, viewport)));
         }
         _ => parts.extend((!scene.histogram.is_empty()).then(|| Part::Table(bars(&scene.histogram, schema)))),
@@ -53,12 +53,12 @@ pub fn compose(caption: String, scene: &Scene, room: SizeLimit) -> Picture {
         let lead = if scene.is_sample { "one of the paths" } else { "the path" };
         let title = format!("{lead}: {}{cost}", counted(route.steps(), "step"));
         match schema.walker_board() {
-            Some(map) => parts.push(Part::Board(BoardPicture { title, ..routed(route, map, room) })),
+            Some(map) => parts.push(Part::Board(BoardPicture { title, ..routed(route, map, limit) })),
             None => parts.push(Part::Note(title)),
         }
         if StatePicture::suits(schema) {
             parts.extend(key(schema).map(Part::Note));
-            parts.push(Part::States(film(route, schema, room)));
+            parts.push(Part::States(states(route, schema, limit)));
         } else if !schema.has_lone_walker() {
             parts.push(Part::Table(steps(route, schema)));
         }
@@ -99,20 +99,20 @@ fn focus(scene: &Scene, heat_map: &HeatMap, map: &BoardMap) -> impl Iterator<Ite
     (0..map.kinds.len()).filter(matters).chain(scene.best.iter().map(|best| map.place(best)))
 }
 
-fn routed(route: &LabelledPath, map: &BoardMap, room: SizeLimit) -> BoardPicture {
-    let viewport = Viewport::fit(map.grid.shape(), route.states.iter().map(|state| map.place(state)), room);
+fn routed(route: &LabelledPath, map: &BoardMap, limit: SizeLimit) -> BoardPicture {
+    let viewport = Viewport::fit(map.grid.shape(), route.states.iter().map(|state| map.place(state)), limit);
     let mut board = BoardPicture::of_map(map, viewport);
     board.trace(route, map.wraps);
     board
 }
 
 /// The distances of a variable's values, in rows of a round number.
-fn strip(heat_map: &HeatMap, values: &List, name: &str, room: SizeLimit) -> BoardPicture {
+fn strip(heat_map: &HeatMap, values: &List, name: &str, limit: SizeLimit) -> BoardPicture {
     let count = values.len();
     let cols = count.min(10_usize.pow(count.max(100).ilog10().div_ceil(2))).max(1);
     let shape = Shape::flat(count.div_ceil(cols) as u32, cols as u32);
     let mut board =
-        BoardPicture::blank(Viewport::fit(shape, (0..count).filter(|&place| heat_map.at(place).is_some()), room));
+        BoardPicture::blank(Viewport::fit(shape, (0..count).filter(|&place| heat_map.at(place).is_some()), limit));
     for (index, square) in board.squares.iter_mut().enumerate().filter(|_| board.viewport.scale == 1) {
         square.tile = board.viewport.places(index).filter(|&place| place < count).map(|_| ".").collect();
     }
@@ -168,12 +168,12 @@ fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
     TextTable { rows, numbers: if route.has_costs() { vec![0, 2] } else { vec![0] }, bars: Vec::new() }
 }
 
-fn film(route: &LabelledPath, schema: &Schema, room: SizeLimit) -> Vec<StatePicture> {
-    let room =
-        SizeLimit { rows: room.rows.min(FRAME_SIDE), cols: room.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
+fn states(route: &LabelledPath, schema: &Schema, limit: SizeLimit) -> Vec<StatePicture> {
+    let limit =
+        SizeLimit { rows: limit.rows.min(FRAME_SIDE), cols: limit.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
     let frame = |step: usize| {
         let before = step.checked_sub(1).map(|before| &route.states[before][..]);
-        let mut frame = StatePicture::of(&route.states[step], before, schema, room);
+        let mut frame = StatePicture::of(&route.states[step], before, schema, limit);
         frame.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
         frame.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
         frame

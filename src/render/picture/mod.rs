@@ -11,7 +11,7 @@ mod viewport;
 pub use board::{BoardPicture, Mark, Paint, Square};
 pub use compose::{caption, compose, painted, reached};
 pub use palette::Colour;
-pub use state::{StatePicture, key};
+pub use state::{StatePicture, key, value_text};
 pub use viewport::{SizeLimit, Viewport};
 
 pub struct Picture {

@@ -8,6 +8,9 @@ use anstyle::{Ansi256Color, Style};
 pub struct Colour(u32);
 
 impl Colour {
+    /// How many colours there are for regions and for tiles.
+    pub const HUES: u8 = 11;
+
     pub const PAPER: Self = Self(0xffffff);
     pub const INK: Self = Self(0x1f2933);
     pub const FAINT: Self = Self(0x66727f);
@@ -30,11 +33,16 @@ impl Colour {
     }
 
     pub fn region(index: usize) -> Self {
-        const HUES: [u32; 11] = [
+        const HUES: [u32; Colour::HUES as usize] = [
             0x8ecae6, 0xffc15e, 0x9bd98a, 0xf4a3b5, 0xbfa8ec, 0xfff07c, 0x66d4c1, 0xff9770, 0xd4b996, 0x8fa8ff,
             0xe79ce8,
         ];
         Self(HUES[index % HUES.len()])
+    }
+
+    /// That of a piece, by the hue of its tile.
+    pub fn tile(hue: u8) -> Self {
+        Self::region(hue.into())
     }
 
     pub fn piece(index: usize) -> Self {

@@ -19,14 +19,14 @@ pub struct StatePicture {
 
 impl StatePicture {
     /// The tiles that differ from those of the state `before` are painted.
-    pub fn of(state: &[Value], before: Option<&[Value]>, schema: &Schema, room: SizeLimit) -> Self {
+    pub fn of(state: &[Value], before: Option<&[Value]>, schema: &Schema, limit: SizeLimit) -> Self {
         let (mut frame, here) = (Self::default(), schema.has(Role::Walker).then(|| state[0].cell()));
         let mut shows_walker = false;
         for (index, (name, role)) in schema.variables.iter().enumerate().take(MAX_VARIABLES) {
             if *role == Role::Grid {
                 let grid = state[index].grid();
                 let here = here.filter(|_| schema.map.as_ref().is_some_and(|map| map.grid.shape() == grid.shape()));
-                let mut board = BoardPicture::of_grid(grid, Viewport::around(grid.shape(), here, room));
+                let mut board = BoardPicture::of_pieces(grid, Viewport::around(grid.shape(), here, limit));
                 for (at, square) in board.squares.iter_mut().enumerate() {
                     let differs =
                         |old: &[Value]| board.viewport.places(at).any(|p| old[index].grid().tile(p) != grid.tile(p));
@@ -42,7 +42,7 @@ impl StatePicture {
         }
         if let Some(map) = schema.map.as_ref().filter(|_| schema.has(Role::Pieces) || !shows_walker) {
             let centre = here.or_else(|| schema.pieces(state).flat_map(cells_in).next());
-            let mut board = BoardPicture::of_map(map, Viewport::around(map.grid.shape(), centre, room));
+            let mut board = BoardPicture::of_map(map, Viewport::around(map.grid.shape(), centre, limit));
             let floor = board.floor();
             for (index, square) in board.squares.iter_mut().enumerate() {
                 square.mark = square.mark.filter(|&mark| mark == Mark::Goal);
@@ -94,7 +94,7 @@ pub fn sign(number: usize) -> char {
     SIGNS[number % SIGNS.len()]
 }
 
-pub(super) fn value_text(value: &Value) -> String {
+pub fn value_text(value: &Value) -> String {
     // A list that began as a range must read like those that the moves make of it.
     let items =
         if let Value::List(list) = value { Some(Value::List(list.iter().take(LENGTH).collect())) } else { None };

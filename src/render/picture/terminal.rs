@@ -12,7 +12,7 @@ use crate::render::style::{REMARK, STRONG};
 const GAP: &str = "   ";
 const LONGEST_BAR: usize = 30;
 /// A terminal scrolls, so a board may have this many rows however few the screen has.
-const LEAST_ROWS: usize = 50;
+const MIN_ROWS: usize = 50;
 
 type Lines = Vec<String>;
 
@@ -27,8 +27,8 @@ pub struct Screen {
 
 impl Screen {
     /// A square takes at least two columns, which makes it about square and holds a wide character.
-    pub fn room(self) -> SizeLimit {
-        let (rows, cols) = (self.rows.max(LEAST_ROWS), (self.cols / 2).max(1));
+    pub fn size_limit(self) -> SizeLimit {
+        let (rows, cols) = (self.rows.max(MIN_ROWS), (self.cols / 2).max(1));
         SizeLimit { rows, cols, squares: 16 * rows * cols }
     }
 }
@@ -130,7 +130,7 @@ fn colour(square: &Square) -> Option<Colour> {
         (Some(Mark::Goal | Mark::Best), _) => Some(Colour::GOAL),
         (Some(Mark::Walker | Mark::Here), _) => Some(Colour::ROUTE),
         (Some(Mark::Piece(number)), _) => Some(Colour::piece(number)),
-        (None, Paint::None) => square.is_wall().then_some(Colour::WALL),
+        (None, Paint::None) => square.piece().or(square.is_wall().then(|| square.fill())),
         (None, _) => Some(square.fill()),
     }
 }

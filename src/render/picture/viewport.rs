@@ -28,10 +28,10 @@ pub struct Viewport {
 
 impl Viewport {
     /// The whole grid if it fits; otherwise the box around these places, scaled down if that is still too large.
-    pub fn fit(whole: Shape, focus: impl IntoIterator<Item = usize>, room: SizeLimit) -> Self {
+    pub fn fit(whole: Shape, focus: impl IntoIterator<Item = usize>, limit: SizeLimit) -> Self {
         let extents = whole.extents().map(|extent| extent as usize);
         let mut viewport = Self::of(whole, extents.map(|extent| 0..extent));
-        if !viewport.fits(room) {
+        if !viewport.fits(limit) {
             let corners = focus.into_iter().map(|place| whole.cell(place).parts().map(|part| part as usize));
             let joined = |(low, high): ([usize; 3], [usize; 3]), (at, _): ([usize; 3], _)| {
                 ([0, 1, 2].map(|axis| low[axis].min(at[axis])), [0, 1, 2].map(|axis| high[axis].max(at[axis])))
@@ -40,19 +40,19 @@ impl Viewport {
                 let around = |axis: usize, by| low[axis].saturating_sub(by)..extents[axis].min(high[axis] + 1 + by);
                 viewport = Self::of(whole, [around(0, 0), around(1, MARGIN), around(2, MARGIN)]);
             }
-            viewport.layers.end = viewport.layers.end.min(viewport.layers.start + MAX_LAYERS.min(room.squares));
+            viewport.layers.end = viewport.layers.end.min(viewport.layers.start + MAX_LAYERS.min(limit.squares));
         }
-        while !viewport.fits(room) {
+        while !viewport.fits(limit) {
             viewport.scale += 1;
         }
         viewport
     }
 
     /// As much as fits around one cell, never scaled down.
-    pub fn around(whole: Shape, centre: Option<Cell>, room: SizeLimit) -> Self {
+    pub fn around(whole: Shape, centre: Option<Cell>, limit: SizeLimit) -> Self {
         let (extents, centre) = (whole.extents().map(|extent| extent as usize), centre.map_or([0; 3], Cell::parts));
-        let (rows, cols) = (extents[1].min(room.rows), extents[2].min(room.cols));
-        let sizes = [extents[0].min(MAX_LAYERS).min(room.squares / (rows * cols).max(1)).max(1), rows, cols];
+        let (rows, cols) = (extents[1].min(limit.rows), extents[2].min(limit.cols));
+        let sizes = [extents[0].min(MAX_LAYERS).min(limit.squares / (rows * cols).max(1)).max(1), rows, cols];
         let range = |axis: usize| {
             let middle = usize::try_from(centre[axis]).unwrap_or(0);
             let first = middle.saturating_sub(sizes[axis] / 2).min(extents[axis].saturating_sub(sizes[axis]));
@@ -65,9 +65,9 @@ impl Viewport {
         Self { whole, layers, rows, cols, scale: 1 }
     }
 
-    fn fits(&self, room: SizeLimit) -> bool {
+    fn fits(&self, limit: SizeLimit) -> bool {
         let [layers, rows, cols] = self.size();
-        layers <= MAX_LAYERS && rows <= room.rows && cols <= room.cols && layers * rows * cols <= room.squares
+        layers <= MAX_LAYERS && rows <= limit.rows && cols <= limit.cols && layers * rows * cols <= limit.squares
     }
 
     /// The layers, rows and columns of squares.

@@ -1,181 +1,152 @@
-//! One search as the page is given it. A large one is sampled, so that all the searches of a page share a few MB.
+//! One search as the page is given it, under each of its strategies. All the searches of a page share a few MB.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::board::{BoardReplay, GridData};
+use super::board::BoardData;
+use super::nodes::{NodeData, NodeSample, ShownState};
+use super::visits::VisitSample;
 use crate::eval::State;
-use crate::render::columns::one_line;
-use crate::render::picture::{SizeLimit, StatePicture, reached};
-use crate::run::inspect::{LabelledPath, Observation, Schema, SearchLog};
+use crate::render::columns::{one_line, squeezed};
+use crate::render::picture::{SizeLimit, Viewport, reached};
+use crate::render::stats::grouped;
+use crate::run::inspect::{LabelledPath, Observation, Replay, Scene, evenly};
+use crate::vocabulary::{Objective, Strategy};
 
-/// What the searches of a page share: squares of boards, and bytes for sampled states.
+/// What the replays of a page share: squares of boards, and bytes for states and visits.
 const SQUARES: usize = 24_000;
-const STATE_BYTES: usize = 1_400_000;
-/// The bytes of a sampled state besides its picture.
-const NODE_BYTES: usize = 150;
-const MAX_FRAMES: usize = 4000;
-const MAX_STEPS: usize = 500;
-const LABEL_LENGTH: usize = 40;
-const STATE_ROOM: SizeLimit = SizeLimit { rows: 16, cols: 16, squares: 256 };
+const STATE_BYTES: usize = 1_600_000;
+/// The fewest squares that a board is given, however many share the page.
+const MIN_SQUARES: usize = 1_000;
 
 #[derive(Serialize)]
-pub struct Replay {
+pub struct SearchData {
     caption: String,
-    strategy: String,
+    /// The strategy that gave the answer, and all under which the search can be replayed.
+    strategy: &'static str,
+    strategies: Vec<&'static str>,
+    replays: Vec<ReplayData>,
+}
+
+#[derive(Serialize)]
+struct ReplayData {
+    strategy: &'static str,
+    /// The strategy whose order it has.
+    order: &'static str,
+    /// The question and the answer, as this strategy has them.
+    caption: String,
+    /// The expression of `max` or `min`, if its values are shown.
+    measure: Option<String>,
     notes: Vec<String>,
-    board: Option<BoardReplay>,
-    nodes: Vec<Node>,
-    /// For each sampled visit: the time at which it ended, its node, and how many states were then waiting.
-    frames: Vec<[usize; 3]>,
+    board: Option<BoardData>,
+    nodes: Vec<NodeData>,
+    #[serde(flatten)]
+    visits: VisitSample,
     /// How many states were met before any visit.
     starts: usize,
-    path: Vec<Step>,
-}
-
-/// A sampled state.
-#[derive(Serialize)]
-struct Node {
-    /// The nearest of its ancestors that is sampled too.
-    parent: Option<usize>,
-    /// The number of moves from a start.
-    depth: usize,
-    met: usize,
-    visited: Option<usize>,
-    #[serde(flatten)]
-    shown: Shown,
+    path: Vec<PathStep>,
 }
 
 #[derive(Serialize)]
-struct Step {
+struct PathStep {
     step: usize,
     node: Option<usize>,
     #[serde(flatten)]
-    shown: Shown,
+    shown: ShownState,
 }
 
-/// A state, and the move that led to it.
-#[derive(Serialize)]
-struct Shown {
-    label: String,
-    cost: i64,
-    square: Option<usize>,
-    lines: Vec<String>,
-    grids: Vec<GridData>,
-}
-
-/// What is needed to show the states of one search.
-struct StateEncoder<'a> {
-    schema: &'a Schema,
-    board: Option<&'a BoardReplay>,
-}
-
-impl StateEncoder<'_> {
-    fn show(&self, state: &State, label: &str, cost: i64) -> Shown {
-        let schema = self.schema;
-        let frame = if StatePicture::suits(schema) {
-            StatePicture::of(state, None, schema, STATE_ROOM)
-        } else {
-            StatePicture::in_words(state, schema)
-        };
-        let square = self.board.and_then(|board| board.viewport.square(state[0].cell()));
-        let grids = frame.boards.iter().map(GridData::of).collect();
-        Shown { label: one_line(label, LABEL_LENGTH), cost, square, lines: frame.lines, grids }
-    }
-
-    /// How many states fit in so many bytes, judging by the largest of a few.
-    fn capacity(&self, record: &SearchLog, bytes: usize) -> usize {
-        let shown =
-            evenly(record.nodes.len(), 16).map(|index| &record.nodes[index]).map(|n| self.show(&n.state, &n.label, 0));
-        let largest = shown.map(|shown| serde_json::to_vec(&shown).map_or(0, |json| json.len())).max();
-        (bytes / (largest.unwrap_or(0) + NODE_BYTES)).max(16)
-    }
-
-    fn path(&self, route: &LabelledPath, steps: &[usize], nodes: &BTreeMap<&State, usize>) -> Vec<Step> {
-        let step = |&step: &usize| {
-            let state = &route.states[step];
-            Step { step, node: nodes.get(state).copied(), shown: self.show(state, route.label(step), route.cost(step)) }
-        };
-        steps.iter().map(step).collect()
-    }
-}
-
-impl Replay {
-    /// `among` is the number of searches on the page.
+impl SearchData {
+    /// `among` is the number of replays on the page.
     pub fn of(caption: &str, observation: &Observation, among: usize) -> Option<Self> {
-        let (scene, record) = observation.scene.as_ref().zip(observation.record.as_ref())?;
-        let room = SizeLimit { rows: 200, cols: 200, squares: SQUARES / among };
-        let board = scene.schema.walker_board().map(|map| BoardReplay::of(scene, map, record, room));
-        let encoder = StateEncoder { schema: &scene.schema, board: board.as_ref() };
-        let capacity = encoder.capacity(record, STATE_BYTES / among);
-
-        let states = scene.route.as_ref().map_or(&[][..], |route| &route.states);
-        let steps: Vec<_> = evenly(states.len(), MAX_STEPS.min(capacity / 4)).collect();
-        let visits: Vec<_> = evenly(record.visits.len(), MAX_FRAMES.min(capacity / 2)).collect();
-        let on_path: BTreeSet<&State> = steps.iter().map(|&step| &states[step]).collect();
-        let mut sample: BTreeSet<usize> = visits.iter().map(|&visit| record.visits[visit].node).collect();
-        sample.extend((0..record.nodes.len()).filter(|&node| on_path.contains(&record.nodes[node].state)));
-        let unvisited: Vec<_> = (0..record.nodes.len()).filter(|&node| record.nodes[node].visited.is_none()).collect();
-        sample.extend(evenly(unvisited.len(), capacity / 4).map(|index| unvisited[index]));
-        let numbers: BTreeMap<usize, usize> = sample.iter().copied().zip(0..).collect();
-
-        let lineage = lineage(record, &numbers);
-        let node = |&index: &usize| {
-            let (node, (parent, depth)) = (&record.nodes[index], lineage[index]);
-            Node {
-                parent,
-                depth,
-                met: node.met,
-                visited: node.visited,
-                shown: encoder.show(&node.state, &node.label, node.cost),
-            }
-        };
-        let frame = |&visit: &usize| [visit + 1, numbers[&record.visits[visit].node], record.visits[visit].waiting];
-        let by_state = numbers.iter().map(|(&index, &number)| (&record.nodes[index].state, number)).collect();
-        let (nodes, path) = (
-            sample.iter().map(node).collect(),
-            scene.route.iter().flat_map(|route| encoder.path(route, &steps, &by_state)).collect(),
-        );
-
-        let all = reached(record.nodes.len());
-        let cut = record.cut.iter().map(|why| format!("The replay stops at {all}: {}.", one_line(why, 200)));
-        let is_sampled = sample.len() < record.nodes.len() || visits.len() < record.visits.len();
-        let sampled = is_sampled.then(|| format!("The steps and the tree are sampled from {all}."));
-        let viewport =
-            board.iter().filter_map(|board| board.viewport.remark()).map(|remark| format!("On the board: {remark}."));
+        let scene = observation.scene.as_ref()?;
+        let viewport = scene.schema.walker_board().map(|map| {
+            let logged = observation.replays.iter().flat_map(|replay| &replay.log.nodes).map(|node| &node.state);
+            let states = logged.chain(scene.route.iter().flat_map(|route| &route.states)).chain(&scene.best);
+            let limit = SizeLimit { rows: 200, cols: 200, squares: (SQUARES / among).max(MIN_SQUARES) };
+            Viewport::fit(map.grid.shape(), states.map(|state| map.place(state)), limit)
+        });
+        let encoder = ReplayEncoder { caption, observation, scene, viewport: viewport.as_ref(), among };
         Some(Self {
             caption: caption.to_owned(),
-            strategy: observation.strategy.to_string(),
-            notes: cut.chain(sampled).chain(viewport).collect(),
-            nodes,
-            frames: visits.iter().map(frame).collect(),
-            starts: record.nodes.iter().take_while(|node| node.met == 0).count(),
-            path,
-            board,
+            strategy: observation.strategy.word(),
+            strategies: observation.strategies.iter().copied().map(Strategy::word).collect(),
+            replays: observation.replays.iter().map(|replay| encoder.encode(replay)).collect(),
         })
     }
 }
 
-/// For each node, the number of its nearest sampled ancestor, and its depth. A parent may come after its child.
-fn lineage(record: &SearchLog, numbers: &BTreeMap<usize, usize>) -> Vec<(Option<usize>, usize)> {
-    let mut known = vec![None; record.nodes.len()];
-    for node in 0..record.nodes.len() {
-        let line = std::iter::successors(Some(node), |&node| record.nodes[node].parent);
-        let unknown: Vec<_> = line.take_while(|&node| known[node].is_none()).collect();
-        for &node in unknown.iter().rev() {
-            let above = record.nodes[node].parent.and_then(|parent| Some((parent, known[parent]?)));
-            let below = |(parent, (ancestor, depth)): (usize, (_, usize))| {
-                (numbers.get(&parent).copied().or(ancestor), depth + 1)
-            };
-            known[node] = Some(above.map_or((None, 0), below));
-        }
-    }
-    known.into_iter().flatten().collect()
+struct ReplayEncoder<'a> {
+    caption: &'a str,
+    observation: &'a Observation,
+    scene: &'a Scene,
+    viewport: Option<&'a Viewport>,
+    among: usize,
 }
 
-/// All of `0..count` or, if that is more than `most`, as many spread evenly from the first to the last.
-pub(super) fn evenly(count: usize, most: usize) -> impl Iterator<Item = usize> {
-    let taken = count.min(most.max(2));
-    (0..taken).map(move |index| index * (count - 1) / (taken - 1).max(1))
+impl ReplayEncoder<'_> {
+    fn encode(&self, replay: &Replay) -> ReplayData {
+        let Self { observation, scene, viewport, .. } = *self;
+        let (log, bytes) = (&replay.log, STATE_BYTES / self.among);
+        let has_own_path = replay.strategy != observation.strategy && observation.seeks_goal();
+        let path = if has_own_path { replay.path.as_ref() } else { scene.route.as_ref() };
+
+        let mut nodes = NodeSample::new(scene, replay, viewport);
+        let visits = VisitSample::of(replay, observation.objective, viewport, &mut nodes, bytes / 5 * 4);
+        let steps = path.map_or_else(Vec::new, |path| path_steps(path, replay, &mut nodes, bytes / 5));
+
+        let cut =
+            log.cut.iter().map(|why| format!("The replay stops at {}: {}.", reached(log.states), one_line(why, 200)));
+        let sampled = (visits.listed() != Some(log.visits.len())).then(|| {
+            let (listed, all) = (grouped(visits.listed().unwrap_or(0) as u64), reached(log.states));
+            format!("After visit {listed}, the visits and the tree are sampled from {all}.")
+        });
+        let relaxed = replay
+            .is_relaxed
+            .then(|| format!("`{}` cannot promise the shortest path, so it is shown as `find any`.", replay.strategy));
+        let cropped = viewport.and_then(Viewport::remark).map(|remark| format!("On the board: {remark}."));
+        let map = scene.schema.walker_board().zip(viewport);
+        let measure = observation.question.split_once(' ').filter(|_| !replay.measures.is_empty());
+        ReplayData {
+            strategy: replay.strategy.word(),
+            order: replay.order.word(),
+            caption: self.caption(replay, has_own_path),
+            measure: measure.map(|(_, measure)| squeezed(measure)),
+            notes: relaxed.into_iter().chain(cut).chain(sampled).chain(cropped).collect(),
+            board: map.map(|(map, viewport)| BoardData::of(scene, map, replay, path, viewport)),
+            nodes: nodes.finish(),
+            visits,
+            starts: log.nodes.iter().take_while(|node| node.met == 0).count(),
+            path: steps,
+        }
+    }
+
+    /// A strategy that takes any path has an answer of its own.
+    fn caption(&self, replay: &Replay, has_own_path: bool) -> String {
+        if !has_own_path || !replay.is_relaxed && self.observation.objective != Objective::Any {
+            return self.caption.to_owned();
+        }
+        match (&replay.path, &replay.log.cut) {
+            (Some(path), _) => format!("find any → {}", path.cost(path.steps())),
+            (None, Some(_)) => "find any → no goal so far".to_owned(),
+            (None, None) => "find any → nothing found".to_owned(),
+        }
+    }
+}
+
+/// As many steps of a path as take about `bytes`, with the nodes that they pass.
+fn path_steps(path: &LabelledPath, replay: &Replay, nodes: &mut NodeSample, bytes: usize) -> Vec<PathStep> {
+    let candidates: Vec<_> = path.sampled_steps().collect();
+    let kept = evenly(candidates.len(), (nodes.capacity(nodes.bytes + bytes) / 2).max(16));
+    let steps: Vec<_> = kept.map(|index| candidates[index]).collect();
+    let mut logged: BTreeMap<&State, Option<usize>> = steps.iter().map(|&step| (&path.states[step], None)).collect();
+    for (index, node) in replay.log.nodes.iter().enumerate() {
+        logged.entry(&node.state).and_modify(|latest| *latest = Some(index));
+    }
+    let step = |&step: &usize| {
+        let state = &path.states[step];
+        let shown = nodes.show(state, path.label(step), path.cost(step));
+        PathStep { step, node: logged[state].map(|index| nodes.add(index)), shown }
+    };
+    steps.iter().map(step).collect()
 }

@@ -4,6 +4,7 @@ use super::ignoring_mistakes;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Attempt, Cancellation, Cause, Move, Observer, Rules, State};
 use crate::search::Cost;
+use crate::value::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RefusalCause {
@@ -11,9 +12,50 @@ pub enum RefusalCause {
     Within,
 }
 
+/// The ways in which a person can refer to a move.
+#[derive(Clone, Debug, Default)]
+pub struct MoveName {
+    /// As `path` prints it.
+    pub label: String,
+    /// As pictures show it, where that differs.
+    readable: Option<String>,
+    pub offset: Option<Cell>,
+    /// The cell that the move aims at or acts on.
+    pub aim: Option<Cell>,
+}
+
+impl MoveName {
+    /// A label may fail on a move that no reported path takes. The default is then used.
+    pub(super) fn of(attempt: &Attempt) -> Self {
+        let label = attempt.label().or_else(|_| attempt.default_label()).unwrap_or_default();
+        Self { label, readable: attempt.readable_label(), offset: attempt.offset(), aim: attempt.aim() }
+    }
+
+    pub fn plain(label: &str) -> Self {
+        Self { label: label.to_owned(), ..Self::default() }
+    }
+
+    pub fn readable(&self) -> &str {
+        self.readable.as_ref().unwrap_or(&self.label)
+    }
+
+    /// The direction that its offset or its label names.
+    pub fn direction(&self) -> Option<&'static str> {
+        let is_named = |direction: &&str| self.label.rsplit(['.', '_', ' ']).next() == Some(*direction);
+        self.offset
+            .and_then(Cell::direction_name)
+            .or_else(|| ["up", "right", "down", "left"].into_iter().find(is_named))
+    }
+
+    /// Whether a text is either form of the label.
+    pub fn is(&self, text: &str) -> bool {
+        self.label.trim() == text || self.readable() == text
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Refusal {
-    pub label: String,
+    pub name: MoveName,
     pub cause: RefusalCause,
     pub span: Span,
 }
@@ -21,19 +63,19 @@ pub struct Refusal {
 /// Both lists are in the order in which the moves are tried. `within` has not been tested.
 #[derive(Default)]
 pub(super) struct Attempts {
-    pub taken: Vec<(String, Move)>,
+    pub taken: Vec<(MoveName, Move)>,
     pub refused: Vec<Refusal>,
 }
 
 impl Attempts {
     pub fn from(state: &State, rules: &Rules) -> Result<Self> {
-        let mut turn = Self::default();
-        rules.moves(state, &mut Vec::new(), &mut turn)?;
-        Ok(turn)
+        let mut attempts = Self::default();
+        rules.moves(state, &mut Vec::new(), &mut attempts)?;
+        Ok(attempts)
     }
 
-    /// The label of the first of the cheapest moves to a state, which is the one that a path takes.
-    pub fn label_to(self, to: &State) -> String {
+    /// The first of the cheapest moves to a state, which is the one that a path takes.
+    pub fn move_to(self, to: &State) -> MoveName {
         let ways = self.taken.into_iter().filter(|(_, step)| step.to == *to);
         ways.min_by_key(|(_, step)| step.cost).expect("each step of a path is a move").0
     }
@@ -41,18 +83,13 @@ impl Attempts {
 
 impl Observer for Attempts {
     fn taken(&mut self, attempt: &Attempt, taken: &Move) {
-        self.taken.push((label_of(attempt), taken.clone()));
+        self.taken.push((MoveName::of(attempt), taken.clone()));
     }
 
     fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
         let cause = RefusalCause::Rule(by.cause);
-        self.refused.push(Refusal { label: label_of(attempt), cause, span: by.span.clone() });
+        self.refused.push(Refusal { name: MoveName::of(attempt), cause, span: by.span.clone() });
     }
-}
-
-/// A label may fail on a move that no reported path takes. The default then stands in.
-pub(super) fn label_of(attempt: &Attempt) -> String {
-    attempt.label().or_else(|_| attempt.default_label()).unwrap_or_default()
 }
 
 /// The `within` clause, if it bars a state at this total cost.

@@ -1,26 +1,22 @@
 //! A puzzle to be played by hand: the legal moves from a position, a hint, and the verdict on a list of labels.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::attempts::{Attempts, violated_within};
 use super::recorder::{Rerun, RerunOptions};
-use super::{Refusal, RefusalCause, Schema};
+use super::setup::with_job;
+use super::{MoveName, Refusal, RefusalCause, Role, Schema, StateLimit};
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::eval::{Frame, Rules, State};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::eval::State;
 use crate::job::{Job, query_value};
-use crate::program::{Find, FindId, Output, Program};
-use crate::run::case::scope_of;
-use crate::run::planner::{Planner, with_rules};
-use crate::run::{Feed, Options, Setting, read_cases};
-use crate::search::{Cost, Meter, StateQuery, Trace};
-use crate::value::Case;
-use crate::vocabulary::{Objective, Strategy};
+use crate::program::Program;
+use crate::run::{Feed, Options};
+use crate::search::{Cost, StateQuery, Trace};
+use crate::value::Cell;
 
 pub struct Game<'a> {
     pub schema: Schema,
     /// There is at least one.
-    pub starts: Vec<Position>,
+    starts: Vec<Position>,
     job: &'a Job<'a>,
 }
 
@@ -31,8 +27,30 @@ pub struct Position {
     pub cost: Cost,
 }
 
-/// A legal move: its label, and where it leads.
-pub type LegalMove = (String, Position);
+pub struct LegalMove {
+    pub name: MoveName,
+    pub to: Position,
+    /// The arrow key that stands for it: `up`, `right`, `down` or `left`.
+    pub direction: Option<&'static str>,
+    /// Where the walker ends up, if it moves.
+    pub landing: Option<Cell>,
+}
+
+impl LegalMove {
+    /// The index of the move that takes the walker the shortest way in a direction, and of those the cheapest.
+    pub fn nearest(moves: &[Self], direction: &str) -> Option<usize> {
+        let key = |(index, legal): (usize, &Self)| {
+            let along: i64 = legal.landing.filter(|_| legal.direction == Some(direction))?.parts().iter().sum();
+            Some((if matches!(direction, "up" | "left") { -along } else { along }, legal.to.cost, index))
+        };
+        moves.iter().enumerate().filter_map(key).min().map(|(_, _, index)| index)
+    }
+
+    /// The cells that stand for it: where it lands, and where it aims.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.landing.into_iter().chain(self.name.aim)
+    }
+}
 
 /// A move that was refused, and where.
 type RefusedAt = (Position, Refusal);
@@ -40,11 +58,14 @@ type RefusedAt = (Position, Refusal);
 pub enum Hint {
     /// The first move of a cheapest path to a goal, and what that path costs.
     Move {
-        label: String,
+        name: MoveName,
         to: State,
         cost: Cost,
     },
     NoWay,
+    NoStartChosen,
+    NoGoal,
+    AtGoal,
     /// How many states were tried, and why no more.
     Unknown(usize, String),
 }
@@ -71,13 +92,8 @@ pub fn play<T>(
     budget: &Budget,
     body: impl FnOnce(&Game) -> Result<T>,
 ) -> Result<T> {
-    let setting = Setting::new(program, options, budget);
-    let (planner, case) = (Planner::new(&setting), case_numbered(number, program, feed, budget)?);
-    let (scope, plain) = (scope_of(program, &case, options.example, &planner, budget)?, plain_search(program));
-    with_rules(search_to_play(program, plain.as_ref())?, &scope, &Frame::default(), |rules| {
-        let meter = Meter::new(budget);
-        // No planner is handed this job, so nothing reads its id.
-        let job = Job::new(FindId(0), rules, hint_strategy(rules), &meter, &setting.pool, &options.tuning)?;
+    with_job(program, feed, number, options, budget, |job| {
+        let rules = job.rules;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
             starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
@@ -87,13 +103,27 @@ pub fn play<T>(
                 .at(rules.start().map_or(&rules.find.span, |start| &start.span), "no start is left of this")
                 .with_help("check that `blocked` and `within` let a start through"));
         }
-        body(&Game { schema: Schema::of(rules, Some(&starts[0].state))?, starts, job: &job })
+        body(&Game { schema: Schema::of(rules, Some(&starts[0].state))?, starts, job })
     })
 }
 
 impl Game<'_> {
-    pub fn has_goal(&self) -> bool {
-        self.job.rules.goal().is_some()
+    /// The positions of a game in which nothing has been chosen: the only start, or else none.
+    pub fn opening(&self) -> Vec<Position> {
+        if self.starts.len() == 1 { self.starts.clone() } else { Vec::new() }
+    }
+
+    /// What a player can choose from: the starts before there is a position, nothing at a goal, or else the moves.
+    pub fn choices(&self, now: Option<&Position>) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
+        let start = |to: &Position| {
+            let landing = self.schema.has(Role::Walker).then(|| to.state[0].cell());
+            LegalMove { name: MoveName::plain("start"), to: to.clone(), direction: None, landing }
+        };
+        match now {
+            None => Ok((self.starts.iter().map(start).collect(), Vec::new())),
+            Some(now) if self.is_goal(now)? => Ok(Default::default()),
+            Some(now) => self.moves(now),
+        }
     }
 
     pub fn is_goal(&self, position: &Position) -> Result<bool> {
@@ -108,27 +138,40 @@ impl Game<'_> {
     pub fn moves(&self, from: &Position) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
         let rules = self.job.rules;
         let (Attempts { taken, mut refused }, mut legal) = (Attempts::from(&from.state, rules)?, Vec::new());
-        for (label, step) in taken {
+        for (name, step) in taken {
             let cost = from.cost.checked_add(step.cost).ok_or_else(|| crate::builtins::overflow("the total cost"))?;
             match violated_within(rules, &step.to, cost)? {
-                Some(within) => refused.push(Refusal { label, cause: RefusalCause::Within, span: within.clone() }),
-                None => legal.push((label, Position { state: step.to, cost })),
+                Some(within) => refused.push(Refusal { name, cause: RefusalCause::Within, span: within.clone() }),
+                None => legal.push(self.legal_move(name, from, Position { state: step.to, cost })),
             }
         }
         Ok((legal, refused))
     }
 
-    /// `from` must not be a goal.
-    pub fn hint(&self, from: &Position, max_states: usize) -> Result<Hint> {
-        let rerun = Rerun { job: self.job, starts: std::slice::from_ref(&from.state), max_states };
+    fn legal_move(&self, name: MoveName, from: &Position, to: Position) -> LegalMove {
+        let ends = self.schema.has(Role::Walker).then(|| (from.state[0].cell(), to.state[0].cell()));
+        let ends = ends.filter(|(from, to)| from != to);
+        let heading = || ends.and_then(|(from, to)| to.zip(from, |to, from| Some((to - from).signum())));
+        let direction = name.direction().or_else(|| heading()?.direction_name());
+        LegalMove { name, to, direction, landing: ends.map(|(_, to)| to) }
+    }
+
+    pub fn hint(&self, from: Option<&Position>, limit: StateLimit) -> Result<Hint> {
+        let from = match from {
+            None => return Ok(Hint::NoStartChosen),
+            Some(_) if self.job.rules.goal().is_none() => return Ok(Hint::NoGoal),
+            Some(from) if self.is_goal(from)? => return Ok(Hint::AtGoal),
+            Some(from) => from,
+        };
+        let rerun = Rerun { job: self.job, starts: std::slice::from_ref(&from.state), limit };
         let options = RerunOptions { spent: from.cost, ..RerunOptions::new(self.job.strategy) };
-        let (record, found) = rerun.follow(options, |search, _| search.reach_goal(options.order, Trace::Path))?;
-        Ok(match (found.flatten(), record.cut) {
+        let (log, found) = rerun.follow(options, |search, _| search.reach_goal(options.order, Trace::Path))?;
+        Ok(match (found.flatten(), log.cut) {
             (Some((cost, states)), _) => {
-                let label = Attempts::from(&from.state, self.job.rules)?.label_to(&states[1]);
-                Hint::Move { label, to: states[1].clone(), cost }
+                let name = Attempts::from(&from.state, self.job.rules)?.move_to(&states[1]);
+                Hint::Move { name, to: states[1].clone(), cost }
             }
-            (None, Some(why)) => Hint::Unknown(record.nodes.len(), why),
+            (None, Some(why)) => Hint::Unknown(log.states, why),
             (None, None) => Hint::NoWay,
         })
     }
@@ -159,8 +202,8 @@ impl Game<'_> {
             if !self.is_goal(position)? {
                 let (legal, refused) = self.moves(position)?;
                 self.job.meter.budget.grow(&mut next, legal.len())?;
-                next.extend(legal.into_iter().filter(|(own, _)| own.trim() == label).map(|(_, to)| to));
-                let own = refused.into_iter().find(|refusal| refusal.label.trim() == label);
+                next.extend(legal.into_iter().filter(|legal| legal.name.is(label)).map(|legal| legal.to));
+                let own = refused.into_iter().find(|refusal| refusal.name.is(label));
                 refusal = refusal.or(own.map(|own| (position.clone(), own)));
             }
         }
@@ -176,52 +219,4 @@ impl Game<'_> {
         let position = goal.unwrap_or(&positions[0]).clone();
         Ok(SolutionCheck { moves, position, is_goal: goal.is_some(), illegal: None, refusal: None })
     }
-}
-
-fn hint_strategy(rules: &Rules) -> Strategy {
-    match rules.estimate() {
-        Some(_) => Strategy::Astar,
-        None if rules.scope.program.has_costs() => Strategy::Dijkstra,
-        None => Strategy::Bfs,
-    }
-}
-
-fn case_numbered(number: usize, program: &Program, feed: Feed, budget: &Budget) -> Result<Case> {
-    let mut last = Case { number: usize::from(program.input.is_none()), fields: Vec::new() };
-    read_cases(program, feed, budget, &mut |case| {
-        last = case.clone();
-        Ok(if case.number == number { Break(()) } else { Continue(()) })
-    })?;
-    if last.number != number {
-        let message = format!("there is no case {number}: the input has {}", counted(last.number, "case"));
-        return Err(Diagnostic::new(Code::BadCall, message).with_help("cases are counted from 1"));
-    }
-    Ok(last)
-}
-
-/// A search from the puzzle's own start to its own goal, if it has a start and moves.
-fn plain_search(program: &Program) -> Option<Find> {
-    let rule = program.rules.first().filter(|_| program.start.is_some() || !program.has_walker)?;
-    Some(Find { uses_goal: true, uses_estimate: true, ..Find::new(Objective::Shortest, rule.span.clone()) })
-}
-
-/// The first search for a goal, a statement before an expression; failing that the plain one, or any other.
-fn search_to_play<'p>(program: &'p Program, plain: Option<&'p Find>) -> Result<&'p Find> {
-    let stands_alone = |find: &&Find| {
-        let given =
-            find.with_params.iter().map(|(_, value)| value).chain(find.with_firsts.iter().map(|(_, value)| value));
-        let places = find.from.iter().chain(&find.to).map(|place| &place.test);
-        let reads_local =
-            given.chain(places).chain(&find.within).chain(&find.modulo).any(|e| !e.reads.locals.is_empty());
-        !reads_local
-    };
-    let statements = program.outputs.iter().filter_map(|output| match output {
-        Output::Find(id) => Some(&program.finds[id.0]),
-        Output::Print(_) => None,
-    });
-    let mut searches = statements.chain(&program.finds).filter(stands_alone);
-    searches.clone().find(|find| find.uses_goal).or(plain).or_else(|| searches.next()).ok_or_else(|| {
-        Diagnostic::new(Code::IncompleteSearch, "this puzzle cannot be played, since it has no one place to start from")
-            .with_help("a game needs `moves` and, on a board, a `start`")
-    })
 }

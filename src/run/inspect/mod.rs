@@ -4,50 +4,65 @@
 mod attempts;
 mod game;
 mod log;
+mod log_builder;
 mod path;
 mod recorder;
+mod replay;
 mod scene;
 mod schema;
+mod setup;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub use attempts::{Refusal, RefusalCause};
+pub use attempts::{MoveName, Refusal, RefusalCause};
 pub use game::{Game, Hint, LegalMove, Position, SolutionCheck, play};
-pub use log::{RuleCounts, SearchLog};
+pub use log::{LoggedMove, MoveFate, RuleCounts, SearchLog};
 pub use path::LabelledPath;
+pub use replay::{Replay, evenly};
 pub use scene::{DistanceCount, HeatMap, Quantity, Scene};
 pub use schema::{BoardMap, CellKind, Role, Schema, cells_in};
+#[cfg(feature = "playground")]
+pub use setup::board_map;
 
 use super::planner::Planner;
 use crate::diagnostic::{Result, Span};
 use crate::job::{Finding, Job};
 use crate::program::{FindId, Output};
 use crate::value::{Value, quoted};
-use crate::vocabulary::Strategy;
+use crate::vocabulary::{Family, Objective, Strategy};
 
 /// The most searches that one run inspects, and the most of them for one `print`.
 pub const MAX_SEARCHES: usize = 12;
 pub const MAX_SEARCHES_A_PRINT: usize = 4;
 
 /// What to gather about the searches of one run, and how many have been inspected.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Inspection {
     options: InspectionOptions,
     seen: AtomicUsize,
     skipped: AtomicUsize,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct InspectionOptions {
     pub scene: bool,
-    pub record: bool,
-    /// The most states that the reference evaluator follows for either.
-    pub max_states: usize,
+    pub log: bool,
+    /// Replay each search under those of these strategies that suit it or, if none does, under its own.
+    pub replays: Option<Vec<Strategy>>,
+    pub limit: StateLimit,
+}
+
+/// The most states that the reference evaluator follows.
+#[derive(Clone, Copy, Debug)]
+pub struct StateLimit {
+    pub states: usize,
+    /// What the front end's user is told when it is reached.
+    pub reason: &'static str,
 }
 
 impl Inspection {
     pub fn new(options: InspectionOptions) -> Self {
-        Self { options, ..Self::default() }
+        Self { options, seen: 0.into(), skipped: 0.into() }
     }
 
     /// How many searches were not inspected because a limit on their number was reached.
@@ -69,9 +84,20 @@ pub struct Observation {
     /// The objective, with its expression: `max kills`.
     pub question: String,
     pub answer: Answer,
+    pub objective: Objective,
+    /// The strategy that gave the answer, and all under which the search can be replayed.
     pub strategy: Strategy,
+    pub strategies: Vec<Strategy>,
     pub scene: Option<Scene>,
-    pub record: Option<SearchLog>,
+    pub log: Option<SearchLog>,
+    pub replays: Vec<Replay>,
+}
+
+impl Observation {
+    /// Whether the search ends at the first goal that it reaches.
+    pub fn seeks_goal(&self) -> bool {
+        self.objective.family() == Family::FirstGoal
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -110,7 +136,7 @@ impl Planner<'_> {
         if collector.only.is_none_or(|id| id == job.id) {
             if inspection.has_room() && collector.observations.len() < MAX_SEARCHES_A_PRINT {
                 inspection.seen.fetch_add(1, Relaxed);
-                collector.observations.push(self.observation(job, finding, inspection.options));
+                collector.observations.push(self.observation(job, finding, &inspection.options));
             } else {
                 inspection.skipped.fetch_add(1, Relaxed);
             }
@@ -118,18 +144,26 @@ impl Planner<'_> {
         self.collector.replace(Some(collector));
     }
 
-    fn observation(&self, job: &Job, finding: &Finding, options: InspectionOptions) -> Result<Observation> {
+    fn observation(&self, job: &Job, finding: &Finding, options: &InspectionOptions) -> Result<Observation> {
         let (find, starts) = (job.rules.find, job.rules.starts()?.states);
-        let rerun = recorder::Rerun { job, starts: &starts, max_states: options.max_states };
+        let rerun = recorder::Rerun { job, starts: &starts, limit: options.limit };
+        let strategies = replay::strategies(find);
+        let replayed = options.replays.as_ref().map_or_else(Vec::new, |wanted| {
+            let suited: Vec<_> = wanted.iter().copied().filter(|strategy| strategies.contains(strategy)).collect();
+            if suited.is_empty() { vec![job.strategy] } else { suited }
+        });
         let measure = find.measure.as_ref().map(|measure| format!(" {}", measure.span.text()));
         Ok(Observation {
             case: job.rules.scope.case.number,
             find: find.span.clone(),
             question: format!("{}{}", find.objective, measure.unwrap_or_default()),
             answer: answer(job, finding)?,
+            objective: find.objective,
             strategy: job.strategy,
+            strategies,
             scene: options.scene.then(|| self.scene(&rerun, finding)).transpose()?,
-            record: options.record.then(|| rerun.replay()).transpose()?,
+            log: options.log.then(|| rerun.log(job.strategy, false)).transpose()?.map(|(log, _)| log),
+            replays: replayed.into_iter().map(|strategy| rerun.replay(strategy)).collect::<Result<_>>()?,
         })
     }
 }

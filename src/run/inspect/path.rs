@@ -22,7 +22,9 @@ pub struct LabelledPath {
 
 impl LabelledPath {
     pub(super) fn along(states: Vec<State>, rules: &Rules) -> Result<Self> {
-        let label = |step: usize| Ok((step, Attempts::from(&states[step - 1], rules)?.label_to(&states[step])));
+        let label = |step: usize| {
+            Ok((step, Attempts::from(&states[step - 1], rules)?.move_to(&states[step]).readable().to_owned()))
+        };
         let labelled = (1..states.len()).filter(|&step| step <= LABELLED || step + LABELLED >= states.len());
         let labels = labelled.map(label).collect::<Result<_>>()?;
         let mut costs = rules.scope.program.has_costs().then(|| vec![0 as Cost]);
@@ -36,6 +38,11 @@ impl LabelledPath {
 
     pub fn steps(&self) -> usize {
         self.states.len() - 1
+    }
+
+    /// The steps that a replay may show, in order. They include the first and the last.
+    pub fn sampled_steps(&self) -> impl Iterator<Item = usize> + use<> {
+        super::evenly(self.states.len(), 2 * LABELLED)
     }
 
     pub fn has_costs(&self) -> bool {

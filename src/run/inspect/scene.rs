@@ -136,17 +136,16 @@ impl Scene {
     fn paths(&mut self, rerun: &Rerun, listed: Option<&Vec<State>>) -> Result<()> {
         let (job, is_shortest) = (rerun.job, rerun.job.rules.find.objective == Objective::ShortestPaths);
         let order = if is_shortest { job.strategy } else { rerun.path_order() };
-        let (record, way) =
-            rerun.follow(RerunOptions::new(order), |search, _| search.reach_goal(order, Trace::Path))?;
+        let (log, way) = rerun.follow(RerunOptions::new(order), |search, _| search.reach_goal(order, Trace::Path))?;
         let Some(states) = listed.cloned().or(way.flatten().map(|(_, states)| states)) else {
             return self.aggregate(rerun);
         };
         (self.route, self.is_sample) = (Some(LabelledPath::along(states, job.rules)?), true);
-        if is_shortest && record.cut.is_none() && self.schema.walker_board().is_some() {
-            let (record, on_any) =
+        if is_shortest && log.cut.is_none() && self.schema.walker_board().is_some() {
+            let (log, on_any) =
                 rerun.follow(RerunOptions::new(Strategy::Dijkstra), |search, _| search.on_shortest())?;
-            if let Some(on_any) = on_any.filter(|_| record.cut.is_none()) {
-                let nodes = record.nodes.iter().filter(|node| on_any.contains(&node.state));
+            if let Some(on_any) = on_any.filter(|_| log.cut.is_none()) {
+                let nodes = log.nodes.iter().filter(|node| on_any.contains(&node.state));
                 self.fill_heat_map(job, Quantity::OnShortest, nodes.map(|node| (node, node.cost)), i64::min)?;
             }
         }
@@ -160,8 +159,8 @@ impl Scene {
             rerun.follow(options, |search, _| traverse(search, options.order))?;
         let mut on_shortest = hashbrown::HashSet::new();
         if find.findings.on_shortest.is_some() {
-            let (record, found) = rerun.follow(options, |search, _| search.on_shortest())?;
-            (on_shortest, cut) = (found.unwrap_or_default(), cut.or(record.cut));
+            let (log, found) = rerun.follow(options, |search, _| search.on_shortest())?;
+            (on_shortest, cut) = (found.unwrap_or_default(), cut.or(log.cut));
         }
         let read = |clause: &Expr, node: &LogNode| {
             ignoring_mistakes(aggregate::at(

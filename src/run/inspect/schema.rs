@@ -51,9 +51,9 @@ impl Schema {
         let program = rules.scope.program;
         let describe = |variable: &Variable| (variable.name.clone(), role(variable, program));
         let mut schema = Self { variables: program.variables.iter().map(describe).collect(), map: None };
-        if let Some(board) = program.board.as_ref().filter(|_| schema.has(Role::Walker) || schema.has(Role::Pieces)) {
-            let grid = rules.scope.board()?;
-            let mut map = BoardMap { kinds: kinds(&grid, rules)?, grid, wraps: board.wrap };
+        if (schema.has(Role::Walker) || schema.has(Role::Pieces))
+            && let Some(mut map) = BoardMap::of(rules)?
+        {
             start.into_iter().flat_map(|start| schema.pieces(start)).for_each(|pieces| map.mark_piece_starts(pieces));
             schema.map = Some(map);
         }
@@ -82,6 +82,13 @@ impl Schema {
 }
 
 impl BoardMap {
+    /// `None` if the puzzle has no board.
+    pub(super) fn of(rules: &Rules) -> Result<Option<Self>> {
+        let Some(board) = &rules.scope.program.board else { return Ok(None) };
+        let grid = rules.scope.board()?;
+        Ok(Some(Self { kinds: kinds(&grid, rules)?, grid, wraps: board.wrap }))
+    }
+
     /// The walker's cell in a state, as its place in reading order.
     pub fn place(&self, state: &[Value]) -> usize {
         self.grid.shape().index(state[0].cell()).expect("the walker is on the board")

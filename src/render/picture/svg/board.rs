@@ -10,7 +10,7 @@ use crate::render::picture::state::sign;
 use crate::render::picture::{BoardPicture, Colour, Mark, Paint, Square};
 
 /// In pixels, as are all lengths here.
-const LEAST_SIDE: f32 = 4.0;
+const MIN_SIDE: f32 = 4.0;
 /// A smaller square has no room for text.
 const LEGIBLE_SIDE: f32 = 13.0;
 const LAYER_GAP: f32 = 20.0;
@@ -19,11 +19,12 @@ const LAYER_HEADING: f32 = 22.0;
 const MILESTONES: usize = 10;
 const MILESTONE_RADIUS: f32 = 14.0;
 
-/// `width` is what the board should keep to, and `most_side` the side of a square where there is room.
-pub fn draw(board: &BoardPicture, width: f32, most_side: f32) -> Figure {
-    let layout = Layout::new(board, width, most_side);
+/// `width` is what the board should keep to, and `max_side` the side of a square where there is room.
+pub fn draw(board: &BoardPicture, width: f32, max_side: f32) -> Figure {
+    let layout = Layout::new(board, width, max_side);
     let mut block = Figure::new(layout.size[0], layout.size[1]);
-    layout.ground(&mut block);
+    layout.background(&mut block);
+    layout.pieces(&mut block);
     layout.line(&mut block);
     board.squares.iter().enumerate().for_each(|(index, square)| layout.square(index, square, &mut block));
     layout.milestones(&mut block);
@@ -59,12 +60,12 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(board: &'a BoardPicture, width: f32, most_side: f32) -> Self {
+    fn new(board: &'a BoardPicture, width: f32, max_side: f32) -> Self {
         let [layers, rows, cols] = board.viewport.size().map(|count| count.max(1) as f32);
         let abreast =
             if layers * cols * LEGIBLE_SIDE * 2.0 <= width { layers } else { (1.5 * layers).sqrt().ceil().min(layers) };
         let side = ((width - (abreast - 1.0) * LAYER_GAP) / (abreast * cols)).min(width / rows);
-        let side = side.floor().clamp(LEAST_SIDE, most_side);
+        let side = side.floor().clamp(MIN_SIDE, max_side);
         let heading = board.viewport.heading(0).map_or(0.0, |_| LAYER_HEADING);
         let pitch = [(cols * side).max(2.5 * heading) + LAYER_GAP, rows * side + heading + LAYER_GAP];
         let origin =
@@ -96,7 +97,7 @@ impl<'a> Layout<'a> {
     }
 
     /// One path for each colour, made of the runs of its squares, and the rules between squares.
-    fn ground(&self, block: &mut Figure) {
+    fn background(&self, block: &mut Figure) {
         let ([_, rows, cols], side) = (self.board.viewport.size(), self.side);
         let (mut outlines, mut first) = (BTreeMap::<Colour, String>::new(), 0);
         for run in self.board.squares.chunks(cols.max(1)).flat_map(|row| row.chunk_by(|a, b| a.fill() == b.fill())) {
@@ -116,6 +117,29 @@ impl<'a> Layout<'a> {
             block.add(stroke(across.chain(down).collect(), Colour::FAINT, 1.0).set("opacity", 0.25));
             if let Some(heading) = self.board.viewport.heading(layer) {
                 block.add(TextStyle::REMARK.write(&heading, [x, y - LAYER_HEADING / 2.0]));
+            }
+        }
+    }
+
+    /// Each piece is a rounded square in each of its cells, stretched over the neighbours that it joins.
+    fn pieces(&self, block: &mut Figure) {
+        let ([_, rows, cols], side) = (self.board.viewport.size(), self.side);
+        for (index, square) in self.board.squares.iter().enumerate() {
+            let Some(colour) = square.piece() else { continue };
+            let ([_, row, col], [x, y]) = (self.board.viewport.position(index), self.corner(index));
+            let right = col + 1 < cols && self.board.joins(index, index + 1);
+            let below = row + 1 < rows && self.board.joins(index, index + cols);
+            let spans: &[[f32; 2]] = match (right, below) {
+                (true, true) if self.board.joins(index, index + cols + 1) => &[[2.0, 2.0]],
+                (true, true) => &[[2.0, 1.0], [1.0, 2.0]],
+                (true, false) => &[[2.0, 1.0]],
+                (false, true) => &[[1.0, 2.0]],
+                (false, false) => &[[1.0, 1.0]],
+            };
+            let (inset, radius) = (0.07 * side, if square.is_token() { 0.3 } else { 0.16 } * side);
+            for [across, down] in spans {
+                let outline = [x + inset, y + inset, across * side - 2.0 * inset, down * side - 2.0 * inset];
+                block.add(rectangle(outline, colour).set("rx", rounded(radius)));
             }
         }
     }
@@ -140,7 +164,7 @@ impl<'a> Layout<'a> {
 
     fn square(&self, index: usize, square: &Square, block: &mut Figure) {
         let (centre, [left, top], side) = (self.centre(index), self.corner(index), self.side);
-        let ink = square.fill().lettering();
+        let ink = square.piece().unwrap_or(square.fill()).lettering();
         let has_badge =
             square.number.is_some() && (matches!(square.paint, Paint::Route(_)) || square.mark == Some(Mark::Best));
         let accent = accent(square);
@@ -169,7 +193,7 @@ impl<'a> Layout<'a> {
         if !self.is_legible() {
             return;
         }
-        let is_faded = number.is_none() && (square.is_wall() || self.fades_tiles);
+        let is_faded = number.is_none() && square.hue.is_none() && (square.is_wall() || self.fades_tiles);
         let faded = if is_faded { ink.towards(square.fill(), 0.5) } else { ink };
         if let Some(text) = number.as_deref().or(square.lettering(self.floor)).filter(|_| !has_badge) {
             let size =

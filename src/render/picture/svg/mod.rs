@@ -11,9 +11,9 @@ use crate::render::columns::widths;
 use figure::{Figure, MONOSPACE_ADVANCE, TextStyle, rectangle};
 
 /// Beyond this, squares would be too small to see and the file too large to open quickly.
-pub const ROOM: SizeLimit = SizeLimit { rows: 240, cols: 240, squares: 60_000 };
+pub const SIZE_LIMIT: SizeLimit = SizeLimit { rows: 240, cols: 240, squares: 60_000 };
 
-/// The width within which boards are sized and films are wrapped, in pixels.
+/// The width within which boards are sized and sequences of states are wrapped, in pixels.
 const WIDTH: f32 = 960.0;
 const MARGIN: f32 = 24.0;
 const FRAME_SQUARE: f32 = 26.0;

@@ -1,37 +1,47 @@
 // Colours, and the few shapes that every view is drawn with.
 
-const style = getComputedStyle(document.documentElement);
-
 /** @type {Map<string, string>} */
 const colours = new Map();
 
 /**
- * One of the style sheet's colours, as `#rrggbb`.
+ * One of the style sheet's colours, as it is in the present theme.
  * @param {string} name
  */
 export function colour(name) {
-  const found = colours.get(name) ?? style.getPropertyValue(`--${name}`).trim();
-  colours.set(name, found);
-  return found;
+  if (!colours.has(name)) {
+    const probe = document.body.appendChild(document.createElement("i"));
+    probe.style.color = `var(--${name})`;
+    colours.set(name, getComputedStyle(probe).color);
+    probe.remove();
+  }
+  return colours.get(name) ?? "";
 }
 
-/** @param {string} hex */
-function channels(hex) {
-  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+/** To be called when the theme changes. */
+export function forgetColours() {
+  colours.clear();
 }
 
-const shades = Array.from({ length: 64 }, (_, shade) => {
-  const late = channels(colour("late"));
-  const mixed = channels(colour("early")).map((early, at) => Math.round(early + ((late[at] - early) * shade) / 63));
-  return `#${mixed.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
-});
+/** @param {string} css `#rrggbb` or `rgb(r, g, b)`. */
+function channels(css) {
+  const [digits, base] = css.startsWith("#") ? [/\w\w/g, 16] : [/\d+/g, 10];
+  return (css.match(digits) ?? []).map((channel) => Number.parseInt(channel, base));
+}
 
 /**
- * The colour of a state that was visited this far through the search, from 0 to 1.
+ * A named colour with a share, from 0 to 1, of another. There are few enough shades to remember them.
+ * @param {string} from
+ * @param {string} to
  * @param {number} share
  */
-export function visitColour(share) {
-  return shades[Math.round(share * (shades.length - 1))];
+export function mixed(from, to, share) {
+  const shade = Math.round(share * 50) / 50;
+  const key = `${from} ${to} ${shade}`;
+  if (!colours.has(key)) {
+    const theirs = channels(colour(to));
+    colours.set(key, `rgb(${channels(colour(from)).map((own, at) => Math.round(own + (theirs[at] - own) * shade))})`);
+  }
+  return colours.get(key) ?? "";
 }
 
 /**
@@ -40,7 +50,7 @@ export function visitColour(share) {
  */
 export function lettering(ground) {
   const [red, green, blue] = channels(ground);
-  return colour(0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "ink" : "paper");
+  return colour(0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "black" : "white");
 }
 
 /**
@@ -67,12 +77,12 @@ export function penOf(canvas, width, height) {
  * @param {Point} centre
  * @param {number} size
  * @param {string} ink
- * @param {number} [room] The text is narrowed to this width.
+ * @param {number} [width] The text is narrowed to this.
  */
-export function write(pen, text, [x, y], size, ink, room) {
+export function write(pen, text, [x, y], size, ink, width) {
   pen.font = `500 ${size}px system-ui, sans-serif`;
   pen.fillStyle = ink;
-  pen.fillText(text, x, y + 0.05 * size, room);
+  pen.fillText(text, x, y + 0.05 * size, width);
 }
 
 /**
@@ -93,8 +103,9 @@ export function disc(pen, [x, y], radius, fill) {
  * @param {[Point, Point][]} segments
  * @param {number} weight
  * @param {string} ink
+ * @param {number[]} dashes
  */
-export function strokes(pen, segments, weight, ink) {
+export function strokes(pen, segments, weight, ink, dashes = []) {
   pen.beginPath();
   for (const [from, to] of segments) {
     pen.moveTo(...from);
@@ -102,10 +113,46 @@ export function strokes(pen, segments, weight, ink) {
   }
   pen.lineWidth = weight;
   pen.strokeStyle = ink;
+  pen.setLineDash(dashes);
   pen.stroke();
+  pen.setLineDash([]);
 }
 
-/** @param {number} number */
-export function grouped(number) {
-  return number.toLocaleString("en");
+/**
+ * The segments of a line through some points.
+ * @param {Point[]} points
+ * @returns {[Point, Point][]}
+ */
+export function through(points) {
+  return points.slice(1).map((point, before) => [points[before], point]);
+}
+
+/**
+ * A segment with so much taken off each end.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} gap
+ * @returns {[Point, Point]}
+ */
+export function shortened([fromX, fromY], [toX, toY], gap) {
+  const share = gap / Math.max(Math.hypot(toX - fromX, toY - fromY), 1);
+  const [x, y] = [(toX - fromX) * share, (toY - fromY) * share];
+  return [
+    [fromX + x, fromY + y],
+    [toX - x, toY - y],
+  ];
+}
+
+/**
+ * The segments of an arrow.
+ * @param {[Point, Point]} shaft
+ * @param {number} size That of its head.
+ * @returns {[Point, Point][]}
+ */
+export function arrow(shaft, size) {
+  const [[fromX, fromY], [x, y]] = shaft;
+  const back = Math.atan2(fromY - y, fromX - x);
+  /** @type {(turn: number) => [Point, Point]} */
+  const barb = (turn) => [shaft[1], [x + size * Math.cos(back + turn), y + size * Math.sin(back + turn)]];
+  return [shaft, barb(0.55), barb(-0.55)];
 }

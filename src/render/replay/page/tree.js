@@ -1,16 +1,18 @@
 // The search as a tree: each state hangs from the one that it was reached from, a level for each move.
 
-import { colour, disc, grouped, lettering, strokes, visitColour, write } from "./canvas.js";
+import { colour, disc, lettering, mixed, strokes, through, write } from "./canvas.js";
+import { grouped } from "./dom.js";
+import { isWaiting } from "./timeline.js";
 
 const AXIS = 56;
 const PADDING = 22;
-const MOST_RADIUS = 19;
+const MAX_RADIUS = 19;
 /** How near to a state the pointer must be, if that is beyond its disc. */
 const REACH = 12;
 
 /**
  * A place across the page for each node, in leaves: each parent stands over the middle of its children.
- * @param {TreeNode[]} nodes
+ * @param {NodeData[]} nodes
  */
 function spread(nodes) {
   /** @type {number[][]} */
@@ -35,6 +37,14 @@ function spread(nodes) {
   return { places, leaves };
 }
 
+/**
+ * @param {NodeData} node
+ * @param {number} time
+ */
+function isInTree({ met, replaced }, time) {
+  return met <= time && time < (replaced ?? Infinity);
+}
+
 /** @implements {View} */
 export class TreeView {
   /**
@@ -45,11 +55,13 @@ export class TreeView {
   constructor(replay, width, height) {
     const { places, leaves } = spread(replay.nodes);
     const across = (width - AXIS - PADDING) / Math.max(leaves, 1);
+    /** @type {View["squares"]} */
+    this.squares = null;
     this.replay = replay;
     this.width = width;
     this.depth = replay.nodes.reduce((most, node) => Math.max(most, node.depth), 0);
     this.down = Math.min((height - 2 * PADDING) / Math.max(this.depth, 1), 150);
-    this.radius = Math.max(Math.min(0.46 * across, 0.4 * this.down, MOST_RADIUS), 2.5);
+    this.radius = Math.max(Math.min(0.46 * across, 0.4 * this.down, MAX_RADIUS), 2.5);
     /** @type {Point[]} */
     this.points = replay.nodes.map(({ depth }, node) => [
       AXIS + (places[node] + 0.5) * across,
@@ -60,51 +72,54 @@ export class TreeView {
   /**
    * @param {CanvasRenderingContext2D} pen
    * @param {Moment} moment
+   * @param {number | null} marked
    */
-  draw(pen, { time, end, node: current, steps }) {
+  draw(pen, { time, end, visit, steps, isAnswer, trail }, marked) {
     const { points, radius } = this;
+    /** @param {number[]} nodes */
+    const line = (nodes) => through(nodes.map((node) => points[node]));
     this.axis(pen);
-    const met = [...this.replay.nodes.entries()].filter(([, node]) => node.met <= time);
-    const edges = met.flatMap(([index, { parent }]) => (parent === null ? [] : [this.edge(parent, index)]));
-    strokes(pen, edges, radius > 6 ? 1.5 : 0.7, `${colour("faint")}88`);
-    const path = this.replay.path.slice(0, steps).flatMap(({ node }) => (node === null ? [] : [node]));
-    const way = path.slice(1).map((node, before) => this.edge(path[before], node));
-    for (const [index, { visited }] of met) {
-      const isVisited = visited !== null && visited <= time;
-      this.node(pen, index, isVisited ? visitColour(0.2 + (0.8 * visited) / end) : colour("frontier"), radius);
+    const met = [...this.replay.nodes.entries()].filter(([, node]) => isInTree(node, time));
+    const edges = met.flatMap(([index, { parent }]) => (parent === null ? [] : line([parent, index])));
+    strokes(pen, edges, radius > 6 ? 1.5 : 0.7, mixed("faint", "paper", 0.45));
+    strokes(pen, line(trail), 3.5, colour("path"));
+    for (const [index, node] of met) {
+      const fill = mixed("early", "late", 0.2 + (0.8 * (node.visited ?? 0)) / Math.max(end, 1));
+      this.node(pen, index, isWaiting(node, time) ? colour("frontier") : fill, radius);
     }
-    strokes(pen, way, 3.5, colour("path"));
+    const path = this.replay.path.slice(0, steps).flatMap(({ node }) => (node === null ? [] : [node]));
+    strokes(pen, line(path), 3.5, colour("path"));
     for (const index of path) {
       this.node(pen, index, colour("path"), Math.max(radius, Math.min(5, this.down)));
     }
-    if (current !== null) {
+    this.ring(pen, isAnswer ? null : (visit?.node ?? null), colour("ink"));
+    this.ring(pen, marked, colour("path"));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number | null} node
+   * @param {string} ink
+   */
+  ring(pen, node, ink) {
+    if (node !== null) {
       pen.beginPath();
-      pen.arc(...points[current], radius + 3, 0, 2 * Math.PI);
+      pen.arc(...this.points[node], this.radius + 3, 0, 2 * Math.PI);
       pen.lineWidth = 3;
-      pen.strokeStyle = colour("ink");
+      pen.strokeStyle = ink;
       pen.stroke();
     }
   }
 
   /**
-   * @param {number} from
-   * @param {number} to
-   * @returns {[Point, Point]}
-   */
-  edge(from, to) {
-    return [this.points[from], this.points[to]];
-  }
-
-  /**
-   * A state of one short variable has its value written on it.
+   * A short state is written on its disc.
    * @param {CanvasRenderingContext2D} pen
    * @param {number} index
    * @param {string} fill
    * @param {number} radius
    */
   node(pen, index, fill, radius) {
-    const { lines } = this.replay.nodes[index];
-    const value = lines.length === 1 ? lines[0].slice(lines[0].indexOf("=") + 2) : "";
+    const value = this.replay.nodes[index].name;
     disc(pen, this.points[index], radius, fill);
     if (radius >= 9 && value.length <= 7) {
       write(pen, value, this.points[index], radius * (value.length > 3 ? 0.7 : 0.95), lettering(fill), 1.8 * radius);
@@ -135,7 +150,7 @@ export class TreeView {
     let [nearest, least] = [-1, Math.max(this.radius, REACH)];
     this.points.forEach(([ownX, ownY], index) => {
       const gap = Math.hypot(ownX - x, ownY - y);
-      if (gap <= least && nodes[index].met <= time) {
+      if (gap <= least && isInTree(nodes[index], time)) {
         [nearest, least] = [index, gap];
       }
     });
@@ -144,6 +159,7 @@ export class TreeView {
     }
     const { depth, label, cost, visited } = nodes[nearest];
     const visit = visited !== null && visited <= time ? `visit ${grouped(visited)}` : "on the frontier";
-    return { facts: [depth === 0 ? "a start" : `by ${label}`, `distance ${cost}`, visit], shown: nodes[nearest] };
+    const facts = [depth === 0 ? "a start" : `by ${label}`, `distance ${grouped(cost)}`, visit];
+    return { facts, state: nodes[nearest] };
   }
 }
