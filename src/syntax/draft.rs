@@ -1,4 +1,4 @@
-//! The unread part of a source as the parser sees it: with the mistakes found so far mended, so that it can go on to
+//! The unread part of a source as the parser sees it: with the mistakes found so far repaired, so that it can go on to
 //! the next.
 
 use std::borrow::Cow;

@@ -55,24 +55,24 @@ impl Reader<'_> {
                 Ok(pair) if pair.as_rule() == Rule::statement => {
                     let extent = grammar::extent(&pair);
                     recovery.end_statement();
-                    self.statement(&draft, &pair, recovery.has_mended(&draft.span(extent.clone())))?;
+                    self.statement(&draft, &pair, recovery.has_repaired(&draft.span(extent.clone())))?;
                     draft.advance(extent.end);
                 }
                 Ok(_) => break,
-                Err(failure) => self.statements.extend(recovery.mend(&mut draft, &failure, &mut self.mistakes)?),
+                Err(failure) => self.statements.extend(recovery.recover(&mut draft, failure, &mut self.mistakes)?),
             }
         }
         Ok(())
     }
 
-    /// A statement that was `mended` is only a guess at what was meant, and so stays broken.
-    fn statement(&mut self, draft: &Draft, pair: &Pair, mended: bool) -> Result<()> {
+    /// A statement that was `repaired` is only a guess at what was meant, and so stays broken.
+    fn statement(&mut self, draft: &Draft, pair: &Pair, repaired: bool) -> Result<()> {
         let builder = Builder::new(draft);
         let span = builder.span(pair);
         let built = (builder.used_path(pair), builder.statement(pair));
         let mistakes = builder.into_mistakes();
         match built {
-            _ if mended || !mistakes.is_empty() => {
+            _ if repaired || !mistakes.is_empty() => {
                 self.mistakes.extend(mistakes);
                 self.statements.push(recover::broken(draft, grammar::extent(pair)));
             }

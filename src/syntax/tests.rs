@@ -26,7 +26,7 @@ impl Loader for Files {
     }
 }
 
-fn read(text: &str) -> (Tree, Vec<Diagnostic>) {
+pub fn read(text: &str) -> (Tree, Vec<Diagnostic>) {
     parse(&Source::new("main", text), &Files, &Budget::default())
 }
 
@@ -59,7 +59,13 @@ fn deep_forms_are_refused() {
     for open in ["(", "[", "{", "f(", "xs[", "\"{", "if ", "if a then ", "(find max "] {
         assert_eq!(codes(format!("print {}1", open.repeat(100_000))), [Code::TooDeep], "{open}");
     }
-    assert_eq!(codes(format!("move m {{ {}", "if a { ".repeat(100_000))), [Code::TooDeep]);
+    for open in ["if a { ", "while a { ", "step if ", "return { a: ", "slide if a.else + if "] {
+        assert_eq!(codes(format!("move m {{ {}", open.repeat(100_000))), [Code::TooDeep], "{open}");
+    }
+    for open in ["rule r { ", "puzzle p { ", "state x: { a: ", "input { a: [", "print [x for x in xs by if "] {
+        assert_eq!(codes(open.repeat(50_000)), [Code::TooDeep], "{open}");
+    }
+    assert_eq!(codes("moves e.to if e.if\n".repeat(1_000)), []);
 }
 
 #[test]
@@ -78,10 +84,11 @@ fn a_mistake_deep_in_brackets_is_found_once() {
     for open in ["(", "[", "f(", "xs[", "{", "[1; "] {
         assert_eq!(codes(format!("state x: {}1 +", open.repeat(150))).len(), 1, "{open}");
     }
+    assert_eq!(codes(format!("{}print 1 +{}", "rule r {\n".repeat(150), "\n}".repeat(150))), [Code::Syntax]);
 }
 
 #[test]
-fn mending_a_quote_does_not_let_deep_nesting_past_the_limit() {
+fn repairing_a_quote_does_not_let_deep_nesting_past_the_limit() {
     assert_eq!(codes(format!("print '{{{}'", "(".repeat(100_000))), [Code::BadLiteral]);
 }
 

@@ -10,7 +10,7 @@ use super::RESERVED;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Word,
-    /// A word after a `.`, which is never reserved.
+    /// A word that touches the `.` before it, and so is never reserved.
     Member,
     Number,
     /// From one `'` to the next on its line, whatever lies between.
@@ -143,7 +143,7 @@ impl<'a> Iterator for Tokens<'a> {
         };
         let start = self.at;
         self.at += len;
-        let kind = if kind == Kind::Word && self.after_dot { Kind::Member } else { kind };
+        let kind = if kind == Kind::Word && self.after_dot && start == previous_end { Kind::Member } else { kind };
         self.after_dot = kind == Kind::Sign && &self.text[start..self.at] == ".";
         let first_on_line = previous_end == 0 || self.text[previous_end..start].contains('\n');
         Some(Token { kind, text: &self.text[start..self.at], start, first_on_line })

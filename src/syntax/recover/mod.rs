@@ -1,23 +1,18 @@
-//! What happens when the grammar refuses a text. The place of the failure is shown to a row of diagnoses, each of which
-//! knows some slips and how to mend them. The draft is mended and read again, so one run meets every mistake; what
-//! cannot be mended is cut out, up to the next statement.
+//! Error recovery. Where the grammar refuses a text, the table in `hints.txt` proposes explanations with repairs, and
+//! each repair is tried. The draft is repaired and read again, so one run meets every error; what cannot be repaired is
+//! skipped, up to the next statement. An error that is likely to be a cascade of the last one is not reported.
 //!
-//! To teach it a new slip, add a case to the diagnosis that fits, and a file to `tests/mistakes/`.
+//! To teach it a new error, add a row to `hints.txt`.
 
 mod brackets;
 mod characters;
-mod declarations;
-mod expectation;
-mod operators;
-mod phrases;
+mod error;
+mod fallback;
+mod hints;
+mod pattern;
 mod quotes;
-mod rules;
-mod searches;
 mod site;
-mod slip;
-mod statements;
 mod trial;
-mod values;
 mod words;
 
 use std::ops::Range;
@@ -28,33 +23,11 @@ use super::limits;
 use super::token::{Token, tokens};
 use super::tree::{Statement, StatementKind};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use error::SyntaxError;
 use site::Site;
-use slip::Slip;
 use trial::{Reach, Trials};
 
-/// Each gives the slips that could explain a failure, the likeliest first.
-type Diagnosis = fn(&Site) -> Vec<Slip>;
-
-/// From the slips that are plain to see to those that fit almost any failure.
-const DIAGNOSES: &[Diagnosis] = &[
-    operators::comments,
-    quotes::bare_tiles,
-    characters::diagnose,
-    quotes::diagnose,
-    phrases::diagnose,
-    words::reserved,
-    operators::diagnose,
-    statements::diagnose,
-    words::misspelt,
-    declarations::diagnose,
-    rules::diagnose,
-    searches::diagnose,
-    values::diagnose,
-    brackets::diagnose,
-    expectation::diagnose,
-];
-
-/// How many places one diagnostic shows when a statement repeats a slip.
+/// How many places one diagnostic shows when a statement repeats an error.
 const MAX_REPEATS_SHOWN: usize = 4;
 
 /// What is remembered from one failure in a file to the next.
@@ -62,113 +35,113 @@ const MAX_REPEATS_SHOWN: usize = 4;
 pub struct Recovery {
     trials: Trials,
     /// The bytes of the source that have been replaced.
-    mended: Vec<Range<usize>>,
-    /// The slips of the statement in hand: the family of each, and its index among the mistakes.
+    repaired: Vec<Range<usize>>,
+    /// The errors of the statement in hand: the family of each, and its index among the mistakes.
     reported: Vec<(String, usize)>,
-    /// The place of the last slip, and whether it was plain. Another on its line may be only an echo of it.
+    /// The place of the last error, and whether it was lexical. Another on its line may be only a cascade.
     latest: Option<(Span, bool)>,
     /// The reserved words that have been reported as names. Their other uses are the same mistake.
     misused: Vec<String>,
 }
 
 impl Recovery {
-    /// Reports the failure and edits the draft so that the parser gets further. Returns what had to be cut out.
-    pub fn mend(
+    /// Reports the failure and edits the draft so that the parser gets further. Returns a statement that was skipped.
+    pub fn recover(
         &mut self,
         draft: &mut Draft,
-        failure: &Failure,
+        failure: Failure,
         mistakes: &mut Vec<Diagnostic>,
     ) -> Result<Option<Statement>> {
         let site = Site::new(draft.text(), failure);
-        self.trials.spend(site.text, site.token.start);
-        let (slip, reach) = self.choose(&site);
-        let echo = self.is_echo(&site, &slip, reach, draft);
-        let edit = slip.edit.clone().filter(|_| reach > Reach::Nowhere);
-        let edit = edit.or_else(|| site.lone_step().filter(|_| self.trials.remain()).map(|line| (line, ";".into())));
-
+        self.trials.begin(draft.text(), &site);
+        let (error, reach) = self.choose(draft.text(), &site);
         // Once the trials have run out every failure counts, so that the reading comes to an end.
-        if !echo || !self.trials.remain() {
-            self.report(&slip, draft, mistakes);
+        if !self.is_cascade(&site, &error, reach, draft) || !self.trials.remain() {
+            self.report(&error, draft, mistakes);
         }
-        if let Some((range, replacement)) = edit {
-            self.mended.push(draft.span(range.clone()).range);
-            draft.replace(range, &replacement);
+        let repair = error.repair.filter(|_| reach > Reach::Nowhere).map(|repair| (repair.range, repair.text));
+        let skipped_step = || site.lone_step().filter(|_| self.trials.remain()).map(|line| (line, ";".into()));
+        if let Some((range, text)) = repair.or_else(skipped_step) {
+            self.repaired.push(draft.span(range.clone()).range);
+            draft.replace(range, &text);
             return Ok(None);
         }
-        let spoilt = site.spoilt();
-        let cut = broken(draft, spoilt.clone());
-        draft.replace(spoilt, ";\n");
+        let range = site.rest_of_statement();
+        // Within a body, it is the enclosing statement that is broken.
+        let skipped = (!site.is_nested).then(|| broken(draft, range.clone()));
+        self.repaired.extend(site.is_nested.then(|| draft.span(range.clone()).range));
+        draft.replace(range, ";\n");
         self.end_statement();
         // The rest may split into strings and code in a new way now.
         limits::measure(draft)?;
-        Ok(Some(cut))
+        Ok(skipped)
     }
 
     pub fn end_statement(&mut self) {
         self.reported.clear();
     }
 
-    pub fn has_mended(&self, statement: &Span) -> bool {
-        self.mended.iter().any(|edit| edit.start <= statement.range.end && statement.range.start <= edit.end)
+    pub fn has_repaired(&self, statement: &Span) -> bool {
+        self.repaired.iter().any(|edit| edit.start <= statement.range.end && statement.range.start <= edit.end)
     }
 
-    /// The first guess that makes the statement whole; else the guess that gets furthest; else the first sure slip.
-    fn choose(&mut self, site: &Site) -> (Slip, Reach) {
-        let mut best: Option<(Slip, Reach)> = None;
-        for slip in DIAGNOSES.iter().flat_map(|diagnose| diagnose(site)) {
-            let reach = slip.edit.as_ref().map_or(Reach::Nowhere, |edit| self.trials.reach(site, edit));
+    /// The first guess that makes the statement whole; else the guess that gets furthest; else the first sure error.
+    fn choose(&mut self, text: &str, site: &Site) -> (SyntaxError, Reach) {
+        let mut best: Option<(SyntaxError, Reach)> = None;
+        for error in hints::explain(site) {
+            let reach = error.repair.as_ref().map_or(Reach::Nowhere, |repair| self.trials.reach(text, site, repair));
             if reach == Reach::Whole {
-                return (slip, reach);
-            } else if !slip.is_guess {
-                return best.filter(|(_, reach)| reach.is_convincing()).unwrap_or((slip, reach));
+                return (error, reach);
+            } else if !error.is_guess {
+                return best.filter(|(_, reach)| reach.is_convincing()).unwrap_or((error, reach));
             } else if best.as_ref().is_none_or(|(_, furthest)| reach > *furthest) {
-                best = Some((slip, reach));
+                best = Some((error, reach));
             }
         }
         // With no rival, a word or a sign that is known to mislead needs little proof.
-        let best = best.filter(|(slip, reach)| reach.is_convincing() || slip.is_plain() && *reach > Reach::Past(0));
-        best.unwrap_or_else(|| (expectation::last_resort(site), Reach::Nowhere))
+        let best = best.filter(|(error, reach)| reach.is_convincing() || error.is_lexical() && *reach > Reach::Past(0));
+        best.unwrap_or_else(|| (fallback::unexplained(site), Reach::Nowhere))
     }
 
     /// Whether the failure is likely to stem from a mistake that has been reported.
-    fn is_echo(&self, site: &Site, slip: &Slip, reach: Reach, draft: &Draft) -> bool {
+    fn is_cascade(&self, site: &Site, error: &SyntaxError, reach: Reach, draft: &Draft) -> bool {
         let is_misused = |word: &str| self.misused.iter().any(|misused| misused == word);
-        if slip.code == Code::ReservedWord {
+        if error.code == Code::ReservedWord {
             return is_misused(site.token.text);
         }
-        if slip.code == Code::Syntax
+        if error.code == Code::Syntax
             && [site.previous, site.token].iter().any(|word| !word.first_on_line && is_misused(word.text))
         {
             return true;
         }
-        let Some((latest, was_plain)) = &self.latest else { return false };
-        let here = draft.span(slip.place());
+        let Some((latest, was_lexical)) = &self.latest else { return false };
+        let here = draft.span(error.place());
         let (a, b) = (latest.range.start, here.range.start);
         let same_line = !here.source.text[a.min(b)..a.max(b)].contains('\n');
-        let repeated = self.reported.iter().any(|(family, _)| family == slip.family());
-        let stands_alone = *was_plain && (slip.is_plain() || reach == Reach::Whole)
-            || slip.is_plain() && !slip.is_guess && reach > Reach::Nowhere;
+        let repeated = self.reported.iter().any(|(family, _)| family == error.family());
+        let stands_alone = *was_lexical && (error.is_lexical() || reach == Reach::Whole)
+            || error.is_lexical() && !error.is_guess && reach > Reach::Nowhere;
         same_line && !repeated && !stands_alone
     }
 
-    fn report(&mut self, slip: &Slip, draft: &Draft, mistakes: &mut Vec<Diagnostic>) {
-        let diagnostic = slip.diagnostic(draft);
-        let place = draft.span(slip.place());
-        if slip.code == Code::ReservedWord {
+    fn report(&mut self, error: &SyntaxError, draft: &Draft, mistakes: &mut Vec<Diagnostic>) {
+        let diagnostic = error.diagnostic(draft);
+        let place = draft.span(error.place());
+        if error.code == Code::ReservedWord {
             self.misused.push(place.text().to_owned());
         }
-        self.latest = Some((place, slip.is_plain()));
-        match self.reported.iter().find(|(family, _)| family == slip.family()) {
+        self.latest = Some((place, error.is_lexical()));
+        match self.reported.iter().find(|(family, _)| family == error.family()) {
             Some(&(_, index)) => mistakes[index] = repeated(mistakes[index].clone(), &diagnostic),
             None => {
-                self.reported.push((slip.family().to_owned(), mistakes.len()));
+                self.reported.push((error.family().to_owned(), mistakes.len()));
                 mistakes.push(diagnostic);
             }
         }
     }
 }
 
-/// One diagnostic, with one fix, for a slip and its repeat further on.
+/// One diagnostic, with one fix, for an error and its repeat further on.
 fn repeated(mut first: Diagnostic, again: &Diagnostic) -> Diagnostic {
     if let Some(label) = again.places().first().filter(|_| first.places().len() < MAX_REPEATS_SHOWN) {
         first = first.at(&label.span, &label.text);
@@ -183,16 +156,13 @@ fn repeated(mut first: Diagnostic, again: &Diagnostic) -> Diagnostic {
 }
 
 /// Explains a setting that is not `NAME=VALUE`.
-pub fn setting(draft: &Draft, failure: &Failure) -> Diagnostic {
+pub fn setting(draft: &Draft, failure: Failure) -> Diagnostic {
     let site = Site::new(draft.text(), failure);
-    let plain = [characters::diagnose, quotes::diagnose, operators::diagnose, values::diagnose];
-    let slip = plain.iter().flat_map(|diagnose| diagnose(&site)).find(|slip| !slip.is_guess);
-    let slip = slip.unwrap_or_else(|| {
-        Slip::new(Code::Syntax, "this setting is not of the form `NAME=VALUE`")
-            .at(site.place(), "cannot be read from here")
+    let error = characters::diagnose(&site).or_else(|| quotes::diagnose(&site)).unwrap_or_else(|| {
+        SyntaxError::new(Code::Syntax, "this setting is not of the form `NAME=VALUE`", site.place(), "cannot be read from here")
             .help("write the value as in a puzzle: `size=6`, `origin=(0, 0)`, `name=\"text\"`; a shell needs quotes around the last two")
     });
-    slip.diagnostic(draft)
+    error.diagnostic(draft)
 }
 
 /// Stands in the tree for a part of the draft that has a mistake in it.

@@ -1,24 +1,26 @@
-//! The place where the parser failed, and what can be seen from there: the tokens around it, the brackets that are
-//! open, and what the grammar would have taken.
+//! The place where the parser failed, and what can be seen from there: the tokens of the innermost statement, the
+//! brackets that are open, and what the grammar would have taken.
 
 use std::ops::Range;
 
 use super::words;
-use crate::syntax::grammar::{Failure, Rule, STATEMENTS};
+use crate::syntax::grammar::{self, Failure, Rule, STATEMENTS};
 use crate::syntax::token::{Kind, Token, tokens};
 
-/// How many tokens after the failure the diagnoses can see.
+/// How many tokens after the failure can be seen.
 const HORIZON: usize = 300;
 
 pub struct Site<'a> {
-    /// From the end of the last whole statement to the end of the file.
+    /// From the end of the last whole statement at the top level, to the end of the file or of the enclosing body.
     pub text: &'a str,
-    expected: &'a [Rule],
+    /// Whether the statement is in the body of a rule or an inner puzzle.
+    pub is_nested: bool,
+    expected: Vec<Rule>,
     /// From the start of the statement to some way past the failure.
     pub tokens: Vec<Token<'a>>,
     /// That of `token` in `tokens`.
     pub index: usize,
-    /// The token that the parser refused. It is empty at the end of the file, as is any neighbour that is not there.
+    /// The token that the parser refused. It is empty at the end of the text, as is any neighbour that is not there.
     pub token: Token<'a>,
     pub previous: Token<'a>,
     pub next: Token<'a>,
@@ -27,8 +29,14 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(text: &'a str, failure: &'a Failure) -> Self {
-        let mut rest = tokens(text).skip_while(|token| token.is(";")).peekable();
+    pub fn new(text: &'a str, failure: Failure) -> Self {
+        let outer = Self::within(text, 0, failure);
+        outer.inner_statement().unwrap_or(outer)
+    }
+
+    /// The site of a failure in the statement that comes after `start`.
+    fn within(text: &'a str, start: usize, failure: Failure) -> Self {
+        let mut rest = tokens(text).skip_while(|token| token.start < start || token.is(";")).peekable();
         let is_before = |token: &Token| token.end() <= failure.at && token.start < failure.at;
         let mut seen: Vec<_> = std::iter::from_fn(|| rest.next_if(is_before)).collect();
         let index = seen.len();
@@ -42,25 +50,54 @@ impl<'a> Site<'a> {
         }
         seen.extend(rest.take(HORIZON));
         let [previous, token, next] = [index.wrapping_sub(1), index, index + 1].map(|at| token_at(&seen, at, text));
-        Self { text, expected: &failure.expected, tokens: seen, index, token, previous, next, open }
+        let (is_nested, expected) = (start > 0, failure.expected);
+        Self { text, is_nested, expected, tokens: seen, index, token, previous, next, open }
+    }
+
+    /// Reads the innermost open body as a file of its own, to find the statement in it that fails.
+    fn inner_statement(&self) -> Option<Self> {
+        let (brace, header) = self.open.iter().map_while(|&open| Some((open, self.body_header(open)?))).last()?;
+        let (mut start, mut depth) = (self.get(brace).end(), 0);
+        // A `}` that is indented further than the header is one too many, and not the end of the body.
+        let end = tokens(self.text).skip_while(|token| token.start < start).find(|token| {
+            let is_closer = token.is("}") && token.kind == Kind::Close;
+            let is_end = is_closer && depth == 0 && token.start >= self.token.start;
+            depth = (depth + i32::from(token.is("{")) - i32::from(is_closer)).max(0);
+            is_end && (!token.first_on_line || self.indentation(token) <= self.indentation(&header))
+        });
+        let text = &self.text[..end.map_or(self.text.len(), |end| end.start)];
+        loop {
+            match grammar::first(Rule::next_statement, &text[start..]) {
+                Ok(pair) if pair.as_rule() == Rule::statement => start += grammar::extent(&pair).end,
+                Ok(_) => return None,
+                Err(Failure { at, expected }) => {
+                    let inner = Self::within(text, start, Failure { at: start + at, expected });
+                    // `rule inc { x += 1 }` is best explained from its header.
+                    let is_step = inner.token.start == self.get(brace + 1).start && inner.next.text.ends_with('=');
+                    return (!is_step).then_some(inner);
+                }
+            }
+        }
+    }
+
+    /// The `rule` or `puzzle` whose body a bracket opens.
+    fn body_header(&self, open: usize) -> Option<Token<'a>> {
+        let mut depth = 0;
+        let name = (0..open).rev().find(|&at| {
+            depth += self.tokens[at].depth_change();
+            depth == 0 && self.tokens[at].depth_change() == 0
+        })?;
+        let keyword = self.get(name.wrapping_sub(1));
+        (self.get(open).is("{") && self.get(name).is_name() && keyword.is_any(&["rule", "puzzle"])).then_some(keyword)
     }
 
     pub fn get(&self, index: usize) -> Token<'a> {
         token_at(&self.tokens, index, self.text)
     }
 
-    /// The token so many after the refused one, or before it.
-    pub fn near(&self, offset: isize) -> Token<'a> {
-        self.get(self.index.wrapping_add_signed(offset))
-    }
-
     /// The first word of the statement.
     pub fn keyword(&self) -> &'a str {
         self.get(0).text
-    }
-
-    pub fn before(&self) -> &[Token<'a>] {
-        &self.tokens[..self.index]
     }
 
     pub fn wants(&self, rule: Rule) -> bool {
@@ -91,23 +128,19 @@ impl<'a> Site<'a> {
         self.index > 0 && (self.index == self.tokens.len() || self.heads_line(&self.token, !self.open.is_empty()))
     }
 
-    /// Whether the refused token is on a later line than the one before it.
-    pub fn after_break(&self) -> bool {
-        self.index > 0 && self.token.first_on_line
-    }
-
     /// The innermost open bracket or quote.
     pub fn bracket(&self) -> Option<Token<'a>> {
         self.open.last().map(|&index| self.tokens[index])
     }
 
-    pub fn inside(&self, bracket: &str) -> bool {
-        self.bracket().is_some_and(|open| open.is(bracket))
-    }
-
-    /// Whether the failure is among the steps of a move.
+    /// Whether the failure is among the steps of a block.
     pub fn in_block(&self) -> bool {
-        matches!(self.keyword(), "move" | "moves") && self.open.first().is_some_and(|&open| self.tokens[open].is("{"))
+        let has_steps = self.get(0).is_any(&["move", "moves", "on", "after", "settle", "action", "let"]);
+        let opens_block = |&open: &usize| {
+            let before = self.get(open.wrapping_sub(1));
+            self.get(open).is("{") && (before.ends_value() || before.is("move") || open == 2)
+        };
+        has_steps && self.open.first().is_some_and(opens_block)
     }
 
     /// The place to point at: the refused token or, if that belongs to what follows, the one before it.
@@ -129,6 +162,11 @@ impl<'a> Site<'a> {
         line.chars().take_while(|&c| c.is_whitespace() && c != '\n').count()
     }
 
+    /// Whether a token's line is indented no further than the statement.
+    pub fn is_outdented(&self, token: &Token) -> bool {
+        self.indentation(token) <= self.indentation(&self.get(0))
+    }
+
     /// The indexes of the tokens on the line of the one at `index`.
     pub fn line(&self, index: usize) -> Range<usize> {
         let start = (0..=index).rev().find(|&at| self.get(at).first_on_line).unwrap_or(0);
@@ -146,36 +184,20 @@ impl<'a> Site<'a> {
         &self.text[self.extent(indexes)]
     }
 
-    /// The index of the first token after `from` that passes the test, outside any brackets that open after `from`.
+    /// The index of the first token from `from` on that passes the test, outside any brackets that open on the way.
     /// The search ends with the statement, or the bracket that it is in.
     pub fn seek(&self, from: usize, test: impl Fn(&Token) -> bool) -> Option<usize> {
         let mut depth = 0;
-        for (index, token) in self.tokens.iter().enumerate().skip(from.wrapping_add(1)) {
+        for (index, token) in self.tokens.iter().enumerate().skip(from) {
             if depth == 0 && test(token) {
                 return Some(index);
             }
             depth += token.depth_change();
-            if depth < 0 || self.heads_line(token, true) {
+            if depth < 0 || (index > from || self.at_boundary()) && self.heads_line(token, true) {
                 break;
             }
         }
         None
-    }
-
-    /// The index at which the value that ends just before `end` starts. It takes in the tokens that `joins` it.
-    pub fn value_start(&self, end: usize, joins: impl Fn(&Token) -> bool) -> usize {
-        let mut depth = 0;
-        for index in (0..end).rev() {
-            let (token, after) = (self.get(index), self.get(index + 1));
-            let side_by_side =
-                index + 1 < end && token.ends_value() && after.starts_value() && after.kind != Kind::Open;
-            let belongs = token.ends_value() && !side_by_side && !token.is("}") || token.is(".") || joins(&token);
-            if depth == 0 && !belongs {
-                return index + 1;
-            }
-            depth -= token.depth_change();
-        }
-        0
     }
 
     /// The line of the failure, if it is one step of a block that can be left out without spoiling the others.
@@ -192,11 +214,10 @@ impl<'a> Site<'a> {
         (lone && !self.token.is(";")).then(|| self.extent(line))
     }
 
-    /// What has to be cut out for reading to go on with the next statement.
-    pub fn spoilt(&self) -> Range<usize> {
+    /// What has to be skipped for reading to go on with the next statement.
+    pub fn rest_of_statement(&self) -> Range<usize> {
         let start = if self.starts_statement() { self.token.start } else { self.get(0).start };
-        let mut depth = 0;
-        let mut after_semicolon = false;
+        let (mut depth, mut after_semicolon) = (0, false);
         for token in tokens(self.text).skip_while(|token| token.start < start) {
             let is_definition = || {
                 let after = &self.text[token.end()..];
@@ -215,17 +236,21 @@ impl<'a> Site<'a> {
     }
 
     /// Whether a token is laid out as the first word of a statement. Within brackets, indented lines are not.
-    fn heads_line(&self, token: &Token, in_brackets: bool) -> bool {
+    pub fn heads_line(&self, token: &Token, in_brackets: bool) -> bool {
         if !token.first_on_line || token.kind != Kind::Word {
             return false;
         }
-        let outdented = || self.indentation(token) <= self.indentation(&self.get(0));
-        if token.is_any(STATEMENTS) {
-            return !in_brackets || outdented();
+        let after = &self.text[token.end()..self.line_end(token.start)];
+        let is_assigned = after.trim_start().starts_with(['=', '+', '-', '[', ':', ',']);
+        let is_contextual = || {
+            grammar::parse(Rule::statement_start, &self.text[token.start..][..token.text.len() + after.len()]).is_ok()
+        };
+        if token.is_any(STATEMENTS) || !is_assigned && is_contextual() {
+            // A `let` may be a step of a block whose statement was cut short.
+            return !in_brackets && !token.is("let") || self.is_outdented(token);
         }
-        let is_assigned = || self.text[token.end()..].trim_start().starts_with(['=', '+', '-', '[', ':', ',']);
-        let is_alone = || self.text[token.end()..self.line_end(token.start)].trim().is_empty();
-        token.is_name() && words::statement_meant(token.text).is_some() && outdented() && !is_assigned() && !is_alone()
+        let is_misspelt = token.is_name() && words::statement_meant(token.text).is_some();
+        is_misspelt && self.is_outdented(token) && !is_assigned && !after.trim().is_empty()
     }
 }
 

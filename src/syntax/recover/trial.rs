@@ -1,7 +1,7 @@
-//! Tries an edit out, to see how far the parser gets with it.
+//! Tries a repair out, to see how far the parser gets with it.
 
+use super::error::Repair;
 use super::site::Site;
-use super::slip::Edit;
 use crate::syntax::grammar::{self, Rule};
 use crate::syntax::limits;
 use crate::syntax::token::tokens;
@@ -11,14 +11,16 @@ use crate::syntax::token::tokens;
 const EFFORT: usize = 100_000;
 /// Bytes that cost as much to copy and scan as a token does to parse.
 const BYTES_PER_TOKEN: usize = 64;
-/// Almost any edit gets a few tokens further by chance.
+/// Tokens that cost as much to parse as the hints do to match.
+const HINTS: usize = 200;
+/// Almost any repair gets a few tokens further by chance.
 const CONVINCING: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     /// The parser fails no later than it did.
     Nowhere,
-    /// It fails again, so many tokens after both the edit and the first failure.
+    /// It fails again, so many tokens after both the repair and the first failure.
     Past(usize),
     /// It reads the statement to its end.
     Whole,
@@ -40,22 +42,28 @@ impl Trials {
         self.spent < EFFORT
     }
 
+    /// Accounts for one failure, and for matching the hints against it.
+    pub fn begin(&mut self, text: &str, site: &Site) {
+        self.spent += HINTS;
+        self.spend(text, site.token.start);
+    }
+
     /// Accounts for scanning a text and parsing the first `parsed` bytes of it.
-    pub fn spend(&mut self, text: &str, parsed: usize) {
+    fn spend(&mut self, text: &str, parsed: usize) {
         self.spent += 1 + text.len() / BYTES_PER_TOKEN + tokens(&text[..parsed]).count();
     }
 
-    pub fn reach(&mut self, site: &Site, (range, replacement): &Edit) -> Reach {
+    pub fn reach(&mut self, text: &str, site: &Site, Repair { range, text: replacement, .. }: &Repair) -> Reach {
         if !self.remain() {
             return Reach::Nowhere;
         }
-        let text = [&site.text[..range.start], replacement, &site.text[range.end..]].concat();
-        // An edit to a quote may bring to light what a string had hidden from the limits.
+        let text = [&text[..range.start], replacement, &text[range.end..]].concat();
+        // A repair to a quote may bring to light what a string had hidden from the limits.
         if limits::count_within_limits(&text).is_err() {
             self.spend(&text, 0);
             return Reach::Nowhere;
         }
-        // Where the edit and the first failure both lie behind.
+        // Where the repair and the first failure both lie behind.
         let passed = range.start + replacement.len() + site.token.start.saturating_sub(range.end);
         let keeps_token = range.end <= site.token.start;
         let mut at = 0;
@@ -64,7 +72,7 @@ impl Trials {
                 Ok(pair) if pair.as_rule() == Rule::statement => at += grammar::extent(&pair).end,
                 Ok(_) => break,
                 Err(failure) => {
-                    let again = Site::new(&text[at..], &failure);
+                    let again = Site::new(&text[at..], failure);
                     let failed = at + again.token.start;
                     self.spend(&text, failed);
                     let stuck = failed < passed || failed == passed && keeps_token;
@@ -72,7 +80,8 @@ impl Trials {
                         (true, true) if failed == passed && !site.starts_statement() => Reach::Whole,
                         (true, _) => Reach::Nowhere,
                         (false, true) => Reach::Whole,
-                        // The same slip again bears the guess out.
+                        (false, false) if again.is_nested && at + again.get(0).start >= passed => Reach::Whole,
+                        // The same error again bears the guess out.
                         (false, false)
                             if again.token.text == site.token.text && failed > passed && again.open == site.open =>
                         {

@@ -1,35 +1,41 @@
-//! Words in the wrong role: reserved ones as names, and names that were meant as words of the language.
+//! Words in the wrong role: reserved ones as names, and names that were meant as keywords, objectives or strategies.
 
+use super::error::{SyntaxError, one_of, quoted};
 use super::site::Site;
-use super::slip::{Slip, quoted};
 use crate::diagnostic::{Code, nearest};
 use crate::syntax::grammar::{RESERVED, Rule, STATEMENTS};
 use crate::syntax::token::Token;
+use crate::vocabulary::{Objective, Strategy};
 
 /// The words that are special only in their place, but for objectives and strategies.
-const IN_THEIR_PLACE: &[&str] = &["repeat", "until", "counted", "int", "cell", "set", "of", "xy", "ragged"];
+#[rustfmt::skip]
+const CONTEXTUAL: &[&str] = &[
+    "repeat", "until", "counted", "int", "cell", "set", "of", "xy", "ragged", "skip", "paths", "rule", "action", "after",
+    "settle", "step", "var", "while", "return", "ways", "bound", "prefer", "draw",
+];
 
-/// Each word of the language, and others that a newcomer may try for it.
-const SYNONYMS: &[(&str, &[&str])] = &[
+/// Words of the language, each with others that a newcomer may try for it.
+type Synonyms = &'static [(&'static str, &'static [&'static str])];
+
+const OTHER_KEYWORDS: Synonyms = &[
     ("puzzle", &["title", "name", "problem"]),
     ("use", &["import", "include", "load"]),
     ("param", &["parameter"]),
     ("input", &["read"]),
-    ("let", &["const", "var", "val", "auto", "int", "bool", "def", "define", "fn", "func", "fun", "function"]),
+    ("let", &["const", "set", "var", "val", "auto", "int", "bool", "def", "define", "fn", "func", "fun", "function"]),
     ("grid", &["board", "map", "maze"]),
     ("state", &["var", "variable"]),
     ("start", &["begin", "source", "origin", "initial"]),
     ("goal", &["target", "finish", "exit", "destination", "end"]),
     ("blocked", &["wall", "walls", "obstacle", "obstacles", "block", "avoid", "forbid", "forbidden"]),
     ("moves", &["directions", "neighbors", "neighbours", "steps"]),
-    ("move", &["action", "rule"]),
+    ("move", &["transition", "operation"]),
     ("estimate", &["heuristic"]),
     ("find", &["solve", "search"]),
     ("print", &["output", "echo", "puts", "println", "show", "return"]),
     ("example", &["test", "sample"]),
     ("if", &["when", "where"]),
     ("else", &["otherwise", "default", "or"]),
-    ("else if", &["elif", "elsif", "elseif"]),
     ("for", &["foreach"]),
     ("require", &["assert", "ensure", "guard"]),
     ("cost", &["weight", "price"]),
@@ -41,25 +47,53 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("repeat", &["loop", "many"]),
 ];
 
-fn meanings(word: &str) -> impl Iterator<Item = &'static str> {
-    SYNONYMS.iter().filter(move |(_, others)| others.contains(&word)).map(|&(meant, _)| meant)
+const OTHER_OBJECTIVES: Synonyms = &[
+    (
+        "shortest",
+        &["path", "route", "solution", "fewest", "cheapest", "fastest", "best", "optimal", "steps", "shortest_path"],
+    ),
+    ("min", &["minimum", "minimize", "minimise", "least"]),
+    ("max", &["maximum", "maximize", "maximise", "most"]),
+    ("regions", &["components", "islands", "areas", "groups"]),
+    ("count", &["reachable", "states", "number"]),
+    ("paths", &["all", "ways", "routes", "solutions"]),
+    ("any", &["first", "one"]),
+    ("sum", &["total"]),
+];
+
+/// In lower case, and with no signs.
+const OTHER_STRATEGIES: Synonyms = &[
+    ("bfs", &["breadth", "breadthfirst"]),
+    ("dfs", &["depth", "depthfirst", "backtrack", "backtracking"]),
+    ("dijkstra", &["ucs", "uniformcost"]),
+    ("idastar", &["ida", "iddfs"]),
+    ("bellman", &["bellmanford", "spfa"]),
+];
+
+fn meanings(word: &str, table: Synonyms) -> impl Iterator<Item = &'static str> {
+    table.iter().filter(move |(_, others)| others.contains(&word)).map(|&(meant, _)| meant)
 }
 
 /// The statement that a line starting with this word was most likely meant to be.
 pub fn statement_meant(word: &str) -> Option<&'static str> {
     let misspelt = || nearest(word, STATEMENTS.iter().copied()).filter(|_| word.len() > 2);
-    meanings(word).find(|meant| STATEMENTS.contains(meant)).or_else(misspelt)
+    meanings(word, OTHER_KEYWORDS).find(|meant| STATEMENTS.contains(meant)).or_else(misspelt)
 }
 
-pub fn reserved(site: &Site) -> Vec<Slip> {
-    let (token, next) = (site.token, site.next);
-    if !token.is_reserved() {
-        return Vec::new();
-    }
+pub fn resembles_keyword(word: &str) -> bool {
+    word.len() > 3 && nearest(word, RESERVED.iter().chain(CONTEXTUAL).copied()).is_some()
+}
+
+pub fn reserved(site: &Site) -> Option<SyntaxError> {
+    let (token, next) = (Some(site.token).filter(Token::is_reserved)?, site.next);
     let word = token.text;
-    let slip = Slip::new(Code::ReservedWord, format!("`{word}` is a reserved word, and cannot be a name"))
-        .at(token.range(), "reserved")
-        .bridge(token.range(), format!("{word}_"));
+    let error = SyntaxError::new(
+        Code::ReservedWord,
+        format!("`{word}` is a reserved word, and cannot be a name"),
+        token.range(),
+        "reserved",
+    )
+    .read_as(token.range(), format!("{word}_"));
     let other = match word {
         "start" | "from" => "origin".to_owned(),
         "goal" | "to" => "target".to_owned(),
@@ -78,31 +112,65 @@ pub fn reserved(site: &Site) -> Vec<Slip> {
         && !is_joining
         && !site.at_boundary()
         && !(site.previous.is(word) && next.starts_value() && !next.first_on_line);
-    match word {
+    let help = match word {
         _ if is_named => {
-            vec![slip.help(format!("choose another name, such as `{other}`, here and wherever it is used"))]
+            return Some(error.help(format!("choose another name, such as `{other}`, here and wherever it is used")));
         }
-        "grid" if is_used => vec![slip.help("the grid of the puzzle is called `board`").guess()],
-        "blocked" if is_used => {
-            vec![
-                slip.help(
-                    "no move enters a `blocked` state, so none need test for it; else write `board[next] != '#'`",
-                )
-                .guess(),
-            ]
+        "grid" => "the grid of the puzzle is called `board`".into(),
+        "blocked" => "no move enters a `blocked` state, so none need test for it; else write `is_open(c)`".into(),
+        "start" | "goal" => format!("give the place a name of its own, as in `let {other} = first(cells('X'))`"),
+        "cost" | "moves" => {
+            "in `as`, the cost is `answer` and the moves are `path`; in `where`, the cost is `distance`".into()
         }
-        "start" | "goal" if is_used => {
-            vec![
-                slip.help(format!("give the place a name of its own, as in `let {other} = first(cells('X'))`")).guess(),
-            ]
-        }
-        _ if is_used => vec![slip.help(format!("give the value a name of its own, as in `let {other} = ...`")).guess()],
-        _ => Vec::new(),
+        _ => format!("give the value a name of its own, as in `let {other} = ...`"),
+    };
+    is_used.then(|| error.help(help).guess())
+}
+
+pub fn objective(site: &Site) -> Option<SyntaxError> {
+    let token = site.token;
+    (site.wants(Rule::measured_objective) && token.is_name() && !site.at_boundary()).then(|| {
+        let all: Vec<_> = Objective::ALL.iter().map(|objective| objective.word()).collect();
+        unknown_choice("objective", token.range(), token.text, token.text, &all, OTHER_OBJECTIVES)
+    })
+}
+
+pub fn strategy(site: &Site) -> Option<SyntaxError> {
+    // `a*` and `breadth-first` are several tokens.
+    let touches = |&at: &usize| site.get(at).start == site.get(at - 1).end() && !site.get(at).is_any(&[")", ";"]);
+    let last = (site.index + 1..site.tokens.len()).take_while(touches).last().unwrap_or(site.index);
+    let range = site.extent(site.index..last + 1);
+    site.wants(Rule::strategy).then(|| {
+        let written = &site.text[range.clone()];
+        let letters = written.to_lowercase().replace('*', "star").replace(['-', '_', '"', '\''], "");
+        let all: Vec<_> = Strategy::ALL.iter().map(|strategy| strategy.word()).collect();
+        unknown_choice("strategy", range, written, &letters, &all, OTHER_STRATEGIES)
+    })
+}
+
+fn unknown_choice(
+    what: &str,
+    place: std::ops::Range<usize>,
+    written: &str,
+    key: &str,
+    all: &[&str],
+    others: Synonyms,
+) -> SyntaxError {
+    let error = SyntaxError::new(
+        Code::UnknownWord,
+        format!("there is no {what} called {}", quoted(written)),
+        place,
+        "not known",
+    );
+    let (words, choices) = (|| all.iter().copied(), format!("the {what} may be {}", one_of(all.iter().copied())));
+    match words().find(|&word| word == key).or_else(|| meanings(key, others).next()).or_else(|| nearest(key, words())) {
+        Some(meant) => error.help(format!("did you mean `{meant}`? Otherwise {choices}")).write(meant),
+        None => error.help(choices),
     }
 }
 
 /// A misspelt word stops the parser at once or, where a name may stand, at the token after it.
-pub fn misspelt(site: &Site) -> Vec<Slip> {
+pub fn misspelt(site: &Site) -> Vec<SyntaxError> {
     if site.at_boundary() && !site.may_end() {
         return Vec::new();
     }
@@ -111,25 +179,26 @@ pub fn misspelt(site: &Site) -> Vec<Slip> {
     suspects.into_iter().flatten().flat_map(|word| replacements(site, word)).collect()
 }
 
-fn replacements(site: &Site, word: Token) -> Vec<Slip> {
+fn replacements(site: &Site, word: Token) -> Vec<SyntaxError> {
     let is_first = word.start == site.token.start && site.starts_statement() || site.wants(Rule::update);
     // In the middle of a line, only a blank would part a statement from the one before it.
     let fits = |meant: &&str| is_first || !STATEMENTS.contains(meant) || word.first_on_line || *meant == "grid";
-    let slip = |message: String, meant: &str| {
-        Slip::new(Code::UnknownWord, message).at(word.range(), format!("write `{meant}`")).write(meant).guess()
+    let error = |message: String, meant: &str| {
+        SyntaxError::new(Code::UnknownWord, message, word.range(), format!("write `{meant}`")).write(meant).guess()
     };
     let written = quoted(word.text);
     let is_synonym = word.is_name() || word.start == site.token.start;
-    let synonyms = meanings(word.text).filter(|_| is_synonym).filter(fits).map(|meant| {
-        slip(format!("the word for this is `{meant}`, not {written}"), meant).help(format!("write `{meant}`"))
+    let synonyms = meanings(word.text, OTHER_KEYWORDS).filter(|_| is_synonym).filter(fits).map(|meant| {
+        error(format!("the word for this is `{meant}`, not {written}"), meant).help(format!("write `{meant}`"))
     });
-    let mut left: Vec<_> = RESERVED.iter().chain(IN_THEIR_PLACE).copied().filter(fits).collect();
+    let mut left: Vec<_> = RESERVED.iter().chain(CONTEXTUAL).copied().filter(fits).collect();
+    let is_unknown = word.is_name() && !CONTEXTUAL.contains(&word.text);
     let near = std::iter::from_fn(|| {
-        let meant = nearest(word.text, left.iter().copied()).filter(|_| word.is_name() && word.text.len() > 1)?;
+        let meant = nearest(word.text, left.iter().copied()).filter(|_| is_unknown && word.text.len() > 1)?;
         left.retain(|other| *other != meant);
-        // Any word of two letters is near some other, and so is a short one with two slips.
-        let slips = strsim::osa_distance(&word.text.to_lowercase(), meant);
-        if slips > 0 && word.text.len() == 2 && meant.len() == 2 || slips > 1 && word.text.len() < 5 {
+        // Any word of two letters is near some other, and so is a short one with two typos.
+        let typos = strsim::osa_distance(&word.text.to_lowercase(), meant);
+        if typos > 0 && word.text.len() == 2 && meant.len() == 2 || typos > 1 && word.text.len() < 5 {
             return None;
         }
         let message = match meant.eq_ignore_ascii_case(word.text) {
@@ -137,7 +206,7 @@ fn replacements(site: &Site, word: Token) -> Vec<Slip> {
             false if STATEMENTS.contains(&meant) && is_first => format!("there is no statement called {written}"),
             false => format!("{written} is not a word of the language"),
         };
-        Some(slip(message, meant).help(format!("did you mean `{meant}`?")))
+        Some(error(message, meant).help(format!("did you mean `{meant}`?")))
     });
     synonyms.chain(near).collect()
 }
