@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::console::Status;
+use super::console::{Console, Status};
 use crate::diagnostic::Result;
 use crate::lsp::{Ending, serve};
 
@@ -16,9 +16,9 @@ pub struct Lsp {
 }
 
 impl Lsp {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, console: &Console) -> Result<()> {
         if serve()? == Ending::Abrupt {
-            std::process::exit(Status::Failed as i32);
+            console.raise(Status::Failed);
         }
         Ok(())
     }

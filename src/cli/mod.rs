@@ -11,6 +11,7 @@ mod console;
 mod destination;
 mod explain;
 mod flags;
+mod fmt;
 mod lsp;
 mod new;
 mod pictures;
@@ -59,6 +60,7 @@ enum Command {
     Compare(compare::Compare),
     Play(play::Play),
     New(new::New),
+    Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Completions(completions::Completions),
@@ -76,7 +78,8 @@ impl Command {
             Self::Test(command) => command.execute(console),
             Self::Compare(command) => command.execute(console),
             Self::Play(command) => command.execute(console),
-            Self::Lsp(command) => command.execute(),
+            Self::Fmt(command) => command.execute(console),
+            Self::Lsp(command) => command.execute(console),
             Self::Explain(command) => command.execute(console),
             Self::New(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),

@@ -64,6 +64,7 @@ fn capabilities(client: &Client) -> lsp::ServerCapabilities {
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
         references_provider: Some(true.into()),
+        document_formatting_provider: Some(true.into()),
         rename_provider: Some(true.into()),
         code_action_provider: client.code_actions.then(|| true.into()),
         semantic_tokens_provider: client.semantic_tokens.then(|| highlighting.into()),
@@ -177,6 +178,9 @@ impl Server {
             }),
             Method::TextDocumentCodeAction => answer(request, |asked: lsp::CodeActionParams| {
                 Ok(self.document(&asked.text_document.uri).map(|document| document.quick_fixes(&asked)))
+            }),
+            Method::TextDocumentFormatting => answer(request, |asked: lsp::DocumentFormattingParams| {
+                Ok(self.workspace.format(&asked.text_document.uri))
             }),
             Method::TextDocumentSemanticTokensFull => answer(request, |asked: lsp::SemanticTokensParams| {
                 Ok(self.workspace.analysis(&asked.text_document.uri).map(semantic_tokens::all))

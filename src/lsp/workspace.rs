@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use gen_lsp_types::Uri;
+use gen_lsp_types::{TextEdit, Uri};
 
 use super::place;
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Source};
 use crate::service::disk::Disk;
-use crate::service::editor::Analysis;
+use crate::service::editor::{self, Analysis};
 use crate::service::{Loaded, Loader};
 use crate::text;
 
@@ -28,8 +28,6 @@ struct Buffer {
 
 impl Workspace {
     pub fn set(&mut self, uri: Uri, version: i32, text: String) {
-        // A byte order mark takes up a column in the editor, so a blank stands in for it.
-        let text = text.strip_prefix('\u{feff}').map(|rest| format!(" {rest}")).unwrap_or(text);
         self.buffers.insert(uri.clone(), Buffer { name: place::name(&uri), version, text, analysis: None });
         self.touch();
     }
@@ -62,6 +60,15 @@ impl Workspace {
         checked.collect()
     }
 
+    /// One edit of the whole text, or none if it is formatted already. A broken text has no result.
+    pub fn format(&self, uri: &Uri) -> Option<Vec<TextEdit>> {
+        let Buffer { name, text, .. } = self.buffers.get(uri)?;
+        let formatted = editor::format(name, text, &Budget::new(Some(Analysis::TIME_LIMIT), None)).ok()?;
+        let whole = text.replace("\r\n", "\n").replace('\r', "\n");
+        let edit = (formatted != *text).then(|| TextEdit::new(place::range(&whole, &(0..whole.len())), formatted));
+        Some(Vec::from_iter(edit))
+    }
+
     /// Runs one check, with a loader that sees the unsaved texts.
     pub fn with_loader<T>(&self, check: impl FnOnce(&dyn Loader, &Budget) -> T) -> T {
         let budget = Budget::new(Some(Analysis::TIME_LIMIT), None);
@@ -78,7 +85,12 @@ impl Workspace {
 
 impl Buffer {
     fn source(&self, budget: &Budget) -> Result<Arc<Source>> {
-        Ok(Source::new(&self.name, text::decode(&self.name, self.text.as_bytes(), budget)?))
+        // A byte order mark takes up a column in the editor, so a blank stands in for it.
+        let unmarked = self.text.strip_prefix('\u{feff}').map(|rest| format!(" {rest}"));
+        Ok(Source::new(
+            &self.name,
+            text::decode(&self.name, unmarked.as_ref().unwrap_or(&self.text).as_bytes(), budget)?,
+        ))
     }
 }
 

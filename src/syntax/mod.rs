@@ -3,6 +3,7 @@
 mod build;
 mod draft;
 mod file;
+mod format;
 mod grammar;
 mod limits;
 mod recover;
@@ -17,6 +18,9 @@ use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use build::Builder;
 use draft::Draft;
+pub use format::format;
+#[cfg(test)]
+pub use format::tests::assert_faithful;
 use grammar::Rule;
 pub use grammar::{RESERVED, STATEMENTS};
 use tree::{Binding, Tree};
@@ -46,7 +50,7 @@ pub fn parse(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Tre
 pub fn parse_setting(source: &Arc<Source>) -> Result<Binding> {
     limits::admit(source, &Budget::default())?;
     let draft = Draft::new(source);
-    let pair = grammar::first(Rule::setting, draft.text()).map_err(|failure| recover::setting(&draft, &failure))?;
+    let pair = grammar::first(Rule::setting, draft.text()).map_err(|failure| recover::setting(&draft, failure))?;
     let builder = Builder::new(&draft);
     let binding = builder.binding(pair);
     builder.into_mistakes().into_iter().next().map_or(Ok(binding), Err)

@@ -4,6 +4,7 @@
 //! the puzzle.
 
 mod agreement;
+mod formatting;
 mod generate;
 mod replay;
 mod shrink;

@@ -1,6 +1,7 @@
 //! The commands, their flags and their streams.
 
 mod check;
+mod fmt;
 mod help;
 mod json;
 mod new;

@@ -1,4 +1,4 @@
-//! Highlighting, references and renaming.
+//! Highlighting, references, renaming and formatting.
 
 use serde_json::{Value, json};
 
@@ -76,4 +76,16 @@ fn a_renaming_that_would_change_the_meaning_is_refused() {
     }
     editor.change(MAIN, "let n = 2\nprint n +");
     assert!(rename(&mut editor, (0, 4), "m").unwrap_err().contains("errors first"));
+}
+
+#[test]
+fn formatting_is_one_edit_and_leaves_a_broken_text_alone() {
+    let format = |text| {
+        let options = json!({ "options": { "tabSize": 8, "insertSpaces": false } });
+        editing(text).ask_with("formatting", MAIN, (0, 0), options).unwrap()
+    };
+    let whole = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 1, "character": 8 } });
+    assert_eq!(format("print 1+2\r\nprint  3"), json!([{ "range": whole, "newText": "print 1 + 2\r\nprint 3\r\n" }]));
+    assert_eq!(format("print 1\n"), json!([]));
+    assert_eq!(format("print  (1"), Value::Null);
 }

@@ -59,7 +59,7 @@ fn only_the_kinds_of_action_that_are_asked_for_come() {
 
 #[test]
 fn a_request_that_waits_for_a_check_can_be_cancelled() {
-    // The check needs the value, and so takes until its time limit.
+    // The check needs the value, which takes far longer than two messages do.
     let mut editor =
         editing("state x: 0..9 = count(a for a in 0..99999, b in 0..99999 if a == b)\nmoves x\nfind count");
     let params = json!({ "textDocument": { "uri": editor.uri(MAIN) }, "position": { "line": 0, "character": 6 } });

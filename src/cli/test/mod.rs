@@ -1,6 +1,6 @@
 //! `puzzle test`: runs examples, or a judge's cases, and goes on to the end whatever fails.
 
-mod files;
+pub mod files;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! What both fuzzers ask of a run and of a diagnostic.
+//! What the fuzzers ask of a run and of a diagnostic.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
