@@ -68,10 +68,3 @@ words! {
         NotIn = "not in",
     }
 }
-
-/// The side of its field on which a `{E:<5}` stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Left,
-    Right,
-}

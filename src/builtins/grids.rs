@@ -3,9 +3,9 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::{Call, overflow};
+use super::{Call, overflow, sorted_set};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::value::{Dims, Grid, List, ListBuilder, Shape, Tiles, Value, check_weight};
+use crate::value::{Cell, Dims, Grid, List, ListBuilder, Pace, Shape, Tiles, Value, check_weight, sort};
 
 pub(super) fn letter(call: Call) -> Result<Value> {
     let direction = call[0].cell();
@@ -63,10 +63,35 @@ pub(super) fn on_edge(call: Call) -> Result<Value> {
     Ok(Value::Bool(shape.index(cell).is_some() && axes.any(|(part, extent)| part == 0 || part == extent - 1)))
 }
 
-pub(super) fn manhattan(call: Call) -> Result<Value> {
-    let (a, b) = (call[0].cell(), call[1].cell());
+#[inline]
+pub fn manhattan(a: Cell, b: Cell) -> Result<i64> {
     let steps: u128 = a.parts().into_iter().zip(b.parts()).map(|(a, b)| u128::from(a.abs_diff(b))).sum();
-    steps.try_into().map(Value::Int).map_err(|_| overflow(format!("the distance from {a} to {b}")))
+    steps.try_into().map_err(|_| overflow(format!("the distance from {a} to {b}")))
+}
+
+/// A breadth-first search, whose queue is the list of the cells that have been reached.
+pub(super) fn flood(call: Call) -> Result<Value> {
+    let (offsets, open, pace) = (call[1].list(), call[2].list(), Pace::new(call.budget));
+    let mut reached = Vec::new();
+    match &call[0] {
+        Value::List(cells) => reached.extend(sorted_set(cells, call.budget)?.iter().map(|cell| cell.cell())),
+        one => reached.push(one.cell()),
+    }
+    let mut seen: foldhash::HashSet<_> = reached.iter().copied().collect();
+    let mut done = 0;
+    while let Some(&cell) = reached.get(done) {
+        done += 1;
+        for next in offsets.iter().filter_map(|offset| cell.zip(offset.cell(), i64::checked_add)) {
+            pace.charge(1 + open.look_up_work())?;
+            if open.contains(&Value::Cell(next)) && seen.insert(next) {
+                check_weight(seen.len())?;
+                call.budget.grow(&mut reached, 1)?;
+                reached.push(next);
+            }
+        }
+    }
+    sort(&mut reached, call.budget)?;
+    List::bounded(reached.into_iter().map(Value::Cell), call.budget).map(Value::List)
 }
 
 pub(super) fn blank(call: Call) -> Result<Value> {

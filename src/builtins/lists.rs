@@ -1,7 +1,5 @@
 //! The meanings of the built-ins on whole lists.
 
-use std::iter::once;
-
 use super::fold::nothing;
 use super::{Call, numbers};
 use crate::budget::Budget;
@@ -114,10 +112,13 @@ pub(super) fn join(call: Call, separator: &Value) -> Result<Value> {
         pace.charge(1)?;
         match separator {
             _ if place == 0 => {}
-            Value::List(chars) => text.extend(chars.iter())?,
-            one => text.extend(once(one.clone()))?,
+            Value::List(chars) => text.append(chars)?,
+            one => text.push_copy(one)?,
         }
-        text.extend(printed(&item, item_type, call.budget)?.chars().map(Value::Char))?;
+        match &item {
+            Value::List(chars) if item_type.item() == Some(&Type::Char) => text.append(chars)?,
+            _ => text.push_text(&printed(&item, item_type, call.budget)?)?,
+        }
     }
     Ok(Value::List(text.finish()))
 }

@@ -4,16 +4,18 @@ mod fold;
 mod grids;
 mod lists;
 mod numbers;
+mod reals;
 mod signature;
 mod table;
 
 pub use crate::value::sort;
-pub use fold::Fold;
-pub use grids::wanted_tiles;
+pub use fold::{Fold, nothing};
+pub use grids::{manhattan, wanted_tiles};
 pub use lists::sorted_set;
-pub use numbers::overflow;
+pub use numbers::{as_int, overflow};
 #[cfg(feature = "jit")]
 pub use numbers::{gcd, is_prime};
+pub use reals::not_finite;
 pub use signature::{Misfit, Signature};
 pub use table::Builtin;
 
@@ -84,6 +86,15 @@ impl Builtin {
         signature::choose(self.entry().forms, arguments, board)
     }
 
+    /// The built-in of the same name that takes these arguments. An empty list does not show whether its sum is a real.
+    pub fn overload(self, arguments: &[Type]) -> Self {
+        match (self, arguments.first().and_then(Type::item)) {
+            (Self::Sum, Some(Type::Real)) => Self::RealSum,
+            (Self::Product, Some(Type::Real)) => Self::RealProduct,
+            _ => self,
+        }
+    }
+
     /// The fold that this is, if it can take its list an item at a time.
     pub fn fold(self) -> Option<Fold> {
         match &self.entry().meaning {
@@ -100,7 +111,7 @@ impl Builtin {
     /// At most how much weight a call works through, for a caller that paces itself.
     pub fn work(self, arguments: &[Value]) -> usize {
         match (self, arguments) {
-            (Self::Len | Self::First | Self::Last | Self::Get | Self::OnEdge, _) => 1,
+            (Self::Len | Self::First | Self::Last | Self::Get | Self::OnEdge | Self::Flood, _) => 1,
             (Self::Position, [list, item]) => list.list().look_up_work() + item.weight(),
             _ => arguments.iter().map(Value::weight).sum(),
         }

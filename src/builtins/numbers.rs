@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Call;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::value::{Value, quoted};
+use crate::value::{ListBuilder, Real, Value, quoted};
 
 /// The error for a number, or a sum as it is written, that an int cannot hold.
 pub fn overflow(what: impl Display) -> Diagnostic {
@@ -13,8 +13,25 @@ pub fn overflow(what: impl Display) -> Diagnostic {
     )
 }
 
+#[inline]
+pub fn as_int(count: impl TryInto<i64> + Display + Copy) -> Result<i64> {
+    count.try_into().map_err(|_| overflow(count))
+}
+
 pub(super) fn from_count(count: impl TryInto<i64> + Display + Copy) -> Result<Value> {
-    count.try_into().map(Value::Int).map_err(|_| overflow(count))
+    as_int(count).map(Value::Int)
+}
+
+pub(super) fn abs(call: Call) -> Result<Value> {
+    match call[0] {
+        Value::Real(real) => Ok(Value::Real(real.abs())),
+        _ => from_count(call[0].int().unsigned_abs()),
+    }
+}
+
+pub(super) fn sign(call: Call) -> Result<Value> {
+    let zero = if let Value::Real(_) = call[0] { Value::Real(Real::ZERO) } else { Value::Int(0) };
+    Ok(Value::Int(call[0].cmp(&zero) as i64))
 }
 
 pub fn gcd(a: i64, b: i64) -> u64 {
@@ -60,6 +77,19 @@ pub(super) fn int(call: Call) -> Result<Value> {
             .with_help("`int` takes a string of digits; test it first with `all(is_digit(c) for c in text)`"));
     }
     text.parse().map(Value::Int).map_err(|_| overflow(quoted(&call[0])))
+}
+
+pub(super) fn ints(call: Call) -> Result<Value> {
+    let text: String = call[0].list().iter().map(|c| c.char()).collect();
+    let (mut numbers, mut end) = (ListBuilder::new(call.budget), 0);
+    while let Some(skipped) = text[end..].find(|c: char| c.is_ascii_digit()) {
+        let start = end + skipped;
+        end = text[start..].find(|c: char| !c.is_ascii_digit()).map_or(text.len(), |length| start + length);
+        let has_sign = text[..start].strip_suffix('-').is_some_and(|before| !before.ends_with(char::is_alphanumeric));
+        let number = &text[start - usize::from(has_sign)..end];
+        numbers.push_int(number.parse().map_err(|_| overflow(quoted(&Value::string(number))))?)?;
+    }
+    Ok(Value::List(numbers.finish()))
 }
 
 pub(super) fn digit(call: Call) -> Result<Value> {

@@ -35,6 +35,8 @@ pub(super) struct Form {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pattern {
     Int,
+    /// As a parameter, an int too.
+    Real,
     Bool,
     Char,
     Text,
@@ -45,8 +47,11 @@ pub(super) enum Pattern {
     /// A cell of either kind, but the same throughout the call.
     Cell,
     CellIn(Dims),
+    CellOrCells,
     /// As a parameter, a set too.
     List(&'static Pattern),
+    /// Only as a result.
+    Set(&'static Pattern),
     /// A grid of `Item`, indexed by `Cell`.
     Grid,
     /// A grid of chars.
@@ -118,8 +123,8 @@ impl Bound {
     /// Whether the argument fits the pattern, settling what it can.
     fn bind(&mut self, pattern: Pattern, argument: &Type) -> bool {
         match (pattern, argument) {
-            (_, Type::Unknown) => true,
-            (Pattern::Item, _) => match self.item.unify(argument) {
+            (_, Type::Unknown) | (Pattern::Real, Type::Int) => true,
+            (Pattern::Item, _) => match self.item.widened(argument) {
                 Some(item) => {
                     self.item = item;
                     true
@@ -129,6 +134,7 @@ impl Bound {
             (Pattern::ItemOrItems, _) => {
                 self.bind(Pattern::Item, argument) || self.bind(Pattern::List(&Pattern::Item), argument)
             }
+            (Pattern::CellOrCells, _) => self.bind(Pattern::Cell, argument.item().unwrap_or(argument)),
             (Pattern::TextOrChar, _) => self.bind(Pattern::Char, argument) || self.bind(Pattern::Text, argument),
             (Pattern::Text, _) => self.bind(Pattern::List(&Pattern::Char), argument),
             (Pattern::List(item), _) => argument.item().is_some_and(|argument| self.bind(*item, argument)),
@@ -155,20 +161,23 @@ impl Bound {
     fn ty(&self, pattern: Pattern, argument: &Type) -> Type {
         match pattern {
             Pattern::Int => Type::Int,
+            Pattern::Real => Type::Real,
             Pattern::Bool => Type::Bool,
             Pattern::Char => Type::Char,
             Pattern::TextOrChar if *argument == Type::Char => Type::Char,
             Pattern::Text | Pattern::TextOrChar => self.ty(Pattern::List(&Pattern::Char), argument),
-            Pattern::ItemOrItems if self.item.unify(argument).is_none() => {
+            Pattern::ItemOrItems if self.item.widened(argument).is_none() => {
                 self.ty(Pattern::List(&Pattern::Item), argument)
             }
             Pattern::Item | Pattern::ItemOrItems => self.item.clone(),
-            Pattern::Cell => self.dims.map_or(Type::Unknown, Type::Cell),
+            Pattern::CellOrCells if argument.item().is_some() => self.ty(Pattern::List(&Pattern::Cell), argument),
+            Pattern::Cell | Pattern::CellOrCells => self.dims.map_or(Type::Unknown, Type::Cell),
             Pattern::CellIn(dims) => Type::Cell(dims),
             Pattern::List(item) => {
                 let item = Arc::new(self.ty(*item, &Type::Unknown));
                 if let Type::Set(_) = argument { Type::Set(item) } else { Type::List(item) }
             }
+            Pattern::Set(item) => Type::Set(Arc::new(self.ty(*item, &Type::Unknown))),
             Pattern::Grid | Pattern::Board => {
                 self.dims.map_or(Type::Unknown, |dims| Type::Grid(dims, Arc::new(self.item.clone())))
             }
@@ -182,6 +191,8 @@ impl Bound {
             Pattern::ItemOrItems if self.item != Type::Char => format!("{} or a list of them", one(&self.item)),
             Pattern::ItemOrItems | Pattern::TextOrChar => "a char or a string".into(),
             Pattern::Cell if self.dims.is_none() => "a cell".into(),
+            Pattern::CellOrCells => "a cell or a list of cells".into(),
+            Pattern::List(Pattern::Cell) if self.dims.is_none() => "a list of cells".into(),
             Pattern::List(Pattern::Item) => "a list".into(),
             Pattern::List(item) => format!("a list of {}s", self.ty(*item, &Type::Unknown)),
             Pattern::Grid => "a grid".into(),

@@ -3,10 +3,11 @@
 use super::Meaning::{Fold as Folds, Function};
 use super::signature::Form;
 use super::signature::Pattern::{
-    Board, Bool, Cell, CellIn, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Text, TextOrChar,
+    Board, Bool, Cell, CellIn, CellOrCells, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Real, Set, Text,
+    TextOrChar,
 };
-use super::{Entry, Fold, grids, lists, numbers};
-use crate::value::{Dims, Value};
+use super::{Entry, Fold, grids, lists, numbers, reals};
+use crate::value::{self, Dims, Value};
 
 macro_rules! builtins {
     ($($group:literal {$(
@@ -52,10 +53,15 @@ builtins! {
             = Function(|call| Ok(call[0].grid().get(call[1].cell()).unwrap_or_else(|| call[2].clone())));
         /// The rows of a grid as lists, layer after layer.
         Rows "rows" "rows(g)" [Grid => List(&List(&Item))] = Function(grids::rows);
+        /// The tiles of a grid as one list, in reading order.
+        Tiles "tiles" "tiles(g)" [Grid => List(&Item)]
+            = Function(|call| value::List::bounded(call[0].grid().iter(), call.budget).map(Value::List));
         /// Whether `c` is a cell of the board in its first or last row, column or, in three dimensions, layer.
         OnEdge "on_edge" "on_edge(c)" [Board, Cell => Bool] = Function(grids::on_edge);
         /// How many orthogonal steps part two cells.
-        Manhattan "manhattan" "manhattan(a, b)" [Cell, Cell => Int] = Function(grids::manhattan);
+        Manhattan "manhattan" "manhattan(a, b)" [Cell, Cell => Int] = Function(|call| grids::manhattan(call[0].cell(), call[1].cell()).map(Value::Int));
+        /// The set of cells that those steps reach through the cells of `open`, from one cell or several, which are included.
+        Flood "flood" "flood(from, offsets, open)" [CellOrCells, List(&Cell), List(&Cell) => Set(&Cell)] = Function(grids::flood);
         /// A grid of that size whose tiles are all `'.'`.
         Blank "blank" "blank(rows, cols), blank(layers, rows, cols)"
             [Int, Int => GridIn(Dims::Two)] [Int, Int, Int => GridIn(Dims::Three)] = Function(grids::blank);
@@ -64,9 +70,9 @@ builtins! {
         /// How many items there are.
         Len "len" "len(xs)" [List(&Item) => Int] = Function(|call| numbers::from_count(call[0].list().len()));
         /// The items added up; 0 if there are none.
-        Sum "sum" "sum(xs)" [List(&Int) => Int] = Folds(Fold::Sum(0));
+        Sum "sum" "sum(xs)" [List(&Int) => Int] = Folds(Fold::Sum(Value::Int(0)));
         /// The items multiplied together; 1 if there are none.
-        Product "product" "product(xs)" [List(&Int) => Int] = Folds(Fold::Product(1));
+        Product "product" "product(xs)" [List(&Int) => Int] = Folds(Fold::Product(Value::Int(1)));
         /// The least item, or the lesser of two values.
         Min "min" "min(xs), min(a, b)" [List(&Item) => Item] [Item, Item => Item] = Folds(Fold::Min(None));
         /// The greatest item, or the greater of two values.
@@ -77,8 +83,10 @@ builtins! {
         All "all" "all(bools)" [List(&Bool) => Bool] = Folds(Fold::All(true));
         /// How many items are true.
         Count "count" "count(bools)" [List(&Bool) => Int] = Folds(Fold::Count(0));
-        /// The first item. It works out no other.
+        /// The first item. It evaluates no other.
         First "first" "first(xs)" [List(&Item) => Item] = Folds(Fold::First(None));
+        /// What `first` gives, by binary search. Once the condition holds, it must hold for the rest of the range.
+        Bisect "bisect" "bisect(E for n in RANGE if CONDITION)" [List(&Item) => Item] = Folds(Fold::First(None));
         /// The last item.
         Last "last" "last(xs)" [List(&Item) => Item] = Function(lists::last);
         /// The items from last to first.
@@ -100,9 +108,9 @@ builtins! {
     }
     "Numbers" {
         /// `n` without its sign.
-        Abs "abs" "abs(n)" [Int => Int] = Function(|call| numbers::from_count(call[0].int().unsigned_abs()));
+        Abs "abs" "abs(n)" [Int => Int] [Real => Real] = Function(numbers::abs);
         /// -1, 0 or 1, as `n` is negative, zero or positive.
-        Sign "sign" "sign(n)" [Int => Int] = Function(|call| Ok(Value::Int(call[0].int().signum())));
+        Sign "sign" "sign(n)" [Int => Int] [Real => Int] = Function(numbers::sign);
         /// The greatest common divisor, which is never negative; `gcd(0, 0)` is 0.
         Gcd "gcd" "gcd(a, b)" [Int, Int => Int] = Function(|call| numbers::from_count(numbers::gcd(call[0].int(), call[1].int())));
         /// Whether `n` is a prime.
@@ -115,6 +123,24 @@ builtins! {
         Digits "digits" "digits(n)" [Int => List(&Int)] = Function(numbers::digits);
         /// 0 or 1 for a bool; for a string of digits, which may have a sign, the number that it spells.
         Int "int" "int(x)" [Bool => Int] [Text => Int] = Function(numbers::int);
+        /// Every whole number in a string. A `-` right before one is its sign, unless it follows a digit or a letter.
+        Ints "ints" "ints(text)" [Text => List(&Int)] = Function(numbers::ints);
+    }
+    "Reals" {
+        /// An int as a real.
+        Real "real" "real(n)" [Real => Real] = Function(|call| Ok(call[0].clone()));
+        /// The square root.
+        Sqrt "sqrt" "sqrt(x)" [Real => Real] = Function(reals::sqrt);
+        /// The greatest int that is at most `x`.
+        Floor "floor" "floor(x)" [Int => Int] [Real => Int] = Function(|call| reals::whole(call, f64::floor));
+        /// The least int that is at least `x`.
+        Ceil "ceil" "ceil(x)" [Int => Int] [Real => Int] = Function(|call| reals::whole(call, f64::ceil));
+        /// The nearest int. A half rounds away from zero.
+        Round "round" "round(x)" [Int => Int] [Real => Int] = Function(|call| reals::whole(call, f64::round));
+        /// The items added up, from first to last.
+        RealSum "sum" "sum(reals)" [List(&Real) => Real] = Folds(Fold::Sum(Value::Real(value::Real::ZERO)));
+        /// The items multiplied together, from first to last.
+        RealProduct "product" "product(reals)" [List(&Real) => Real] = Folds(Fold::Product(Value::Real(value::Real::ONE)));
     }
     "Chars" {
         /// The number that a char from `'0'` to `'9'` stands for.

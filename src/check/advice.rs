@@ -1,7 +1,7 @@
 //! How messages speak of types and expressions, and what to write when a value has the wrong type.
 
 use super::checker::Checker;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, listed};
 use crate::program::{Expr, ExprKind};
 use crate::value::{Dims, Type, Value, quoted};
 
@@ -29,6 +29,7 @@ fn named(ty: &Type, ending: &str) -> String {
         Type::Grid(Dims::Two, tile) => of("grid", tile),
         Type::Grid(Dims::Three, tile) => of("3-D grid", tile),
         Type::Table(..) => format!("table{ending}"),
+        Type::Record(_) => format!("record{ending} {ty}"),
         _ => format!("{ty}{ending}"),
     }
 }
@@ -94,6 +95,16 @@ impl Checker<'_> {
         });
         let is_literal = matches!(expr.kind, ExprKind::Literal(_));
         let help = match (&expr.ty, wanted) {
+            (Type::Real, Type::Int) => {
+                format!("make it an int with `floor({text})`, `ceil({text})` or `round({text})`")
+            }
+            (Type::Record(_), Type::Record(fields)) => {
+                let names: Vec<_> = fields.iter().map(|(name, _)| format!("`{name}`")).collect();
+                format!("give it the fields {}, with these types and in this order", listed(&names, "and"))
+            }
+            (Type::Record(fields), wanted) => {
+                format!("take one of its fields, as in `{text}.{}`", fields.iter().find(|(_, ty)| ty == wanted)?.0)
+            }
             (_, Type::Int) if is_literal => return None,
             (Type::Char, Type::Int) => format!("`digit({text})` is the number that a digit stands for"),
             (Type::Bool, Type::Int) => format!("`int({text})` is 1 if it holds, and 0 if not"),
@@ -164,6 +175,7 @@ fn respelt(expr: &Expr, wanted: &Type) -> Option<Advice> {
 pub fn sample(ty: &Type) -> Option<String> {
     Some(match ty {
         Type::Int => "1".into(),
+        Type::Real => "0.5".into(),
         Type::Bool => "true".into(),
         Type::Char => "'#'".into(),
         Type::Cell(Dims::Two) => "(0, 1)".into(),

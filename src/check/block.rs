@@ -6,6 +6,7 @@ use super::convert::{converted, is_open};
 use super::frame::Origin;
 use super::operators::result_type;
 use super::outline::Global;
+use super::returns::not_in_function;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, Until, VariableId};
@@ -18,6 +19,7 @@ use crate::vocabulary::Operator;
 pub enum BlockKind {
     Move,
     Moves { next: LocalId },
+    Function,
 }
 
 impl<'a> Checker<'a> {
@@ -46,12 +48,24 @@ impl<'a> Checker<'a> {
                 let (one, other) = (self.target(one, within), self.target(other, within));
                 StepKind::Swap(one?, other?)
             }
-            Written::Let(binding) | Written::Var(binding) => {
+            Written::Let(binding) => {
                 let value = self.expr(&binding.value);
                 let value = self.repeated(value);
-                let local = self.bind(&binding.name, value.ty.clone(), Origin::Rule);
-                self.frame.slots[local.0].is_assignable = matches!(step.kind, Written::Var(_));
-                StepKind::Let(local, value)
+                StepKind::Let(self.bind(&binding.name, value.ty.clone(), self.origin_in(within, &value)), value)
+            }
+            Written::Var(binding) => {
+                let value = self.expr(&binding.value);
+                let (ty, key) = self.type_of_var(&binding.name, &value.ty);
+                let value = self.convert(value, &ty);
+                let local = self.bind(&binding.name, ty, self.origin_in(within, &value));
+                self.frame.slots[local.0].is_assignable = true;
+                self.frame.vars.push((local, key));
+                StepKind::Let(local, self.repeated(value))
+            }
+            Written::Return(value) => self.return_step(value, &step.span, within)?,
+            Written::Require(_) if matches!(within, BlockKind::Function) => {
+                self.report(not_in_function(&step.span, "return a bool, and `require` that in the move"));
+                return None;
             }
             Written::Require(condition) => {
                 let condition = self.condition(condition, "what follows `require`");
@@ -62,9 +76,13 @@ impl<'a> Checker<'a> {
                 let condition = self.repeated(condition);
                 StepKind::If { condition, then: self.block(then, within), otherwise: self.block(otherwise, within) }
             }
-            Written::For { loops, body } => self.scoped(&step.span, |checker| StepKind::For {
-                loops: checker.rule_loops(loops),
-                body: checker.block(body, within),
+            Written::For { loops, body } => self.scoped(&step.span, |checker| {
+                let loops = loops.iter().map(|each| {
+                    let list = checker.items(&each.list, "what `for` goes through");
+                    let (origin, list) = (checker.origin_in(within, &list), checker.repeated(list));
+                    checker.bind_loop(each, list, origin)
+                });
+                StepKind::For { loops: loops.collect(), body: checker.block(body, within) }
             }),
             Written::While { condition, body } => {
                 let condition = self.condition(condition, "the test of `while`");
@@ -72,6 +90,11 @@ impl<'a> Checker<'a> {
                 StepKind::Repeat { until, body: self.block(body, within), watched: Vec::new() }
             }
         })
+    }
+
+    /// That of a local which a block binds to a value, or to its items.
+    fn origin_in(&self, within: BlockKind, value: &Expr) -> Origin {
+        if let BlockKind::Function = within { Origin::Item(self.frame.roots(&value.reads)) } else { Origin::Rule }
     }
 
     /// `place` is the left side, checked as if it were read.
@@ -88,6 +111,21 @@ impl<'a> Checker<'a> {
             let value = self.with_part(cell, *axis, operator, part);
             return self.assignment(Expr::clone(cell), None, value, within);
         }
+        let value = match operator {
+            Some(Operator::Add) if is_one_item(&value.ty, &place.ty) => {
+                let (ty, span) = (Type::list(value.ty.clone()), value.span.clone());
+                self.node(ExprKind::List(vec![value]), ty, &span)
+            }
+            _ => value,
+        };
+        let given = match (operator, &place.ty) {
+            (Some(_), Type::Set(_)) => Some(Type::Set(value.ty.clone().into())),
+            (Some(operator), ty) => result_type(operator, ty, &value.ty),
+            (None, _) => Some(value.ty.clone()),
+        };
+        if let Some(wider) = given.and_then(|given| widened(&place.ty, &given)).filter(|wider| *wider != place.ty) {
+            self.widen(&place, wider);
+        }
         let target = self.target(place.clone(), within)?;
         let (wanted, role) = match (operator, &target.ty) {
             (None, ty) => (ty, format!("the new value of `{name}`")),
@@ -95,7 +133,16 @@ impl<'a> Checker<'a> {
                 (&**item, format!("what `{operator}=` takes for this set"))
             }
             (Some(Operator::Add), Type::List(_)) => (&target.ty, "what `+=` joins to this list".into()),
+            (Some(Operator::Subtract), Type::List(_)) => {
+                let mistake =
+                    Diagnostic::new(Code::TypeMismatch, "`-=` takes an item out of a set, but this is a list")
+                        .at(&target.span, format!("this is {}", a(&target.ty)))
+                        .with_help(format!("keep the other items, as in `{name} = [x for x in {name} if x != v]`"));
+                self.report(mistake);
+                return None;
+            }
             (Some(operator), ty) => match result_type(operator, ty, &value.ty) {
+                Some(Type::Real) if *ty == Type::Real => (ty, String::new()),
                 Some(result) if result.unify(ty).is_some() => (&value.ty, String::new()),
                 Some(_) => (&Type::Int, format!("what `{operator}=` takes for {}", a(ty))),
                 None => {
@@ -109,8 +156,8 @@ impl<'a> Checker<'a> {
                 self.mismatch(&value, wanted, &role).at(&target.span, format!("this is {}", a(&target.ty)));
             if let (Some(operator), Type::Set(_), Some(_)) = (operator, &target.ty, value.ty.item()) {
                 let list = source(&value.span);
-                mistake =
-                    mistake.with_help(format!("take one item at a time: `for x in {list} {{ {name} {operator}= x }}`"));
+                let sign = if operator == Operator::Add { Operator::BitOr } else { operator };
+                mistake = mistake.with_help(format!("for several items, write `{name} = {name} {sign} {list}`"));
             }
             self.report(mistake);
             return None;
@@ -141,7 +188,9 @@ impl<'a> Checker<'a> {
         let (mut whole, mut indexes) = (place, Vec::new());
         loop {
             match whole.kind {
-                ExprKind::Index(outer, index) if matches!(outer.ty, Type::List(_) | Type::Grid(..) | Type::Unknown) => {
+                ExprKind::Index(outer, index)
+                    if matches!(outer.ty, Type::List(_) | Type::Record(_) | Type::Grid(..) | Type::Unknown) =>
+                {
                     indexes.push(self.repeated(*index));
                     whole = *outer;
                 }
@@ -165,6 +214,13 @@ impl<'a> Checker<'a> {
                 if self.frame.slots[next.0].ty != Type::Unknown =>
             {
                 self.report(moved_twice(&whole.span));
+                return None;
+            }
+            (ExprKind::Variable(_), BlockKind::Function) => {
+                self.report(not_in_function(
+                    &span,
+                    "copy it into a `var`, and return the new value for a move to assign",
+                ));
                 return None;
             }
             (&ExprKind::Variable(variable), _) => Root::Variable(variable),
@@ -209,7 +265,7 @@ impl<'a> Checker<'a> {
             ),
             (ExprKind::Index(..) | ExprKind::Extent(..), _) => (
                 format!("`{text}` cannot be assigned"),
-                "only a state variable can be, or an item of one that is a list or a grid".into(),
+                "only a state variable can be, or a part of one that is a list, a record or a grid".into(),
             ),
             (ExprKind::Local(_), _) => (
                 format!("`{text}` is fixed, and cannot be assigned"),
@@ -228,6 +284,31 @@ impl<'a> Checker<'a> {
         declared
             .into_iter()
             .fold(refusal(message).with_help(help), |mistake, name| mistake.at(name, "it is defined here"))
+    }
+}
+
+/// Whether `+=` adds a value to a list as one item. To a `var` that is still `[]`, only a string is one though a list.
+fn is_one_item(value: &Type, list: &Type) -> bool {
+    match list {
+        Type::List(item) if **item == Type::Unknown => {
+            value.item().is_none_or(|item| *item == Type::Char) && *value != Type::Unknown
+        }
+        Type::List(item) => {
+            widened(list, value).is_none()
+                && converted(value, list).is_none()
+                && (widened(item, value).is_some() || converted(value, item).is_some())
+        }
+        _ => false,
+    }
+}
+
+/// The type that a `var` needs in order to hold values of another type too. A list stays a list, and a set a set.
+fn widened(own: &Type, given: &Type) -> Option<Type> {
+    match (own, given.item()) {
+        (Type::List(item), Some(other)) => widened(item, other).map(Type::list),
+        (Type::Set(item), Some(other)) => widened(item, other).map(|item| Type::Set(item.into())),
+        (Type::Record(_), _) => own.merged(given, &widened),
+        _ => own.widened(given),
     }
 }
 

@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
         let expr = if let Some(definition) = own.or_else(|| entry().map(prelude::Entry::definition)) {
             self.call_function(definition, arguments, &types, span)
         } else if let Some(builtin) = Builtin::named(text) {
-            self.call_builtin(builtin, arguments, &types, span)
+            self.call_builtin(builtin.overload(&types), arguments, &types, span)
         } else {
             self.unknown_function(name);
             return Self::stub(span);
@@ -93,19 +93,24 @@ impl<'a> Checker<'a> {
         for searched in &known.searched {
             self.keep_from_search(&mut arguments[searched.parameter.0], &searched.find);
         }
-        let Some(ExprKind::Call(function, _)) = known.kind else { unreachable!("an instance is a function") };
-        let mut call = self.node(ExprKind::Call(function, arguments), known.ty.clone(), span);
+        let call = match known.kind {
+            Some(ExprKind::Call(function, _)) => ExprKind::Call(function, arguments),
+            Some(ExprKind::RememberedCall(function, _)) => ExprKind::RememberedCall(function, arguments),
+            _ => unreachable!("an instance is a function"),
+        };
+        let mut call = self.node(call, known.ty.clone(), span);
         call.reads.add(&known.uses.reads);
         call
     }
 
-    fn call_builtin(&mut self, builtin: Builtin, arguments: Vec<Expr>, types: &[Type], span: &Span) -> Expr {
+    fn call_builtin(&mut self, builtin: Builtin, mut arguments: Vec<Expr>, types: &[Type], span: &Span) -> Expr {
         let mut signature = builtin.signature(types, None);
         let mut board = None;
         if signature == Err(Misfit::NoBoard) && self.has_board() {
             signature = builtin.signature(types, Some(&board.insert(self.board(span)).ty));
         }
         let mistake = match signature {
+            Ok(_) if builtin == Builtin::Bisect => return self.bisect(arguments.swap_remove(0), span),
             Ok(signature) => {
                 let converted =
                     arguments.into_iter().zip(&signature.parameters).map(|(given, ty)| self.convert(given, ty));
@@ -151,7 +156,7 @@ impl<'a> Checker<'a> {
             (Builtin::Len, Type::Grid(..)) => format!("the size of a grid is `{text}.rows` by `{text}.cols`").into(),
             (Builtin::Len, Type::Table(..)) => "a table has no length; count its keys with `len(distinct(...))`".into(),
             (Builtin::Len, Type::Int) => format!("`len(digits({text}))` is how many digits it has").into(),
-            (Builtin::Int, Type::Char) => self.advice(given, &Type::Int),
+            (Builtin::Int, Type::Char | Type::Real) => self.advice(given, &Type::Int),
             (Builtin::Int | Builtin::Digit, Type::Int) => format!("it is an int already: write just `{text}`").into(),
             (Builtin::Sum, Type::List(item)) if **item == Type::Bool => "`count` gives how many conditions hold".into(),
             (Builtin::Sum, Type::List(item)) if **item == Type::Char => {

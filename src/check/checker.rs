@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Job;
 use super::demand::Demands;
+use super::fixpoint::{Inference, Inferred};
 use super::frame::Frame;
 use super::hoist::Extents;
 use super::index::Index;
@@ -23,6 +24,7 @@ pub struct Assumptions {
     pub walker: Option<Dims>,
     /// The types that earlier passes learnt for params from their overrides.
     pub param_types: HashMap<DefinitionId, Type>,
+    pub inferred: Inferred,
     /// Whether no pass may follow to make use of a sharper type.
     pub is_final: bool,
 }
@@ -33,6 +35,8 @@ pub struct Checked {
     pub index: Index,
     /// If there are any, the pass must be made again with these types.
     pub sharpened: Vec<(DefinitionId, Type)>,
+    /// Likewise.
+    pub learnt: Inferred,
 }
 
 impl Checked {
@@ -58,6 +62,7 @@ pub struct Checker<'a> {
     /// The names that have been taken to be defined out of sight.
     pub supplied: HashSet<&'a str>,
     pub sharpened: Vec<(DefinitionId, Type)>,
+    pub inference: Inference,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,
     /// How many errors have been met, repeats and those that go unreported included.
@@ -81,6 +86,7 @@ impl<'a> Checker<'a> {
             used: HashSet::default(),
             supplied: HashSet::default(),
             sharpened: Vec::new(),
+            inference: Inference::default(),
             index: Index::default(),
             diagnostics: Vec::new(),
             errors: 0,
@@ -98,7 +104,13 @@ impl<'a> Checker<'a> {
         self.index_top_level();
         self.diagnostics.sort_by_cached_key(Diagnostic::order);
         let program = (self.errors == 0 && !self.outline.is_broken()).then(|| self.finished_program());
-        Checked { program, diagnostics: self.diagnostics, index: self.index, sharpened: self.sharpened }
+        Checked {
+            program,
+            diagnostics: self.diagnostics,
+            index: self.index,
+            sharpened: self.sharpened,
+            learnt: self.inference.learnt,
+        }
     }
 
     fn statements(&mut self) {

@@ -1,5 +1,5 @@
-//! Which types may stand for which. A list converts to a set, a set reads as a list, and nested lists or a string
-//! convert to a grid, at any depth.
+//! Which types may stand for which. An int converts to a real, a list to a set, a set reads as a list, and nested
+//! lists or a string convert to a grid, at any depth.
 
 use std::sync::Arc;
 
@@ -22,6 +22,8 @@ pub enum Mixture {
 pub fn converted(from: &Type, to: &Type) -> Option<Type> {
     let inside = |from: &Type, to: &Type| converted(from, to).map(Arc::new);
     from.unify(to).or_else(|| match (from, to) {
+        (Type::Int, Type::Real) => Some(Type::Real),
+        (Type::Record(_), Type::Record(_)) => from.merged(to, &converted),
         (Type::List(old) | Type::Set(old), Type::List(new)) => inside(old, new).map(Type::List),
         (Type::List(old) | Type::Set(old), Type::Set(new)) => inside(old, new).map(Type::Set),
         (Type::Grid(dims, old), Type::Grid(same, new)) if dims == same => Some(Type::Grid(*dims, inside(old, new)?)),
@@ -50,19 +52,16 @@ pub fn join(one: &Type, other: &Type, mixture: Mixture) -> Option<Type> {
             let sets = [one, other].iter().filter(|ty| matches!(ty, Type::Set(_))).count();
             Some(if sets == 2 || sets == 1 && mixture == Mixture::Set { Type::Set(item) } else { Type::List(item) })
         }
-        (Type::Grid(..), _) => converted(other, one),
+        (Type::Record(_), Type::Record(_)) => one.merged(other, &|a, b| join(a, b, mixture)),
+        (Type::Grid(..), _) => converted(other, one).or_else(|| one.widened(other)),
         (_, Type::Grid(..)) => converted(one, other),
-        _ => one.unify(other),
+        _ => one.widened(other),
     }
 }
 
 /// Whether some part of a type is not settled.
 pub fn is_open(ty: &Type) -> bool {
-    match ty {
-        Type::List(item) | Type::Set(item) | Type::Grid(_, item) => is_open(item),
-        Type::Table(key, value) => is_open(key) || is_open(value),
-        _ => *ty == Type::Unknown,
-    }
+    ty.has(&|part| *part == Type::Unknown)
 }
 
 impl Checker<'_> {
@@ -92,6 +91,19 @@ impl Checker<'_> {
         let mistake =
             Diagnostic::new(Code::TypeMismatch, format!("{role} must be {what}, but this is {}", a(&expr.ty)));
         self.advice(expr, wanted).onto(mistake.at(&expr.span, format!("this is {}", a(&expr.ty))))
+    }
+
+    /// The one type to which all convert. `what` names them, as the subject of a sentence.
+    pub fn common_type<'e>(&self, what: &str, mut exprs: impl Iterator<Item = &'e Expr>) -> Result<Type, Diagnostic> {
+        let Some(mut model) = exprs.next() else { return Ok(Type::Unknown) };
+        let mut ty = model.ty.clone();
+        for expr in exprs {
+            let joint = join(&ty, &expr.ty, Mixture::List).ok_or_else(|| self.unlike(what, model, expr))?;
+            if joint != ty {
+                (ty, model) = (joint, expr);
+            }
+        }
+        Ok(ty)
     }
 
     /// The mistake of two expressions that should have had one type.

@@ -6,6 +6,7 @@ use super::checker::Checker;
 use super::demand::{Item, Known};
 use super::duplicate::twice;
 use super::frame::Origin;
+use super::hoist::Extent;
 use super::outline::Definition;
 use crate::diagnostic::Span;
 use crate::program::{Constant, Expr, ExprKind, Function, FunctionId, Reads};
@@ -32,11 +33,14 @@ impl<'a> Checker<'a> {
         }
         let ty = value.ty.clone();
         if value.reads.state() {
-            return (Some(ExprKind::Call(self.add_function(name, value), Vec::new())), ty);
+            let function = self.reserve_function(name);
+            self.define_function(function, value);
+            return (Some(ExprKind::Call(function, Vec::new())), ty);
         }
         let constant = Constant { is_param, value: self.once(value) };
         let constant = self.add_constant(constant, self.frame.uses.extent);
         if is_param {
+            self.inference.params.push((constant, id));
             self.frame.uses.reads.add(&Reads { params: vec![constant], ..Reads::default() });
         }
         (Some(ExprKind::Constant(constant)), ty)
@@ -44,17 +48,21 @@ impl<'a> Checker<'a> {
 
     /// A function at the types of a call. Its expression lacks the arguments.
     pub fn instance(&mut self, definition: Definition<'a>, types: Vec<Type>, at: &Span) -> Option<Rc<Known>> {
+        let instance = (definition.id, types.clone());
+        if let Some(known) = self.recursive_call(definition, &instance, at) {
+            return known;
+        }
         self.demand((Item::Definition(definition.id), types.clone()), at, |checker| {
-            let body = checker.scoped(&definition.value.span, |checker| {
-                for (name, ty) in definition.parameters.unwrap_or_default().iter().zip(types) {
-                    checker.parameter(name, ty);
-                }
-                checker.expr(definition.value)
+            let (call, ty) = checker.function(definition.name, instance, |checker| {
+                checker.scoped(&definition.value.span, |checker| {
+                    for (name, ty) in definition.parameters.unwrap_or_default().iter().zip(types) {
+                        checker.parameter(name, ty);
+                    }
+                    checker.expr(definition.value)
+                })
             });
-            let ty = body.ty.clone();
-            let function = checker.add_function(definition.name, body);
             checker.frame.uses.reads.locals.clear();
-            (Some(ExprKind::Call(function, Vec::new())), ty)
+            (Some(call), ty)
         })
     }
 
@@ -68,10 +76,17 @@ impl<'a> Checker<'a> {
         self.bind(name, ty, Origin::Parameter);
     }
 
-    fn add_function(&mut self, name: &Span, body: Expr) -> FunctionId {
-        let body = self.repeated(body);
-        self.program.functions.push(Function { name: name.clone(), body });
-        self.extents.functions.push(self.frame.uses.extent);
+    /// The id of a function whose body is yet to be given.
+    pub fn reserve_function(&mut self, name: &Span) -> FunctionId {
+        self.program.functions.push(Function { name: name.clone(), body: Self::stub(name), height: 0 });
+        self.extents.functions.push(Extent::default());
         FunctionId(self.program.functions.len() - 1)
+    }
+
+    pub fn define_function(&mut self, id: FunctionId, body: Expr) {
+        let (body, extent) = (self.repeated(body), self.frame.uses.extent);
+        let function = &mut self.program.functions[id.0];
+        (function.body, function.height) = (body, extent.height);
+        self.extents.functions[id.0] = extent;
     }
 }

@@ -57,6 +57,11 @@ impl Demands {
         self.open.iter().any(|(open, _)| *open == item)
     }
 
+    /// How many items are being checked.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     /// What is known of an item that is no function, if it has been checked.
     pub fn known(&self, item: Item) -> Option<&Known> {
         self.known.get(&(item, Vec::new())).map(Rc::as_ref)
@@ -75,7 +80,9 @@ impl<'a> Checker<'a> {
         if let Some(known) = self.demands.known.get(&key) {
             return Some(Rc::clone(known));
         }
-        if let Some(first) = self.demands.open.iter().position(|(open, _)| *open == key.0) {
+        if let Some(first) = self.demands.open.iter().position(|(open, _)| *open == key.0)
+            && !self.is_recursion(first)
+        {
             self.report(self.cycle(first, at));
             return None;
         }
@@ -102,7 +109,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The cycle from the open item at `first` to the innermost, which needs that one `at` some place.
-    fn cycle(&self, first: usize, at: &Span) -> Diagnostic {
+    pub fn cycle(&self, first: usize, at: &Span) -> Diagnostic {
         let open = &self.demands.open[first..];
         let items: Vec<_> = open.iter().map(|(item, _)| *item).collect();
         let names: Vec<_> = items.iter().map(|&item| self.item_name(item)).collect();
@@ -145,7 +152,7 @@ impl<'a> Checker<'a> {
             Item::Definition(_) => None,
         };
         cycle.iter().find_map(remedy).unwrap_or(if cycle.iter().any(is_function) {
-            "there is no recursion, so a function cannot call itself; repeat with a list, as in `product(1..=n)`, or with `moves` and a search"
+            "only functions may depend on themselves: give the value an empty list of parameters, as in `let best() = ...`, and call it"
         } else if cycle.len() == 1 {
             "a `let` is fixed, and cannot be updated: give the new value another name"
         } else {

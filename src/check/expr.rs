@@ -1,6 +1,4 @@
-//! The type of an expression, and the plain kinds of expression: literals, choices, cells, lists and loops.
-
-use std::sync::Arc;
+//! The type of an expression, and the plain kinds of expression: literals, choices, cells and lists.
 
 use super::advice::{a, source};
 use super::checker::Checker;
@@ -37,6 +35,7 @@ impl<'a> Checker<'a> {
         let span = &written.span;
         match &written.kind {
             Written::Int(n) => Self::literal(Value::Int(*n), Type::Int, span),
+            Written::Real(real) => Self::literal(Value::Real(*real), Type::Real, span),
             Written::Bool(truth) => Self::literal(Value::Bool(*truth), Type::Bool, span),
             Written::Char(c) => Self::literal(Value::Char(*c), Type::Char, span),
             Written::String(text) => Self::literal(Value::string(text), Type::string(), span),
@@ -54,12 +53,11 @@ impl<'a> Checker<'a> {
             Written::List(items) => self.list(items, span),
             Written::Repeat { item, count } => self.repeat(item, count, span),
             Written::Range { from, to, inclusive } => self.range(from, to, *inclusive, span),
-            Written::Comprehension { item, loops, condition } => {
-                self.comprehension(None, item, loops, condition.as_deref(), span)
-            }
-            Written::Table { key, value, loops, condition } => {
-                self.comprehension(Some(key), value, loops, condition.as_deref(), span)
-            }
+            Written::Comprehension { item, generator } => self.comprehension(None, item, generator, span),
+            Written::Table { key, value, generator } => self.comprehension(Some(key), value, generator, span),
+            Written::Record(fields) => self.record(fields, span),
+            Written::Steps(steps) => self.function_steps(steps, span),
+            Written::Rest(list, from) => self.rest(list, from, span),
             Written::Index(..) => self.indexed(written),
             Written::Member(whole, member) => self.member(whole, member, span),
             Written::MemberCall(whole, name, arguments) => self.member_call(whole, name, arguments, span),
@@ -97,10 +95,23 @@ impl<'a> Checker<'a> {
     fn text(&mut self, written: &'a [tree::Piece], span: &Span) -> Expr {
         let pieces = written.iter().map(|piece| match piece {
             tree::Piece::Literal(text) => Piece::Literal(text.clone()),
+            tree::Piece::Value { value, pad } if pad.is_some_and(|pad| pad.decimals.is_some()) => {
+                Piece::Value { value: self.with_decimals(value), pad: *pad }
+            }
             tree::Piece::Value { value, pad } => Piece::Value { value: self.expr(value), pad: *pad },
         });
         let text = ExprKind::Text(pieces.collect());
         self.node(text, Type::string(), span)
+    }
+
+    /// The value of `{E:.2}`, which holds reals.
+    fn with_decimals(&mut self, written: &'a tree::Expr) -> Expr {
+        let value = self.expr(written);
+        match &value.ty {
+            ty if ty.has(&|part| *part == Type::Real) => value,
+            ty if ty.item() == Some(&Type::Int) => self.convert(value, &Type::list(Type::Real)),
+            _ => self.expect(value, &Type::Real, "a value that is printed with decimals"),
+        }
     }
 
     fn choice(
@@ -140,14 +151,10 @@ impl<'a> Checker<'a> {
 
     fn list(&mut self, written: &'a [tree::Expr], span: &Span) -> Expr {
         let items: Vec<_> = written.iter().map(|item| self.expr(item)).collect();
-        let (mut ty, mut model) = (Type::Unknown, 0);
-        for (place, item) in items.iter().enumerate() {
-            match join(&ty, &item.ty, Mixture::List) {
-                Some(joint) if joint == ty => {}
-                Some(joint) => (ty, model) = (joint, place),
-                None => return self.refuse(self.unlike("the items of a list", &items[model], item), span),
-            }
-        }
+        let ty = match self.common_type("the items of a list", items.iter()) {
+            Ok(ty) => ty,
+            Err(mistake) => return self.refuse(mistake, span),
+        };
         let items = items.into_iter().map(|item| self.convert(item, &ty)).collect();
         self.node(ExprKind::List(items), Type::list(ty), span)
     }
@@ -176,37 +183,6 @@ impl<'a> Checker<'a> {
             Some(item) => self.node(ExprKind::Range { from, to, inclusive }, Type::list(item), span),
             None => self.refuse(self.unlike("the two ends of a range", &from, &to), span),
         }
-    }
-
-    /// A list or, with a key, a table.
-    fn comprehension(
-        &mut self,
-        key: Option<&'a tree::Expr>,
-        item: &'a tree::Expr,
-        loops: &'a [tree::Loop],
-        condition: Option<&'a tree::Expr>,
-        span: &Span,
-    ) -> Expr {
-        self.scoped(span, |checker| {
-            let loops = loops.iter().map(|written| {
-                let list = checker.items(&written.list, "what `for` goes through");
-                let origin = Origin::Item(checker.frame.roots(&list.reads));
-                checker.bind_loop(written, list, origin)
-            });
-            let loops = loops.collect();
-            let condition = condition.map(|condition| Box::new(checker.condition(condition, "the test of `if`")));
-            let key = key.map(|key| Box::new(checker.expr(key)));
-            let item = Box::new(checker.expr(item));
-            let item_type = Arc::new(item.ty.clone());
-            let (ty, kind) = match key {
-                Some(key) => (
-                    Type::Table(Arc::new(key.ty.clone()), item_type),
-                    ExprKind::Table { key, value: item, loops, condition },
-                ),
-                None => (Type::List(item_type), ExprKind::Comprehension { item, loops, condition }),
-            };
-            checker.node(kind, ty, span)
-        })
     }
 
     pub fn bind_loop(&mut self, written: &'a tree::Loop, list: Expr, origin: Origin) -> Loop {

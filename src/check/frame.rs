@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::checker::Checker;
 use super::demand::Item;
+use super::fixpoint::VarKey;
 use super::hoist::Uses;
 use super::index::{Meaning, Role};
 use super::outline::DefinitionId;
@@ -18,6 +19,8 @@ pub struct Frame<'a> {
     /// For each name, its locals among `names`.
     by_name: HashMap<&'a str, Vec<LocalId>>,
     pub slots: Vec<Slot>,
+    /// Each `var`, and the key under which its type is learnt.
+    pub vars: Vec<(LocalId, VarKey)>,
     /// The states that `trail` visits, where it may be called.
     pub trail: Option<LocalId>,
     /// What the expressions finished so far add up to.

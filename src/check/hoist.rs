@@ -24,7 +24,7 @@ const POLL_INTERVAL: usize = 1 << 10;
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     size: usize,
-    height: usize,
+    pub height: usize,
 }
 
 impl Extent {
@@ -169,6 +169,7 @@ fn type_size(ty: &Type) -> usize {
     match ty {
         Type::List(item) | Type::Set(item) | Type::Grid(_, item) => 1 + type_size(item),
         Type::Table(key, value) => 1 + type_size(key) + type_size(value),
+        Type::Record(fields) => 1 + fields.iter().map(|(_, field)| type_size(field)).sum::<usize>(),
         _ => 0,
     }
 }

@@ -10,6 +10,7 @@ mod call;
 mod checker;
 mod clauses;
 mod comparison;
+mod comprehension;
 mod convert;
 mod costs;
 mod definition;
@@ -17,6 +18,7 @@ mod demand;
 mod duplicate;
 mod expr;
 mod find;
+mod fixpoint;
 mod frame;
 mod habits;
 mod hoist;
@@ -35,7 +37,9 @@ mod place;
 pub mod prelude;
 mod pruning;
 mod qualified;
+mod records;
 mod reporting;
+mod returns;
 mod rules;
 mod state;
 mod strategy;
@@ -54,8 +58,8 @@ use crate::program::Program;
 use crate::syntax::tree::{Binding, Tree};
 use crate::value::Dims;
 
-/// How many times the overrides of a param whose value is `[]` may sharpen its type.
-const MAX_SHARPENINGS: usize = 8;
+/// How many passes may sharpen the type of a param whose value is `[]`, a recursive function or a `var`.
+const MAX_SHARPENINGS: usize = 16;
 
 /// The program, unless it has an error or a broken statement, and all errors and warnings in the order of the text.
 /// `settings` are the caller's `--set` values.
@@ -97,10 +101,11 @@ impl Job<'_> {
         for round in 1.. {
             assumptions.is_final = round == MAX_SHARPENINGS;
             let checked = Checker::new(self, &assumptions).run();
-            if checked.sharpened.is_empty() {
+            if checked.sharpened.is_empty() && checked.learnt.is_empty() {
                 return checked;
             }
             assumptions.param_types.extend(checked.sharpened);
+            assumptions.inferred.extend(checked.learnt);
         }
         unreachable!("the final round sharpens nothing")
     }

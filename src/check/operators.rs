@@ -11,14 +11,21 @@ use crate::vocabulary::Operator;
 
 /// The type of what an operator gives, if it takes these.
 pub fn result_type(operator: Operator, left: &Type, right: &Type) -> Option<Type> {
-    use Operator::{Add, Multiply, Subtract};
+    use Operator::{Add, BitAnd, BitOr, Divide, Multiply, Power, Remainder, Subtract};
+    let is_number = |ty: &Type| matches!(ty, Type::Int | Type::Real | Type::Unknown);
     Some(match (operator, left, right) {
         (Add | Subtract | Multiply, Type::Unknown, _) | (Add | Subtract | Multiply, _, Type::Unknown) => Type::Unknown,
+        (BitAnd | BitOr, Type::Unknown, Type::Unknown | Type::List(_) | Type::Set(_)) => Type::Unknown,
+        (BitAnd | BitOr, Type::List(_) | Type::Set(_), Type::Unknown) => Type::Unknown,
         (_, Type::Int | Type::Unknown, Type::Int | Type::Unknown) | (Subtract, Type::Char, Type::Char) => Type::Int,
+        (Add | Subtract | Multiply | Divide | Remainder | Power, ..) if is_number(left) && is_number(right) => {
+            Type::Real
+        }
         (Add | Subtract, Type::Char, Type::Int) | (Add, Type::Int, Type::Char) => Type::Char,
         (Add | Subtract, Type::Cell(_), Type::Cell(_)) => left.unify(right)?,
         (Multiply, cell @ Type::Cell(_), Type::Int) | (Multiply, Type::Int, cell @ Type::Cell(_)) => cell.clone(),
         (Add, _, _) => Type::list(join(left.item()?, right.item()?, Mixture::List)?),
+        (BitOr | BitAnd | Subtract, ..) => Type::Set(join(left.item()?, right.item()?, Mixture::Set)?.into()),
         _ => return None,
     })
 }
@@ -29,14 +36,16 @@ impl<'a> Checker<'a> {
         let ty = operand.ty.clone();
         match (&operand.kind, &ty) {
             (ExprKind::Literal(Value::Int(n @ 0..)), _) => Self::literal(Value::Int(-n), ty, span),
-            (_, Type::Int | Type::Cell(_) | Type::Unknown) => self.node(ExprKind::Negate(Box::new(operand)), ty, span),
+            (_, Type::Int | Type::Real | Type::Cell(_) | Type::Unknown) => {
+                self.node(ExprKind::Negate(Box::new(operand)), ty, span)
+            }
             _ => {
                 let advice = match ty {
                     Type::Bool => format!("the opposite of a condition is `not {}`", source(&operand.span)).into(),
                     _ => self.advice(&operand, &Type::Int),
                 };
                 let mistake =
-                    Diagnostic::new(Code::TypeMismatch, format!("`-` takes an int or a cell, not {}", a(&ty)))
+                    Diagnostic::new(Code::TypeMismatch, format!("`-` takes a number or a cell, not {}", a(&ty)))
                         .at(&operand.span, format!("this is {}", a(&ty)));
                 self.refuse(advice.onto(mistake), span)
             }
@@ -78,10 +87,12 @@ impl<'a> Checker<'a> {
         let [left, right] = [left, right].map(|operand| match (&operand.ty, ty.item()) {
             // A set is read as it is, unless its items must change.
             (Type::Set(old), Some(new)) if old.unify(new).is_some() => operand,
-            (_, Some(_)) => self.convert(operand, &ty),
+            (_, Some(item)) => self.convert(operand, &Type::list(item.clone())),
+            _ if ty == Type::Real => self.convert(operand, &ty),
             _ => operand,
         });
-        self.node(ExprKind::Arithmetic(operator, Box::new(left), Box::new(right)), ty, span)
+        let kind = if let Type::Set(_) = ty { ExprKind::SetAlgebra } else { ExprKind::Arithmetic };
+        self.node(kind(operator, Box::new(left), Box::new(right)), ty, span)
     }
 
     pub fn misapplied(&self, operator: Operator, left: &Expr, right: &Expr) -> Diagnostic {
@@ -109,13 +120,19 @@ impl<'a> Checker<'a> {
             (Add, Type::List(_), Type::List(_)) => "`+` joins two lists only if their items have one type".into(),
             (Add, Type::List(_), _) => format!("`+` joins two lists: write `{first} + [{second}]`").into(),
             (Add, _, Type::List(_)) => format!("`+` joins two lists: write `[{first}] + {second}`").into(),
-            (BitOr | BitAnd, Type::List(_) | Type::Set(_), _) => {
-                "join two sets with `a + b`, and take what they share with `[x for x in a if x in b]`".into()
+            (BitOr | BitAnd | Subtract, Type::List(item) | Type::Set(item), other) if **item == *other => {
+                format!("`{operator}` takes two sets or lists: write `{first} {operator} [{second}]`").into()
+            }
+            (BitOr | BitAnd | Subtract, Type::List(_) | Type::Set(_), _) => {
+                format!("`{operator}` takes two sets or lists whose items have one type").into()
+            }
+            (BitXor, Type::List(_) | Type::Set(_), _) => {
+                "what is in just one of two sets is `(a | b) - (a & b)`".into()
+            }
+            (_, Type::Real, Type::Int | Type::Real) | (_, Type::Int, Type::Real) => {
+                "only an int has bits; make a real one with `floor`, `ceil` or `round`".into()
             }
             (BitOr, one, other) if one == other => format!("several values make a list: `[{first}, {second}]`").into(),
-            (Subtract, Type::List(_) | Type::Set(_), _) => {
-                format!("keep some of the items with `[x for x in {first} if CONDITION]`").into()
-            }
             (Multiply, Type::List(_), Type::Int) | (Multiply, Type::Int, Type::List(_)) => {
                 "write `[v; n]` for a list of `n` copies, or `[n * x for x in xs]` to multiply each item".into()
             }
@@ -124,7 +141,7 @@ impl<'a> Checker<'a> {
                 "move a cell by an offset, as in `{first} {operator} (0, {second})`, or take its `.row` or `.col`"
             )
             .into(),
-            (_, Type::Int | Type::Unknown, _) => self.advice(right, &Type::Int),
+            (_, Type::Int | Type::Real | Type::Unknown, _) => self.advice(right, &Type::Int),
             _ => self.advice(left, &Type::Int),
         }
     }

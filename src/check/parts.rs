@@ -1,4 +1,4 @@
-//! The parts of a value: `xs[i]`, `xs[a..b]`, `g[c]`, `t[k]`, `c.row` and `g.rows`.
+//! The parts of a value: `xs[i]`, `xs[a..b]`, `g[c]`, `t[k]`, `c.row`, `g.rows` and `r.field`.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use super::advice::{a, source};
 use super::checker::Checker;
 use super::convert::tile_of_lists;
 use super::habits::our_function;
+use crate::builtins::Builtin;
 use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
 use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{self, ExprKind as Written};
@@ -63,6 +64,7 @@ impl<'a> Checker<'a> {
                     _ if text == "tile" => {
                         "`tile` is the tile at `here`; that at another cell `c` is `board[c]`".into()
                     }
+                    Type::Record(ref fields) => format!("take a field by its name, as in `{text}.{}`", fields[0].0),
                     Type::Cell(_) => format!("the parts of a cell are `{text}.row` and `{text}.col`"),
                     Type::Int => format!("only a list, a set, a grid or a table has items; `digits({text})` is a list"),
                     _ => "only a list, a set, a grid or a table has items: remove the index".into(),
@@ -73,6 +75,17 @@ impl<'a> Checker<'a> {
             }
         };
         self.node(ExprKind::Index(Box::new(whole), Box::new(index)), ty, span)
+    }
+
+    /// `xs[a..]`.
+    pub fn rest(&mut self, list: &'a tree::Expr, from: &'a tree::Expr, span: &Span) -> Expr {
+        let list = self.items(list, "what a slice is cut from");
+        let from = Box::new(self.typed(from, &Type::Int, "each end of a slice"));
+        let ty = list.ty.item().map_or(Type::Unknown, |item| Type::list(item.clone()));
+        self.sharing(list, span, |checker, list| {
+            let to = Box::new(checker.node(ExprKind::Builtin(Builtin::Len, vec![list.clone()]), Type::Int, span));
+            checker.node(ExprKind::Slice { list: Box::new(list), from, to, inclusive: false }, ty, span)
+        })
     }
 
     /// Nested lists as a grid; anything else as it is.
@@ -88,6 +101,12 @@ impl<'a> Checker<'a> {
 
     pub fn member(&mut self, whole: &'a tree::Expr, member: &Span, span: &Span) -> Expr {
         let mut whole = self.expr(whole);
+        if let Type::Record(fields) = &whole.ty
+            && let Some(place) = fields.iter().position(|(name, _)| **name == *member.text())
+        {
+            let ty = fields[place].1.clone();
+            return self.field_at(whole, place, ty, member, span);
+        }
         let axis = |names: [&str; 3]| names.iter().position(|&name| name == member.text()).map(|place| AXES[place]);
         let (of_cell, of_grid) = (axis(OF_CELL), axis(OF_GRID));
         if of_grid.is_some() {
@@ -100,6 +119,7 @@ impl<'a> Checker<'a> {
             (&Type::Grid(dims, _), _, Some(axis)) if fits(dims, axis) => ExprKind::Extent(Box::new(whole), axis),
             (Type::Unknown, Some(axis), _) => ExprKind::Part(Box::new(whole), axis),
             (Type::Unknown, _, Some(axis)) => ExprKind::Extent(Box::new(whole), axis),
+            (Type::Unknown, ..) => return self.field_at(whole, 0, Type::Unknown, member, span),
             _ => return self.refuse(no_such_field(&whole, member, span), span),
         };
         self.node(kind, Type::Int, span)
@@ -127,16 +147,14 @@ fn by_number(grid: &Expr, dims: Dims, indexes: &[(&tree::Expr, &Span)]) -> Diagn
 fn no_such_field(whole: &Expr, member: &Span, span: &Span) -> Diagnostic {
     let (field, text) = (member.text(), source(&whole.span));
     let mistake = Diagnostic::new(Code::UnknownName, format!("{} has no field `{field}`", a(&whole.ty)))
-        .at(member, "no such field");
-    let mistake = match whole.ty {
-        Type::Unknown => mistake,
-        _ => mistake.at(&whole.span, format!("this is {}", a(&whole.ty))),
-    };
+        .at(member, "no such field")
+        .at(&whole.span, format!("this is {}", a(&whole.ty)));
     let flat = |dims: &Dims| usize::from(*dims == Dims::Two);
     let fields = match &whole.ty {
-        Type::Cell(dims) => &OF_CELL[flat(dims)..],
-        Type::Grid(dims, _) => &OF_GRID[flat(dims)..],
-        _ => &[],
+        Type::Cell(dims) => OF_CELL[flat(dims)..].to_vec(),
+        Type::Grid(dims, _) => OF_GRID[flat(dims)..].to_vec(),
+        Type::Record(fields) => fields.iter().map(|(name, _)| &**name).collect(),
+        _ => Vec::new(),
     };
     let habit = match field {
         "x" | "c" | "j" | "column" => "col",
@@ -160,9 +178,11 @@ fn no_such_field(whole: &Expr, member: &Span, span: &Span) -> Diagnostic {
     } else if let Some(function) = function {
         let call = format!("{function}({})", whole.span.text());
         mistake.with_help(format!("call the function: `{function}({text})`")).with_fix(span, call)
-    } else if whole.ty.item().is_some_and(|item| matches!(item, Type::Cell(_))) {
-        mistake.with_help(format!("take one of its cells first, as in `first({text}).{field}`"))
+    } else if whole.ty.item().is_some_and(|item| matches!(item, Type::Cell(_) | Type::Record(_))) {
+        mistake.with_help(format!("take one of its items first, as in `first({text}).{field}`"))
     } else {
-        mistake.with_help("only a cell has fields, `.row` and `.col`, and a grid, `.rows` and `.cols`")
+        mistake.with_help(
+            "only a record has fields of its own; a cell has `.row` and `.col`, and a grid `.rows` and `.cols`",
+        )
     }
 }

@@ -43,6 +43,10 @@ impl<'a> Checker<'a> {
         let first = self.only_here(first, "a first value", help);
         let model = if each { first.ty.item().unwrap_or(&Type::Unknown) } else { &first.ty };
         let (domain, ty) = self.domain(written, model);
+        if ty.has(&|part| *part == Type::Real) {
+            self.report(real_in_state(&written.span));
+            return Type::Unknown;
+        }
         let ty = self.bounded(ty, &written.span);
         let wanted = if each { Type::list(ty.clone()) } else { ty.clone() };
         let first = if converted(&first.ty, &wanted).is_some() {
@@ -72,12 +76,17 @@ impl<'a> Checker<'a> {
 
     /// A domain and its type. `model` is the type of a value of it, which tells whether a grid has layers.
     fn domain(&mut self, written: &'a tree::Domain, model: &Type) -> (Domain, Type) {
+        if !self.may_check(&written.span) {
+            return (Domain::Int, Type::Unknown);
+        }
         let item_model = model.item().unwrap_or(&Type::Unknown);
         match &written.kind {
             DomainKind::Int => (Domain::Int, Type::Int),
             DomainKind::Bool => (Domain::Bool, Type::Bool),
             DomainKind::Cell if self.has_board() => (Domain::Cell, self.board_types(&written.span).0),
             DomainKind::Cell => (Domain::Cell, Type::Cell(Dims::Two)),
+            DomainKind::OneOf(word) if self.is_word(word, "char") => (Domain::Char, Type::Char),
+            DomainKind::OneOf(word) if self.is_word(word, "real") => (Domain::Int, Type::Real),
             DomainKind::OneOf(list) => {
                 let list = match self.foreign_domain(list, model) {
                     Some(mistake) => self.refuse(mistake, &list.span),
@@ -85,6 +94,23 @@ impl<'a> Checker<'a> {
                 };
                 let ty = list.ty.item().cloned().unwrap_or(Type::Unknown);
                 (Domain::OneOf(self.in_domain(list)), ty)
+            }
+            DomainKind::List(item, lengths @ tree::Expr { kind: tree::ExprKind::Range { .. }, .. }) => {
+                let (item, ty) = self.domain(item, item_model);
+                let lengths = self.typed(lengths, &Type::list(Type::Int), "the range of a list's lengths");
+                (Domain::Varying(Box::new(item), self.in_domain(lengths)), Type::list(ty))
+            }
+            DomainKind::Record(written) => {
+                let (mut domains, mut types) = (Vec::new(), Vec::new());
+                for (names, field) in written {
+                    for name in names {
+                        let model = if let Type::Record(fields) = model { fields.get(types.len()) } else { None };
+                        let (domain, ty) = self.domain(field, model.map_or(&Type::Unknown, |(_, ty)| ty));
+                        domains.push((name.text().into(), domain));
+                        types.push((name, ty));
+                    }
+                }
+                (Domain::Record(domains), self.record_type(types.into_iter()))
             }
             DomainKind::List(item, length) => {
                 let (item, ty) = self.domain(item, item_model);
@@ -108,12 +134,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether a domain is just this word, which the file does not define.
+    fn is_word(&self, written: &tree::Expr, word: &str) -> bool {
+        written.span.text() == word && !self.value_names().contains(&word) && !self.is_doubtful(word)
+    }
+
     /// The mistake of a domain that is written as a type or an interval is elsewhere.
     fn foreign_domain(&self, written: &tree::Expr, model: &Type) -> Option<Diagnostic> {
         use tree::ExprKind::{Arithmetic, Cell, Index, List, Name, Range};
         let (span, text) = (&written.span, written.span.text());
         let is_undefined = |word: &str| !self.value_names().contains(&word) && !self.is_doubtful(word);
-        let is_domain_word = |word: &str| matches!(word, "int" | "bool" | "cell") && is_undefined(word);
+        let is_domain_word = |word: &str| matches!(word, "int" | "bool" | "char" | "cell") && is_undefined(word);
         let range = |meant: String| {
             let mistake = Diagnostic::new(Code::ForeignSyntax, "a range is not written like this");
             let help = format!("write `{meant}`: `a..=b` takes in both ends, and `a..b` stops before `b`");
@@ -125,8 +156,11 @@ impl<'a> Checker<'a> {
             Index(item, length) if is_domain_word(item.span.text()) => Some(list_as_in_c(item, length, span)),
             List(items) if matches!(&items[..], [item] if is_domain_word(item.span.text())) => {
                 let item = items[0].span.text();
-                let mistake = Diagnostic::new(Code::ForeignSyntax, "a list in the state has a fixed length");
-                let help = format!("write `[{item}; N]` or, if order and repeats do not matter, `set of {item}`");
+                let mistake =
+                    Diagnostic::new(Code::ForeignSyntax, "a list in the state needs a length, or a greatest one");
+                let help = format!(
+                    "write `[{item}; N]`, `[{item}; ..=N]` or, if order and repeats do not matter, `set of {item}`"
+                );
                 Some(mistake.at(span, "has no length").with_help(help))
             }
             Name(_) if is_undefined(text) => look_up(OTHER_DOMAINS, &text.to_lowercase()).map(|help| {
@@ -219,6 +253,12 @@ impl<'a> Checker<'a> {
             );
         self.report(mistake);
     }
+}
+
+fn real_in_state(domain: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TypeMismatch, "a state cannot hold a real")
+        .at(domain, "this domain has reals")
+        .with_help("keep a whole number of small units, such as cents, or an index into a list of reals")
 }
 
 /// The smallest part of an expression whose reads pass a test that its own do.

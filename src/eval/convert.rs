@@ -1,4 +1,4 @@
-//! The conversions that the checker writes out: a list to a set, and a string or nested lists to a grid.
+//! The conversions that the checker writes out: an int to a real, a list to a set, and a string or nested lists to a grid.
 
 use std::sync::Arc;
 
@@ -16,16 +16,25 @@ struct Row {
 }
 
 impl Scope<'_> {
+    #[inline(never)]
     pub(super) fn convert(&self, operand: &Expr, to: &Type, frame: &mut Frame) -> Result<Value> {
         self.converted(self.eval(operand, frame)?, &operand.ty, to, operand)
     }
 
     fn converted(&self, value: Value, from: &Type, to: &Type, operand: &Expr) -> Result<Value> {
+        if let (Value::Int(n), Type::Real) = (&value, to) {
+            return Ok(Value::Real((*n).into()));
+        }
         if from.unify(to).is_some() {
             return Ok(value);
         }
         self.pace.charge(value.weight())?;
         Ok(match (from, to) {
+            (Type::Record(old), Type::Record(new)) => {
+                let fields = value.list().iter().zip(old.iter().zip(new.iter()));
+                let fields = fields.map(|(field, ((_, old), (_, new)))| self.converted(field, old, new, operand));
+                Value::List(fields.collect::<Result<_>>()?)
+            }
             (_, Type::List(item) | Type::Set(item)) => {
                 let mut items = ListBuilder::new(self.budget);
                 self.convert_into(&mut items, value.list(), [inner(from), item], operand)?;

@@ -1,22 +1,28 @@
-//! The values that a state variable may take, with every bound worked out.
+//! The values that a state variable may take, with every bound evaluated.
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::collections::part_at;
 use super::{Frame, Scope, placed};
 use crate::diagnostic::Result;
 use crate::program;
-use crate::value::{List, Shape, Value, check_weight, quoted};
+use crate::value::{List, MAX_ITEMS, Shape, Value, check_weight, quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Domain {
     Int,
     Bool,
+    Char,
     /// Any cell.
     Plane,
     Board(Shape),
     OneOf(List),
     List(Box<Domain>, usize),
+    /// A list whose length is in a range.
+    Varying(Box<Domain>, Range<usize>),
+    Record(Vec<(Arc<str>, Domain)>),
     Set(Box<Domain>),
     Grid(Box<Domain>, Shape),
 }
@@ -24,10 +30,16 @@ pub enum Domain {
 impl Domain {
     pub fn contains(&self, value: &Value) -> bool {
         match self {
-            Self::Int | Self::Bool | Self::Plane => true,
+            Self::Int | Self::Bool | Self::Char | Self::Plane => true,
             Self::Board(shape) => shape.index(value.cell()).is_some(),
             Self::OneOf(list) => list.contains(value),
             Self::List(item, len) => value.list().len() == *len && value.list().iter().all(|part| item.contains(&part)),
+            Self::Varying(item, lengths) => {
+                lengths.contains(&value.list().len()) && value.list().iter().all(|part| item.contains(&part))
+            }
+            Self::Record(fields) => {
+                fields.iter().zip(value.list().iter()).all(|((_, field), part)| field.contains(&part))
+            }
             Self::Set(item) => value.list().iter().all(|part| item.contains(&part)),
             Self::Grid(tile, shape) => {
                 value.grid().shape() == *shape && value.grid().iter().all(|part| tile.contains(&part))
@@ -47,8 +59,11 @@ impl Domain {
     /// Whether a value is still in the domain now that the part at these places has changed.
     pub(super) fn still_contains(&self, value: &Value, places: &[usize]) -> bool {
         match (self, places) {
-            (Self::List(part, _) | Self::Grid(part, _), [place, deeper @ ..]) => {
+            (Self::List(part, _) | Self::Varying(part, _) | Self::Grid(part, _), [place, deeper @ ..]) => {
                 part.still_contains(&part_at(value, *place), deeper)
+            }
+            (Self::Record(fields), [place, deeper @ ..]) => {
+                fields[*place].1.still_contains(&part_at(value, *place), deeper)
             }
             _ => self.contains(value),
         }
@@ -65,10 +80,16 @@ impl fmt::Display for Domain {
         match self {
             Self::Int => f.write_str("int"),
             Self::Bool => f.write_str("bool"),
+            Self::Char => f.write_str("char"),
             Self::Plane => f.write_str("cell"),
             Self::Board(shape) => write!(f, "cell (of a board of {shape})"),
             Self::OneOf(list) => f.write_str(&quoted(&Value::List(list.clone()))),
             Self::List(item, len) => write!(f, "[{item}; {len}]"),
+            Self::Varying(item, lengths) => write!(f, "[{item}; {}..={}]", lengths.start, lengths.end as i64 - 1),
+            Self::Record(fields) => {
+                let fields: Vec<_> = fields.iter().map(|(name, field)| format!("{name}: {field}")).collect();
+                write!(f, "{{ {} }}", fields.join(", "))
+            }
             Self::Set(item) => write!(f, "set of {item}"),
             Self::Grid(tile, shape) => write!(f, "grid of {tile} (of {shape})"),
         }
@@ -82,6 +103,7 @@ impl Scope<'_> {
         Ok(match written {
             program::Domain::Int => Domain::Int,
             program::Domain::Bool => Domain::Bool,
+            program::Domain::Char => Domain::Char,
             program::Domain::Cell if self.program.board.is_none() => Domain::Plane,
             program::Domain::Cell => Domain::Board(self.borrow_board()?.shape()),
             program::Domain::OneOf(list) => Domain::OneOf(self.eval(list, &mut Frame::default())?.list().clone()),
@@ -90,6 +112,20 @@ impl Scope<'_> {
                 let domain = Domain::List(item, self.length(len, &mut Frame::default())?);
                 check_weight(domain.least_items()).map_err(|error| placed(error, &len.span))?;
                 domain
+            }
+            program::Domain::Varying(item, lengths) => {
+                let lengths = self.eval(lengths, &mut Frame::default())?;
+                let (first_length, count) = (lengths.list().get(0).map_or(0, |n| n.int()), lengths.list().len());
+                // No list is longer than `MAX_ITEMS`, whatever its domain allows.
+                let clamped = |length: i128| length.clamp(0, MAX_ITEMS as i128 + 1) as usize;
+                let (least, end) = (clamped(first_length.into()), clamped(i128::from(first_length) + count as i128));
+                Domain::Varying(Box::new(self.domain(item, first_item())?), least..end)
+            }
+            program::Domain::Record(fields) => {
+                let fields = fields.iter().enumerate().map(|(place, (name, field))| {
+                    Ok((name.clone(), self.domain(field, first.as_ref().and_then(|first| first.list().get(place)))?))
+                });
+                Domain::Record(fields.collect::<Result<_>>()?)
             }
             program::Domain::Set(item) => Domain::Set(Box::new(self.domain(item, first_item())?)),
             program::Domain::Grid(tile) => {

@@ -1,135 +1,110 @@
-//! The value of an expression. Operands are worked out from left to right, and only those that are needed.
+//! The value of an expression. Operands are evaluated from left to right, and only those that are needed.
+//!
+//! Ints, conditions and cells have entry points of their own in `scalars`, which make no `Value` on the way. What is
+//! only named is borrowed where it lies.
 
 use std::mem;
-use std::ops::ControlFlow;
 
-use super::{Frame, Scope, collections, operators, placed};
+use super::{Frame, Scope, operators, placed};
 use crate::diagnostic::Result;
-use crate::program::{Expr, ExprKind, LocalId, Loop};
-use crate::value::{Cell, Dims, ListBuilder, Value};
-use crate::vocabulary::Comparison;
+use crate::program::{Expr, ExprKind, LocalId};
+use crate::value::{ListBuilder, Type, Value};
 
 impl Scope<'_> {
+    #[inline]
     pub fn eval(&self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
-        self.pace.charge(1)?;
-        self.value(expr, frame).map_err(|error| placed(error, &expr.span))
+        match expr.ty {
+            Type::Int => self.int(expr, frame).map(Value::Int),
+            Type::Bool => self.holds(expr, frame).map(Value::Bool),
+            Type::Cell(_) => self.cell(expr, frame).map(Value::Cell),
+            _ => self.any_value(expr, frame),
+        }
     }
 
-    pub(super) fn holds(&self, condition: &Expr, frame: &mut Frame) -> Result<bool> {
-        Ok(self.eval(condition, frame)?.bool())
-    }
-
-    fn value(&self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+    /// The value of an expression that only names one which is known already.
+    #[inline(always)]
+    pub(super) fn stored<'v>(&'v self, expr: &'v Expr, frame: &'v Frame) -> Option<&'v Value> {
         match &expr.kind {
-            ExprKind::Literal(value) => Ok(value.clone()),
-            ExprKind::Local(local) => Ok(frame.get(*local).clone()),
+            ExprKind::Local(local) => Some(frame.get(*local)),
+            ExprKind::Literal(value) => Some(value),
+            ExprKind::Variable(variable) => Some(&frame.state[variable.0]),
+            ExprKind::Field(field) => Some(&self.case.fields[field.0]),
+            ExprKind::Constant(constant) => self.known_constant(*constant),
+            ExprKind::Board => self.known_board(),
+            _ => None,
+        }
+    }
+
+    /// Evaluates `whole` and then `other`, and hands both to `read`. A stored value is not cloned.
+    #[inline(always)]
+    pub(super) fn with_value<A, T>(
+        &self,
+        whole: &Expr,
+        frame: &mut Frame,
+        other: impl FnOnce(&mut Frame) -> Result<A>,
+        read: impl FnOnce(&Value, A) -> Result<T>,
+    ) -> Result<T> {
+        let computed = if self.stored(whole, frame).is_some() { None } else { Some(self.eval(whole, frame)?) };
+        let other = other(frame)?;
+        read(computed.as_ref().or_else(|| self.stored(whole, frame)).expect("a stored value stays stored"), other)
+    }
+
+    /// Every form but those for which `scalars` has the only rule.
+    pub(super) fn any_value(&self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        self.pace.charge(1)?;
+        // Each arm is one call, which keeps this frame small: recursion stacks a great many of them.
+        let value = match &expr.kind {
+            ExprKind::Literal(value) => return Ok(value.clone()),
+            ExprKind::Local(local) => return Ok(frame.get(*local).clone()),
+            ExprKind::Field(field) => return Ok(self.case.fields[field.0].clone()),
+            ExprKind::Variable(variable) => return Ok(frame.state[variable.0].clone()),
             ExprKind::Constant(constant) => self.constant(*constant),
-            ExprKind::Field(field) => Ok(self.case.fields[field.0].clone()),
-            ExprKind::Variable(variable) => Ok(frame.state[variable.0].clone()),
             ExprKind::Board => self.board().map(Value::Grid),
             ExprKind::Case => Ok(Value::Int(self.case.number as i64)),
             ExprKind::Call(function, arguments) => self.call(*function, arguments, &expr.span, frame),
+            ExprKind::RememberedCall(function, arguments) => {
+                self.remembered_call(*function, arguments, &expr.span, frame)
+            }
+            ExprKind::Steps(steps) => self.returned(steps, frame),
             ExprKind::Builtin(builtin, arguments) => self.call_builtin(*builtin, arguments, frame),
-            ExprKind::Negate(operand) => operators::negate(&self.eval(operand, frame)?),
-            ExprKind::Not(operand) => self.holds(operand, frame).map(|truth| Value::Bool(!truth)),
-            ExprKind::Arithmetic(operator, left, right) => {
-                let operands = [(self.eval(left, frame)?, &left.span), (self.eval(right, frame)?, &right.span)];
-                self.combine(*operator, operands)
+            ExprKind::Negate(operand) => self.eval(operand, frame).and_then(|value| operators::negate(&value)),
+            ExprKind::Arithmetic(operator, left, right) => self.operation(*operator, left, right, frame),
+            ExprKind::SetAlgebra(operator, left, right) => self.set_algebra(*operator, left, right, frame),
+            ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Compare(..) => {
+                self.holds(expr, frame).map(Value::Bool)
             }
-            ExprKind::Compare(first, links) => self.chain(first, links, frame).map(Value::Bool),
-            ExprKind::And(left, right) => Ok(Value::Bool(self.holds(left, frame)? && self.holds(right, frame)?)),
-            ExprKind::Or(left, right) => Ok(Value::Bool(self.holds(left, frame)? || self.holds(right, frame)?)),
             ExprKind::If { condition, then, otherwise } => {
-                self.eval(if self.holds(condition, frame)? { then } else { otherwise }, frame)
+                self.holds(condition, frame).and_then(|truth| self.eval(if truth { then } else { otherwise }, frame))
             }
-            ExprKind::Cell(parts) => self.cell(parts, frame),
+            ExprKind::Cell(_) => self.cell(expr, frame).map(Value::Cell),
+            ExprKind::Part(..) | ExprKind::Extent(..) => self.int(expr, frame).map(Value::Int),
             ExprKind::List(items) => self.list(items, frame),
             ExprKind::Repeat { item, count } => self.repeat(item, count, frame),
-            ExprKind::Range { from, to, inclusive } => {
-                collections::range(&self.eval(from, frame)?, &self.eval(to, frame)?, *inclusive, self.budget)
-            }
-            ExprKind::Comprehension { item, loops, condition } => {
-                self.comprehension(item, loops, condition.as_deref(), frame)
-            }
-            ExprKind::Table { key, value, loops, condition } => {
-                self.table([key, value], loops, condition.as_deref(), frame)
-            }
+            ExprKind::Range { from, to, inclusive } => self.range(from, to, *inclusive, frame),
+            ExprKind::Comprehension { .. } | ExprKind::Ordered { .. } => self.comprehension(expr, frame),
+            ExprKind::Bisect { item, each, condition } => self.bisect(item, each, condition, frame),
+            ExprKind::Table { key, .. } => self.table(expr, key, frame),
             ExprKind::Index(whole, index) => self.index(whole, index, frame),
             ExprKind::Slice { list, from, to, inclusive } => self.slice(list, [from, to], *inclusive, frame),
-            ExprKind::Part(cell, axis) => Ok(Value::Int(self.eval(cell, frame)?.cell().parts()[*axis as usize])),
-            ExprKind::Extent(grid, axis) => {
-                Ok(Value::Int(self.eval(grid, frame)?.grid().shape().extents()[*axis as usize]))
-            }
             ExprKind::Text(pieces) => self.text(pieces, frame),
             ExprKind::Convert(operand) => self.convert(operand, &expr.ty, frame),
-            ExprKind::Find(find) => self.budget.poll().and_then(|()| self.solver.solve(*find, self, frame)),
+            ExprKind::Find(find) => self.at_other_states(|| self.solver.solve(*find, self, frame)),
             ExprKind::Trail { states, item } => self.trail(*states, item, frame),
-        }
+        };
+        value.map_err(|error| placed(error, &expr.span))
     }
 
-    fn chain(&self, first: &Expr, links: &[(Comparison, Expr)], frame: &mut Frame) -> Result<bool> {
-        let mut left = self.eval(first, frame)?;
-        for (comparison, right) in links {
-            let right = self.eval(right, frame)?;
-            if !self.compare(*comparison, &left, &right)? {
-                return Ok(false);
-            }
-            left = right;
-        }
-        Ok(true)
-    }
-
-    fn cell(&self, written: &[Expr], frame: &mut Frame) -> Result<Value> {
-        let mut parts = [0; 3];
-        for (part, written) in parts[3 - written.len()..].iter_mut().zip(written) {
-            *part = self.eval(written, frame)?.int();
-        }
-        Ok(Value::Cell(Cell::new(if written.len() == 3 { Dims::Three } else { Dims::Two }, parts)))
-    }
-
+    #[inline(never)]
     fn trail(&self, states: LocalId, item: &Expr, frame: &mut Frame) -> Result<Value> {
         let states = frame.get(states).list().clone();
         let last = mem::take(&mut frame.state);
         let mut items = ListBuilder::new(self.budget);
         let done = states.iter().try_for_each(|state| {
-            frame.state = state.list().iter().collect();
-            items.push(self.eval(item, frame)?)
+            frame.state.clear();
+            frame.state.extend(state.list().iter());
+            self.push(item, &mut items, frame)
         });
         frame.state = last;
         done.map(|()| Value::List(items.finish()))
-    }
-
-    /// Runs `body` for each binding of the loops' names that passes the condition, the last name varying fastest, until
-    /// it breaks. An inner list is worked out afresh for each binding of the outer names.
-    pub(super) fn for_each<B>(
-        &self,
-        loops: &[Loop],
-        condition: Option<&Expr>,
-        frame: &mut Frame,
-        body: &mut impl FnMut(&mut Frame) -> Result<ControlFlow<B>>,
-    ) -> Result<ControlFlow<B>> {
-        let Some((outer, inner)) = loops.split_first() else {
-            let passes = condition.map_or(Ok(true), |condition| self.holds(condition, frame))?;
-            return if passes { body(frame) } else { Ok(ControlFlow::Continue(())) };
-        };
-        for item in self.eval(&outer.list, frame)?.list().iter() {
-            self.pace.charge(1)?;
-            frame.set(outer.local, item);
-            if let stop @ ControlFlow::Break(_) = self.for_each(inner, condition, frame, body)? {
-                return Ok(stop);
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    /// `for_each`, for a body that never breaks.
-    pub(super) fn for_all(
-        &self,
-        loops: &[Loop],
-        condition: Option<&Expr>,
-        frame: &mut Frame,
-        mut body: impl FnMut(&mut Frame) -> Result<()>,
-    ) -> Result<()> {
-        self.for_each::<()>(loops, condition, frame, &mut |frame| body(frame).map(ControlFlow::Continue)).map(drop)
     }
 }

@@ -12,12 +12,15 @@ pub type State = Arc<[Value]>;
 pub struct Frame {
     /// Empty where there is no state, and only `here` where nothing else may be read.
     pub state: Vec<Value>,
-    locals: Vec<Value>,
+    /// Those of the innermost call.
+    pub(super) locals: Vec<Value>,
+    /// Empty vectors that calls have finished with, kept to spare an allocation for each call.
+    spares: Vec<Vec<Value>>,
 }
 
 impl Frame {
     pub fn new(state: Vec<Value>, locals: Vec<Value>) -> Self {
-        Self { state, locals }
+        Self { state, locals, spares: Vec::new() }
     }
 
     /// The same locals at another state.
@@ -25,8 +28,25 @@ impl Frame {
         Self::new(state.to_vec(), self.locals.clone())
     }
 
+    #[inline]
     pub fn get(&self, local: LocalId) -> &Value {
         &self.locals[local.0]
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, local: LocalId) -> &mut Value {
+        &mut self.locals[local.0]
+    }
+
+    #[inline]
+    pub(super) fn spare(&mut self) -> Vec<Value> {
+        self.spares.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn recycle(&mut self, mut values: Vec<Value>) {
+        values.clear();
+        self.spares.push(values);
     }
 
     pub fn root(&self, root: Root) -> &Value {
@@ -43,6 +63,7 @@ impl Frame {
         }
     }
 
+    #[inline]
     pub fn set(&mut self, local: LocalId, value: Value) {
         if local.0 >= self.locals.len() {
             self.locals.resize(local.0 + 1, Value::Bool(false));

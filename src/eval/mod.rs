@@ -1,6 +1,7 @@
 //! The reference meaning of the language: expressions and rules, evaluated on plain values. The faster spaces are
 //! tested against it, and it words their errors.
 
+mod assignment;
 mod block;
 mod call;
 mod collections;
@@ -10,11 +11,14 @@ mod expr;
 mod frame;
 mod landing;
 mod lints;
+mod loops;
+mod memo;
 mod moves;
 mod observer;
 mod operators;
 mod repeat;
 mod rules;
+mod scalars;
 mod scope;
 mod starts;
 

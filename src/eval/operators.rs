@@ -1,9 +1,12 @@
 //! Arithmetic and comparison. Nothing wraps round: a result that its type cannot hold is an error.
 
-use super::Scope;
-use crate::builtins::overflow;
+use std::cmp::Ordering;
+
+use super::{Frame, Scope};
+use crate::builtins::{not_finite, overflow, sorted_set};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::value::{List, ListBuilder, Value, check_weight, quoted};
+use crate::program::Expr;
+use crate::value::{List, ListBuilder, Real, Value, check_weight, quoted};
 use crate::vocabulary::{Comparison, Operator};
 
 /// An operator on two ints; `None` for an overflow, a division by zero, or a negative exponent or shift.
@@ -28,22 +31,57 @@ pub fn arithmetic(operator: Operator, a: i64, b: i64) -> Option<i64> {
     }
 }
 
+/// An operator on two reals; `None` if the result is not finite.
+fn real_arithmetic(operator: Operator, a: f64, b: f64) -> Option<Real> {
+    Real::new(match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide => a / b,
+        // As for ints, it has the sign of the right side.
+        Operator::Remainder => a % b + if a % b != 0.0 && (a < 0.0) != (b < 0.0) { b } else { 0.0 },
+        Operator::Power => a.powf(b),
+        _ => unreachable!("the checker lets no real stand beside `{operator}`"),
+    })
+}
+
+/// Whether a comparison other than `in` holds of two values that are in this order.
+#[inline]
+pub(super) fn orders(comparison: Comparison, ordering: Ordering) -> bool {
+    match comparison {
+        Comparison::Equal => ordering.is_eq(),
+        Comparison::NotEqual => ordering.is_ne(),
+        Comparison::Less => ordering.is_lt(),
+        Comparison::LessOrEqual => ordering.is_le(),
+        Comparison::Greater => ordering.is_gt(),
+        Comparison::GreaterOrEqual => ordering.is_ge(),
+        Comparison::In | Comparison::NotIn => unreachable!("`in` is no order"),
+    }
+}
+
+#[inline(never)]
 pub(super) fn negate(value: &Value) -> Result<Value> {
     let negated = match value {
         Value::Cell(cell) => cell.zip(*cell, |part, _| part.checked_neg()).map(Value::Cell),
+        Value::Real(real) => Real::new(-real.get()).map(Value::Real),
         _ => value.int().checked_neg().map(Value::Int),
     };
     negated.ok_or_else(|| overflow(format!("the negative of {}", quoted(value))))
 }
 
 impl Scope<'_> {
+    #[inline(never)]
+    pub(super) fn operation(&self, operator: Operator, left: &Expr, right: &Expr, frame: &mut Frame) -> Result<Value> {
+        self.combine(operator, [(self.eval(left, frame)?, &left.span), (self.eval(right, frame)?, &right.span)])
+    }
+
     /// An operator on two values, each with the place where it is written.
-    #[inline]
     pub fn combine(&self, operator: Operator, operands: [(Value, &Span); 2]) -> Result<Value> {
         let on_ints = |a, b| arithmetic(operator, a, b);
         let code = |c: &char| i64::from(u32::from(*c));
         let result = match (&operands[0].0, &operands[1].0) {
             (Value::Int(a), Value::Int(b)) => on_ints(*a, *b).map(Value::Int),
+            (Value::Real(a), Value::Real(b)) => real_arithmetic(operator, a.get(), b.get()).map(Value::Real),
             (Value::Cell(a), Value::Cell(b)) => a.zip(*b, on_ints).map(Value::Cell),
             (Value::Cell(cell), Value::Int(n)) | (Value::Int(n), Value::Cell(cell)) => {
                 cell.zip(*cell, |part, _| on_ints(part, *n)).map(Value::Cell)
@@ -52,19 +90,49 @@ impl Scope<'_> {
             (Value::Char(c), Value::Int(n)) | (Value::Int(n), Value::Char(c)) => {
                 on_ints(code(c), *n).and_then(|code| char::from_u32(code.try_into().ok()?)).map(Value::Char)
             }
-            (a, b) => return self.joined(a.list(), b.list()),
+            (a, b) => return self.joined(a.list(), b.list()).map(Value::List),
         };
         result.ok_or_else(|| failure(operator, &operands))
     }
 
-    fn joined(&self, front: &List, back: &List) -> Result<Value> {
+    #[inline(never)]
+    pub(super) fn set_algebra(
+        &self,
+        operator: Operator,
+        left: &Expr,
+        right: &Expr,
+        frame: &mut Frame,
+    ) -> Result<Value> {
+        let (left, right) = (self.eval(left, frame)?, self.eval(right, frame)?);
+        let (a, b) = (left.list(), right.list());
+        let items = match operator {
+            Operator::BitOr => self.joined(a, b)?,
+            Operator::BitAnd if a.len() > b.len() => self.filtered(b, a, true)?,
+            _ => self.filtered(a, b, operator == Operator::BitAnd)?,
+        };
+        sorted_set(&items, self.budget).map(Value::List)
+    }
+
+    /// The items of a list that are in another, or those that are not.
+    fn filtered(&self, list: &List, other: &List, are_in: bool) -> Result<List> {
+        let mut kept = ListBuilder::new(self.budget);
+        for item in list.iter() {
+            self.pace.charge(item.weight() + other.look_up_work())?;
+            if other.contains(&item) == are_in {
+                kept.push(item)?;
+            }
+        }
+        Ok(kept.finish())
+    }
+
+    fn joined(&self, front: &List, back: &List) -> Result<List> {
         check_weight(front.weight() + back.weight())?;
         self.pace.charge(front.len().saturating_add(back.len()))?;
         let mut joined = ListBuilder::new(self.budget);
         joined.reserve(front.len().saturating_add(back.len()))?;
         joined.append(front)?;
         joined.append(back)?;
-        Ok(Value::List(joined.finish()))
+        Ok(joined.finish())
     }
 
     #[inline]
@@ -73,12 +141,9 @@ impl Scope<'_> {
         Ok(match comparison {
             Comparison::Equal => left == right,
             Comparison::NotEqual => left != right,
-            Comparison::Less => left < right,
-            Comparison::LessOrEqual => left <= right,
-            Comparison::Greater => left > right,
-            Comparison::GreaterOrEqual => left >= right,
             Comparison::In => self.is_in(left, right)?,
             Comparison::NotIn => !self.is_in(left, right)?,
+            _ => orders(comparison, left.cmp(right)),
         })
     }
 
@@ -95,11 +160,21 @@ impl Scope<'_> {
 }
 
 #[cold]
-fn failure(operator: Operator, [(left, left_span), (right, right_span)]: &[(Value, &Span); 2]) -> Diagnostic {
+pub(super) fn int_failure(operator: Operator, operands: [(i64, &Span); 2]) -> Diagnostic {
+    failure(operator, &operands.map(|(n, span)| (Value::Int(n), span)))
+}
+
+#[cold]
+pub(super) fn failure(
+    operator: Operator,
+    [(left, left_span), (right, right_span)]: &[(Value, &Span); 2],
+) -> Diagnostic {
     let written = format!("{} {operator} {}", quoted(left), quoted(right));
     let right_text = right_span.text();
     let error = match (operator, left, right) {
-        (Operator::Divide | Operator::Remainder, _, Value::Int(0)) => {
+        (Operator::Divide | Operator::Remainder, ..)
+            if matches!(right, Value::Int(0)) || *right == Value::Real(Real::ZERO) =>
+        {
             Diagnostic::new(Code::DivisionByZero, format!("{written} divides by zero")).with_help(
                 match right_text.len() {
                     ..30 if right_text != "0" => format!("rule that out first, as in `{right_text} != 0 and ...`"),
@@ -109,7 +184,7 @@ fn failure(operator: Operator, [(left, left_span), (right, right_span)]: &[(Valu
         }
         (Operator::Power, _, Value::Int(..0)) => {
             Diagnostic::new(Code::BadValue, format!("{written} has a negative exponent"))
-                .with_help("there are no fractions, so an exponent must be 0 or more")
+                .with_help("a power of an int is an int; for a fraction, make the base a real, as in `2.0 ** n`")
         }
         (Operator::ShiftLeft | Operator::ShiftRight, _, Value::Int(..0)) => {
             Diagnostic::new(Code::BadValue, format!("{written} shifts by a negative amount"))
@@ -119,6 +194,7 @@ fn failure(operator: Operator, [(left, left_span), (right, right_span)]: &[(Valu
             Diagnostic::new(Code::Overflow, format!("{written} is not a char"))
                 .with_help("keep it within the alphabet, as in `'a' + (c - 'a' + n) % 26`")
         }
+        (_, Value::Real(_), _) => not_finite(written),
         _ => overflow(written),
     };
     [(left, left_span), (right, right_span)]

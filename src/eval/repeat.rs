@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::block::{Flow, Runner};
+use super::block::{Exit, Flow, Runner};
 use super::{Cancellation, Cause, Frame};
 use crate::diagnostic::{Result, Span};
 use crate::program::{Root, Step, Until};
@@ -35,7 +35,7 @@ impl<'a> Runner<'_, 'a> {
                 return Ok(Continue(()));
             }
             if !watched.is_empty() && after == remembered {
-                return Ok(Break(Cancellation { cause: Cause::Circle, span }));
+                return Ok(Break(Exit::Cancelled(Cancellation { cause: Cause::Circle, span })));
             }
             if rounds.is_power_of_two() {
                 remembered = after;

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::Frame;
+use super::memo::Memos;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::program::{ConstantId, Expr, FindId, Program};
@@ -20,6 +21,7 @@ pub struct Scope<'a> {
     pub budget: &'a Budget,
     pub(super) solver: &'a dyn Solver,
     pub(super) pace: Pace<'a>,
+    pub(super) memos: Memos,
     /// The scope whose params this one overrides.
     outer: Option<&'a Scope<'a>>,
     /// The params that were given a value in this scope.
@@ -42,22 +44,47 @@ impl<'a> Scope<'a> {
             constants[param.0] = Ok(value.clone()).into();
         }
         let given = params.iter().map(|(param, _)| *param).collect();
-        let pace = Pace::new(budget);
-        Self { program, case, budget, solver, pace, outer: None, given, constants, board: OnceCell::new() }
+        let (pace, memos) = (Pace::new(budget), Memos::default());
+        Self { program, case, budget, solver, pace, memos, outer: None, given, constants, board: OnceCell::new() }
     }
 
     /// The scope of a search `with` these params. Only what depends on them is evaluated again.
     pub fn with_params(&self, params: Vec<(ConstantId, Value)>) -> Scope<'_> {
-        Scope { outer: Some(self), ..Scope::new(self.program, self.case, &params, self.solver, self.budget) }
+        let memos = self.memos.of_search();
+        Scope { outer: Some(self), memos, ..Scope::new(self.program, self.case, &params, self.solver, self.budget) }
     }
 
     pub fn constant(&self, id: ConstantId) -> Result<Value> {
-        let value = &self.program.constants[id.0].value;
-        let evaluate = || match self.outer {
+        let (known, value) = (&self.constants[id.0], &self.program.constants[id.0].value);
+        if let Some(result) = known.get() {
+            return result.clone();
+        }
+        // Through a recursive function, a constant may be asked for while it is evaluated, so this is no `get_or_init`.
+        let result = match self.outer {
             Some(outer) if outer.is_given(id) || !self.changes(value) => outer.constant(id),
             _ => self.eval(value, &mut Frame::default()),
         };
-        self.constants[id.0].get_or_init(evaluate).clone()
+        known.get_or_init(|| result).clone()
+    }
+
+    /// The value of a constant that has been evaluated.
+    #[inline]
+    pub(super) fn known_constant(&self, id: ConstantId) -> Option<&Value> {
+        self.constants[id.0].get()?.as_ref().ok()
+    }
+
+    #[inline]
+    pub(super) fn known_board(&self) -> Option<&Value> {
+        self.board.get()?.as_ref().ok()
+    }
+
+    /// The outermost scope in which the params that an expression reads are as they are here.
+    pub(super) fn outermost_for(&self, expr: &Expr) -> &Self {
+        let mut scope = self;
+        while let Some(outer) = scope.outer.filter(|_| !scope.changes(expr)) {
+            scope = outer;
+        }
+        scope
     }
 
     /// The board of a puzzle that has one.

@@ -6,6 +6,27 @@ use std::thread;
 use super::memory;
 
 const FULL_SIZE: usize = 256 << 20;
+/// What one level of an expression may take, in any stage and any build.
+const LEVEL_SIZE: usize = 20 << 10;
+/// For all that is not counted in levels.
+const MARGIN: usize = 1 << 20;
+/// The least that a recursion is given once it has filled a stack.
+const SEGMENT_SIZE: usize = 32 << 20;
+
+/// How many recursive calls may be open at once. A browser has a small stack of its own, which cannot be replaced.
+pub const MAX_CALL_DEPTH: usize = if cfg!(target_arch = "wasm32") { 1_000 } else { 1_000_000 };
+
+/// The size of a stack for an expression of this height, if the present one may be too full for it.
+#[inline]
+pub fn shortfall(height: usize) -> Option<usize> {
+    let needed = MARGIN + height * LEVEL_SIZE;
+    let is_short = !cfg!(target_arch = "wasm32") && stacker::remaining_stack().is_none_or(|left| left < needed);
+    is_short.then_some(needed + SEGMENT_SIZE)
+}
+
+pub fn with_new_stack<T>(size: usize, work: impl FnOnce() -> T) -> T {
+    stacker::grow(size, work)
+}
 
 /// Under a tight limit on address space, as some judges set, a smaller stack still holds any ordinary puzzle.
 pub fn size() -> usize {

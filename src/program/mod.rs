@@ -17,6 +17,8 @@ pub use reads::Reads;
 pub use rule::{Destination, Head, Motion, Root, Rule, Step, StepKind, Target, Targets, Until, assigned};
 pub use strategy::Hindrances;
 
+use std::sync::Arc;
+
 use crate::diagnostic::Span;
 use crate::value::Type;
 
@@ -100,12 +102,17 @@ impl Program {
     /// What the values of a domain depend on. The size of a grid is left out, being that of its first value.
     pub fn domain_reads(&self, domain: &Domain) -> Reads {
         match domain {
-            Domain::Int | Domain::Bool => Reads::default(),
+            Domain::Int | Domain::Bool | Domain::Char => Reads::default(),
             Domain::Cell => self.board.as_ref().map(|board| board.value.reads.clone()).unwrap_or_default(),
             Domain::OneOf(list) => list.reads.clone(),
-            Domain::List(item, len) => {
+            Domain::List(item, len) | Domain::Varying(item, len) => {
                 let mut reads = self.domain_reads(item);
                 reads.add(&len.reads);
+                reads
+            }
+            Domain::Record(fields) => {
+                let mut reads = Reads::default();
+                fields.iter().for_each(|(_, field)| reads.add(&self.domain_reads(field)));
                 reads
             }
             Domain::Set(item) | Domain::Grid(item) => self.domain_reads(item),
@@ -126,6 +133,8 @@ pub struct Constant {
 pub struct Function {
     pub name: Span,
     pub body: Expr,
+    /// How many levels deep evaluating the body may go, up to its remembered calls.
+    pub height: usize,
 }
 
 #[derive(Debug)]
@@ -155,11 +164,15 @@ pub enum First {
 pub enum Domain {
     Int,
     Bool,
+    Char,
     /// A cell of the board, or any cell if there is no board.
     Cell,
     /// An item of a list, which may be a range.
     OneOf(Expr),
     List(Box<Domain>, Expr),
+    /// A list whose length is in a range.
+    Varying(Box<Domain>, Expr),
+    Record(Vec<(Arc<str>, Domain)>),
     Set(Box<Domain>),
     Grid(Box<Domain>),
 }

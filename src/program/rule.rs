@@ -82,6 +82,8 @@ pub enum StepKind {
     /// Gives a local its first value: `let`, or `var`.
     Let(LocalId, Expr),
     Require(Expr),
+    /// Ends the steps of a function.
+    Return(Expr),
     If {
         condition: Expr,
         then: Vec<Step>,

@@ -37,10 +37,27 @@ impl<'a> ListBuilder<'a> {
 
     #[inline]
     pub fn push(&mut self, value: Value) -> Result<()> {
-        match Layout::of(&value) {
-            Some(layout) if self.takes(layout) => with_numbers(&value, |numbers| self.push_numbers(layout, numbers)),
-            _ => self.push_value(value),
+        if Layout::of(&value).is_some() { self.push_copy(&value) } else { self.push_value(value) }
+    }
+
+    /// `push`, which clones the value only if it must be kept whole.
+    #[inline]
+    pub fn push_copy(&mut self, value: &Value) -> Result<()> {
+        match Layout::of(value) {
+            Some(layout) if self.takes(layout) => with_numbers(value, |numbers| self.push_numbers(layout, numbers)),
+            _ => self.push_value(value.clone()),
         }
+    }
+
+    #[inline]
+    pub fn push_int(&mut self, n: i64) -> Result<()> {
+        if self.takes(Layout::Ints) { self.push_numbers(Layout::Ints, &[n]) } else { self.push_value(Value::Int(n)) }
+    }
+
+    /// Adds the chars of a text to a string.
+    pub fn push_text(&mut self, text: &str) -> Result<()> {
+        self.reserve(text.chars().count())?;
+        text.chars().try_for_each(|c| self.push_numbers(Layout::Chars, &[u32::from(c).into()]))
     }
 
     /// Adds a list or a record of these ints, with no allocation for it.

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use super::index::LazyIndex;
 use super::list::HASHED_ITEMS;
 use super::{List, Value};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 
 /// The most ints in a row. A longer list has storage of its own, which is small beside its numbers.
-const MAX_WIDTH: usize = 16;
+pub const MAX_WIDTH: usize = 16;
 /// The most items in a view. A longer part is copied, so that it can have an index of its own.
 pub(super) const MAX_VIEW: usize = 255;
 
@@ -159,6 +161,34 @@ impl Flat {
         with_numbers(value, |new| self.numbers_mut()[place * stride..][..stride].copy_from_slice(new));
     }
 
+    /// Replaces the items at some places by those that these numbers stand for.
+    pub(super) fn splice(&mut self, places: Range<usize>, new: &[i64], budget: &Budget) -> Result<()> {
+        let stride = self.layout.stride();
+        let numbers = self.numbers_mut();
+        budget.grow(numbers, new.len())?;
+        numbers.splice(places.start * stride..places.end * stride, new.iter().copied());
+        self.len = (numbers.len() / stride) as u32;
+        Ok(())
+    }
+
+    /// Makes `row` a view of the row at a place, if it is a view of these numbers already. That spares counting a
+    /// reference to them.
+    #[inline]
+    pub(super) fn move_view(&self, place: usize, row: &mut Self) -> bool {
+        let Layout::Rows(width) = self.layout else { return false };
+        let is_ours = Arc::ptr_eq(&self.storage, &row.storage);
+        if is_ours {
+            (row.start, row.len, row.layout) =
+                (self.start + place as u32 * u32::from(width), width.into(), Layout::Ints);
+        }
+        is_ours
+    }
+
+    #[inline]
+    pub(super) fn is_shared(&self) -> bool {
+        !self.is_whole() || Arc::strong_count(&self.storage) > 1
+    }
+
     /// Feeds a hasher what the items would, one by one.
     pub(super) fn hash_items(&self, hasher: &mut impl Hasher) {
         let Layout::Rows(width) = self.layout else {
@@ -177,11 +207,11 @@ impl Flat {
 
     /// The numbers, copied first if another list shares them.
     fn numbers_mut(&mut self) -> &mut Vec<i64> {
-        if !self.is_whole() || Arc::strong_count(&self.storage) > 1 {
+        if self.is_shared() {
             *self = Self::new(self.layout, self.numbers().to_vec());
         }
         let storage = Arc::get_mut(&mut self.storage).expect("no other list shares the numbers");
-        storage.index = LazyIndex::default();
+        storage.index.clear();
         &mut storage.numbers
     }
 }

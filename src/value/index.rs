@@ -24,6 +24,13 @@ impl LazyIndex {
         self.places.get().is_some()
     }
 
+    /// Forgets the items, which are about to change.
+    #[inline]
+    pub fn clear(&mut self) {
+        *self.scans.get_mut() = 0;
+        self.places.take();
+    }
+
     /// The first place of `sought` among `len` items, which must be the same at every call.
     #[inline]
     pub fn position<T: Hash + Eq>(&self, len: usize, item: impl Fn(usize) -> T, sought: T) -> Option<usize> {

@@ -1,9 +1,12 @@
 //! The items of a list that cannot be stored flat: whole values, with their weight.
 
-use std::ops::Deref;
+use std::mem;
+use std::ops::{Deref, Range};
 
-use super::Value;
 use super::index::LazyIndex;
+use super::{List, Value};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 
 #[derive(Clone, Debug)]
 pub struct Items {
@@ -30,10 +33,20 @@ impl Items {
         self.index.position(self.len(), |place| &self[place], value)
     }
 
-    pub(super) fn set(&mut self, place: usize, value: Value) {
+    /// Gives the item that was there.
+    pub(super) fn replace(&mut self, place: usize, value: Value) -> Value {
         self.weight = self.weight - self[place].weight() + value.weight();
-        self.values[place] = value;
-        self.index = LazyIndex::default();
+        self.index.clear();
+        mem::replace(&mut self.values[place], value)
+    }
+
+    /// Replaces the items at some places by those of a list.
+    pub(super) fn splice(&mut self, places: Range<usize>, new: &List, budget: &Budget) -> Result<()> {
+        budget.grow(&mut self.values, new.len())?;
+        self.index.clear();
+        self.weight += new.weight().max(new.len());
+        self.weight -= self.values.splice(places, new.iter()).map(|old| old.weight()).sum::<usize>();
+        Ok(())
     }
 }
 

@@ -117,21 +117,32 @@ impl List {
         }
     }
 
-    /// Replaces one item, in a copy if the list is shared or not written out.
-    pub fn set(&mut self, index: usize, value: Value) {
+    /// The item at a place of a list or a record, which must be an int.
+    #[inline]
+    pub fn int_at(&self, place: usize) -> i64 {
         match self {
-            Self::Items(items) => Arc::make_mut(items).set(index, value),
-            Self::Flat(flat) if Layout::of(&value) == Some(flat.layout()) => flat.set(index, &value),
-            _ => {
-                let mut items = Vec::from_iter(self.iter());
-                items[index] = value;
-                *self = items.into();
-            }
+            Self::Flat(flat) => flat.numbers()[place],
+            Self::Items(items) => items[place].int(),
+            _ => self.item(place).int(),
+        }
+    }
+
+    /// Overwrites a value with the item at a place. That is quickest if it held another item of this list.
+    #[inline]
+    pub fn copy_item(&self, place: usize, into: &mut Value) {
+        let is_copied = match (self, &mut *into) {
+            (Self::Range { first, .. }, Value::Int(n)) => return *n = first.wrapping_add(place as i64),
+            (Self::Flat(flat), Value::Int(n)) if flat.layout() == Layout::Ints => return *n = flat.numbers()[place],
+            (Self::Flat(flat), Value::List(Self::Flat(row))) => flat.move_view(place, row),
+            _ => false,
+        };
+        if !is_copied {
+            *into = self.item(place);
         }
     }
 
     #[inline]
-    fn item(&self, index: usize) -> Value {
+    pub(super) fn item(&self, index: usize) -> Value {
         match self {
             Self::Items(items) => items[index].clone(),
             Self::Flat(flat) => flat.item(index),

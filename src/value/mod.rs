@@ -2,10 +2,9 @@
 //! A value does not know its type: a string is a list of chars, a set is a list in rising order without repeats,
 //! and a record is the list of its fields.
 
-#![allow(dead_code, unused_imports, reason = "no syntax makes reals and records yet")]
-
 mod builder;
 mod cell;
+mod edit;
 mod flat;
 mod grid;
 mod index;
@@ -24,11 +23,11 @@ use std::sync::Arc;
 
 pub use builder::ListBuilder;
 pub use cell::{Axis, Cell, Dims, Shape};
-pub use flat::{Flat, Layout};
+pub use flat::{Flat, Layout, MAX_WIDTH};
 pub use grid::{Grid, Tiles};
 pub use items::Items;
 pub use list::List;
-pub use print::printed;
+pub use print::{Padding, padded, printed};
 pub use quote::{quoted, quoted_as};
 pub use real::Real;
 pub use size::{MAX_ITEMS, MAX_TILES, Pace, check_weight, sort};
@@ -153,6 +152,16 @@ impl Value {
             Self::Grid(grid) => grid.weight(),
             Self::Table(table) => table.weight(),
             _ => 0,
+        }
+    }
+
+    /// Whether changing a part of it would copy it.
+    #[inline]
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::List(list) => list.is_shared(),
+            Self::Grid(grid) => Arc::strong_count(grid) > 1,
+            _ => false,
         }
     }
 

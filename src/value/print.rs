@@ -9,10 +9,31 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 /// The longest text of one value, in bytes.
 const MAX_TEXT: usize = 1 << 28;
 
+/// What follows the colon in `{E:>8.2}`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Padding {
+    /// The least number of characters.
+    pub width: usize,
+    /// Whether the blanks come first.
+    pub aligns_right: bool,
+    /// Exactly how many each real has.
+    pub decimals: Option<usize>,
+}
+
 pub fn printed(value: &Value, ty: &Type, budget: &Budget) -> Result<String> {
-    let mut printer = Printer { text: String::new(), budget, pace: Pace::new(budget) };
+    padded(value, ty, Padding::default(), budget)
+}
+
+pub fn padded(value: &Value, ty: &Type, padding: Padding, budget: &Budget) -> Result<String> {
+    let Padding { width, aligns_right, decimals } = padding;
+    let mut printer = Printer { text: String::new(), decimals, budget, pace: Pace::new(budget) };
     printer.value(value, ty)?;
-    Ok(printer.text)
+    let text = printer.text;
+    Ok(match (width, aligns_right) {
+        (0, _) => text,
+        (_, true) => format!("{text:>width$}"),
+        (_, false) => format!("{text:<width$}"),
+    })
 }
 
 impl fmt::Display for Cell {
@@ -35,6 +56,7 @@ impl fmt::Display for Shape {
 
 struct Printer<'a> {
     text: String,
+    decimals: Option<usize>,
     budget: &'a Budget,
     pace: Pace<'a>,
 }
@@ -45,7 +67,10 @@ impl Printer<'_> {
         match (value, ty) {
             (Value::Char(c), _) => self.text.push(*c),
             (Value::Int(n), _) => self.text.push_str(itoa::Buffer::new().format(*n)),
-            (Value::Real(real), _) => self.display(real),
+            (Value::Real(real), _) => match self.decimals {
+                Some(decimals) => self.text.push_str(&real.with_decimals(decimals)),
+                None => self.display(real),
+            },
             (Value::Bool(b), _) => self.display(b),
             (Value::Cell(cell), _) => self.display(cell),
             (Value::List(values), Type::Record(fields)) => {

@@ -12,6 +12,7 @@ pub struct Real(f64);
 
 impl Real {
     pub const ZERO: Self = Self(0.0);
+    pub const ONE: Self = Self(1.0);
 
     /// `None` for an infinity or NaN.
     #[inline]
@@ -23,6 +24,10 @@ impl Real {
     #[inline]
     pub fn get(self) -> f64 {
         self.0
+    }
+
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
     }
 
     /// With exactly this many decimals. A half rounds away from zero, and a zero has no sign.

@@ -51,22 +51,48 @@ impl Type {
 
     /// The most exact type that both fit, if they differ only where one is unknown.
     pub fn unify(&self, other: &Self) -> Option<Self> {
-        let both = |a: &Self, b: &Self| a.unify(b).map(Arc::new);
+        match (self, other) {
+            (Self::Table(j, a), Self::Table(k, b)) => Some(Self::Table(j.unify(k)?.into(), a.unify(b)?.into())),
+            _ => self.merged(other, &Self::unify),
+        }
+    }
+
+    /// Likewise, but where one has an int the other may have a real, which the result then has.
+    pub fn widened(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Int, Self::Real) | (Self::Real, Self::Int) => Some(Self::Real),
+            (Self::Table(..), _) => self.unify(other),
+            _ => self.merged(other, &Self::widened),
+        }
+    }
+
+    /// The type that has the form of both, and what `parts` makes of their items, tiles or fields.
+    pub fn merged(&self, other: &Self, parts: &dyn Fn(&Self, &Self) -> Option<Self>) -> Option<Self> {
         Some(match (self, other) {
             (Self::Unknown, known) | (known, Self::Unknown) => known.clone(),
-            (Self::List(a), Self::List(b)) => Self::List(both(a, b)?),
-            (Self::Set(a), Self::Set(b)) => Self::Set(both(a, b)?),
-            (Self::Grid(dims, a), Self::Grid(same, b)) if dims == same => Self::Grid(*dims, both(a, b)?),
-            (Self::Table(j, a), Self::Table(k, b)) => Self::Table(both(j, k)?, both(a, b)?),
+            (Self::List(a), Self::List(b)) => Self::List(parts(a, b)?.into()),
+            (Self::Set(a), Self::Set(b)) => Self::Set(parts(a, b)?.into()),
+            (Self::Grid(dims, a), Self::Grid(same, b)) if dims == same => Self::Grid(*dims, parts(a, b)?.into()),
             (Self::Record(ours), Self::Record(theirs)) if ours.len() == theirs.len() => {
                 let fields = ours.iter().zip(theirs.iter());
                 let fields =
-                    fields.map(|((name, a), (same, b))| Some((name.clone(), a.unify(b).filter(|_| name == same)?)));
+                    fields.map(|((name, a), (same, b))| Some((name.clone(), parts(a, b).filter(|_| name == same)?)));
                 Self::Record(fields.collect::<Option<_>>()?)
             }
             _ if self == other => self.clone(),
             _ => return None,
         })
+    }
+
+    /// Whether it is a type, or has one inside it, that passes a test.
+    pub fn has(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::List(item) | Self::Set(item) | Self::Grid(_, item) => item.has(test),
+                Self::Table(key, value) => key.has(test) || value.has(test),
+                Self::Record(fields) => fields.iter().any(|(_, field)| field.has(test)),
+                _ => false,
+            }
     }
 }
 

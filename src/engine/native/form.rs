@@ -127,6 +127,7 @@ impl Form {
             }
             Domain::List(item, len) => Self::List(inner(item)?, *len),
             Domain::Grid(tile, shape) => Self::Grid(inner(tile)?, *shape),
+            Domain::Char | Domain::Varying(..) | Domain::Record(_) => return unsupported("a variable of this type"),
             Domain::Set(member) => {
                 let listed = if **member == Domain::Bool { Some(flags()) } else { member.listed() };
                 let Some(mut members) = listed.filter(|members| members.len() <= MAX_MEMBERS) else {

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::Builder;
-use crate::syntax::grammar::{Pair, Rule, has, optional, part, parts};
-use crate::syntax::tree::{Expr, ExprKind, Loop};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::grammar::{self, Pair, Rule, has, optional, part, parts};
+use crate::syntax::tree::{Binding, Expr, ExprKind, Generator, Loop};
 use crate::vocabulary::{Comparison, Operator};
 
 /// From the loosest to the tightest. `if c then a else` is a prefix of its last value.
@@ -58,12 +59,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn loops(&self, pair: &Pair) -> Vec<Loop> {
-        self.each_items(&parts(pair, Rule::each_item).collect::<Vec<_>>())
+        let build = || parts(pair, Rule::each_item).map(|item| self.each_item(&item)).collect();
+        self.chain(parts(pair, Rule::each_item), ("`for`", "names"), build).unwrap_or_default()
     }
 
-    fn each_items(&self, items: &[Pair]) -> Vec<Loop> {
-        let build = || items.iter().map(|item| Loop { name: self.name(item), list: self.operand(item) }).collect();
-        self.chain(items.iter(), ("`for`", "names"), build).unwrap_or_default()
+    fn each_item(&self, pair: &Pair) -> Loop {
+        Loop { name: self.name(pair), list: self.operand(pair) }
     }
 
     fn prefix(&self, operator: &Pair, operand: Expr) -> Expr {
@@ -83,7 +84,7 @@ impl Builder<'_> {
     fn postfix(&self, operand: Expr, operator: &Pair) -> Expr {
         let span = operand.span.to(&self.span(operator));
         let kind = match operator.as_rule() {
-            Rule::index => ExprKind::Index(Box::new(operand), Box::new(self.operand(operator))),
+            Rule::index => self.index(Box::new(operand), operator),
             _ => {
                 let (whole, name) = (Box::new(operand), self.span(&part(operator, Rule::field_name)));
                 match optional(operator, Rule::arguments) {
@@ -97,6 +98,7 @@ impl Builder<'_> {
 
     fn primary(&self, pair: &Pair) -> Expr {
         let kind = match pair.as_rule() {
+            Rule::number if pair.as_str().contains('.') => ExprKind::Real(self.real(pair)),
             Rule::number => ExprKind::Int(self.number(pair)),
             Rule::boolean => ExprKind::Bool(pair.as_str() == "true"),
             Rule::character => ExprKind::Char(self.character(pair)),
@@ -111,11 +113,7 @@ impl Builder<'_> {
                 Err(coordinates) => ExprKind::Cell(coordinates),
             },
             Rule::list => self.list(pair),
-            Rule::table => {
-                let [key, value] = self.two_operands(pair);
-                let (loops, condition) = self.generator(pair);
-                ExprKind::Table { key, value, loops, condition }
-            }
+            Rule::table => self.braces(pair),
             rule => unreachable!("{rule:?} is no operand"),
         };
         Expr { kind, span: self.span(pair) }
@@ -133,9 +131,7 @@ impl Builder<'_> {
 
     fn list(&self, pair: &Pair) -> ExprKind {
         if has(pair, Rule::generator) {
-            let item = Box::new(self.operand(pair));
-            let (loops, condition) = self.generator(pair);
-            ExprKind::Comprehension { item, loops, condition }
+            ExprKind::Comprehension { item: Box::new(self.operand(pair)), generator: self.generator(pair) }
         } else if let Some(copies) = optional(pair, Rule::copies) {
             ExprKind::Repeat { item: Box::new(self.operand(pair)), count: Box::new(self.operand(&copies)) }
         } else {
@@ -143,16 +139,71 @@ impl Builder<'_> {
         }
     }
 
-    fn generator(&self, owner: &Pair) -> (Vec<Loop>, Option<Box<Expr>>) {
+    fn generator(&self, owner: &Pair) -> Box<Generator> {
         let generator = part(owner, Rule::generator);
-        let condition = parts(&generator, Rule::source).next_back().and_then(|last| self.operands(&last).pop());
-        let items: Vec<_> = parts(&generator, Rule::source).map(|source| part(&source, Rule::each_item)).collect();
-        (self.each_items(&items), condition.map(Box::new))
+        let sources: Vec<_> = parts(&generator, Rule::source).collect();
+        let source = |source: &Pair| (self.each_item(&part(source, Rule::each_item)), self.operands(source).pop());
+        let sources = self.chain(sources.iter(), ("`for`", "names"), || sources.iter().map(source).collect());
+        Box::new(Generator { sources: sources.unwrap_or_default(), by: self.operands(&generator).pop() })
+    }
+
+    /// A table if it has a `for`, and otherwise a record.
+    fn braces(&self, pair: &Pair) -> ExprKind {
+        let first = pair.clone().into_inner().nth(1).expect("a key or a name follows the brace");
+        let (name, has_for) = (self.span(&first), has(pair, Rule::generator));
+        if has_for && first.as_rule() == Rule::expression {
+            let [key, value] = self.two_operands(pair);
+            return ExprKind::Table { key, value, generator: self.generator(pair) };
+        }
+        let is_name = grammar::first(Rule::field_name, name.text()).is_ok_and(|word| word.as_str() == name.text());
+        if has_for || !is_name {
+            self.report(if has_for { reserved_key(&name) } else { unnamed_field(&name) });
+        }
+        let value = self.value(parts(pair, Rule::expression).next_back().expect("a field has a value"));
+        let more = parts(pair, Rule::more_field)
+            .map(|field| Binding { name: self.span(&part(&field, Rule::field_name)), value: self.operand(&field) });
+        ExprKind::Record([Binding { name, value }].into_iter().chain(more).collect())
+    }
+
+    /// What stands in square brackets after a value: an index, or a slice whose ends may be left out.
+    fn index(&self, whole: Box<Expr>, pair: &Pair) -> ExprKind {
+        let Some(dots) = optional(pair, Rule::range) else {
+            return ExprKind::Index(whole, Box::new(self.operand(pair)));
+        };
+        let (mut end, span) = (self.operands(pair).pop(), self.span(&dots));
+        if let Some(to) = end.take_if(|end| end.span.range.start > span.range.start) {
+            return ExprKind::Index(whole, Box::new(self.range_from_zero(&dots, to)));
+        }
+        if dots.as_str() == "..=" {
+            let mistake = Diagnostic::new(Code::Syntax, "`..=` needs an end to take in").at(&span, "nothing follows");
+            self.report(mistake.with_help("write `..` for all the rest").with_fix(&span, ".."));
+        }
+        ExprKind::Rest(whole, Box::new(end.unwrap_or(Expr { kind: ExprKind::Int(0), span })))
+    }
+
+    /// `..n` or `..=n`.
+    pub(super) fn range_from_zero(&self, dots: &Pair, to: Expr) -> Expr {
+        let from = Expr { kind: ExprKind::Int(0), span: self.span(dots) };
+        infix(from, dots, to)
     }
 
     fn two_operands(&self, pair: &Pair) -> [Box<Expr>; 2] {
         <[Expr; 2]>::try_from(self.operands(pair)).expect("the grammar demands two values").map(Box::new)
     }
+}
+
+fn reserved_key(word: &Span) -> Diagnostic {
+    Diagnostic::new(Code::ReservedWord, format!("`{}` is a reserved word, so it is no key", word.text()))
+        .at(word, "the `for` makes this a table, whose key is a value")
+        .with_help(
+            "take a field of the item, as in `{e.to: e for e in arcs}`; a list of records is `[{ to: E } for ...]`",
+        )
+}
+
+fn unnamed_field(key: &Span) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, "a field of a record needs a name")
+        .at(key, "this is no name")
+        .with_help("a record is `{ name: VALUE, ... }`, and a table is made by a loop: `{KEY: VALUE for x in xs}`")
 }
 
 fn infix(left: Expr, operator: &Pair, right: Expr) -> Expr {

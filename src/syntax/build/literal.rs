@@ -4,10 +4,12 @@ use super::Builder;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::grammar::{Pair, Rule, optional, parts};
 use crate::syntax::tree::{Expr, ExprKind, Piece};
-use crate::vocabulary::Align;
+use crate::value::{Padding, Real};
 
 /// The widest field of a `{E:<5}`.
 const MAX_WIDTH: usize = 10_000;
+/// The most decimals of a `{E:.4}`.
+const MAX_DECIMALS: usize = 100;
 
 impl Builder<'_> {
     pub(super) fn number(&self, pair: &Pair) -> i64 {
@@ -15,6 +17,20 @@ impl Builder<'_> {
         text.parse().or_else(|_| text.replace('_', "").parse()).unwrap_or_else(|_| {
             self.report(bad_number(text, &self.span(pair)));
             i64::MAX
+        })
+    }
+
+    pub(super) fn real(&self, pair: &Pair) -> Real {
+        let text = pair.as_str().replace('_', "");
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        text.parse().ok().filter(|_| is_plain).and_then(Real::new).unwrap_or_else(|| {
+            let (message, label) = match is_plain {
+                true => ("this number is too large for a real", "passes 10**308"),
+                false => ("this is neither a number nor a name", "digits, then letters"),
+            };
+            let help = "a real has only digits, on both sides of its point; write a power of ten out, as in `1.5 * 10.0 ** -9`";
+            self.report(Diagnostic::new(Code::BadLiteral, message).at(&self.span(pair), label).with_help(help));
+            Real::ZERO
         })
     }
 
@@ -105,20 +121,26 @@ impl Builder<'_> {
         }
     }
 
-    fn padding(&self, pair: &Pair) -> (Align, usize) {
-        let (sign, digits) = pair.as_str().split_at(2);
-        let width = digits.parse().ok().filter(|&width| width <= MAX_WIDTH).unwrap_or_else(|| {
-            self.report(
-                Diagnostic::new(
-                    Code::TooLarge,
-                    format!("a value cannot be padded to more than {MAX_WIDTH} characters"),
-                )
-                .at(&self.span(pair), "too wide")
-                .with_help("write a smaller width, as in `{x:>5}`"),
-            );
-            0
-        });
-        (if sign == ":<" { Align::Left } else { Align::Right }, width)
+    fn padding(&self, pair: &Pair) -> Padding {
+        let (width, decimals) = pair.as_str().split_once('.').map_or((pair.as_str(), None), |(a, b)| (a, Some(b)));
+        let at_most = |digits: &str, most: usize, what: &str| {
+            digits.parse().ok().filter(|&count| count <= most).unwrap_or_else(|| {
+                self.report(
+                    Diagnostic::new(
+                        Code::TooLarge,
+                        format!("a value cannot be {}", what.replace('N', &most.to_string())),
+                    )
+                    .at(&self.span(pair), "too wide")
+                    .with_help("write a smaller width, as in `{x:>5}`"),
+                );
+                0
+            })
+        };
+        Padding {
+            width: width.get(2..).map_or(0, |digits| at_most(digits, MAX_WIDTH, "padded to more than N characters")),
+            aligns_right: width.starts_with(":>"),
+            decimals: decimals.map(|digits| at_most(digits, MAX_DECIMALS, "printed with more than N decimals")),
+        }
     }
 }
 

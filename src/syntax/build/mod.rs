@@ -12,7 +12,7 @@ use std::cell::{Cell, RefCell};
 use super::draft::Draft;
 use super::grammar::{Pair, Rule, extent, first_part, has, last_part, optional, part, parts};
 use super::limits;
-use super::tree::{Binding, Domain, DomainKind, Example, Expr, Name, StatementKind};
+use super::tree::{Binding, Domain, DomainKind, Example, Expr, ExprKind, Name, StatementKind};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// Its state is in cells because the closures of pest's operator parser all share it.
@@ -51,8 +51,11 @@ impl<'a> Builder<'a> {
             Rule::input => StatementKind::Input(self.input(pair)),
             Rule::definition => {
                 let parameters = optional(pair, Rule::parameters).map(|list| self.names(&list));
-                let Binding { name, value } = self.binding(pair.clone());
-                StatementKind::Let { name, parameters, value }
+                let value = match optional(pair, Rule::block) {
+                    Some(block) => Expr { kind: ExprKind::Steps(self.block_of(pair)), span: self.span(&block) },
+                    None => self.value(last_part(pair)),
+                };
+                StatementKind::Let { name: self.name(pair), parameters, value }
             }
             Rule::board => StatementKind::Grid { value: self.operand(pair), wrap: has(pair, Rule::kw_wrap) },
             Rule::state => StatementKind::State {
@@ -101,7 +104,18 @@ impl<'a> Builder<'a> {
                 Rule::kw_bool => DomainKind::Bool,
                 Rule::kw_cell => DomainKind::Cell,
                 Rule::list_domain => {
-                    DomainKind::List(Box::new(self.domain(&part(&last, Rule::domain))), self.operand(&last))
+                    let (item, length) = (self.domain(&part(&last, Rule::domain)), self.operand(&last));
+                    match optional(&last, Rule::range) {
+                        Some(dots) => DomainKind::List(Box::new(item), self.range_from_zero(&dots, length)),
+                        None => DomainKind::List(Box::new(item), length),
+                    }
+                }
+                Rule::record_domain => {
+                    let field = |field: Pair| {
+                        let names = parts(&field, Rule::field_name).map(|name| self.span(&name));
+                        (names.collect(), self.domain(&part(&field, Rule::domain)))
+                    };
+                    DomainKind::Record(parts(&last, Rule::field_domain).map(field).collect())
                 }
                 _ => DomainKind::OneOf(self.value(last.clone())),
             };

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::grammar::{Pair, Rule, first_part, has, optional, part, parts};
+use crate::syntax::grammar::{Pair, Rule, first_part, has, last_part, optional, part, parts};
 use crate::syntax::tree::{Expr, Moves, MovesHead, Step, StepKind};
 use crate::vocabulary::Operator;
 
@@ -65,6 +65,7 @@ impl Builder<'_> {
             Rule::local => StepKind::Let(self.binding(pair.clone())),
             Rule::variable => StepKind::Var(self.binding(pair.clone())),
             Rule::while_loop => StepKind::While { condition: self.operand(pair), body: self.block_of(pair) },
+            Rule::result => StepKind::Return(self.value(last_part(pair))),
             Rule::require => StepKind::Require(self.operand(pair)),
             Rule::repetition => {
                 StepKind::For { loops: self.loops(&part(pair, Rule::loops)), body: self.block_of(pair) }

@@ -22,6 +22,7 @@ pub enum StepKind {
     Let(Binding),
     Var(Binding),
     Require(Expr),
+    Return(Expr),
     If {
         condition: Expr,
         then: Vec<Step>,

@@ -1,6 +1,6 @@
 //! The domain of a state variable.
 
-use super::Expr;
+use super::{Expr, Name};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,10 @@ pub enum DomainKind {
     Cell,
     /// A range, or any other list.
     OneOf(Expr),
+    /// With a length, or a range of them.
     List(Box<Domain>, Expr),
+    /// `{ a, b: DOMAIN, ... }`.
+    Record(Vec<(Vec<Name>, Domain)>),
     Set(Box<Domain>),
     Grid(Box<Domain>),
 }

@@ -1,8 +1,9 @@
 //! Expressions.
 
-use super::{Find, Name};
+use super::{Binding, Find, Name, Step};
 use crate::diagnostic::Span;
-use crate::vocabulary::{Align, Comparison, Operator};
+use crate::value::{Padding, Real};
+use crate::vocabulary::{Comparison, Operator};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -13,6 +14,7 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i64),
+    Real(Real),
     Bool(bool),
     Char(char),
     /// A `"""` block, or a string without `{E}`, with its escapes and indentation resolved.
@@ -45,15 +47,19 @@ pub enum ExprKind {
     },
     Comprehension {
         item: Box<Expr>,
-        loops: Vec<Loop>,
-        condition: Option<Box<Expr>>,
+        generator: Box<Generator>,
     },
     Table {
         key: Box<Expr>,
         value: Box<Expr>,
-        loops: Vec<Loop>,
-        condition: Option<Box<Expr>>,
+        generator: Box<Generator>,
     },
+    /// `{ name: E, ... }`.
+    Record(Vec<Binding>),
+    /// The block that is the body of a function with steps.
+    Steps(Vec<Step>),
+    /// `xs[a..]`.
+    Rest(Box<Expr>, Box<Expr>),
     /// `xs[i]`; a slice when the index is a range.
     Index(Box<Expr>, Box<Expr>),
     /// `c.row`, `g.cols`, or a name within a rule or an inner puzzle: `crates.boxes`.
@@ -66,7 +72,15 @@ pub enum ExprKind {
 #[derive(Clone, Debug)]
 pub enum Piece {
     Literal(String),
-    Value { value: Expr, pad: Option<(Align, usize)> },
+    Value { value: Expr, pad: Option<Padding> },
+}
+
+/// `for a in A if C, b in B if D by KEY`.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    /// Each list, and the condition that follows it.
+    pub sources: Vec<(Loop, Option<Expr>)>,
+    pub by: Option<Expr>,
 }
 
 /// `name in LIST`.

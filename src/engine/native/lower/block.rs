@@ -43,6 +43,7 @@ impl<'a> Lowering<'a> {
                 Ok(self.graph.and(a, b))
             }
             StepKind::For { loops, body } => self.for_each(loops, body),
+            StepKind::Return(_) => unsupported("a function with steps"),
             StepKind::Reach { .. } => unsupported("a `step`"),
             StepKind::Repeat { .. } => unsupported("this loop"),
         }

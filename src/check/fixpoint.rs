@@ -1,0 +1,221 @@
+//! The types that are found by iteration: the result of a recursive function, and a `var` that starts as `[]` or as an
+//! int and is later given more. A pass assumes what the passes before it learnt, at first nothing, and the puzzle is
+//! checked again until a pass learns nothing more.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::checker::Checker;
+use super::convert::is_open;
+use super::demand::Known;
+use super::hoist::Uses;
+use super::outline::{Definition, DefinitionId};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{ConstantId, Expr, ExprKind, FunctionId, LocalId, Reads};
+use crate::value::Type;
+
+/// At how many lists of types a function may be open at once.
+const MAX_OPEN_INSTANCES: usize = 8;
+
+/// A function, at the types of its arguments.
+pub type Instance = (DefinitionId, Vec<Type>);
+/// Where a `var` is written, and the types of its first value and of the fixed locals around it.
+pub type VarKey = (usize, Vec<Type>);
+
+#[derive(Default)]
+pub struct Inferred {
+    results: HashMap<Instance, Summary>,
+    vars: HashMap<VarKey, Type>,
+}
+
+impl Inferred {
+    pub fn is_empty(&self) -> bool {
+        self.results.is_empty() && self.vars.is_empty()
+    }
+
+    pub fn extend(&mut self, later: Self) {
+        self.results.extend(later.results);
+        self.vars.extend(later.vars);
+    }
+}
+
+/// What a call needs to know of a function.
+#[derive(Clone, PartialEq)]
+struct Summary {
+    ty: Type,
+    /// Without its params, whose ids differ from pass to pass.
+    reads: Reads,
+    params: Vec<DefinitionId>,
+}
+
+#[derive(Default)]
+pub struct Inference {
+    /// The functions being checked, outermost first.
+    open: Vec<OpenFunction>,
+    /// For a checked function that called one around it, the outermost of those.
+    cycle_heads: HashMap<Instance, Instance>,
+    /// The definition of each param that has been checked.
+    pub params: Vec<(ConstantId, DefinitionId)>,
+    pub learnt: Inferred,
+}
+
+struct OpenFunction {
+    instance: Instance,
+    /// Its place among all the items that are being checked.
+    depth: usize,
+    /// Reserved once it is called from within.
+    id: Option<FunctionId>,
+    /// The outermost open function that it leads to, if it is part of a cycle.
+    cycle_head: Option<usize>,
+}
+
+impl<'a> Checker<'a> {
+    /// Whether all the open items from this depth on are functions, which may form a cycle.
+    pub fn is_recursion(&self, depth: usize) -> bool {
+        self.inference.open.iter().filter(|open| open.depth >= depth).count() == self.demands.depth() - depth
+    }
+
+    /// Takes note of a call. `Some` is what is known of the function, if it must not be checked now.
+    pub fn recursive_call(
+        &mut self,
+        definition: Definition,
+        instance: &Instance,
+        at: &Span,
+    ) -> Option<Option<Rc<Known>>> {
+        let Inference { open, cycle_heads, .. } = &self.inference;
+        let mut heads = std::iter::successors(Some(instance), |member| cycle_heads.get(*member));
+        let Some(head) = heads.find_map(|head| open.iter().position(|open| open.instance == *head)) else {
+            let is_endless = open.iter().filter(|open| open.instance.0 == instance.0).count() >= MAX_OPEN_INSTANCES;
+            return is_endless.then(|| self.stop(growing_arguments(definition.name, at))).map(|()| None);
+        };
+        let (depth, is_itself) = (open[head].depth, open[head].instance == *instance);
+        if !self.is_recursion(depth) {
+            self.report(self.cycle(depth, at));
+            return Some(None);
+        }
+        for open in &mut self.inference.open[head..] {
+            open.cycle_head = Some(open.cycle_head.map_or(head, |earlier| earlier.min(head)));
+        }
+        is_itself.then(|| Some(Rc::new(self.assumed(head, definition.name, at))))
+    }
+
+    /// What the earlier passes learnt of an open function.
+    fn assumed(&mut self, place: usize, name: &Span, at: &Span) -> Known {
+        let id = self.inference.open[place].id.unwrap_or_else(|| self.reserve_function(name));
+        self.inference.open[place].id = Some(id);
+        let summary = self.assumptions.inferred.results.get(&self.inference.open[place].instance);
+        let (ty, mut reads) = summary.map_or((Type::Unknown, Reads::default()), |it| (it.ty.clone(), it.reads.clone()));
+        let is_read = |param: &&Definition| summary.is_some_and(|summary| summary.params.contains(&param.id));
+        for &param in self.outline.definitions.iter().filter(is_read) {
+            reads.add(&self.definition(param, at).reads);
+        }
+        let (kind, uses) = (Some(ExprKind::RememberedCall(id, Vec::new())), Uses { reads, ..Uses::default() });
+        Known { kind, ty, uses, searched: Vec::new(), is_faulty: false }
+    }
+
+    /// Checks the body of the function whose item has just been opened, and gives the expression that calls it.
+    pub fn function(
+        &mut self,
+        name: &Span,
+        instance: Instance,
+        body: impl FnOnce(&mut Self) -> Expr,
+    ) -> (ExprKind, Type) {
+        let (errors, depth) = (self.errors, self.demands.depth() - 1);
+        self.inference.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
+        let body = body(self);
+        let OpenFunction { instance, id, cycle_head, .. } = self.inference.open.pop().expect("it was opened above");
+        if let Some(head) = cycle_head.and_then(|head| self.inference.open.get(head)) {
+            self.inference.cycle_heads.insert(instance.clone(), head.instance.clone());
+        }
+        if id.is_some() {
+            self.learn_result(name, instance, &body, self.errors > errors);
+        }
+        let ty = body.ty.clone();
+        let id = id.unwrap_or_else(|| self.reserve_function(name));
+        self.define_function(id, body);
+        (if cycle_head.is_some() { ExprKind::RememberedCall } else { ExprKind::Call }(id, Vec::new()), ty)
+    }
+
+    fn learn_result(&mut self, name: &Span, instance: Instance, body: &Expr, is_faulty: bool) {
+        let params = self.inference.params.iter().filter(|(id, _)| body.reads.params.contains(id));
+        let reads = Reads { locals: Vec::new(), params: Vec::new(), ..body.reads.clone() };
+        let summary = Summary { ty: body.ty.clone(), reads, params: params.map(|&(_, param)| param).collect() };
+        let assumed = self.assumptions.inferred.results.get(&instance);
+        let is_same = |assumed: &Summary| {
+            (&assumed.ty, &assumed.reads) == (&summary.ty, &summary.reads)
+                && summary.params.iter().all(|param| assumed.params.contains(param))
+        };
+        match assumed {
+            // A mistake makes the type unknown, and assuming that would hide the mistake.
+            Some(_) if is_faulty => {}
+            Some(assumed) if is_same(assumed) => {
+                let is_settled = !instance.1.iter().any(is_open);
+                if summary.ty == Type::Unknown && is_settled && self.errors == 0 && !self.outline.is_broken() {
+                    self.report(never_ends(name, &body.span));
+                }
+            }
+            _ if self.assumptions.is_final => self.report(growing_result(name, &body.span)),
+            _ => drop(self.inference.learnt.results.insert(instance, summary)),
+        }
+    }
+
+    /// The type of a `var` that is about to be bound to a value of this type, and the key under which it is learnt.
+    pub fn type_of_var(&self, name: &'a Span, first: &Type) -> (Type, VarKey) {
+        let slots = self.frame.names.iter().map(|(_, local)| &self.frame.slots[local.0]);
+        let around = slots.filter(|slot| !slot.is_assignable).map(|slot| &slot.ty);
+        let key = (std::ptr::from_ref(name).addr(), around.chain([first]).cloned().collect());
+        (self.assumptions.inferred.vars.get(&key).unwrap_or(first).clone(), key)
+    }
+
+    /// Takes note that a part of a `var`, or all of it, is given a value of a wider type than its own.
+    pub fn widen(&mut self, place: &Expr, wider: Type) {
+        match &place.kind {
+            ExprKind::Local(local) => self.widen_var(*local, wider, &place.span),
+            ExprKind::Index(whole, index) => {
+                let wider = match (&whole.ty, &index.kind) {
+                    (Type::List(_), _) => Type::list(wider),
+                    (Type::Grid(dims, _), _) => Type::Grid(*dims, wider.into()),
+                    (Type::Record(fields), ExprKind::Literal(place)) => {
+                        let mut fields = fields.to_vec();
+                        fields[place.int() as usize].1 = wider;
+                        Type::Record(fields.into())
+                    }
+                    _ => return,
+                };
+                self.widen(whole, wider);
+            }
+            _ => {}
+        }
+    }
+
+    fn widen_var(&mut self, local: LocalId, wider: Type, span: &Span) {
+        let Some((_, key)) = self.frame.vars.iter().find(|(var, _)| *var == local) else { return };
+        if self.assumptions.is_final {
+            let mistake = Diagnostic::new(Code::TypeMismatch, format!("the type of `{}` keeps growing", span.text()))
+                .at(span, "this is given a value that holds its own")
+                .with_help("a `var` has one type: give it a first value of the type that it will hold");
+            return self.report(mistake);
+        }
+        self.inference.learnt.vars.insert(key.clone(), wider.clone());
+        self.frame.slots[local.0].ty = wider;
+    }
+}
+
+fn growing_arguments(name: &Span, call: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TypeMismatch, format!("`{}` calls itself with ever larger types", name.text()))
+        .at(call, "each of these calls has arguments of a new type")
+        .with_help("pass values of the types that it was given: `xs + [x]` is as deep as `xs`, but `[xs]` is deeper")
+}
+
+fn growing_result(name: &Span, body: &Span) -> Diagnostic {
+    Diagnostic::new(Code::TypeMismatch, format!("the result of `{}` has no one type", name.text()))
+        .at(body, "this holds a result of the same function inside it")
+        .with_help("join the inner results into one flat list, as in `[y for x in xs, y in f(x)]`")
+}
+
+fn never_ends(name: &Span, body: &Span) -> Diagnostic {
+    Diagnostic::new(Code::Cycle, format!("`{}` always needs another call of itself", name.text()))
+        .at(body, "no case gives a value without one")
+        .with_help("give it a case that ends the recursion, as in `if n == 0 then 1 else ...`")
+}
