@@ -48,7 +48,8 @@ export class BoardView {
     if (visited[square] >= 0 && visited[square] <= time) {
       return [mixed("early", "late", visited[square] / end), numbers[square]];
     }
-    return [met[square] >= 0 && met[square] <= time ? colour("frontier") : squares.ground(square)];
+    const isMet = met[square] >= 0 && met[square] <= time;
+    return [isMet ? mixed("frontier", "floor", isAnswer ? 0.6 : 0) : squares.ground(square)];
   }
 
   /**

@@ -10,12 +10,12 @@ const LAST_ENTRIES = 8;
 /** A state with a grid of at most this many squares is listed as a picture. */
 const MAX_THUMBNAIL = 49;
 
-/** @type {Record<string, {name: string, rule: string, exit: string, entry: string} | undefined>} */
+/** @type {Record<string, {name: string, rule: string, entry: string} | undefined>} */
 export const FRONTIERS = {
-  bfs: { name: "queue", rule: "oldest first", exit: "the front of the queue", entry: "joins the queue" },
-  dfs: { name: "stack", rule: "newest first", exit: "the top of the stack", entry: "goes on the stack" },
-  dijkstra: { name: "priority queue", rule: "cheapest first", exit: "the priority queue", entry: "joins the queue" },
-  astar: { name: "priority queue", rule: "by cost + estimate", exit: "the priority queue", entry: "joins the queue" },
+  bfs: { name: "queue", rule: "oldest first", entry: "joins the queue" },
+  dfs: { name: "stack", rule: "newest first", entry: "goes on the stack" },
+  dijkstra: { name: "priority queue", rule: "cheapest first", entry: "joins the queue" },
+  astar: { name: "priority queue", rule: "by cost + estimate", entry: "joins the queue" },
 };
 
 /**

@@ -2,7 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { penOf } from "./canvas.js";
-import { element, withCode } from "./dom.js";
+import { element } from "./dom.js";
 import { frontierElements } from "./frontier.js";
 import { StateView, stateElements } from "./state.js";
 import { momentAt } from "./timeline.js";
@@ -37,10 +37,9 @@ export class Pane {
     this.stage = element("div", { className: "stage" }, this.canvas, this.tip);
     this.frontier = element("div", { className: "frontier" });
     this.visit = element("div", { className: "visit" });
-    this.notes = element("p", { className: "notes" });
     const header = element("header", {}, this.strategy, this.caption, this.figures);
     const body = element("div", { className: "body" }, this.stage, this.frontier, this.visit);
-    this.root = element("section", { className: "pane" }, header, body, this.notes);
+    this.root = element("section", { className: "pane" }, header, body);
 
     /** @type {{replay: Replay, view: View, moment: Moment, showsTree: boolean} | null} */
     this.shown = null;
@@ -68,7 +67,6 @@ export class Pane {
     this.strategy.value = replay.strategy;
     this.strategy.disabled = strategies.length < 2;
     this.caption.textContent = replay.caption;
-    this.notes.replaceChildren(...withCode(replay.notes.join(" ")));
     this.marked = null;
     this.shown = { replay, view: this.viewOf(replay, showsTree), moment: momentAt(replay, 0), showsTree };
   }

@@ -1,7 +1,7 @@
 // The replay as a whole: one or two panes on one clock, and the buttons, slider and keys that move it.
 
 import { forgetColours } from "./canvas.js";
-import { button, element } from "./dom.js";
+import { button, element, withCode } from "./dom.js";
 import { firstDrawn, Pane } from "./pane.js";
 import { ticksOf } from "./timeline.js";
 
@@ -61,12 +61,14 @@ export class Player {
     const legend = ["visited", "frontier", "path"].map((name) => element("li", { className: `key-${name}` }, name));
     this.options = element("div", { className: "options" }, this.compare, this.views, this.chooser);
     this.options.append(element("ul", {}, ...legend));
+    this.notes = element("p", { className: "notes" });
     this.root = root;
     root.classList.add("player");
     root.append(
       element("div", { className: "panes" }, ...this.panes.map((pane) => pane.root)),
       element("div", { className: "controls" }, this.play, back, forward, this.slider, this.speed),
       this.options,
+      this.notes,
     );
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.recolour());
   }
@@ -129,6 +131,7 @@ export class Player {
     replays.forEach((replay, index) => {
       this.panes[index].load(replay, offered, this.showsTree);
     });
+    this.notes.replaceChildren(...withCode([...new Set(replays.flatMap(({ notes }) => notes))].join(" ")));
     this.ticks = ticksOf(replays);
     this.slider.max = String(this.ticks.length - 1);
     this.position = -1;

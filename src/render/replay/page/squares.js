@@ -3,7 +3,7 @@
 import { colour, disc, lettering, mixed, write } from "./canvas.js";
 
 const LAYER_GAP = 18;
-const MAX_SIDE = 72;
+const MAX_SIDE = 88;
 /** A smaller square has no room for text. */
 export const LEGIBLE_SIDE = 15;
 

@@ -8,14 +8,15 @@ import { FRONTIERS } from "./frontier.js";
  * @param {Moment} moment
  */
 function headline({ path, caption }, { time, steps, isAnswer, shown }) {
+  // A state that is drawn is told better by its picture.
+  const name = shown === null || shown.grids.length > 0 ? "" : `: ${shown.name}`;
   if (steps > 0) {
-    const place = `step ${grouped(path[steps - 1].step)} of ${grouped(path[path.length - 1].step)}`;
-    return `Path, ${place}: ${shown?.name}`;
+    return `Path, step ${grouped(path[steps - 1].step)} of ${grouped(path[path.length - 1].step)}${name}`;
   }
   if (isAnswer) {
     return caption;
   }
-  return time === 0 ? "Start" : `Visit ${grouped(time)}: ${shown?.name}`;
+  return time === 0 ? "Start" : `Visit ${grouped(time)}${name}`;
 }
 
 /**
@@ -23,7 +24,7 @@ function headline({ path, caption }, { time, steps, isAnswer, shown }) {
  * @param {Replay} replay
  * @param {Moment} moment
  */
-function origin({ nodes, order, starts, listed }, { time, visit, steps, isAnswer, shown, abandoned }) {
+function origin({ nodes, order, starts }, { visit, steps, isAnswer, shown, abandoned }) {
   const kind = FRONTIERS[order];
   if (isAnswer) {
     const move = steps > 1 && shown?.label ? `by \`${shown.label}\`, ` : "";
@@ -33,11 +34,11 @@ function origin({ nodes, order, starts, listed }, { time, visit, steps, isAnswer
     return kind === undefined ? "" : `The ${kind.name} holds ${counted(starts, "start")}.`;
   }
   const { parent, label, cost } = nodes[visit.node];
-  const way = parent === null ? "a start" : `reached by \`${label}\`, distance ${grouped(cost)}`;
+  const way = parent === null ? "a start" : `by \`${label}\`, distance ${grouped(cost)}`;
   if (abandoned.length > 0 && parent !== null && order === "dfs") {
-    return `${way}, after backing out of ${counted(abandoned.length, "state")} to ${nodes[parent].name}`;
+    return `after backing out of ${counted(abandoned.length, "state")} to ${nodes[parent].name}, ${way}`;
   }
-  return kind === undefined || time > listed || parent === null ? way : `${way}, from ${kind.exit}`;
+  return way;
 }
 
 /**
@@ -74,7 +75,9 @@ function moveElement({ nodes, reasons, order }, [label, fate, index]) {
  */
 export function visitElements(replay, moment) {
   const { visit, isAnswer, shown } = moment;
-  const moves = isAnswer ? [] : (visit?.moves.map((move) => moveElement(replay, move)) ?? []);
+  const tried = isAnswer ? [] : (visit?.moves ?? []);
+  const refusedLast = tried.toSorted((a, b) => Number(a[1] === "refused") - Number(b[1] === "refused"));
+  const moves = refusedLast.map((move) => moveElement(replay, move));
   if (!isAnswer && visit?.omitted) {
     moves.push(element("li", { className: "gap" }, `and ${grouped(visit.omitted)} more`));
   }
