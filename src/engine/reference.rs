@@ -10,12 +10,17 @@ use crate::search::{Found, Moves, Space, StateQuery};
 /// A search with this many moves is slow enough on the reference evaluator to tell its author why it is there.
 const LONG_SEARCH: u64 = 500_000;
 
+const SPEED_HELP: &str =
+    "give each variable a small domain and each list a bounded length, and work out in a `let` whatever needs no state";
+
 /// What keeps a search from the Native space.
 #[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only a compiler meets most of them"))]
 pub enum Obstacle {
     /// A noun phrase, and its place.
     Uncompiled(&'static str, Option<Span>),
     NoExecutableMemory,
+    /// Cranelift has failed, with this message.
+    CodeGenerator(String),
     /// The caller has chosen the reference evaluator, by a flag or by the build.
     Chosen(&'static str),
 }
@@ -28,8 +33,19 @@ impl Obstacle {
             }
             Self::Uncompiled(what, None) => format!("there is no native code for {what}").into(),
             Self::NoExecutableMemory => "this system does not run generated code".into(),
+            Self::CodeGenerator(message) => format!("Cranelift could not generate code: {message}").into(),
             Self::Chosen(reason) => (*reason).into(),
         }
+    }
+
+    /// The warning for a compiled search that has left this part of it to the evaluator so many times.
+    #[cfg(feature = "jit")]
+    pub fn partial_warning(&self, job: &Job, evaluations: u64) -> Option<Diagnostic> {
+        let Self::Uncompiled(what, Some(span)) = self else { return None };
+        let message =
+            format!("part of this search runs on the slow reference evaluator: there is no native code for {what}");
+        let warning = Diagnostic::new(Code::SlowSearch, message).at(span, "this is not compiled");
+        (evaluations >= LONG_SEARCH).then(|| warning.at(&job.rules.find.span, "the search").with_help(SPEED_HELP))
     }
 
     /// The warning for a search that has run, or has been stopped.
@@ -43,15 +59,16 @@ impl Obstacle {
                 let warning = slow(&format!("there is no native code for {what}"));
                 let warning =
                     span.iter().fold(warning, |warning, span| warning.at(span, "this keeps the rules from compiling"));
-                Some(warning.at(find, "the search").with_help(
-                    "give each variable a small domain and each list a bounded length, and work out in a `let` whatever needs no state",
-                ))
+                Some(warning.at(find, "the search").with_help(SPEED_HELP))
             }
             Self::NoExecutableMemory => Some(
                 slow(&self.reason())
                     .at(find, "the search")
                     .with_help("the results are the same; for full speed, allow this program executable memory"),
             ),
+            Self::CodeGenerator(_) => {
+                Some(slow(&self.reason()).at(find, "the search").with_help("the results are the same"))
+            }
             _ => None,
         }
     }
@@ -81,7 +98,10 @@ impl Space for Reference<'_> {
         let mut taken = Vec::new();
         for (origin, state) in states.iter().enumerate() {
             self.rules.moves(state, &mut taken, &mut ())?;
-            taken.drain(..).for_each(|step| moves.push(origin, step.to, self.has_costs.then_some(step.cost)));
+            for step in taken.drain(..) {
+                moves.ways.extend(moves.wants_ways.then_some(step.ways));
+                moves.push(origin, step.to, self.has_costs.then_some(step.cost));
+            }
         }
         Ok(())
     }

@@ -3,104 +3,153 @@
 //! From the second search on, what varies between cases is lowered to params and tables, so that the routine comes out
 //! equal to an earlier one and its code is used again. If only a few numbers vary, it is not even lowered again.
 //! Such general code can be several times slower, so a search that grows long on it starts over on code of its own.
+//! Likewise, large rules start on quick code, which is small and slow, until their searches have done some work.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::Compiled;
-use super::code::{Code, Machine};
+use super::callbacks::CallSites;
+use super::code::{Instance, MachineCode};
+use super::error::{Lowered, LoweringError};
 use super::ir::CaseData;
 use super::layout::Layout;
-use super::lower::{Lowering, Product, Recipe, Stock};
+use super::lower::{ColumnCache, Lowering, ParamSources, Settings};
 use super::ranges::Ranges;
-use super::refusal::{Lowered, Refusal};
-use super::routine::{Entry, Routine};
+use super::routine::{EntryPoint, Routine};
 use crate::eval::{Frame, Rules, Starts};
+use crate::search::Tuning;
 
 /// How many routines keep their code.
-const REMEMBERED: usize = 128;
+const MAX_CACHED: usize = 128;
 /// After a long search, this many more are specialised in case they are long too.
 const SPECIALISED: usize = 16;
+/// Quick code may do this fraction of the work of a long search, over all its searches.
+const QUICK_SHARE: u64 = 16;
 
 #[derive(Default)]
-pub struct Compiler {
+pub(super) struct Compiler {
     /// The latest first.
-    known: Vec<(Routine, Arc<Code>)>,
+    known: Vec<(Routine, Arc<MachineCode>)>,
     ranges: Ranges,
     /// How many more searches get code of their own. `None` until the first has ended, which does too.
     to_specialise: Option<usize>,
+    /// The work that searches have done on quick code, in states.
+    quick_work: u64,
+    latest: Option<Arc<Compiled>>,
     /// All that the latest routine needs of a case, if that is only some numbers.
-    recipe: Option<(Recipe, Arc<Layout>)>,
-    stock: Stock,
+    param_sources: Option<ParamSources>,
+    column_cache: RefCell<ColumnCache>,
 }
 
 impl Compiler {
     /// Only a search that stores its states gains from narrow ones, and so `may_guess` the ranges of `int` variables.
-    pub fn compile(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<Compiled> {
-        let (data, layout, is_general) = match self.by_recipe(rules, starts) {
-            Some((data, layout)) => (data, layout, true),
-            None => self.afresh(rules, starts, may_guess)?,
+    pub fn compile(
+        &mut self,
+        rules: &Rules,
+        starts: &Starts,
+        may_guess: bool,
+        tuning: &Tuning,
+    ) -> Lowered<Arc<Compiled>> {
+        let compiled = match self.with_new_params(rules, starts) {
+            Some(compiled) => compiled,
+            None => self.lower(rules, starts, may_guess, tuning),
         };
-        let machine = Machine::new(&self.known[0].1, &data, rules.scope.budget)?;
-        Ok(Compiled {
-            layout,
-            machine,
-            has_costs: rules.scope.program.has_costs(),
-            is_guessed: self.ranges.are_guessed,
-            is_general,
-        })
+        Ok(Arc::clone(self.latest.insert(Arc::new(compiled?))))
     }
 
-    /// Takes note of a search that has ended, or has outgrown general code.
-    pub fn note_search(&mut self, is_long: bool) {
+    /// After how much work, in states, a search has outgrown this code.
+    pub fn allowance(&self, compiled: &Compiled, tuning: &Tuning) -> u64 {
+        match compiled {
+            Compiled { is_quick: true, .. } => self.quick_allowance(tuning),
+            Compiled { is_general: true, .. } => tuning.long_search,
+            _ => u64::MAX,
+        }
+    }
+
+    fn quick_allowance(&self, tuning: &Tuning) -> u64 {
+        (tuning.long_search / QUICK_SHARE).saturating_sub(self.quick_work)
+    }
+
+    /// Records a search that has ended, or has outgrown general code.
+    pub fn note_search(&mut self, compiled: &Compiled, work: u64, tuning: &Tuning) {
+        let is_long = work > tuning.long_search;
+        self.quick_work = self.quick_work.saturating_add(if compiled.is_quick { work } else { 0 });
         self.to_specialise =
             Some(if is_long { SPECIALISED } else { self.to_specialise.unwrap_or(0).saturating_sub(1) });
-        self.recipe.take_if(|_| is_long);
+        self.param_sources.take_if(|_| is_long);
+    }
+
+    pub fn give_up_quick_code(&mut self) {
+        (self.quick_work, self.param_sources) = (u64::MAX, None);
     }
 
     /// Gives up the guessed ranges, since a search has left one.
     pub fn widen(&mut self) {
         self.ranges.widen();
-        self.recipe = None;
+        self.param_sources = None;
     }
 
-    fn by_recipe(&self, rules: &Rules, starts: &Starts) -> Option<(CaseData, Arc<Layout>)> {
-        let (recipe, layout) = self.recipe.as_ref().filter(|(_, layout)| layout.suits(starts))?;
+    /// The latest code, if it serves once its params are evaluated again.
+    fn with_new_params(&self, rules: &Rules, starts: &Starts) -> Option<Lowered<Compiled>> {
+        let (sources, latest) = (self.param_sources.as_ref()?, self.latest.as_ref()?);
         // Under another search's `with`, there is no estimate.
-        if self.known[0].0.steps(Entry::Estimate).is_some() != rules.estimate().is_some() {
+        if !latest.suits(starts) || latest.instance.has(EntryPoint::Estimate) != rules.estimate().is_some() {
             return None;
         }
-        let params = recipe.iter().map(|(expr, interval)| {
+        let params = sources.iter().map(|(expr, interval)| {
             Some(rules.scope.eval(expr, &mut Frame::default()).ok()?.int()).filter(|&value| interval.holds(value))
         });
-        Some((CaseData::of_params(params.collect::<Option<_>>()?), Arc::clone(layout)))
+        let data = CaseData::of_params(params.collect::<Option<_>>()?);
+        let instance = Instance::new(&self.known[0].1, data, Some(latest.instance.clone()), rules.scope.budget);
+        let (layout, surroundings) = (Arc::clone(&latest.layout), latest.surroundings.clone());
+        Some(instance.map(|instance| Compiled {
+            layout,
+            instance,
+            calls: CallSites::default(),
+            surroundings,
+            ..**latest
+        }))
     }
 
-    fn afresh(&mut self, rules: &Rules, starts: &Starts, may_guess: bool) -> Lowered<(CaseData, Arc<Layout>, bool)> {
-        let mut is_general = self.to_specialise == Some(0);
-        let mut lower = |is_general| {
+    fn lower(&mut self, rules: &Rules, starts: &Starts, may_guess: bool, tuning: &Tuning) -> Lowered<Compiled> {
+        let earlier = self.latest.take().map(|latest| latest.instance.clone());
+        let mut settings = Settings {
+            is_general: self.to_specialise == Some(0),
+            passes_locals: self.to_specialise.is_some(),
+            quick_nodes: (self.quick_allowance(tuning) > 0).then_some(tuning.quick_nodes),
+        };
+        let mut lower = |settings: Settings| {
             self.ranges.narrowest(starts, may_guess, |ranges| {
-                let layout = Layout::new(rules.scope.program, &starts.domains, ranges, is_general)?;
-                Ok((Lowering::lower(rules, &layout, is_general, &self.stock)?, layout))
+                let layout = Layout::new(rules.scope.program, &starts.domains, ranges, settings.is_general)?;
+                Ok((Lowering::lower(rules, &layout, settings, &self.column_cache)?, layout))
             })
         };
-        let (Product { mut routine, recipe, stock, .. }, layout) =
-            lower(is_general).or_else(|refusal| match refusal {
-                Refusal::Unsupported { .. } if is_general => {
-                    is_general = false;
-                    lower(false)
-                }
-                refusal => Err(refusal),
-            })?;
-        let (data, layout) = (routine.graph.take_case_data(), Arc::new(layout));
-        match self.known.iter().position(|(known, _)| *known == routine) {
+        let (mut lowered, layout) = lower(settings).or_else(|error| match error {
+            LoweringError::Unsupported { .. } | LoweringError::TooLarge if settings.is_general => {
+                settings.is_general = false;
+                lower(settings)
+            }
+            error => Err(error),
+        })?;
+        let data = lowered.routine.graph.take_case_data();
+        match self.known.iter().position(|(known, _)| *known == lowered.routine) {
             Some(place) => self.known[..=place].rotate_right(1),
             None => {
-                self.known.truncate(REMEMBERED - 1);
-                self.known.insert(0, (routine.clone(), Arc::new(Code::new(routine))));
+                let code = MachineCode::new(lowered.routine.clone(), cfg!(debug_assertions));
+                self.known.truncate(MAX_CACHED - 1);
+                self.known.insert(0, (lowered.routine, Arc::new(code)));
             }
         }
-        self.recipe = recipe.map(|recipe| (recipe, Arc::clone(&layout)));
-        self.stock = stock;
-        Ok((data, layout, is_general))
+        (self.param_sources, self.column_cache) = (lowered.param_sources, lowered.column_cache.into());
+        Ok(Compiled {
+            layout: Arc::new(layout),
+            instance: Instance::new(&self.known[0].1, data, earlier, rules.scope.budget)?,
+            has_costs: rules.scope.program.has_costs(),
+            is_general: settings.is_general,
+            is_quick: lowered.is_quick,
+            calls: lowered.calls,
+            surroundings: lowered.surroundings,
+        })
     }
 }

@@ -2,111 +2,136 @@
 
 use std::sync::Arc;
 
-use super::{Compiled, Compiler, Entry, Native, Refusal};
-use crate::diagnostic::Result;
+use super::Compiled;
+use super::bailout::Bailout;
+use super::compiler::Compiler;
+use super::error::{Lowered, LoweringError};
+use super::reuse::Fingerprint;
+use super::space::NativeSpace;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::reference::Obstacle;
-use crate::eval::{Starts, State};
-use crate::job::aggregate::Clause;
+use crate::eval::{Rules, Starts, State};
 use crate::job::{Finding, Job, Packing, failure};
 use crate::program::FindId;
-use crate::search::Cost;
+use crate::search::SearchError;
 use crate::vocabulary::{Objective, Strategy};
 
 /// What one thread keeps of each `find` from one search to the next.
 #[derive(Default)]
-pub struct Natives {
+pub struct NativeEngine {
     compilers: foldhash::HashMap<FindId, Compiler>,
-    /// Those of this case whose rules are the same each time that they run.
-    settled: foldhash::HashMap<FindId, Arc<Compiled>>,
+    /// The latest code of this case, and what it took from around its search.
+    reusable: foldhash::HashMap<FindId, (Arc<Compiled>, Fingerprint)>,
 }
 
-impl Natives {
+/// A search that has run to its end on compiled code.
+pub struct Completed {
+    pub finding: Finding,
+    /// Of a state.
+    pub bits: u32,
+    /// What the code left to the reference evaluator, if anything.
+    pub delegated: Option<Obstacle>,
+}
+
+/// One try at a search.
+struct Attempt {
+    ending: Result<std::result::Result<Finding, Bailout>>,
+    /// In states.
+    work: u64,
+    evaluations: u64,
+}
+
+impl NativeEngine {
     pub fn end_case(&mut self) {
-        self.settled.clear();
+        self.reusable.clear();
     }
 
-    /// What the search finds and the bits of a state, or why the reference evaluator must run it.
     pub fn search(&mut self, job: &Job, starts: &Starts) -> Result<std::result::Result<(Finding, u32), Obstacle>> {
-        let compiled = match self.compiled(job, starts) {
-            Ok(compiled) => compiled,
-            Err(Refusal::Limit(limit)) => return Err(limit),
-            Err(Refusal::Unsupported { what, span }) => return Ok(Err(Obstacle::Uncompiled(what, span))),
-        };
-        let (finding, is_long) = match compiled.width() {
-            1 => search::<1>(job, &compiled, starts),
-            2 => search::<2>(job, &compiled, starts),
-            4 => search::<4>(job, &compiled, starts),
-            8 => search::<8>(job, &compiled, starts),
-            _ => search::<32>(job, &compiled, starts),
-        }?;
-        let (compiler, is_outgrown) = (self.compilers.entry(job.id).or_default(), compiled.is_general && is_long);
-        if finding.is_none() && (is_outgrown || compiled.is_guessed) && !compiled.was_refused() {
-            if is_outgrown {
-                compiler.note_search(true)
-            } else {
-                compiler.widen()
-            }
-            self.settled.remove(&job.id);
-            job.meter.restart();
-            return self.search(job, starts);
-        }
-        compiler.note_search(is_long);
-        Ok(finding.map(|finding| (finding, compiled.bits())).ok_or_else(|| match compiled.was_refused() {
-            true => Obstacle::NoExecutableMemory,
-            false => Obstacle::Uncompiled("a move that this search met, whose numbers or loops are too large", None),
-        }))
+        Ok(self.run(job, starts, &drop)?.map(|Completed { finding, bits, delegated: _ }| (finding, bits)))
     }
 
-    fn compiled(&mut self, job: &Job, starts: &Starts) -> std::result::Result<Arc<Compiled>, Refusal> {
-        let (find, scope) = (job.rules.find, job.rules.scope);
-        let clauses =
-            [&find.within, &find.keep, &find.measure].into_iter().flatten().chain(find.to.iter().map(|to| &to.test));
-        let own = [find.findings.distance, find.findings.on_shortest];
-        let reads_outer = clauses.flat_map(|clause| &clause.reads.locals).any(|&local| !own.contains(&Some(local)));
-        let is_settled = !reads_outer && find.with_firsts.is_empty() && !scope.is_overridden();
-        if let Some(known) = self.settled.get(&job.id).filter(|known| is_settled && known.suits(starts)) {
-            return Ok(Arc::clone(known));
+    /// Runs the search, or tells why the reference evaluator must.
+    pub fn run(
+        &mut self,
+        job: &Job,
+        starts: &Starts,
+        warn: &dyn Fn(Diagnostic),
+    ) -> Result<std::result::Result<Completed, Obstacle>> {
+        loop {
+            let compiled = match self.compiled(job, starts) {
+                Ok(compiled) => compiled,
+                Err(LoweringError::Limit(limit)) => return Err(limit),
+                Err(LoweringError::Unsupported { what, span }) => return Ok(Err(Obstacle::Uncompiled(what, span))),
+                Err(LoweringError::TooLarge) => return Ok(Err(Obstacle::Uncompiled("rules this large", None))),
+            };
+            let compiler = self.compilers.entry(job.id).or_default();
+            let attempt = match compiled.width() {
+                1 => attempt::<1>,
+                2 => attempt::<2>,
+                4 => attempt::<4>,
+                8 => attempt::<8>,
+                _ => attempt::<32>,
+            };
+            let Attempt { ending, work, evaluations } =
+                attempt(job, &compiled, starts, compiler.allowance(&compiled, job.tuning));
+            let delegated = compiled.delegated();
+            delegated.iter().filter_map(|part| part.partial_warning(job, evaluations)).for_each(warn);
+            let bailout = match ending? {
+                Ok(finding) => {
+                    compiler.note_search(&compiled, work, job.tuning);
+                    return Ok(Ok(Completed { finding, bits: compiled.bits(), delegated }));
+                }
+                Err(bailout) => bailout,
+            };
+            job.meter.restart();
+            match bailout {
+                Bailout::RangeExceeded => compiler.widen(),
+                Bailout::Outgrown if compiled.is_quick => compiler.give_up_quick_code(),
+                _ => compiler.note_search(&compiled, work, job.tuning),
+            }
+            if let Some(obstacle) = bailout.obstacle() {
+                return Ok(Err(obstacle));
+            }
+            self.reusable.remove(&job.id);
         }
-        let walks_paths =
-            job.strategy == Strategy::Idastar || matches!(find.objective, Objective::Paths | Objective::Longest);
-        let compiled = Arc::new(self.compilers.entry(job.id).or_default().compile(job.rules, starts, !walks_paths)?);
-        if is_settled {
-            self.settled.insert(job.id, Arc::clone(&compiled));
+    }
+
+    fn compiled(&mut self, job: &Job, starts: &Starts) -> Lowered<Arc<Compiled>> {
+        if let Some((known, fingerprint)) = self.reusable.remove(&job.id)
+            && known.suits(starts)
+            && known.surroundings.fingerprint(job.rules) == fingerprint
+        {
+            self.reusable.insert(job.id, (Arc::clone(&known), fingerprint));
+            return Ok(known);
         }
+        let walks_paths = job.strategy == Strategy::Idastar
+            || matches!(job.rules.find.objective, Objective::Paths | Objective::Longest);
+        let compiled =
+            self.compilers.entry(job.id).or_default().compile(job.rules, starts, !walks_paths, job.tuning)?;
+        self.reusable.insert(job.id, (Arc::clone(&compiled), compiled.surroundings.fingerprint(job.rules)));
         Ok(compiled)
     }
 }
 
-/// What is found, or `None` if the code failed where the reference evaluator does not; and whether the search was long.
-fn search<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts) -> Result<(Option<Finding>, bool)> {
-    let space = Native::<N>::new(compiled, job.meter);
-    job.meter.budget.reserve(starts.states.len() * size_of::<[u64; N]>())?;
-    let packed: Vec<_> = starts.states.iter().map(|state| space.packed(state)).collect();
-    let finding = match job.search(&space, &packed) {
-        Ok(finding) => Ok(Some(finding)),
-        Err(failure) => failure::replayed(failure.map(|state| space.unpacked(&state)), job.rules).map_or(Ok(None), Err),
+fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, allowance: u64) -> Attempt {
+    let space = NativeSpace::<N>::new(compiled, job, allowance);
+    let search = || {
+        job.meter.budget.reserve(starts.states.len() * size_of::<[u64; N]>())?;
+        let packed: Vec<_> = starts.states.iter().map(|state| space.packed(state)).collect();
+        Ok(match job.search(&space, &packed).map_err(|error| error.map(|state| space.unpack(&state))) {
+            Ok(finding) => Ok(finding),
+            Err(SearchError::Abandoned) => Err(space.bailout()),
+            Err(SearchError::FailedMove(state)) => Err(cause_of_fault(&state, compiled, job.rules)?),
+            Err(error) => Err(failure::replayed(error, job.rules).map_or(Ok(Bailout::UnconfirmedFault), Err)?),
+        })
     };
-    Ok((finding?, space.is_long()))
+    Attempt { ending: search(), work: space.work(), evaluations: space.evaluations() }
 }
 
-impl<const N: usize> Packing for Native<'_, N> {
-    fn unpack(&self, state: &[u64; N]) -> State {
-        self.unpacked(state)
-    }
-
-    fn place(&self, state: &[u64; N]) -> usize {
-        self.place_of(state)
-    }
-
-    fn survey(
-        &self,
-        clause: Clause,
-        states: &[[u64; N]],
-        distance: Cost,
-        on_shortest: bool,
-        values: &mut Vec<i64>,
-    ) -> bool {
-        let entry = if clause == Clause::Keep { Entry::Keep } else { Entry::Measure };
-        self.clause(entry, states, [distance, on_shortest.into()], values)
-    }
+/// Tries the moves of a state on the reference evaluator, which fails with the user's error if there is one.
+fn cause_of_fault(state: &State, compiled: &Compiled, rules: &Rules) -> Result<Bailout> {
+    let mut moves = Vec::new();
+    rules.moves(state, &mut moves, &mut ())?;
+    let all_fit = moves.iter().all(|taken| compiled.layout.holds(&taken.to));
+    Ok(if all_fit { Bailout::UnconfirmedFault } else { Bailout::RangeExceeded })
 }

@@ -4,28 +4,28 @@
 use super::ir::{Interval, low_bits};
 use super::layout::Layout;
 
-/// The bits that a whole state is hoped to fit, in turn: those of a compiled sweep, of a table that stays in the cache,
+/// The bits that a whole state should fit, in turn: those of a compiled breadth-first search, of a table that stays in the cache,
 /// and of one word.
-const HOPES: [u32; 3] = [20, 27, 64];
+const TARGET_BITS: [u32; 3] = [20, 27, 64];
 /// A narrower range is not worth trying, and a wider one is no gain.
 const BITS: std::ops::RangeInclusive<u32> = 3..=62;
 
 #[derive(Default)]
-pub struct Guesser {
-    /// How many of the hopes have been given up.
-    dashed: usize,
+pub struct RangeGuesser {
+    /// How many guesses have proved too narrow.
+    failures: usize,
 }
 
 /// How many bits each of the variables is given.
 #[derive(Clone, Copy)]
 pub struct Guess(u32);
 
-impl Guesser {
+impl RangeGuesser {
     /// For variables that start from these values, and take a word each in `layout`.
     pub fn guess(&mut self, firsts: &[Interval], layout: &Layout) -> Option<Guess> {
         let count = firsts.len() as u32;
         loop {
-            let bits = HOPES.get(self.dashed)?.saturating_sub(layout.bits() - 64 * count).checked_div(count)?;
+            let bits = TARGET_BITS.get(self.failures)?.saturating_sub(layout.bits() - 64 * count).checked_div(count)?;
             if BITS.contains(&bits) && firsts.iter().all(|first| first.is_within(Guess(bits).range(true))) {
                 return Some(Guess(bits));
             }
@@ -35,7 +35,7 @@ impl Guesser {
 
     /// The latest guess was wrong.
     pub fn give_up(&mut self) {
-        self.dashed += 1;
+        self.failures += 1;
     }
 }
 

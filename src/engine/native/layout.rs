@@ -1,13 +1,12 @@
 //! Where each variable lies in a packed state.
 //!
-//! A value is a row of atoms of one size, each the code of a scalar, of a cell or of part of a set. A register is as
-//! many of one variable's atoms as fit in a word, and no register straddles two words.
+//! A register is as many atoms of one strand as fit in a word, and no register straddles two words.
 
 use std::ops::Range;
 
-use super::form::{Codec, Form};
-use super::ir::{Field, Interval, low_bits};
-use super::refusal::{Lowered, unsupported};
+use super::error::{Lowered, unsupported};
+use super::form::{Codec, Form, Strand};
+use super::ir::{BitField, Interval, low_bits};
 use crate::eval::{Domain, Starts, State};
 use crate::program::Program;
 use crate::search::{Numbering, Permutation};
@@ -20,24 +19,18 @@ const SMALL_BITS: u32 = 4;
 
 pub struct Layout {
     domains: Vec<Domain>,
-    pub variables: Vec<Slot>,
-    pub registers: Vec<Field>,
+    pub variables: Vec<Placement>,
+    pub registers: Vec<BitField>,
     /// How many bits of each word are used, from the lowest. The others are 0.
     pub used: Vec<u32>,
 }
 
 /// One variable.
-pub struct Slot {
+pub struct Placement {
     pub form: Form,
-    pub atoms: usize,
-    pub bits: u32,
+    pub strands: Vec<Strand>,
+    /// Those of all its strands.
     pub registers: Range<usize>,
-}
-
-impl Slot {
-    pub fn atoms_a_register(&self) -> usize {
-        (64 / self.bits.max(1)) as usize
-    }
 }
 
 impl Layout {
@@ -51,18 +44,20 @@ impl Layout {
             let varies = is_general && program.domain_reads(&variable.domain).varies();
             let form = match domain {
                 Domain::Int => Form::Atom(Codec::Int(range)),
-                _ => Form::new(domain, &variable.ty, varies).map_err(|refusal| refusal.at(&variable.span))?,
+                _ => Form::new(domain, &variable.ty, varies).map_err(|error| error.at(&variable.span))?,
             };
-            let (atoms, bits) = (form.atoms(), form.atom_bits());
-            if atoms.saturating_mul(bits.max(1) as usize) > 64 * WIDTHS[WIDTHS.len() - 1] {
-                return unsupported(too_wide).map_err(|refusal| refusal.at(&variable.span));
+            let (mut strands, first) = (form.strands(), layout.registers.len());
+            for strand in &mut strands {
+                let (atoms, bits, each) = (strand.atoms, strand.bits, strand.atoms_a_register());
+                if atoms.saturating_mul(bits.max(1) as usize) > 64 * WIDTHS[WIDTHS.len() - 1] {
+                    return unsupported(too_wide).map_err(|error| error.at(&variable.span));
+                }
+                let (before, sizes) =
+                    (layout.registers.len(), (0..atoms).step_by(each).map(|done| each.min(atoms - done)));
+                layout.registers.extend(sizes.map(|size| BitField { word: 0, shift: 0, bits: size as u32 * bits }));
+                strand.registers = before..layout.registers.len();
             }
-            let mut slot = Slot { form, atoms, bits, registers: layout.registers.len()..0 };
-            let sizes =
-                (0..atoms).step_by(slot.atoms_a_register()).map(|done| slot.atoms_a_register().min(atoms - done));
-            layout.registers.extend(sizes.map(|size| Field { word: 0, shift: 0, bits: size as u32 * bits }));
-            slot.registers.end = layout.registers.len();
-            layout.variables.push(slot);
+            layout.variables.push(Placement { form, strands, registers: first..layout.registers.len() });
         }
         let mut order: Vec<_> = layout.registers.iter_mut().collect();
         order.sort_by_key(|register| register.bits > SMALL_BITS);
@@ -86,57 +81,74 @@ impl Layout {
     /// Whether the states of a search from these starts can be packed so. They may not be even in the same case, as a
     /// grid's domain has the size of its first value, and the range of an `int` takes in its first values.
     pub fn suits(&self, starts: &Starts) -> bool {
-        let holds = |(slot, value): (&Slot, &Value)| match slot.form {
+        self.domains == starts.domains && starts.states.iter().all(|state| self.holds(state))
+    }
+
+    /// Whether each `int` variable of a state is within the range that it is packed for.
+    pub fn holds(&self, state: &[Value]) -> bool {
+        let holds = |(placement, value): (&Placement, &Value)| match placement.form {
             Form::Atom(Codec::Int(range)) => range.holds(value.int()),
             _ => true,
         };
-        self.domains == starts.domains
-            && starts.states.iter().all(|state| self.variables.iter().zip(&state[..]).all(holds))
+        self.variables.iter().zip(state).all(holds)
     }
 
     pub fn pack(&self, state: &[Value], words: &mut [u64]) {
         let mut codes = Vec::new();
-        for (slot, value) in self.variables.iter().zip(state) {
-            codes.clear();
-            slot.form.encode(value, &mut codes).expect("a state lies in its domains");
-            for (index, code) in codes.iter().enumerate() {
-                let atom = self.atom(slot, index);
-                words[atom.word as usize] |= code.wrapping_shl(atom.shift);
+        for (placement, value) in self.variables.iter().zip(state) {
+            codes.resize(codes.len().max(placement.strands.len()), Vec::new());
+            placement.form.encode(value, &mut codes);
+            for (strand, codes) in placement.strands.iter().zip(&mut codes) {
+                for (index, code) in codes.drain(..).enumerate() {
+                    let atom = self.atom(strand, index);
+                    words[atom.word as usize] |= code.wrapping_shl(atom.shift);
+                }
             }
         }
     }
 
     pub fn unpack(&self, words: &[u64]) -> State {
-        let value =
-            |slot: &Slot| slot.form.decode(&mut (0..slot.atoms).map(|index| read(self.atom(slot, index), words)));
+        let value = |placement: &Placement| match &placement.strands[..] {
+            [only] => placement.form.decode(&mut [self.codes(only, words)]),
+            strands => {
+                placement.form.decode(&mut Vec::from_iter(strands.iter().map(|strand| self.codes(strand, words))))
+            }
+        };
         self.variables.iter().map(value).collect()
+    }
+
+    /// The atoms of a strand in a packed state.
+    pub fn codes(&self, strand: &Strand, words: &[u64]) -> impl Iterator<Item = u64> {
+        (0..strand.atoms).map(|index| read(self.atom(strand, index), words))
     }
 
     /// The place of the first variable, which is one atom, in its domain.
     pub fn place(&self, words: &[u64]) -> usize {
-        let slot = &self.variables[0];
-        let Form::Atom(codec) = &slot.form else { unreachable!("a variable whose values have places is one atom") };
-        codec.place(read(self.atom(slot, 0), words))
+        let placement = &self.variables[0];
+        let Form::Atom(codec) = &placement.form else {
+            unreachable!("a variable whose values have places is one atom")
+        };
+        codec.place(read(self.atom(&placement.strands[0], 0), words))
     }
 
     /// How the states may be numbered, if they are one word.
     pub fn numbering(&self) -> Option<Numbering> {
         let [bits] = self.used[..] else { return None };
-        let permutation = self.variables.iter().find_map(|slot| {
-            let is_full = matches!(slot.form.codec(), Some(Codec::Listed(values, ..)) if values.len() == slot.atoms);
-            let (len, bits) = (slot.atoms as u32, slot.bits);
-            (is_full && len > 4).then(|| Permutation { shift: self.atom(slot, 0).shift, bits, len })
+        let permutation = self.variables.iter().flat_map(|placement| &placement.strands).find_map(|strand| {
+            let is_full = matches!(&strand.codec, Some(Codec::Listed(values, ..)) if values.len() == strand.atoms);
+            let (len, bits) = (strand.atoms as u32, strand.bits);
+            (is_full && len > 4).then(|| Permutation { shift: self.atom(strand, 0).shift, bits, len })
         });
         Numbering::new(1 << bits, permutation)
     }
 
-    pub fn atom(&self, slot: &Slot, index: usize) -> Field {
-        let each = slot.atoms_a_register();
-        let register = self.registers[slot.registers.start + index / each];
-        Field { shift: register.shift + (index % each) as u32 * slot.bits, bits: slot.bits, ..register }
+    pub fn atom(&self, strand: &Strand, index: usize) -> BitField {
+        let each = strand.atoms_a_register();
+        let register = self.registers[strand.registers.start + index / each];
+        BitField { shift: register.shift + (index % each) as u32 * strand.bits, bits: strand.bits, ..register }
     }
 }
 
-fn read(field: Field, words: &[u64]) -> u64 {
+fn read(field: BitField, words: &[u64]) -> u64 {
     words[field.word as usize].wrapping_shr(field.shift) & low_bits(field.bits) as u64
 }

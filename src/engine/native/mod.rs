@@ -1,40 +1,45 @@
 //! The Native space: rules lowered to an integer IR and compiled by Cranelift, over states packed into words.
 
+mod bailout;
+mod callbacks;
 mod code;
 mod compiler;
 mod driver;
+mod error;
 mod form;
 mod guess;
 mod ir;
 mod layout;
 mod lower;
 mod ranges;
-mod refusal;
+mod reuse;
 mod routine;
+mod schema;
 mod space;
+mod universe;
 
 use std::sync::Arc;
 
-pub use driver::Natives;
+pub use driver::NativeEngine as Natives;
 
-use compiler::Compiler;
-use refusal::Refusal;
-use routine::Entry;
-use space::Native;
-
+use crate::engine::reference::Obstacle;
 use crate::eval::Starts;
-use code::Machine;
+use callbacks::CallSites;
+use code::Instance;
 use layout::Layout;
+use reuse::Surroundings;
 
 /// The compiled rules of one search in one case.
-pub struct Compiled {
+struct Compiled {
     layout: Arc<Layout>,
-    machine: Machine,
+    instance: Instance,
     has_costs: bool,
-    /// Whether the code fails on a move that leaves a range which was only guessed.
-    pub is_guessed: bool,
-    /// Whether the code is shared with other cases. If so, it fails once a search is long.
-    pub is_general: bool,
+    /// Whether the code is shared with other cases. If so, a long search bails out of it.
+    is_general: bool,
+    /// Whether the code was made cheaply. If so, a search bails out of it much sooner.
+    is_quick: bool,
+    calls: CallSites,
+    surroundings: Surroundings,
 }
 
 impl Compiled {
@@ -47,12 +52,15 @@ impl Compiled {
         self.layout.suits(starts)
     }
 
-    pub fn bits(&self) -> u32 {
-        self.layout.bits()
+    /// The first expression that is left to the evaluator for want of native code.
+    fn delegated(&self) -> Option<Obstacle> {
+        self.calls
+            .sites
+            .iter()
+            .find_map(|site| Some(Obstacle::Uncompiled(site.obstacle?, Some(site.expr.span.clone()))))
     }
 
-    /// Whether the system has refused to run generated code.
-    pub fn was_refused(&self) -> bool {
-        self.machine.was_refused()
+    pub fn bits(&self) -> u32 {
+        self.layout.bits()
     }
 }

@@ -1,10 +1,10 @@
 //! The rules of one search in the IR.
 
-use super::ir::{Graph, Step};
+use super::ir::{Effect, Graph};
 
-/// Something that is worked out at each state.
+/// Something that is computed at each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum EntryPoint {
     Moves,
     Goal,
     Estimate,
@@ -19,7 +19,7 @@ pub enum Entry {
 #[derive(Clone, PartialEq)]
 pub struct Routine {
     pub graph: Graph,
-    pub entries: Vec<(Entry, Vec<Step>)>,
+    pub entries: Vec<(EntryPoint, Vec<Effect>)>,
     /// How many bits of each word of a state are used.
     pub used: Vec<u32>,
     /// Whether it is proved that no two moves lead from one state to one state.
@@ -27,7 +27,7 @@ pub struct Routine {
 }
 
 impl Routine {
-    pub fn steps(&self, entry: Entry) -> Option<&[Step]> {
-        self.entries.iter().find(|(known, _)| *known == entry).map(|(_, steps)| &steps[..])
+    pub fn effects(&self, entry: EntryPoint) -> Option<&[Effect]> {
+        self.entries.iter().find(|(known, _)| *known == entry).map(|(_, effects)| &effects[..])
     }
 }

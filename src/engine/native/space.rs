@@ -1,58 +1,140 @@
 //! Compiled rules as a space, whose states are `N` words.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::code::Output;
-use super::{Compiled, Entry};
+use super::Compiled;
+use super::bailout::Bailout;
+use super::callbacks::Callbacks;
+use super::code::{Environment, Sink, Stop};
+use super::reuse::ARGUMENTS;
+use super::routine::EntryPoint;
 use crate::eval::State;
 use crate::host::cpu::widest;
+use crate::job::aggregate::Clause;
+use crate::job::{Job, Packing};
 use crate::search::{Cost, Found, Meter, Moves, SearchError, Seen, Space, StateQuery, seen_words};
 use crate::value::Value;
 
-/// A search of more states than this repays code of its own. The tests have small searches.
-const LONG: u64 = if cfg!(test) { 1000 } else { 1 << 18 };
+/// One evaluation by a callback takes about as long as this many states.
+const STATES_AN_EVALUATION: u64 = 8;
 
-pub struct Native<'a, const N: usize> {
-    compiled: &'a Compiled,
-    meter: &'a Meter<'a>,
-    is_long: AtomicBool,
+/// The evaluator belongs to one thread, so a space with callbacks is not shared.
+pub(super) struct NativeSpace<'a, const N: usize> {
+    code: SharedSpace<'a, N>,
+    callbacks: Option<Callbacks<'a>>,
 }
 
-impl<'a, const N: usize> Native<'a, N> {
-    pub fn new(compiled: &'a Compiled, meter: &'a Meter<'a>) -> Self {
+/// All of the space but its callbacks.
+struct SharedSpace<'a, const N: usize> {
+    compiled: &'a Compiled,
+    meter: &'a Meter<'a>,
+    arguments: [i64; ARGUMENTS],
+    /// After this many states, the search has outgrown the code.
+    allowance: u64,
+    /// The states of a search that was compiled whole, which is quick however many they are.
+    exempt_states: AtomicU64,
+    bailout: OnceLock<Bailout>,
+}
+
+impl<'a, const N: usize> NativeSpace<'a, N> {
+    pub fn new(compiled: &'a Compiled, job: &Job<'a>, allowance: u64) -> Self {
         assert_eq!(compiled.width(), N, "a space has the width of its layout");
-        Self { compiled, meter, is_long: false.into() }
+        let max_evaluations = if compiled.is_quick { allowance / STATES_AN_EVALUATION } else { u64::MAX };
+        let has_sites = !compiled.calls.sites.is_empty();
+        let callbacks = has_sites.then(|| Callbacks::new(&compiled.calls, job.rules.scope, max_evaluations));
+        let arguments = compiled.surroundings.arguments(job.rules);
+        Self {
+            code: SharedSpace {
+                compiled,
+                meter: job.meter,
+                arguments,
+                allowance,
+                exempt_states: 0.into(),
+                bailout: OnceLock::new(),
+            },
+            callbacks,
+        }
     }
 
-    /// Whether the search has grown long. One that is compiled whole never does.
-    pub fn is_long(&self) -> bool {
-        self.is_long.load(Relaxed)
+    /// How often the evaluator has run for want of native code.
+    pub fn evaluations(&self) -> u64 {
+        self.callbacks.as_ref().map_or(0, Callbacks::evaluations)
+    }
+
+    /// What the search has done, in states.
+    pub fn work(&self) -> u64 {
+        let evaluations = if self.code.compiled.is_quick { self.evaluations() } else { 0 };
+        self.code.meter.progress().states.saturating_sub(self.code.exempt_states.load(Relaxed))
+            + evaluations * STATES_AN_EVALUATION
+    }
+
+    /// The reason for a [`SearchError::Abandoned`].
+    pub fn bailout(&self) -> Bailout {
+        self.code.bailout.get().expect("a search is abandoned only for a reason").clone()
     }
 
     pub fn packed(&self, state: &[Value]) -> [u64; N] {
         let mut words = [0; N];
-        self.compiled.layout.pack(state, &mut words);
+        self.code.compiled.layout.pack(state, &mut words);
         words
-    }
-
-    pub fn unpacked(&self, state: &[u64; N]) -> State {
-        self.compiled.layout.unpack(state)
-    }
-
-    /// The place of the first variable's value in its domain.
-    pub fn place_of(&self, state: &[u64; N]) -> usize {
-        self.compiled.layout.place(state)
-    }
-
-    /// Whether a survey's clause is compiled, and has left its value at each state in `values`.
-    pub fn clause(&self, entry: Entry, states: &[[u64; N]], arguments: [i64; 2], values: &mut Vec<i64>) -> bool {
-        let machine = &self.compiled.machine;
-        machine.has(entry)
-            && matches!(machine.run(entry, states, arguments, Output::Values(values), self.meter.budget), Ok(None))
     }
 }
 
-impl<const N: usize> Space for Native<'_, N> {
+impl<const N: usize> SharedSpace<'_, N> {
+    fn environment<'e>(&'e self, callbacks: Option<&'e Callbacks<'e>>) -> Environment<'e> {
+        Environment { arguments: self.arguments, callbacks, budget: self.meter.budget }
+    }
+
+    fn error(&self, stop: Stop, at: impl FnOnce(usize) -> SearchError<[u64; N]>) -> SearchError<[u64; N]> {
+        match stop {
+            Stop::Limit(limit) => limit.into(),
+            Stop::Fault(index) => at(index),
+            Stop::Bailout(bailout) => {
+                self.bailout.get_or_init(|| bailout);
+                SearchError::Abandoned
+            }
+        }
+    }
+
+    fn expand_with(
+        &self,
+        states: &[[u64; N]],
+        moves: &mut Moves<[u64; N]>,
+        callbacks: Option<&Callbacks>,
+    ) -> Found<(), [u64; N]> {
+        let ran = if self.allowance != u64::MAX && self.meter.progress().states > self.allowance {
+            moves.clear();
+            Err(Stop::Bailout(Bailout::Outgrown))
+        } else {
+            self.compiled.instance.run(EntryPoint::Moves, states, Sink::Moves(moves), self.environment(callbacks))
+        };
+        ran.map_err(|stop| self.error(stop, |index| SearchError::FailedMove(states[index])))
+    }
+
+    fn read_with(
+        &self,
+        query: StateQuery,
+        states: &[[u64; N]],
+        values: &mut Vec<i64>,
+        callbacks: Option<&Callbacks>,
+    ) -> Found<(), [u64; N]> {
+        let entry = match query {
+            StateQuery::Goal => EntryPoint::Goal,
+            StateQuery::Estimate => EntryPoint::Estimate,
+            StateQuery::Deadline => EntryPoint::Deadline,
+        };
+        if !self.compiled.instance.has(entry) {
+            values.clear();
+            values.resize(states.len(), 0);
+            return Ok(());
+        }
+        let ran = self.compiled.instance.run(entry, states, Sink::Values(values), self.environment(callbacks));
+        ran.map_err(|stop| self.error(stop, |index| SearchError::FailedQuery(states[index], query)))
+    }
+}
+
+impl<const N: usize> Space for SharedSpace<'_, N> {
     type State = [u64; N];
 
     fn has_costs(&self) -> bool {
@@ -60,39 +142,19 @@ impl<const N: usize> Space for Native<'_, N> {
     }
 
     fn expand(&self, states: &[[u64; N]], moves: &mut Moves<[u64; N]>) -> Found<(), [u64; N]> {
-        if !self.is_long() && self.meter.progress().states > LONG {
-            self.is_long.store(true, Relaxed);
-        }
-        if let Some(&first) = states.first().filter(|_| self.compiled.is_general && self.is_long()) {
-            moves.clear();
-            return Err(SearchError::FailedMove(first));
-        }
-        let failed =
-            self.compiled.machine.run(Entry::Moves, states, [0; 2], Output::Moves(moves), self.meter.budget)?;
-        failed.map_or(Ok(()), |index| Err(SearchError::FailedMove(states[index])))
+        self.expand_with(states, moves, None)
     }
 
     fn read(&self, query: StateQuery, states: &[[u64; N]], values: &mut Vec<i64>) -> Found<(), [u64; N]> {
-        let entry = match query {
-            StateQuery::Goal => Entry::Goal,
-            StateQuery::Estimate => Entry::Estimate,
-            StateQuery::Deadline => Entry::Deadline,
-        };
-        if !self.compiled.machine.has(entry) {
-            values.clear();
-            values.resize(states.len(), 0);
-            return Ok(());
-        }
-        let failed = self.compiled.machine.run(entry, states, [0; 2], Output::Values(values), self.meter.budget)?;
-        failed.map_or(Ok(()), |index| Err(SearchError::FailedQuery(states[index], query)))
+        self.read_with(query, states, values, None)
     }
 
     fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
-        self.compiled.machine.may_hold_goal(states)
+        self.compiled.instance.may_hold_goal(states)
     }
 
     fn has_distinct_moves(&self) -> bool {
-        self.compiled.machine.has_distinct_moves()
+        self.compiled.instance.has_distinct_moves()
     }
 
     /// Moves that put one value after another in one place lead to rising states, which is quickly seen.
@@ -125,9 +187,75 @@ impl<const N: usize> Space for Native<'_, N> {
     }
 
     fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
-        let swept = self.compiled.machine.sweep(starts.as_flattened())?;
-        // The answer is in hand, whatever the budget says now.
-        let _ = meter.tick(swept.states, swept.states.saturating_sub(starts.len()), swept.depth);
-        Some(swept.has_goal.then_some(swept.depth))
+        let outcome = self.compiled.instance.bfs(starts.as_flattened(), self.arguments)?;
+        self.exempt_states.store(outcome.states as u64, Relaxed);
+        // The answer is known, whatever the budget says now.
+        let _ = meter.tick(outcome.states, outcome.states.saturating_sub(starts.len()), outcome.depth);
+        Some(outcome.has_goal.then_some(outcome.depth))
+    }
+}
+
+impl<const N: usize> Space for NativeSpace<'_, N> {
+    type State = [u64; N];
+
+    fn has_costs(&self) -> bool {
+        self.code.has_costs()
+    }
+
+    fn expand(&self, states: &[[u64; N]], moves: &mut Moves<[u64; N]>) -> Found<(), [u64; N]> {
+        self.code.expand_with(states, moves, self.callbacks.as_ref())
+    }
+
+    fn read(&self, query: StateQuery, states: &[[u64; N]], values: &mut Vec<i64>) -> Found<(), [u64; N]> {
+        self.code.read_with(query, states, values, self.callbacks.as_ref())
+    }
+
+    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
+        self.code.may_hold_goal(states)
+    }
+
+    fn has_distinct_moves(&self) -> bool {
+        self.code.has_distinct_moves()
+    }
+
+    fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
+        self.code.may_repeat(moves)
+    }
+
+    fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
+        self.code.fewest_moves(starts, meter)
+    }
+
+    fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
+        self.code.seen()
+    }
+
+    fn shared(&self) -> Option<&(dyn Space<State = [u64; N]> + Sync)> {
+        self.code.shared().filter(|_| self.callbacks.is_none())
+    }
+}
+
+impl<const N: usize> Packing for NativeSpace<'_, N> {
+    fn unpack(&self, state: &[u64; N]) -> State {
+        self.code.compiled.layout.unpack(state)
+    }
+
+    fn place(&self, state: &[u64; N]) -> usize {
+        self.code.compiled.layout.place(state)
+    }
+
+    fn survey(
+        &self,
+        clause: Clause,
+        states: &[[u64; N]],
+        distance: Cost,
+        on_shortest: bool,
+        values: &mut Vec<i64>,
+    ) -> bool {
+        let entry = if clause == Clause::Keep { EntryPoint::Keep } else { EntryPoint::Measure };
+        let (instance, mut environment) =
+            (&self.code.compiled.instance, self.code.environment(self.callbacks.as_ref()));
+        environment.arguments[..2].copy_from_slice(&[distance, on_shortest.into()]);
+        instance.has(entry) && instance.run(entry, states, Sink::Values(values), environment).is_ok()
     }
 }

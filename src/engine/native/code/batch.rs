@@ -1,4 +1,4 @@
-//! Builds the function that takes some steps for each state of a batch.
+//! Builds the function that takes some effects for each state of a batch.
 //!
 //! It goes through `states` from `done` to `count`, and appends to `words`, `costs` and `origins` from row `made`. On
 //! return those two tell the state at which it stopped and the rows of the states before. Without loops it writes at most
@@ -13,17 +13,17 @@ use cranelift_frontend::Variable;
 use foldhash::HashSet;
 
 use super::cursor::Cursor;
-use super::function::{Call, Status};
+use super::emitter::Emitter;
+use super::function::{CallContext, Status};
 use super::rows::Rows;
-use super::values::Values;
-use super::{count_emits, has_loop};
-use crate::engine::native::ir::{Loop, Node, Over, Stage, Step, has_many_moves};
+use super::{callback, count_emits};
+use crate::engine::native::ir::{BindingTime, Effect, Loop, Node, Over, has_many_moves};
 
 /// Whether a move is possible is hard to predict, so a branch pays only round this many operations or more.
 const WORTH_A_BRANCH: usize = 40;
 
-struct Batch<'v, 'a> {
-    values: &'v mut Values<'a>,
+struct BatchBuilder<'v, 'a> {
+    emitter: &'v mut Emitter<'a>,
     rows: Rows,
     /// The index of the current state, if origins are wanted.
     origin: Value,
@@ -33,165 +33,167 @@ struct Batch<'v, 'a> {
     fault: Block,
     out_of_room: Block,
     out_of_fuel: Block,
-    /// The conditions of the branches around the current step.
+    /// The conditions of the branches around the current effect.
     assumed: Vec<Node>,
 }
 
-pub fn build(values: &mut Values, steps: &[Step], width: usize, wants_origins: bool) {
-    let [count, room] = [offset_of!(Call, count), offset_of!(Call, room)].map(|field| values.given(field));
-    let (cursor, rows) = (Cursor::new(values, count, wants_origins), Rows::new(values, width, wants_origins));
-    let (settled, fuel) = (values.builder.declare_var(I64), values.variable_from(offset_of!(Call, fuel)));
-    let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| values.builder.create_block());
-    let (emits, loops) = (count_emits(steps), has_loop(steps));
-    let last_row = values.builder.ins().iadd_imm_s(room, -(emits as i64));
-    let last_row = rows.as_filled(values, last_row);
-    values.hoist(Step::reads(steps), Stage::State);
-    let settle = |values: &mut Values| {
-        let so_far = values.builder.use_var(rows.filled);
-        values.builder.def_var(settled, so_far);
+pub fn build(emitter: &mut Emitter, effects: &[Effect], width: usize, wants_origins: bool) {
+    let [count, room] =
+        [offset_of!(CallContext, count), offset_of!(CallContext, room)].map(|field| emitter.given(field));
+    let (cursor, rows) = (Cursor::new(emitter, count, wants_origins), Rows::new(emitter, width, wants_origins));
+    let (settled, fuel) = (emitter.builder.declare_var(I64), emitter.variable_from(offset_of!(CallContext, fuel)));
+    let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| emitter.builder.create_block());
+    let (emits, loops) = (count_emits(effects), Effect::define_variables(effects));
+    let last_row = emitter.builder.ins().iadd_imm_s(room, -(emits as i64));
+    let last_row = rows.as_filled(emitter, last_row);
+    emitter.hoist(Effect::reads(effects), BindingTime::State);
+    let settle = |emitter: &mut Emitter| {
+        let so_far = emitter.builder.use_var(rows.filled);
+        emitter.builder.def_var(settled, so_far);
     };
-    settle(values);
-    cursor.branch(values, head, done);
+    settle(emitter);
+    cursor.branch(emitter, head, done);
 
-    values.builder.switch_to_block(head);
-    settle(values);
-    let (origin, assumed) = (cursor.enter(values), Vec::new());
-    let mut batch = Batch { values, rows, origin, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
+    emitter.builder.switch_to_block(head);
+    settle(emitter);
+    let (origin, assumed) = (cursor.enter(emitter), Vec::new());
+    let mut batch = BatchBuilder { emitter, rows, origin, fuel, last_row, fault, out_of_room, out_of_fuel, assumed };
     if loops {
         batch.check_room();
     }
-    batch.steps(steps);
-    cursor.advance(values);
-    settle(values);
-    cursor.branch(values, head, done);
+    batch.effects(effects);
+    cursor.advance(emitter);
+    settle(emitter);
+    cursor.branch(emitter, head, done);
 
-    let report = |values: &mut Values| {
-        cursor.report(values);
-        rows.report(values, settled);
+    let report = |emitter: &mut Emitter| {
+        cursor.report(emitter);
+        rows.report(emitter, settled);
         if loops {
-            values.report_variable(offset_of!(Call, fuel), fuel);
+            emitter.report_variable(offset_of!(CallContext, fuel), fuel);
         }
     };
     let exits =
         [(done, Status::Done), (fault, Status::Fault), (out_of_room, Status::OutOfRoom), (out_of_fuel, Status::Paused)];
-    exits.into_iter().for_each(|(block, status)| values.exit(block, status, report));
+    exits.into_iter().for_each(|(block, status)| emitter.exit(block, status, report));
 }
 
-impl Batch<'_, '_> {
-    fn steps(&mut self, steps: &[Step]) {
-        let shared = self.shared(steps);
-        for step in steps {
-            match step {
-                Step::Fault(_) => self.values.go_on_unless_faulty(std::slice::from_ref(step), self.fault),
-                Step::Emit { condition, words, cost } => {
+impl BatchBuilder<'_, '_> {
+    fn effects(&mut self, effects: &[Effect]) {
+        let shared = self.shared(effects);
+        for effect in effects {
+            match effect {
+                Effect::Fault(_) => self.emitter.go_on_unless_faulty(std::slice::from_ref(effect), self.fault),
+                Effect::Emit { condition, words, cost, ways } => {
                     let condition = if self.assumed.contains(condition) { Node::TRUE } else { *condition };
-                    self.rows.emit(self.values, self.origin, condition, words, *cost);
+                    self.rows.emit(self.emitter, self.origin, condition, words, [*cost, *ways]);
                 }
-                Step::When(condition, steps) => {
-                    self.when(*condition, steps, shared.as_ref().filter(|_| count_emits(steps) <= 1));
+                Effect::When(condition, effects) => {
+                    self.when(*condition, effects, shared.as_ref().filter(|_| count_emits(effects) <= 1));
                 }
-                Step::Loop(looped) => self.repeat(looped),
+                Effect::Loop(looped) => self.repeat(looped),
+                Effect::Call(call) => callback::build(self.emitter, call, self.fault),
             }
         }
     }
 
-    /// The nodes that more than one of these steps needs, which no branch should skip. `None` among many moves, where
-    /// what a few have in common is not worth working out for every state.
-    fn shared(&self, steps: &[Step]) -> Option<HashSet<Node>> {
-        if has_many_moves(steps) {
+    /// The nodes that more than one of these effects needs, which no branch should skip. `None` among many moves, where
+    /// what a few have in common is not worth computing for every state.
+    fn shared(&self, effects: &[Effect]) -> Option<HashSet<Node>> {
+        if has_many_moves(effects) {
             return None;
         }
         let (mut needed, mut shared) = (HashSet::default(), HashSet::default());
-        let may_branch = steps.iter().any(|step| matches!(step, Step::When(..)));
-        for step in steps.chunks(1).filter(|_| may_branch) {
-            shared.extend(self.values.missing(Step::reads(step)).into_iter().filter(|&node| !needed.insert(node)));
+        let may_branch = effects.iter().any(|effect| matches!(effect, Effect::When(..)));
+        for effect in effects.chunks(1).filter(|_| may_branch) {
+            shared.extend(self.emitter.missing(Effect::reads(effect)).into_iter().filter(|&node| !needed.insert(node)));
         }
         Some(shared)
     }
 
     /// Without `shared` there is always a branch: round one of many moves, or round a group.
-    fn when(&mut self, condition: Node, steps: &[Step], shared: Option<&HashSet<Node>>) {
+    fn when(&mut self, condition: Node, effects: &[Effect], shared: Option<&HashSet<Node>>) {
         if condition == Node::TRUE || self.assumed.contains(&condition) {
-            return self.steps(steps);
+            return self.effects(effects);
         }
-        let holds = self.values.value(condition);
+        let holds = self.emitter.value(condition);
         if let Some(shared) = shared {
             let (common, own): (Vec<_>, _) =
-                self.values.missing(Step::reads(steps)).into_iter().partition(|node| shared.contains(node));
-            if !has_loop(steps) && self.work(own) < WORTH_A_BRANCH {
-                return self.steps(steps);
+                self.emitter.missing(Effect::reads(effects)).into_iter().partition(|node| shared.contains(node));
+            if !Effect::define_variables(effects) && self.work(own) < WORTH_A_BRANCH {
+                return self.effects(effects);
             }
-            self.values.hoist(common, Stage::Variable(u32::MAX));
+            self.emitter.hoist(common, BindingTime::Variable(u32::MAX));
         }
-        let (after, mark) = (self.values.builder.create_block(), self.values.mark());
-        self.values.go_on_if(holds, true, after);
+        let (after, mark) = (self.emitter.builder.create_block(), self.emitter.mark());
+        self.emitter.go_on_if(holds, true, after);
         self.assumed.push(condition);
-        self.steps(steps);
+        self.effects(effects);
         self.assumed.pop();
-        self.values.forget(mark);
-        self.values.builder.ins().jump(after, []);
-        self.values.builder.switch_to_block(after);
+        self.emitter.forget(mark);
+        self.emitter.builder.ins().jump(after, []);
+        self.emitter.builder.switch_to_block(after);
     }
 
     fn work(&self, nodes: Vec<Node>) -> usize {
-        nodes.into_iter().map(|node| self.values.graph.op(node).work()).sum()
+        nodes.into_iter().map(|node| self.emitter.graph.op(node).work()).sum()
     }
 
     fn repeat(&mut self, looped: &Loop) {
         let Loop { item, over: Over::Count(source) | Over::Bits(source), until, carried, body } = looped;
         let is_count = matches!(looped.over, Over::Count(_));
-        let reads = [Step::reads(body), carried.iter().map(|carried| carried.next).collect(), vec![*until]].concat();
-        self.values.hoist(reads.clone(), self.values.graph.stage(*item));
-        let (work, values) = (self.work(self.values.missing(reads)), &mut *self.values);
-        let source = values.int(*source);
-        let mut firsts = vec![BlockArg::Value(if is_count { values.number(0) } else { source })];
-        firsts.extend(carried.iter().map(|carried| BlockArg::Value(values.int(carried.first))));
-        let [head, after] = [(); 2].map(|()| values.builder.create_block());
-        values.builder.ins().jump(head, &firsts);
+        let reads = [Effect::reads(body), carried.iter().map(|carried| carried.next).collect(), vec![*until]].concat();
+        self.emitter.hoist(reads.clone(), self.emitter.graph.binding_time(*item));
+        let (work, emitter) = (self.work(self.emitter.missing(reads)), &mut *self.emitter);
+        let source = emitter.int(*source);
+        let mut firsts = vec![BlockArg::Value(if is_count { emitter.number(0) } else { source })];
+        firsts.extend(carried.iter().map(|carried| BlockArg::Value(emitter.int(carried.first))));
+        let [head, after] = [(); 2].map(|()| emitter.builder.create_block());
+        emitter.builder.ins().jump(head, &firsts);
 
-        let cursor = values.builder.append_block_param(head, I64);
+        let cursor = emitter.builder.append_block_param(head, I64);
         for carried in carried {
-            let value = values.builder.append_block_param(head, I64);
-            values.define(carried.variable, value);
+            let value = emitter.builder.append_block_param(head, I64);
+            emitter.define(carried.variable, value);
         }
-        values.builder.switch_to_block(head);
-        let mark = values.mark();
-        let is_left = if is_count { values.builder.ins().icmp(IntCC::SignedLessThan, cursor, source) } else { cursor };
-        values.go_on_if(is_left, true, after);
+        emitter.builder.switch_to_block(head);
+        let mark = emitter.mark();
+        let is_left = if is_count { emitter.builder.ins().icmp(IntCC::SignedLessThan, cursor, source) } else { cursor };
+        emitter.go_on_if(is_left, true, after);
         if *until != Node::FALSE {
-            let is_over = values.value(*until);
-            values.go_on_if(is_over, false, after);
+            let is_over = emitter.value(*until);
+            emitter.go_on_if(is_over, false, after);
         }
-        let current = if is_count { cursor } else { values.builder.ins().ctz(cursor) };
-        values.define(*item, current);
+        let current = if is_count { cursor } else { emitter.builder.ins().ctz(cursor) };
+        emitter.define(*item, current);
         self.spend(work);
         if count_emits(body) > 0 {
             self.check_room();
         }
-        self.steps(body);
-        let values = &mut *self.values;
-        let stepped = values.builder.ins().iadd_imm_s(cursor, if is_count { 1 } else { -1 });
+        self.effects(body);
+        let emitter = &mut *self.emitter;
+        let stepped = emitter.builder.ins().iadd_imm_s(cursor, if is_count { 1 } else { -1 });
         let mut nexts =
-            vec![BlockArg::Value(if is_count { stepped } else { values.builder.ins().band(cursor, stepped) })];
-        nexts.extend(carried.iter().map(|carried| BlockArg::Value(values.int(carried.next))));
-        values.builder.ins().jump(head, &nexts);
-        values.forget(mark);
-        values.builder.switch_to_block(after);
+            vec![BlockArg::Value(if is_count { stepped } else { emitter.builder.ins().band(cursor, stepped) })];
+        nexts.extend(carried.iter().map(|carried| BlockArg::Value(emitter.int(carried.next))));
+        emitter.builder.ins().jump(head, &nexts);
+        emitter.forget(mark);
+        emitter.builder.switch_to_block(after);
     }
 
     fn spend(&mut self, work: usize) {
-        let builder = &mut self.values.builder;
+        let builder = &mut self.emitter.builder;
         let fuel = builder.use_var(self.fuel);
         let fuel = builder.ins().iadd_imm_s(fuel, -1 - work as i64);
         builder.def_var(self.fuel, fuel);
         let is_spent = builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0);
-        self.values.go_on_if(is_spent, false, self.out_of_fuel);
+        self.emitter.go_on_if(is_spent, false, self.out_of_fuel);
     }
 
     /// Until the next check, no `Emit` runs more than once.
     fn check_room(&mut self) {
-        let filled = self.values.builder.use_var(self.rows.filled);
-        let is_full = self.values.builder.ins().icmp(IntCC::SignedGreaterThan, filled, self.last_row);
-        self.values.go_on_if(is_full, false, self.out_of_room);
+        let filled = self.emitter.builder.use_var(self.rows.filled);
+        let is_full = self.emitter.builder.ins().icmp(IntCC::SignedGreaterThan, filled, self.last_row);
+        self.emitter.go_on_if(is_full, false, self.out_of_room);
     }
 }

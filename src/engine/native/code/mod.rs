@@ -1,84 +1,91 @@
 //! From a routine to machine code, by Cranelift. Each function is compiled when it is first called.
 
 mod batch;
-mod call;
+mod bfs;
+mod bfs_plan;
+mod callback;
 mod cursor;
+mod emitter;
 mod function;
-mod pattern;
-mod picks;
-mod plan;
+mod goal_mask;
+mod instance;
 mod rows;
-mod sweep;
-mod values;
+mod set_bit_loop;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 
-pub use call::{Machine, Output};
+pub use instance::{Environment, Instance, Sink, Stop};
 
-use super::ir::{Step, group, tabulate};
-use super::routine::{Entry, Routine};
-use function::Function;
-use pattern::Pattern;
-use picks::Picks;
-use plan::{Fence, Plan};
+use super::bailout::Bailout;
+use super::ir::{Effect, group, tabulate};
+use super::routine::{EntryPoint, Routine};
+use bfs_plan::{BfsPlan, Sentinels};
+use function::JitFunction;
+use goal_mask::GoalMask;
+use set_bit_loop::SetBitLoop;
 
-pub struct Code {
+pub struct MachineCode {
     routine: Routine,
-    /// By entry, without origins and with them. `None` if the system refuses executable memory.
-    batches: Vec<[OnceLock<Option<Function>>; 2]>,
-    /// How many moves, or values, the steps of each entry need room for at each state, before they check for more.
+    /// By entry, without origins and with them.
+    batches: Vec<[OnceLock<Result<JitFunction, Bailout>>; 2]>,
+    /// How many moves, or values, the effects of each entry need room for at each state, before they check for more.
     emits: Vec<usize>,
     has_costs: bool,
-    goal: Option<Pattern>,
-    /// `None` also for rules that it does not suit.
-    sweep: OnceLock<Option<(Fence, Function)>>,
+    has_ways: bool,
+    traps: bool,
+    goal: Option<GoalMask>,
+    /// `None` for rules that it does not suit, and if it cannot be compiled.
+    bfs: OnceLock<Option<(Sentinels, JitFunction)>>,
 }
 
-impl Code {
-    pub fn new(mut routine: Routine) -> Self {
-        routine.entries.iter_mut().for_each(|(_, steps)| group(&mut routine.graph, steps));
-        tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, steps)| steps));
+impl MachineCode {
+    /// With `traps`, the code stops the process on any value outside its interval.
+    pub fn new(mut routine: Routine, traps: bool) -> Self {
+        routine.entries.iter_mut().for_each(|(_, effects)| group(&mut routine.graph, effects));
+        tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, effects)| effects));
         let batches = routine.entries.iter().map(|_| Default::default()).collect();
-        let emits = routine.entries.iter().map(|(_, steps)| match Picks::of(steps) {
-            Some(picks) => routine.graph.interval(picks.item).count() as usize,
-            None => count_emits(steps),
+        let emits = routine.entries.iter().map(|(_, effects)| match SetBitLoop::of(effects) {
+            Some(set_bit_loop) => set_bit_loop.room(&routine.graph),
+            None => count_emits(effects),
         });
         let emits = emits.collect();
-        let moves = Step::all(routine.steps(Entry::Moves).unwrap_or(&[]));
-        let has_costs = moves.iter().any(|step| matches!(step, Step::Emit { cost: Some(_), .. }));
-        let goal = routine.steps(Entry::Goal).and_then(|steps| Pattern::of(&routine.graph, steps));
-        Self { routine, batches, emits, has_costs, goal, sweep: OnceLock::new() }
+        let moves = Effect::all(routine.effects(EntryPoint::Moves).unwrap_or(&[]));
+        let has_costs = moves.iter().any(|effect| matches!(effect, Effect::Emit { cost: Some(_), .. }));
+        let has_ways = moves.iter().any(|effect| matches!(effect, Effect::Emit { ways: Some(_), .. }));
+        let goal = routine.effects(EntryPoint::Goal).and_then(|effects| GoalMask::of(&routine.graph, effects));
+        Self { routine, batches, emits, has_costs, has_ways, traps, goal, bfs: OnceLock::new() }
     }
 
-    fn index(&self, entry: Entry) -> Option<usize> {
+    fn index(&self, entry: EntryPoint) -> Option<usize> {
         self.routine.entries.iter().position(|(known, _)| *known == entry)
     }
 
-    fn batch(&self, index: usize, wants_origins: bool) -> Option<&Function> {
-        let (routine, (entry, steps)) = (&self.routine, &self.routine.entries[index]);
-        let width = if *entry == Entry::Moves { routine.used.len() } else { 1 };
+    fn batch(&self, index: usize, wants_origins: bool) -> Result<&JitFunction, &Bailout> {
+        let (routine, (entry, effects)) = (&self.routine, &self.routine.entries[index]);
+        let width = if *entry == EntryPoint::Moves { routine.used.len() } else { 1 };
         let compile = || {
-            Function::new(routine, |values| match Picks::of(steps) {
-                Some(picks) => picks.build(values, steps, width, wants_origins),
-                None => batch::build(values, steps, width, wants_origins),
+            JitFunction::new(routine, self.traps, |emitter| match SetBitLoop::of(effects) {
+                Some(set_bit_loop) => set_bit_loop.build(emitter, effects, width, wants_origins),
+                None => batch::build(emitter, effects, width, wants_origins),
             })
         };
         self.batches[index][usize::from(wants_origins)].get_or_init(compile).as_ref()
     }
 
-    fn sweep(&self) -> Option<&(Fence, Function)> {
+    fn bfs(&self) -> Option<&(Sentinels, JitFunction)> {
         let compile = || {
-            let plan = Plan::of(&self.routine)?;
-            Some((plan.fence, Function::new(&self.routine, |values| sweep::build(values, plan))?))
+            let plan = BfsPlan::of(&self.routine)?;
+            Some((
+                plan.sentinels,
+                JitFunction::new(&self.routine, self.traps, |emitter| bfs::build(emitter, plan)).ok()?,
+            ))
         };
-        self.sweep.get_or_init(compile).as_ref()
+        self.bfs.get_or_init(compile).as_ref()
     }
 }
 
-fn count_emits(steps: &[Step]) -> usize {
-    Step::all(steps).iter().filter(|step| matches!(step, Step::Emit { .. })).count()
-}
-
-fn has_loop(steps: &[Step]) -> bool {
-    Step::all(steps).iter().any(|step| matches!(step, Step::Loop(_)))
+fn count_emits(effects: &[Effect]) -> usize {
+    Effect::all(effects).iter().filter(|effect| matches!(effect, Effect::Emit { .. })).count()
 }

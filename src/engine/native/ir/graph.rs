@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::table::Table;
-use super::{Field, Interval, Kind, Op, low_bits};
+use super::table::LookupTable;
+use super::{BitField, Interval, Op, Opcode, low_bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node(u32);
@@ -20,9 +20,9 @@ impl Node {
     }
 }
 
-/// The earliest point at which a node can be worked out.
+/// The earliest point at which a node can be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Stage {
+pub enum BindingTime {
     Batch,
     State,
     /// Once this variable has a value. Variables are numbered as their loops begin.
@@ -30,19 +30,19 @@ pub enum Stage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Entry {
+struct NodeData {
     op: Op,
     interval: Interval,
-    stage: Stage,
+    stage: BindingTime,
 }
 
 #[derive(Clone, Debug)]
 pub struct Graph {
-    entries: Vec<Entry>,
+    entries: Vec<NodeData>,
     known: HashMap<Op, Node>,
     variables: u32,
     pub(super) params: Vec<i64>,
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<LookupTable>,
 }
 
 impl PartialEq for Graph {
@@ -79,7 +79,7 @@ impl Graph {
         self.entries[node.index()].interval
     }
 
-    pub fn stage(&self, node: Node) -> Stage {
+    pub fn binding_time(&self, node: Node) -> BindingTime {
         self.entries[node.index()].stage
     }
 
@@ -97,7 +97,7 @@ impl Graph {
     }
 
     /// The operands of a node, if it is an operation of this kind.
-    pub fn operands_of(&self, kind: Kind, node: Node) -> Option<(Node, Node)> {
+    pub fn operands_of(&self, kind: Opcode, node: Node) -> Option<(Node, Node)> {
         match self.op(node) {
             Op::Binary(own, a, b) if own == kind => Some((a, b)),
             _ => None,
@@ -106,18 +106,18 @@ impl Graph {
 
     /// The flag of which this one is the opposite.
     pub fn negated(&self, node: Node) -> Option<Node> {
-        self.operands_of(Kind::Xor, node).filter(|&(a, b)| b == Node::ONE && self.is_flag(a)).map(|(a, _)| a)
+        self.operands_of(Opcode::Xor, node).filter(|&(a, b)| b == Node::ONE && self.is_flag(a)).map(|(a, _)| a)
     }
 
     /// Appends flags that all hold just when this one does. A very long conjunction is not taken apart to its end.
     pub fn conjuncts(&self, flag: Node, into: &mut Vec<Node>) {
-        const MOST: usize = 32;
-        let end = into.len() + MOST;
+        const MAX_CONJUNCTS: usize = 32;
+        let end = into.len() + MAX_CONJUNCTS;
         let mut waiting = vec![flag];
         for step in 0.. {
             let Some(node) = waiting.pop() else { break };
-            match self.operands_of(Kind::And, node) {
-                Some((a, b)) if step < MOST && into.len() < end && self.is_flag(a) && self.is_flag(b) => {
+            match self.operands_of(Opcode::And, node) {
+                Some((a, b)) if step < MAX_CONJUNCTS && into.len() < end && self.is_flag(a) && self.is_flag(b) => {
                     waiting.extend([b, a]);
                 }
                 _ => into.extend((node != Node::TRUE).then_some(node)),
@@ -139,19 +139,23 @@ impl Graph {
         self.insert(Op::Param(self.params.len() as u32 - 1), interval)
     }
 
-    /// The caller vouches that these bits, as an unsigned number, exceed `most` in no state.
-    pub fn field(&mut self, field: Field, most: i64) -> Node {
-        self.node(Op::Field(field), Interval::up_to(Kind::MinUnsigned.apply(most, low_bits(field.bits))))
+    /// The caller guarantees that these bits, as an unsigned number, exceed `most` in no state.
+    pub fn field(&mut self, field: BitField, most: i64) -> Node {
+        self.node(Op::Field(field), Interval::up_to(Opcode::MinUnsigned.apply(most, low_bits(field.bits))))
     }
 
     pub fn argument(&mut self, index: u32, interval: Interval) -> Node {
         self.insert(Op::Argument(index), interval)
     }
 
-    /// The caller vouches that its loop keeps it in `interval`.
+    /// The caller guarantees that its loop keeps it in `interval`.
     pub fn variable(&mut self, interval: Interval) -> Node {
         self.variables += 1;
         self.insert(Op::Variable(self.variables), interval)
+    }
+
+    pub fn fetch(&mut self, address: Node) -> Node {
+        self.insert(Op::Fetch(address), Interval::ANY)
     }
 
     /// The node of an operation as it stands, unless its interval shows it to be a constant.
@@ -166,11 +170,11 @@ impl Graph {
         let entries = &mut self.entries;
         *self.known.entry(op).or_insert_with(|| {
             let stage = match op {
-                Op::Field(_) => Stage::State,
-                Op::Variable(number) => Stage::Variable(number),
-                _ => op.operands().map(|operand| entries[operand.index()].stage).max().unwrap_or(Stage::Batch),
+                Op::Field(_) => BindingTime::State,
+                Op::Variable(number) => BindingTime::Variable(number),
+                _ => op.operands().map(|operand| entries[operand.index()].stage).max().unwrap_or(BindingTime::Batch),
             };
-            entries.push(Entry { op, interval, stage });
+            entries.push(NodeData { op, interval, stage });
             Node(entries.len() as u32 - 1)
         })
     }

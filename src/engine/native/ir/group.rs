@@ -1,39 +1,39 @@
-//! Puts neighbouring moves under one condition where they have a long test in common, as the moves of one piece have in
-//! whether it is free. Such a test seldom holds, so one branch that is easy to predict passes them all by.
+//! Factors out a long test that neighbouring moves have in common, such as whether their piece is free. Such a test
+//! seldom holds, so one well-predicted branch skips them all.
 
-use super::{Graph, Kind, Node, Stage, Step};
+use super::{BindingTime, Effect, Graph, Node, Opcode};
 
 /// A test is long if it takes this many operations.
 const LONG: usize = 8;
 
-/// Whether these steps choose among so many moves, or groups of them, that few are likely to be possible.
-pub fn has_many_moves(steps: &[Step]) -> bool {
+/// Whether these effects choose among so many moves, or groups of them, that few are likely to be possible.
+pub fn has_many_moves(effects: &[Effect]) -> bool {
     const FEW: usize = 32;
-    steps.iter().filter(|step| matches!(step, Step::When(..))).count() > FEW
+    effects.iter().filter(|effect| matches!(effect, Effect::When(..))).count() > FEW
 }
 
-pub fn group(graph: &mut Graph, steps: &mut Vec<Step>) {
-    if !has_many_moves(steps) {
+pub fn group(graph: &mut Graph, effects: &mut Vec<Effect>) {
+    if !has_many_moves(effects) {
         return;
     }
-    let mut runs: Vec<(Vec<Node>, Vec<Step>)> = Vec::new();
-    for step in steps.drain(..) {
+    let mut runs: Vec<(Vec<Node>, Vec<Effect>)> = Vec::new();
+    for effect in effects.drain(..) {
         let mut tests = Vec::new();
-        if let Step::When(condition, _) = step {
+        if let Effect::When(condition, _) = effect {
             graph.conjuncts(condition, &mut tests);
         }
         match runs.last_mut() {
             Some((common, run)) if is_long(graph, common.iter().copied().filter(|test| tests.contains(test))) => {
                 common.retain(|test| tests.contains(test));
-                run.push(step);
+                run.push(effect);
             }
-            _ => runs.push((tests, vec![step])),
+            _ => runs.push((tests, vec![effect])),
         }
     }
     for (common, run) in runs {
         match run.len() {
-            1 => steps.extend(run),
-            _ => steps.push(Step::When(graph.join(Kind::And, Node::TRUE, common), run)),
+            1 => effects.extend(run),
+            _ => effects.push(Effect::When(graph.join(Opcode::And, Node::TRUE, common), run)),
         }
     }
 }
@@ -41,7 +41,7 @@ pub fn group(graph: &mut Graph, steps: &mut Vec<Step>) {
 fn is_long(graph: &Graph, tests: impl Iterator<Item = Node>) -> bool {
     let (mut waiting, mut met): (Vec<_>, _) = (tests.collect(), Vec::new());
     while let Some(node) = waiting.pop().filter(|_| met.len() < LONG) {
-        if graph.stage(node) > Stage::Batch && !met.contains(&node) {
+        if graph.binding_time(node) > BindingTime::Batch && !met.contains(&node) {
             met.push(node);
             waiting.extend(graph.op(node).operands());
         }

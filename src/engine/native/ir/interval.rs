@@ -1,6 +1,6 @@
-//! Bounds on the value of a node. They let checks be dropped, and they keep loads inside their tables.
+//! Bounds on the value of a node. They let checks be dropped, and give the indexes for which a table is laid out.
 
-use super::{Kind, low_bits};
+use super::{Opcode, low_bits};
 
 /// From `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,56 +61,58 @@ impl Interval {
     }
 
     /// The results of a sum, a difference, a product, a left shift or a power, if none of them can fail or wrap round.
-    pub fn exact(kind: Kind, a: Self, b: Self) -> Option<Self> {
+    pub fn exact(kind: Opcode, a: Self, b: Self) -> Option<Self> {
         match kind {
-            Kind::Add => corners(a, b, i64::checked_add),
-            Kind::Sub => corners(a, b, i64::checked_sub),
-            Kind::Mul => corners(a, b, i64::checked_mul),
-            Kind::Shl if b.is_within(Self::SHIFTS) => corners(a, b, |a, b| (i128::from(a) << b).try_into().ok()),
-            Kind::Power if a.low >= 0 && b.is_within(Self::SHIFTS) => {
+            Opcode::Add => corners(a, b, i64::checked_add),
+            Opcode::Sub => corners(a, b, i64::checked_sub),
+            Opcode::Mul => corners(a, b, i64::checked_mul),
+            Opcode::Shl if b.is_within(Self::SHIFTS) => corners(a, b, |a, b| (i128::from(a) << b).try_into().ok()),
+            Opcode::Power if a.low >= 0 && b.is_within(Self::SHIFTS) => {
                 a.high.checked_pow(b.high as u32).map(|most| Self::new(0, most.max(1)))
             }
             _ => None,
         }
     }
 
-    pub fn of(kind: Kind, a: Self, b: Self) -> Self {
+    pub fn of(kind: Opcode, a: Self, b: Self) -> Self {
         let flag = |always: bool, never: bool| Self::new(always.into(), (!never).into());
         let by_corners = || corners(a, b, |a, b| Some(kind.apply(a, b))).unwrap_or(Self::ANY);
         let are_natural = a.low >= 0 && b.low >= 0;
         match kind {
-            Kind::Add | Kind::Sub | Kind::Mul | Kind::Shl | Kind::Power => Self::exact(kind, a, b).unwrap_or(Self::ANY),
-            Kind::PowerFails => flag(false, Self::exact(Kind::Power, a, b).is_some()),
-            Kind::Div if b.low > 0 => by_corners(),
-            Kind::Div if are_natural => Self::new(0, a.high),
-            Kind::Rem if b.low >= 0 => {
+            Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl | Opcode::Power => {
+                Self::exact(kind, a, b).unwrap_or(Self::ANY)
+            }
+            Opcode::PowerFails => flag(false, Self::exact(Opcode::Power, a, b).is_some()),
+            Opcode::Div if b.low > 0 => by_corners(),
+            Opcode::Div if are_natural => Self::new(0, a.high),
+            Opcode::Rem if b.low >= 0 => {
                 Self::new(0, (b.high - 1).min(if a.low >= 0 { a.high } else { i64::MAX }).max(0))
             }
-            Kind::Gcd if are_natural => Self::new(0, a.high.max(b.high)),
-            Kind::And | Kind::MinUnsigned if are_natural => Self::new(0, a.high.min(b.high)),
-            Kind::And | Kind::AndNot | Kind::MinUnsigned if a.low >= 0 => Self::new(0, a.high),
-            Kind::And | Kind::MinUnsigned if b.low >= 0 => Self::new(0, b.high),
-            Kind::Or if are_natural => Self::new(a.low.max(b.low), a.hull(b).filled().high),
-            Kind::Xor if are_natural => a.hull(b).filled(),
-            Kind::Shr if a.low >= 0 && b.is_within(Self::SHIFTS) => by_corners(),
-            Kind::Shr if a.low >= 0 => Self::new(0, a.high),
-            Kind::Shr if b.is_within(Self::SHIFTS) => Self::up_to(low_bits(64 - b.low as u32)),
-            Kind::Sar if b.is_within(Self::SHIFTS) => by_corners(),
-            Kind::Min | Kind::Max => by_corners(),
-            Kind::Eq => flag(false, a.high < b.low || b.high < a.low),
-            Kind::Less => flag(a.high < b.low, a.low >= b.high),
-            Kind::LessUnsigned if are_natural => Self::of(Kind::Less, a, b),
-            Kind::Bit => flag(false, a.point() == Some(0)),
-            Kind::LessUnsigned | Kind::IsPrime => Self::FLAG,
-            Kind::Popcount if a.low >= 0 => Self::new(0, a.filled().high.count_ones().into()),
-            Kind::TrailingZeros if a.low > 0 => Self::new(0, a.high.ilog2().into()),
-            Kind::Popcount | Kind::TrailingZeros => Self::new(0, 64),
+            Opcode::Gcd if are_natural => Self::new(0, a.high.max(b.high)),
+            Opcode::And | Opcode::MinUnsigned if are_natural => Self::new(0, a.high.min(b.high)),
+            Opcode::And | Opcode::AndNot | Opcode::MinUnsigned if a.low >= 0 => Self::new(0, a.high),
+            Opcode::And | Opcode::MinUnsigned if b.low >= 0 => Self::new(0, b.high),
+            Opcode::Or if are_natural => Self::new(a.low.max(b.low), a.hull(b).filled().high),
+            Opcode::Xor if are_natural => a.hull(b).filled(),
+            Opcode::Shr if a.low >= 0 && b.is_within(Self::SHIFTS) => by_corners(),
+            Opcode::Shr if a.low >= 0 => Self::new(0, a.high),
+            Opcode::Shr if b.is_within(Self::SHIFTS) => Self::up_to(low_bits(64 - b.low as u32)),
+            Opcode::Sar if b.is_within(Self::SHIFTS) => by_corners(),
+            Opcode::Min | Opcode::Max => by_corners(),
+            Opcode::Eq => flag(false, a.high < b.low || b.high < a.low),
+            Opcode::Less => flag(a.high < b.low, a.low >= b.high),
+            Opcode::LessUnsigned if are_natural => Self::of(Opcode::Less, a, b),
+            Opcode::Bit => flag(false, a.point() == Some(0)),
+            Opcode::LessUnsigned | Opcode::IsPrime => Self::FLAG,
+            Opcode::Popcount if a.low >= 0 => Self::new(0, a.filled().high.count_ones().into()),
+            Opcode::TrailingZeros if a.low > 0 => Self::new(0, a.high.ilog2().into()),
+            Opcode::Popcount | Opcode::TrailingZeros => Self::new(0, 64),
             _ => Self::ANY,
         }
     }
 }
 
-/// The results of an operation that only rises or only falls in each operand while the other stands still.
+/// The results of an operation that is monotonic in each operand.
 fn corners(a: Interval, b: Interval, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Interval> {
     let results =
         [operation(a.low, b.low)?, operation(a.low, b.high)?, operation(a.high, b.low)?, operation(a.high, b.high)?];

@@ -1,24 +1,27 @@
-//! The integer IR: a graph of pure operations on 64-bit ints, and the few steps that have an effect.
+//! The integer IR: a graph of pure operations on 64-bit ints, and a few effects that run in order.
 //!
-//! Every operation is total, so a node may be worked out anywhere, even where the puzzle would never reach it. Each
-//! node has an interval that holds under no condition; a load is in bounds because the interval of its index says so.
+//! Every operation is total, so a node may be computed anywhere, even where the puzzle would never reach it. Each
+//! node has an interval that holds under no condition. Results rest on those intervals, but memory safety does not.
 
-mod apart;
+mod bit_filter;
+mod bit_tests;
+mod effect;
 mod graph;
 mod group;
 mod interval;
-mod lanes;
 mod op;
+mod pack;
+pub mod real;
 mod simplify;
-mod step;
+mod swar;
 mod table;
 mod tabulate;
 
-pub use graph::{Graph, Node, Stage};
+pub use effect::{Callback, Carried, Effect, Loop, Over};
+pub use graph::{BindingTime, Graph, Node};
 pub use group::{group, has_many_moves};
 pub use interval::Interval;
-pub use op::{Field, Kind, Op};
-pub use step::{Carried, Loop, Over, Step};
+pub use op::{BitField, Op, Opcode};
 pub use table::{Arena, CaseData, TableId};
 pub use tabulate::tabulate;
 

@@ -1,6 +1,6 @@
 //! The operations, and what each means on plain numbers.
 
-use super::{Node, TableId};
+use super::{Node, TableId, real};
 use crate::builtins::{gcd, is_prime};
 use crate::eval::arithmetic;
 use crate::vocabulary::Operator;
@@ -10,21 +10,23 @@ pub enum Op {
     Const(i64),
     /// A number that differs from case to case, so that the cases can share their code.
     Param(u32),
-    Field(Field),
+    Field(BitField),
     /// A number that is the same for a whole batch of states.
     Argument(u32),
-    /// A loop's item, or a value that it carries round. After the loop, the latter keeps its last value.
+    /// The result of a callback, a loop's item, or a value that a loop carries round and keeps after its end.
     Variable(u32),
     /// An operation on one number ignores the second.
-    Binary(Kind, Node, Node),
+    Binary(Opcode, Node, Node),
     /// The condition is 0 or 1.
     Select(Node, Node, Node),
     Load(TableId, Node),
+    /// The word at an address of the heap in which callbacks leave their answers, or any word if there is none there.
+    Fetch(Node),
 }
 
 /// Some bits of one word of the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Field {
+pub struct BitField {
     pub word: u32,
     pub shift: u32,
     pub bits: u32,
@@ -33,7 +35,7 @@ pub struct Field {
 /// Arithmetic wraps round, shifts go by their amount modulo 64, and a test gives 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u32)]
-pub enum Kind {
+pub enum Opcode {
     Add,
     Sub,
     Mul,
@@ -66,16 +68,29 @@ pub enum Kind {
     Popcount,
     TrailingZeros,
     IsPrime,
+    /// These take and give the ordinals of reals, or `real::FAILED`.
+    RealAdd,
+    RealSub,
+    RealMul,
+    RealDiv,
+    RealSqrt,
+    ToReal,
+    Floor,
+    Ceil,
+    Round,
 }
 
 impl Op {
     /// Roughly how many simple instructions it is worth.
     pub fn work(self) -> usize {
         match self {
-            Self::Binary(Kind::IsPrime, ..) => 1000,
-            Self::Binary(Kind::Power | Kind::PowerFails | Kind::Gcd, ..) => 50,
-            Self::Binary(Kind::Div | Kind::Rem, ..) => 4,
-            Self::Load(..) | Self::Select(..) | Self::Binary(Kind::Eq | Kind::Less | Kind::LessUnsigned, ..) => 2,
+            Self::Binary(Opcode::IsPrime, ..) => 1000,
+            Self::Binary(Opcode::Power | Opcode::PowerFails | Opcode::Gcd, ..) => 50,
+            Self::Binary(Opcode::Div | Opcode::Rem, ..) => 4,
+            Self::Load(..)
+            | Self::Fetch(_)
+            | Self::Select(..)
+            | Self::Binary(Opcode::Eq | Opcode::Less | Opcode::LessUnsigned, ..) => 2,
             _ => 1,
         }
     }
@@ -84,14 +99,14 @@ impl Op {
         let (nodes, count) = match self {
             Self::Binary(_, a, b) => ([a, b, b], 2),
             Self::Select(condition, a, b) => ([condition, a, b], 3),
-            Self::Load(_, index) => ([index; 3], 1),
+            Self::Load(_, index) | Self::Fetch(index) => ([index; 3], 1),
             _ => ([Node::ZERO; 3], 0),
         };
         nodes.into_iter().take(count)
     }
 }
 
-impl Kind {
+impl Opcode {
     pub fn is_commutative(self) -> bool {
         matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor | Self::Min | Self::Max | Self::Eq)
     }
@@ -127,6 +142,15 @@ impl Kind {
             Self::Popcount => a.count_ones().into(),
             Self::TrailingZeros => a.trailing_zeros().into(),
             Self::IsPrime => u64::try_from(a).is_ok_and(is_prime).into(),
+            Self::RealAdd => real::operate(a, b, |a, b| a + b),
+            Self::RealSub => real::operate(a, b, |a, b| a - b),
+            Self::RealMul => real::operate(a, b, |a, b| a * b),
+            Self::RealDiv => real::operate(a, b, |a, b| a / b),
+            Self::RealSqrt => real::operate(a, b, |a, _| a.sqrt()),
+            Self::ToReal => real::ordinal(a.into()),
+            Self::Floor => real::to_int(a, f64::floor),
+            Self::Ceil => real::to_int(a, f64::ceil),
+            Self::Round => real::to_int(a, f64::round),
         }
     }
 }

@@ -1,21 +1,22 @@
-//! Tables of numbers, and the one block of memory that holds them and the params while compiled code runs.
+//! Tables of numbers, and the one block of memory that holds them while compiled code runs.
 //!
-//! A table is laid out over every index that a load's interval allows, so no load can leave it.
+//! A table is laid out over every index that a load's interval allows. Compiled code masks each index to the next power
+//! of two, and the block ends in enough padding for that, so no load can leave it even if an interval is wrong.
 
 use std::sync::Arc;
 
-use super::{Graph, Interval, Kind, Node, Op};
+use super::{Graph, Interval, Node, Op, Opcode};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
 /// Tables that differ between cases have room for at least this many entries, so that small ones share their code.
-const LEAST_ROOM: usize = 1024;
+const MIN_ROOM: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TableId(u32);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Table {
+pub(super) struct LookupTable {
     /// Unsigned if they are one or two bytes wide, else signed; in the machine's byte order.
     entries: Arc<[u8]>,
     width: usize,
@@ -24,20 +25,24 @@ pub(super) struct Table {
     varies: bool,
     /// How many entries there may be.
     room: i64,
-    /// The indexes that are laid out. Beyond the entries they hold the least value.
-    extent: Interval,
+    /// The indexes that are laid out, if anything loads from it. Beyond the entries they hold the least value.
+    extent: Option<Interval>,
 }
 
 /// What a graph held of one case.
 pub struct CaseData {
-    params: Vec<i64>,
+    pub params: Vec<i64>,
     entries: Vec<Arc<[u8]>>,
 }
 
-/// The params, eight bytes each, and then the tables.
-pub struct Arena(Vec<u8>);
+/// The tables, one after another.
+pub struct Arena {
+    bytes: Vec<u8>,
+    /// Those of the tables that vary.
+    entries: Vec<Arc<[u8]>>,
+}
 
-impl Table {
+impl LookupTable {
     pub fn varies(&self) -> bool {
         self.varies
     }
@@ -54,16 +59,19 @@ impl Table {
     }
 
     fn bytes(&self) -> usize {
-        (self.extent.count() as usize * self.width).next_multiple_of(8)
+        self.extent.map_or(0, |extent| (extent.count() as usize * self.width).next_multiple_of(8))
     }
 }
 
-fn append(bytes: &mut Vec<u8>, width: usize, values: impl Iterator<Item = i64>) {
+fn store(bytes: &mut [u8], width: usize, values: impl Iterator<Item = i64>) {
+    fn each<const N: usize>(bytes: &mut [u8], entries: impl Iterator<Item = [u8; N]>) {
+        bytes.as_chunks_mut().0.iter_mut().zip(entries).for_each(|(place, entry)| *place = entry);
+    }
     match width {
-        1 => bytes.extend(values.map(|value| value as u8)),
-        2 => bytes.extend(values.flat_map(|value| (value as u16).to_ne_bytes())),
-        4 => bytes.extend(values.flat_map(|value| (value as i32).to_ne_bytes())),
-        _ => bytes.extend(values.flat_map(i64::to_ne_bytes)),
+        1 => each(bytes, values.map(|value| [value as u8])),
+        2 => each(bytes, values.map(|value| (value as u16).to_ne_bytes())),
+        4 => each(bytes, values.map(|value| (value as i32).to_ne_bytes())),
+        _ => each(bytes, values.map(i64::to_ne_bytes)),
     }
 }
 
@@ -79,8 +87,8 @@ impl Graph {
         let exact = values.clone().map(|value| Interval::new(value, value)).reduce(Interval::hull);
         let exact = exact.unwrap_or(Interval::new(0, 0));
         let (width, class) = CLASSES.into_iter().find(|(_, class)| exact.is_within(*class)).unwrap_or(CLASSES[3]);
-        let mut entries = Vec::with_capacity(values.len() * width);
-        append(&mut entries, width, values);
+        let mut entries = vec![0; values.len() * width];
+        store(&mut entries, width, values);
         self.add_table(entries.into(), width, if varies { class } else { exact }, varies)
     }
 
@@ -92,14 +100,14 @@ impl Graph {
 
     /// A table with the entries of one in another graph, which must still hold its case's data.
     pub fn copy_table(&mut self, from: &Self, id: TableId) -> TableId {
-        let Table { entries, width, values, varies, .. } = from.table_of(id);
+        let LookupTable { entries, width, values, varies, .. } = from.table_of(id);
         self.add_table(Arc::clone(entries), *width, *values, *varies)
     }
 
     fn add_table(&mut self, entries: Arc<[u8]>, width: usize, values: Interval, varies: bool) -> TableId {
         let len = entries.len() / width;
-        let room = if varies { len.next_power_of_two().max(LEAST_ROOM) } else { len.max(1) } as i64;
-        self.tables.push(Table { entries, width, values, varies, room, extent: Interval::new(0, room - 1) });
+        let room = if varies { len.next_power_of_two().max(MIN_ROOM) } else { len.max(1) } as i64;
+        self.tables.push(LookupTable { entries, width, values, varies, room, extent: None });
         TableId(self.tables.len() as u32 - 1)
     }
 
@@ -111,28 +119,38 @@ impl Graph {
         }
         let (margin, last, values) = (table.room / 2 + 256, table.room - 1, table.values);
         if !indexes.is_within(Interval::new(-margin, last + margin)) {
-            index = self.with(Kind::MinUnsigned, index, last);
+            index = self.with(Opcode::MinUnsigned, index, last);
         }
         let indexes = self.interval(index);
         let extent = &mut self.tables[id.0 as usize].extent;
-        *extent = extent.hull(indexes);
+        *extent = Some(extent.unwrap_or(Interval::new(0, last)).hull(indexes));
         self.node(Op::Load(id, index), values)
     }
 
-    pub(super) fn table_of(&self, id: TableId) -> &Table {
+    /// Whether anything is loaded at this node from one of the latest tables.
+    pub(super) fn is_index(&self, node: Node) -> bool {
+        const MAX_TABLES: usize = 256;
+        (0..self.tables.len() as u32).rev().take(MAX_TABLES).any(|id| self.find(Op::Load(TableId(id), node)).is_some())
+    }
+
+    pub(super) fn table_of(&self, id: TableId) -> &LookupTable {
         &self.tables[id.0 as usize]
     }
 
-    /// The size of a table's entries, and the indexes that it has in the arena.
-    pub fn shape_of(&self, id: TableId) -> (usize, Interval) {
-        (self.table_of(id).width, self.table_of(id).extent)
+    /// The size of a table's entries, in bytes.
+    pub fn width_of(&self, id: TableId) -> usize {
+        self.table_of(id).width
     }
 
     /// Where the entry 0 of a table lies in the arena, in bytes.
     pub fn offset_of(&self, id: TableId) -> i64 {
-        let before: usize = self.tables[..id.0 as usize].iter().map(Table::bytes).sum();
+        let before: usize = self.tables[..id.0 as usize].iter().map(LookupTable::bytes).sum();
         let table = self.table_of(id);
-        (self.params.len() * 8 + before) as i64 - table.extent.low * table.width as i64
+        before as i64 - table.extent.map_or(0, |extent| extent.low) * table.width as i64
+    }
+
+    pub fn param_count(&self) -> usize {
+        self.params.len()
     }
 
     /// How many params there are, if no table varies.
@@ -150,25 +168,29 @@ impl Graph {
     }
 
     pub fn arena_size(&self) -> usize {
-        self.params.len() * 8 + self.tables.iter().map(Table::bytes).sum::<usize>()
+        let sizes = self.tables.iter().map(LookupTable::bytes);
+        sizes.clone().sum::<usize>() + sizes.max().unwrap_or(0)
     }
 
     /// The data must have been taken from this graph, an equal one, or one that has grown into this.
     pub fn arena(&self, data: &CaseData, budget: &Budget) -> Result<Arena> {
-        assert_eq!(data.params.len(), self.params.len(), "the data are those of this graph");
-        let mut bytes = Vec::new();
-        budget.grow(&mut bytes, self.arena_size())?;
-        append(&mut bytes, 8, data.params.iter().copied());
+        budget.reserve(self.arena_size())?;
+        // The padding is never written, so the system gives it no pages.
+        let mut bytes = vec![0; self.arena_size()];
+        let mut rest = &mut bytes[..];
         let mut varying = data.entries.iter();
         for table in &self.tables {
             let entries = table.varies.then(|| varying.next()).flatten().unwrap_or(&table.entries);
-            let end = bytes.len() + table.bytes();
-            append(&mut bytes, table.width, std::iter::repeat_n(table.values.low, -table.extent.low as usize));
-            bytes.extend_from_slice(entries);
-            let rest = (end - bytes.len()) / table.width;
-            append(&mut bytes, table.width, std::iter::repeat_n(table.values.low, rest));
+            let Some(extent) = table.extent else { continue };
+            let own = rest.split_off_mut(..table.bytes()).expect("the arena has room for every table");
+            let (before, own) = own.split_at_mut(-extent.low as usize * table.width);
+            let (filled, after) = own.split_at_mut(entries.len());
+            filled.copy_from_slice(entries);
+            for margin in [before, after].into_iter().filter(|_| table.values.low != 0) {
+                store(margin, table.width, std::iter::repeat(table.values.low));
+            }
         }
-        Ok(Arena(bytes))
+        Ok(Arena { bytes, entries: data.entries.clone() })
     }
 }
 
@@ -180,6 +202,11 @@ impl CaseData {
 
 impl Arena {
     pub fn as_ptr(&self) -> *const u8 {
-        self.0.as_ptr()
+        self.bytes.as_ptr()
+    }
+
+    /// Whether it was laid out from the same tables, given that the graph is the same.
+    pub fn holds(&self, data: &CaseData) -> bool {
+        self.entries.iter().zip(&data.entries).all(|(ours, theirs)| Arc::ptr_eq(ours, theirs) || ours == theirs)
     }
 }

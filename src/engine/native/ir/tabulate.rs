@@ -3,27 +3,31 @@
 
 use hashbrown::HashMap;
 
-use super::{Field, Graph, Interval, Kind, Node, Op, Stage, Step, low_bits};
+use super::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, low_bits};
 
 /// A table's index has at most this many bits.
 const INDEX_BITS: u32 = 8;
-/// Fewer operations than this are as quick as a load.
-const WORTH_A_TABLE: usize = 3;
+/// Within a loop, it may also be a row of the tables that the loop goes through, if those have up to this many.
+const MAX_ROWS: u64 = 1 << 13;
+/// Fewer operations than these are as quick as a load from a small table, and from a larger one.
+const WORTH_A_TABLE: [usize; 2] = [3, 8];
+/// Fewer tests of bits than this are as quick one by one.
+const WORTH_A_MASK: usize = 3;
 /// The most terms that are grouped at once.
 const MAX_TERMS: usize = 256;
 /// A shorter sum does not repay the filling of large tables, and those of a longer would not stay in the cache.
 const PAIRED_TERMS: std::ops::RangeInclusive<usize> = 6..=9;
 
-pub fn tabulate<'a>(graph: &mut Graph, steps: impl Iterator<Item = &'a mut Step>) {
-    let mut pass = Pass { graph, supports: HashMap::new(), rewritten: HashMap::new() };
-    steps.for_each(|step| step.rewrite(&mut |node| *node = pass.rewrite(*node)));
+pub fn tabulate<'a>(graph: &mut Graph, effects: impl Iterator<Item = &'a mut Effect>) {
+    let mut pass = Tabulator { graph, supports: HashMap::new(), rewritten: HashMap::new() };
+    effects.for_each(|effect| effect.rewrite(&mut |node| *node = pass.rewrite(*node)));
 }
 
 /// All that the value of a node depends on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Support {
     Nothing,
-    Bits(Field),
+    Bits(BitField),
     /// A node with few values.
     Small(Node),
     Much,
@@ -36,7 +40,7 @@ impl Support {
             (Self::Bits(a), Self::Bits(b)) if a.word == b.word => {
                 let shift = a.shift.min(b.shift);
                 let bits = (a.shift + a.bits).max(b.shift + b.bits) - shift;
-                if bits <= INDEX_BITS { Self::Bits(Field { shift, bits, ..a }) } else { Self::Much }
+                if bits <= INDEX_BITS { Self::Bits(BitField { shift, bits, ..a }) } else { Self::Much }
             }
             _ if self == other => self,
             _ => Self::Much,
@@ -44,13 +48,13 @@ impl Support {
     }
 }
 
-struct Pass<'g> {
+struct Tabulator<'g> {
     graph: &'g mut Graph,
     supports: HashMap<Node, Support>,
     rewritten: HashMap<Node, Node>,
 }
 
-impl Pass<'_> {
+impl Tabulator<'_> {
     /// The support of a node in terms of others, or `Much`.
     fn own_support(&mut self, node: Node) -> Support {
         if let Some(&known) = self.supports.get(&node) {
@@ -59,7 +63,7 @@ impl Pass<'_> {
         let support = match self.graph.op(node) {
             Op::Const(_) => Support::Nothing,
             Op::Field(field) if field.bits <= INDEX_BITS => Support::Bits(field),
-            Op::Field(_) | Op::Param(_) | Op::Argument(_) | Op::Variable(_) => Support::Much,
+            Op::Field(_) | Op::Param(_) | Op::Argument(_) | Op::Variable(_) | Op::Fetch(_) => Support::Much,
             Op::Load(table, _) if self.graph.table_of(table).varies() => Support::Much,
             op => op.operands().fold(Support::Nothing, |all, operand| all.and(self.support(operand))),
         };
@@ -67,9 +71,15 @@ impl Pass<'_> {
         support
     }
 
-    /// The support that a node lends to its users.
+    /// The support that a node contributes to its users.
     fn support(&mut self, node: Node) -> Support {
-        let is_small = self.graph.interval(node).count() <= 1 << INDEX_BITS && self.graph.stage(node) > Stage::Batch;
+        let is_small = match self.graph.binding_time(node) {
+            BindingTime::Batch => false,
+            BindingTime::State => self.graph.interval(node).count() <= 1 << INDEX_BITS,
+            BindingTime::Variable(_) => {
+                self.graph.interval(node).count() <= if self.graph.is_index(node) { MAX_ROWS } else { 1 << INDEX_BITS }
+            }
+        };
         match self.own_support(node) {
             Support::Much if is_small => Support::Small(node),
             support => support,
@@ -93,6 +103,7 @@ impl Pass<'_> {
             (Op::Binary(kind, ..), [a, b, _]) => self.graph.binary(kind, a, b),
             (Op::Select(..), [condition, a, b]) => self.graph.select(condition, a, b),
             (Op::Load(table, _), [index, ..]) => self.graph.load(table, index),
+            (Op::Fetch(_), [address, ..]) => self.graph.fetch(address),
             _ => node,
         };
         self.unless_looser(node, new)
@@ -105,13 +116,15 @@ impl Pass<'_> {
 
     fn as_table(&mut self, node: Node) -> Option<Node> {
         let support = self.own_support(node);
-        let (values, _) = self.profile(node, support).filter(|&(_, work)| work >= WORTH_A_TABLE)?;
+        let is_worth_it =
+            |(values, work): &(Vec<_>, _)| *work >= WORTH_A_TABLE[usize::from(values.len() > 1 << INDEX_BITS)];
+        let (values, _) = self.profile(node, support).filter(is_worth_it)?;
         let (index, first) = match support {
             Support::Bits(field) => (self.graph.field(field, -1), 0),
             Support::Small(source) => (self.rewrite(source), self.graph.interval(source).low),
             _ => return None,
         };
-        let index = self.graph.with(Kind::Sub, index, first);
+        let index = self.graph.with(Opcode::Sub, index, first);
         // No state has an index at which the node would leave its interval.
         let Interval { low, high } = self.graph.interval(node);
         let table = self.graph.table(values.iter().map(|&value| value.clamp(low, high)), false);
@@ -132,7 +145,8 @@ impl Pass<'_> {
 
     /// A long sum, conjunction, disjunction, least or greatest, with the terms that have a support in common put together.
     fn regrouped(&mut self, node: Node) -> Option<Node> {
-        let Op::Binary(kind @ (Kind::Add | Kind::And | Kind::Or | Kind::Min | Kind::Max), ..) = self.graph.op(node)
+        let Op::Binary(kind @ (Opcode::Add | Opcode::And | Opcode::Or | Opcode::Min | Opcode::Max), ..) =
+            self.graph.op(node)
         else {
             return None;
         };
@@ -147,8 +161,9 @@ impl Pass<'_> {
         terms.sort_unstable();
         let count = terms.len();
         let mut groups = Vec::new();
-        if kind == Kind::And {
+        if kind == Opcode::And {
             groups = self.take_equalities(&mut terms);
+            groups.extend(self.take_clear_bits(&mut terms));
             for (test, joined) in self.graph.join_inequalities(terms.iter().map(|&(_, term)| term)) {
                 terms.retain(|(_, term)| !joined.contains(term));
                 groups.push(self.rewrite(test));
@@ -175,7 +190,7 @@ impl Pass<'_> {
         let others: Vec<_> = others.map(|(_, term)| self.rewrite(term)).collect();
         groups.extend(others.into_iter().reduce(|a, b| self.graph.binary(kind, a, b)));
         let looked_up: Vec<_> = gathered.into_iter().map(|(_, group)| self.rewrite(group)).collect();
-        groups.extend(if kind == Kind::Add { self.paired(&looked_up) } else { looked_up });
+        groups.extend(if kind == Opcode::Add { self.paired(&looked_up) } else { looked_up });
         let new = self.graph.join(kind, node, groups);
         Some(self.unless_looser(node, new))
     }
@@ -193,18 +208,18 @@ impl Pass<'_> {
     fn as_one_look_up(&mut self, pair: &[Node]) -> Option<Node> {
         let by_byte = |term: &Node| {
             let Op::Load(table, index) = self.graph.op(*term) else { return None };
-            let Op::Field(field @ Field { bits: 8, .. }) = self.graph.op(index) else { return None };
+            let Op::Field(field @ BitField { bits: 8, .. }) = self.graph.op(index) else { return None };
             let entries =
                 (0..256).map(|byte| i8::try_from(self.graph.table_of(table).get(byte)).ok().filter(|&n| n >= 0));
             Some((field, entries.collect::<Option<Vec<_>>>()?))
         };
         let ((low, low_entries), (high, high_entries)) = (by_byte(pair.first()?)?, by_byte(pair.get(1)?)?);
-        if high != (Field { shift: low.shift + 8, ..low }) {
+        if high != (BitField { shift: low.shift + 8, ..low }) {
             return None;
         }
         let mut sums = Vec::with_capacity(1 << 16);
         high_entries.iter().for_each(|&high| sums.extend(low_entries.iter().map(|&low| high as u8 + low as u8)));
-        let (table, index) = (self.graph.table_of_bytes(&sums), self.graph.field(Field { bits: 16, ..low }, -1));
+        let (table, index) = (self.graph.table_of_bytes(&sums), self.graph.field(BitField { bits: 16, ..low }, -1));
         Some(self.graph.load(table, index))
     }
 
@@ -222,15 +237,32 @@ impl Pass<'_> {
                     terms.retain(|&(_, other)| other != term);
                 }
             }
-            let word = self.graph.field(Field { word: same_word[0].0.0.word, shift: 0, bits: 64 }, -1);
-            let masked = self.graph.with(Kind::And, word, mask);
-            tests.push(self.graph.with(Kind::Eq, masked, wanted));
+            let word = self.graph.field(BitField { word: same_word[0].0.0.word, shift: 0, bits: 64 }, -1);
+            let masked = self.graph.with(Opcode::And, word, mask);
+            tests.push(self.graph.with(Opcode::Eq, masked, wanted));
         }
         tests
     }
 
+    /// Takes out the conjuncts that test bits whose places have one support, and gives tests against masks, which are tables.
+    fn take_clear_bits(&mut self, terms: &mut Vec<(Support, Node)>) -> Vec<Node> {
+        let as_test = |&(_, term): &(Support, Node)| {
+            let test = self.graph.as_clear_bit(term).filter(|_| self.own_support(term) == Support::Much)?;
+            let support = self.support(test.place).and(self.support(test.condition));
+            (support != Support::Much).then_some((support, term, test))
+        };
+        let mut tests: Vec<_> = terms.iter().filter_map(as_test).collect();
+        tests.sort_unstable_by_key(|&(support, term, _)| (support, term));
+        let mut joined = Vec::new();
+        for alike in tests.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() >= WORTH_A_MASK) {
+            terms.retain(|&(_, term)| alike.iter().all(|&(_, taken, _)| taken != term));
+            joined.extend(self.graph.join_clear_bits(&Vec::from_iter(alike.iter().map(|&(.., test)| test))));
+        }
+        joined.into_iter().map(|test| self.rewrite(test)).collect()
+    }
+
     /// The field and its value, if the flag holds for just one value of one field.
-    fn as_equality(&mut self, flag: Node) -> Option<(Field, i64)> {
+    fn as_equality(&mut self, flag: Node) -> Option<(BitField, i64)> {
         let Support::Bits(field) = self.own_support(flag) else { return None };
         let (values, _) = self.profile(flag, Support::Bits(field)).filter(|_| self.graph.is_flag(flag))?;
         let mut holding = (0..).zip(values).filter(|&(_, value)| value != 0);
@@ -239,7 +271,7 @@ impl Pass<'_> {
     }
 }
 
-/// Works nodes out for every value of their support at once.
+/// Evaluates nodes for every value of their support at once.
 struct Profiler<'g> {
     graph: &'g Graph,
     support: Support,

@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use super::sym::{Parts, Sym};
-use crate::engine::native::ir::{Interval, Kind, Node};
-use crate::engine::native::refusal::Lowered;
+use crate::engine::native::error::Lowered;
+use crate::engine::native::ir::{Interval, Node, Opcode};
 use crate::value::Type;
 use crate::vocabulary::Operator;
 
@@ -14,7 +14,11 @@ impl Lowering<'_> {
     /// `result` is the type of the whole.
     pub(super) fn combine(&mut self, operator: Operator, left: &Sym, right: &Sym, result: &Type) -> Lowered<Sym> {
         Ok(match result {
-            Type::List(_) | Type::Set(_) => Sym::Items([self.items(left)?, self.items(right)?].concat().into()),
+            Type::List(_) | Type::Set(_) => self.concatenated([left, right])?,
+            Type::Real => {
+                let (a, b) = (self.scalar(left), self.scalar(right));
+                Sym::Scalar(self.real_arithmetic(operator, a, b)?)
+            }
             Type::Cell(_) => {
                 let [a, b] =
                     [left, right].map(|side| if side.is_scalar() { [self.scalar(side); 3] } else { self.parts(side) });
@@ -39,15 +43,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_between(&mut self, value: Node, low: i64, high: i64) -> Node {
-        let (above, count) = (self.graph.with(Kind::Sub, value, low), self.graph.constant(high - low + 1));
+        let (above, count) = (self.graph.with(Opcode::Sub, value, low), self.graph.constant(high - low + 1));
         self.is_below(above, count)
     }
 
     pub(super) fn checked(&mut self, operator: Operator, a: Node, b: Node) -> Node {
         match operator {
-            Operator::Add => self.unless_wrapped(Kind::Add, a, b),
-            Operator::Subtract => self.unless_wrapped(Kind::Sub, a, b),
-            Operator::Multiply => self.unless_wrapped(Kind::Mul, a, b),
+            Operator::Add => self.unless_wrapped(Opcode::Add, a, b),
+            Operator::Subtract => self.unless_wrapped(Opcode::Sub, a, b),
+            Operator::Multiply => self.unless_wrapped(Opcode::Mul, a, b),
             Operator::BitAnd => self.graph.and(a, b),
             Operator::BitOr => self.graph.or(a, b),
             Operator::BitXor => self.graph.xor(a, b),
@@ -55,26 +59,27 @@ impl Lowering<'_> {
                 let is_zero = self.graph.same(b, Node::ZERO);
                 self.fault_if(is_zero);
                 if operator == Operator::Remainder {
-                    return self.graph.binary(Kind::Rem, a, b);
+                    return self.graph.binary(Opcode::Rem, a, b);
                 }
-                let (is_least, negates) = (self.graph.with(Kind::Eq, a, i64::MIN), self.graph.with(Kind::Eq, b, -1));
+                let (is_least, negates) =
+                    (self.graph.with(Opcode::Eq, a, i64::MIN), self.graph.with(Opcode::Eq, b, -1));
                 let overflows = self.graph.and(is_least, negates);
                 self.fault_if(overflows);
-                self.graph.binary(Kind::Div, a, b)
+                self.graph.binary(Opcode::Div, a, b)
             }
             Operator::Power => self.power(a, b),
             Operator::ShiftLeft | Operator::ShiftRight => {
                 let is_negative = self.graph.less(b, Node::ZERO);
                 self.fault_if(is_negative);
-                let by = self.graph.with(Kind::MinUnsigned, b, 63);
+                let by = self.graph.with(Opcode::MinUnsigned, b, 63);
                 let by = if self.graph.interval(b).is_within(Interval::new(0, 63)) { b } else { by };
                 if operator == Operator::ShiftRight {
-                    return self.graph.binary(Kind::Sar, a, by);
+                    return self.graph.binary(Opcode::Sar, a, by);
                 }
                 let (is_long, is_something) = (self.graph.differs(by, b), self.graph.differs(a, Node::ZERO));
                 let overflows = self.graph.and(is_long, is_something);
                 self.fault_if(overflows);
-                self.unless_wrapped(Kind::Shl, a, by)
+                self.unless_wrapped(Opcode::Shl, a, by)
             }
         }
     }
@@ -83,17 +88,17 @@ impl Lowering<'_> {
         match (self.graph.as_constant(base), self.graph.as_constant(exponent)) {
             (Some(2), _) => self.checked(Operator::ShiftLeft, Node::ONE, exponent),
             (_, Some(times @ 0..=SMALL_EXPONENT)) => {
-                (0..times).fold(Node::ONE, |power, _| self.unless_wrapped(Kind::Mul, power, base))
+                (0..times).fold(Node::ONE, |power, _| self.unless_wrapped(Opcode::Mul, power, base))
             }
             _ => {
-                let fails = self.graph.binary(Kind::PowerFails, base, exponent);
+                let fails = self.graph.binary(Opcode::PowerFails, base, exponent);
                 self.fault_if(fails);
-                self.graph.binary(Kind::Power, base, exponent)
+                self.graph.binary(Opcode::Power, base, exponent)
             }
         }
     }
 
-    fn unless_wrapped(&mut self, kind: Kind, a: Node, b: Node) -> Node {
+    fn unless_wrapped(&mut self, kind: Opcode, a: Node, b: Node) -> Node {
         let result = self.graph.binary(kind, a, b);
         let fits = |a, b| Interval::exact(kind, a, b).is_some();
         if fits(self.graph.interval(a), self.graph.interval(b)) || fits(self.bounds(a), self.bounds(b)) {
@@ -102,17 +107,17 @@ impl Lowering<'_> {
         let graph = &mut self.graph;
         let wrapped = match kind {
             // The result must lie on the side of `a` that the sign of `b` says.
-            Kind::Add | Kind::Sub => {
-                let has_turned = if kind == Kind::Add { graph.less(result, a) } else { graph.less(a, result) };
+            Opcode::Add | Opcode::Sub => {
+                let has_turned = if kind == Opcode::Add { graph.less(result, a) } else { graph.less(a, result) };
                 let is_negative = graph.less(b, Node::ZERO);
                 graph.xor(has_turned, is_negative)
             }
-            Kind::Mul => {
-                let (high, sign) = (graph.binary(Kind::MulHigh, a, b), graph.with(Kind::Sar, result, 63));
+            Opcode::Mul => {
+                let (high, sign) = (graph.binary(Opcode::MulHigh, a, b), graph.with(Opcode::Sar, result, 63));
                 graph.differs(high, sign)
             }
             _ => {
-                let undone = graph.binary(Kind::Sar, result, b);
+                let undone = graph.binary(Opcode::Sar, result, b);
                 graph.differs(undone, a)
             }
         };

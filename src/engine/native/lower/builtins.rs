@@ -1,10 +1,11 @@
-//! Lowers the built-in functions. One that is not listed here runs on the reference evaluator, so a new one needs no entry.
+//! Lowers the built-in functions. For one that is not listed here, the code calls back to the reference evaluator,
+//! so a new one needs no entry.
 
 use super::Lowering;
 use super::sym::Sym;
 use crate::builtins::Builtin;
-use crate::engine::native::ir::{Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode};
 use crate::program::Expr;
 use crate::value::{Cell, Type, Value};
 use crate::vocabulary::Operator;
@@ -19,8 +20,8 @@ impl Lowering<'_> {
         Ok(match (builtin, &values[..]) {
             (Builtin::Cells, [grid, tiles]) => self.cells_holding(grid, (tiles, is_one_tile(1)))?,
             (Builtin::Ray, [grid, origin, step, stops]) => {
-                let course = [self.parts(origin), self.parts(step)];
-                self.ray(grid, course, (stops, is_one_tile(3)))?
+                let from_and_step = [self.parts(origin), self.parts(step)];
+                self.ray(grid, from_and_step, (stops, is_one_tile(3)))?
             }
             (Builtin::Get, [grid, cell, default]) => {
                 let cell = self.parts(cell);
@@ -33,6 +34,8 @@ impl Lowering<'_> {
                     .and_then(|tiles| self.chunks(&tiles, &Sym::Known(Value::Int(shape.cols.into()), false)))?,
                 None => return unsupported("the rows of an empty grid"),
             },
+            (Builtin::Flood, [from, offsets, open]) => self.flood(from, offsets, open)?,
+            (Builtin::Tiles, [grid]) => self.tiles(grid)?,
             (Builtin::Last, [list]) => {
                 let len = self.len(list)?;
                 let (is_empty, last) = (self.graph.same(len, Node::ZERO), self.graph.sub(len, Node::ONE));
@@ -74,10 +77,14 @@ impl Lowering<'_> {
             }
             (Builtin::Gcd, [a, b]) => {
                 let (a, b) = (self.scalar(a), self.scalar(b));
-                let divisor = self.graph.binary(Kind::Gcd, a, b);
+                let divisor = self.graph.binary(Opcode::Gcd, a, b);
                 let overflows = self.graph.less(divisor, Node::ZERO);
                 self.fault_if(overflows);
                 divisor
+            }
+            (_, [only]) if arguments[0].ty == Type::Real => {
+                let only = self.scalar(only);
+                self.of_real(builtin, only)?
             }
             (Builtin::Int, [text]) if arguments[0].ty != Type::Bool => self.spelt(text)?,
             (Builtin::Digit, [c]) => self.digit(c),
@@ -99,16 +106,17 @@ impl Lowering<'_> {
             Builtin::Upper | Builtin::Lower => {
                 let (is_changed, by) =
                     if builtin == Builtin::Upper { (is_in(b'a', b'z'), -32) } else { (is_in(b'A', b'Z'), 32) };
-                let changed = self.graph.with(Kind::Add, n, by);
+                let changed = self.graph.with(Opcode::Add, n, by);
                 self.graph.select(is_changed, changed, n)
             }
             Builtin::Abs => self.abs(n),
+            Builtin::Real => self.graph.unary(Opcode::ToReal, n),
             Builtin::Sign => {
-                let capped = self.graph.with(Kind::Min, n, 1);
-                self.graph.with(Kind::Max, capped, -1)
+                let capped = self.graph.with(Opcode::Min, n, 1);
+                self.graph.with(Opcode::Max, capped, -1)
             }
-            Builtin::IsPrime => self.graph.unary(Kind::IsPrime, n),
-            Builtin::Popcount => self.graph.unary(Kind::Popcount, n),
+            Builtin::IsPrime => self.graph.unary(Opcode::IsPrime, n),
+            Builtin::Popcount => self.graph.unary(Opcode::Popcount, n),
             _ => return unsupported("this function of the state"),
         })
     }
@@ -118,16 +126,16 @@ impl Lowering<'_> {
             return n;
         }
         let opposite = self.checked(Operator::Subtract, Node::ZERO, n);
-        let larger = self.graph.binary(Kind::Max, n, opposite);
+        let larger = self.graph.binary(Opcode::Max, n, opposite);
         // This changes no value, but shows the interval that the result is not negative.
-        self.graph.with(Kind::Max, larger, 0)
+        self.graph.with(Opcode::Max, larger, 0)
     }
 
     pub(super) fn digit(&mut self, c: &Sym) -> Node {
         let c = self.scalar(c);
         let is_digit = self.is_between(c, b'0'.into(), b'9'.into());
         self.fault_unless(is_digit);
-        self.graph.with(Kind::Sub, c, b'0'.into())
+        self.graph.with(Opcode::Sub, c, b'0'.into())
     }
 
     fn letter(&mut self, direction: &Sym) -> Lowered<Node> {

@@ -4,12 +4,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Lowering;
-use super::lookup::Finder;
+use super::lists::MAX_ITEMS;
+use super::lookup::PlaceIndex;
 use super::sym::{Parts, Sym};
-use crate::engine::native::ir::{Kind, Node, TableId};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::engine::native::callbacks::heap_width;
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode, TableId, real};
+use crate::engine::native::universe::Universe;
 use crate::program::ExprKind;
-use crate::value::{Flat, Grid, Layout, List, Shape, Tiles, Value};
+use crate::value::{Flat, Grid, Layout, List, Shape, Tiles, Type, Value};
 
 /// Lists of one length up to this are stored item by item, so that code can unroll over them.
 const SHORT: usize = 16;
@@ -34,23 +37,26 @@ pub enum Column {
         items: Arc<Column>,
     },
     Grids(Shape, Box<Column>),
+    /// The values of this type in the heap of the callbacks.
+    Heap(Type),
 }
 
 /// What has been made of known values, by their address. Each is held, so that its address stays its own.
 #[derive(Default)]
 pub struct Memo {
-    pub columns: Memory<Rc<Column>>,
-    pub finders: Memory<Rc<Finder>>,
-    pub extents: Memory<Parts>,
+    pub columns: ByAddress<Rc<Column>>,
+    pub place_indexes: ByAddress<Rc<(PlaceIndex, Vec<[Node; 2]>)>>,
+    pub universes: ByAddress<Universe>,
+    pub extents: ByAddress<Parts>,
     /// By the address of a grid, the table from each tile to its cells.
-    pub by_tile: Memory<Value>,
+    pub by_tile: ByAddress<Value>,
     /// The param of each int of the case, so that a name that is read twice is one node.
     pub params: Vec<(ExprKind, Node)>,
 }
 
-pub struct Memory<T>(hashbrown::HashMap<(usize, bool), (Value, T)>);
+pub struct ByAddress<T>(hashbrown::HashMap<(usize, bool), (Value, T)>);
 
-impl<T> Default for Memory<T> {
+impl<T> Default for ByAddress<T> {
     fn default() -> Self {
         Self(hashbrown::HashMap::new())
     }
@@ -70,7 +76,7 @@ impl Lowering<'_> {
     /// What `make` gives for a list, a grid or a table, which it is asked only once.
     pub(super) fn remembered<T: Clone>(
         &mut self,
-        memory: fn(&mut Memo) -> &mut Memory<T>,
+        memory: fn(&mut Memo) -> &mut ByAddress<T>,
         (value, varies): (Value, bool),
         make: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<T> {
@@ -84,7 +90,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn column_of_list(&mut self, list: &List, varies: bool) -> Lowered<Rc<Column>> {
-        self.stocked((Value::List(list.clone()), varies), |this| match list {
+        self.cached_column((Value::List(list.clone()), varies), |this| match list {
             List::Items(items) => this.column(items, varies),
             List::Flat(flat) => this.column_of_flat(flat, varies),
             _ => unsupported("a look-up in this list"),
@@ -105,7 +111,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn column_of_grid(&mut self, grid: &Arc<Grid>, varies: bool) -> Lowered<Rc<Column>> {
-        self.stocked((Value::Grid(Arc::clone(grid)), varies), |this| {
+        self.cached_column((Value::Grid(Arc::clone(grid)), varies), |this| {
             this.reserve_rows(grid.shape().area())?;
             Ok(match grid.tiles() {
                 Tiles::Bytes(bytes) => Column::Scalars(this.graph.table(bytes.iter().map(|&byte| byte.into()), varies)),
@@ -136,17 +142,20 @@ impl Lowering<'_> {
                 let tiles: Vec<_> = values.iter().map(|grid| Value::List(grid.grid().iter().collect())).collect();
                 Column::Grids(first.shape(), Box::new(self.column(&tiles, varies)?))
             }
-            Some(Value::Grid(_) | Value::Table(_) | Value::Real(_)) => {
+            Some(Value::Grid(_) | Value::Table(_)) => {
                 return unsupported("a look-up in a list of these");
             }
-            Some(_) => self.numbers_column(values.iter().map(|value| value.ordinal().unwrap_or(0)), varies),
+            Some(_) => self.numbers_column(values.iter().map(|value| real::ordinal_of(value).unwrap_or(0)), varies),
         })
     }
 
     fn column_of_lists(&mut self, lists: &[Value], varies: bool) -> Lowered<Column> {
         let lens = lists.iter().map(|list| list.list().len());
         let first_len = lists[0].list().len();
-        if first_len <= SHORT && lens.clone().all(|len| len == first_len) {
+        // The fields of a record differ in type, so they are always stored one by one.
+        let kinds = lists[0].list().iter().map(|item| std::mem::discriminant(&item));
+        let is_mixed = kinds.clone().zip(kinds.skip(1)).take(MAX_ITEMS).any(|(a, b)| a != b);
+        if (first_len <= SHORT || is_mixed) && lens.clone().all(|len| len == first_len) {
             let nth = |place| lists.iter().filter_map(|list| list.list().get(place)).collect::<Vec<_>>();
             return (0..first_len)
                 .map(|place| self.column(&nth(place), varies))
@@ -194,14 +203,18 @@ impl Lowering<'_> {
     pub(super) fn row(&mut self, column: &Column, row: Node) -> Sym {
         match column {
             Column::Empty => Sym::Void,
-            Column::Rising(first) => Sym::Scalar(self.graph.with(Kind::Add, row, *first)),
+            Column::Rising(first) => Sym::Scalar(self.graph.with(Opcode::Add, row, *first)),
             Column::Scalars(table) => Sym::Scalar(self.graph.load(*table, row)),
             Column::Constant(number) => Sym::Scalar(self.graph.constant(*number)),
             Column::Cells(parts) => Sym::Cell([0, 1, 2].map(|axis| self.number_in_row(&parts[axis], row))),
             Column::Even(items) => Sym::list(items.iter().map(|item| self.row(item, row)).collect::<Vec<_>>()),
             Column::Uneven { start, len, items } => {
                 let (start, len) = (self.number_in_row(start, row), self.number_in_row(len, row));
-                Sym::Stored { column: Arc::clone(items), start, len: self.graph.with(Kind::Max, len, 0) }
+                Sym::Stored { column: Arc::clone(items), start, len: self.graph.with(Opcode::Max, len, 0) }
+            }
+            Column::Heap(ty) => {
+                let address = self.graph.with(Opcode::Mul, row, heap_width(ty).unwrap_or(0) as i64);
+                self.in_heap(ty, address)
             }
             Column::Grids(shape, tiles) => Sym::Grid(*shape, Rc::new(self.row(tiles, row))),
         }

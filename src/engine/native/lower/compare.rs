@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use super::sym::Sym;
-use crate::engine::native::ir::{Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode};
 use crate::value::Value;
 use crate::vocabulary::Comparison;
 
@@ -43,12 +43,12 @@ impl Lowering<'_> {
                 self.equal(&a, &b)
             }
             _ => {
-                let (our_len, their_len) = (self.len(a)?, self.len(b)?);
+                let (our_len, their_len, shared) = (self.len(a)?, self.len(b)?, self.most(a).min(self.most(b)));
                 let mut all = self.graph.same(our_len, their_len);
                 if all == Node::FALSE {
                     return Ok(all);
                 }
-                for (ours, theirs) in self.dense(a)?.iter().zip(self.dense(b)?.iter()) {
+                for (ours, theirs) in self.prefix(a, shared)?.iter().zip(self.prefix(b, shared)?.iter()) {
                     let same = self.equal(&ours.value, &theirs.value)?;
                     let matters = if theirs.present == Node::TRUE { Node::TRUE } else { ours.present };
                     let same = self.graph.implies(matters, same);
@@ -76,9 +76,9 @@ impl Lowering<'_> {
                 self.less(&a, &b)
             }
             _ => {
-                let (our_len, their_len) = (self.len(a)?, self.len(b)?);
+                let (our_len, their_len, shared) = (self.len(a)?, self.len(b)?, self.most(a).min(self.most(b)));
                 let mut later = self.graph.less(our_len, their_len);
-                for (ours, theirs) in self.dense(a)?.iter().zip(self.dense(b)?.iter()).rev() {
+                for (ours, theirs) in self.prefix(a, shared)?.iter().zip(self.prefix(b, shared)?.iter()).rev() {
                     let (is_less, is_same) =
                         (self.less(&ours.value, &theirs.value)?, self.equal(&ours.value, &theirs.value)?);
                     let (both, differs) = (self.graph.and(ours.present, theirs.present), self.graph.not(is_same));
@@ -100,12 +100,15 @@ impl Lowering<'_> {
             Sym::Known(Value::List(list), varies) => self.place_in(list, *varies, part).map(|(_, is_found)| is_found),
             Sym::Set(universe, masks) => {
                 let (place, is_found) = self.place_in(&universe.members, universe.varies, part)?;
-                let word = self.graph.with(Kind::Shr, place, 6);
+                let word = self.graph.with(Opcode::Shr, place, 6);
                 let mask = self.graph.pick(masks, word);
-                let is_member = self.graph.binary(Kind::Bit, mask, place);
+                let is_member = self.graph.binary(Opcode::Bit, mask, place);
                 Ok(self.graph.and(is_found, is_member))
             }
-            Sym::Bag(items) => self.contains(&Sym::Items(items.clone()), part),
+            Sym::Union(lists) | Sym::Concatenation(lists) => {
+                let tests = lists.iter().map(|list| self.contains(list, part)).collect::<Lowered<Vec<_>>>()?;
+                Ok(self.graph.join(Opcode::Or, Node::FALSE, tests))
+            }
             _ => self.position(whole, part).map(|(_, is_found)| is_found),
         }
     }
@@ -117,6 +120,6 @@ impl Lowering<'_> {
 
     fn all_equal(&mut self, pairs: Vec<(Node, Node)>) -> Node {
         let tests: Vec<_> = pairs.into_iter().map(|(a, b)| self.graph.same(a, b)).collect();
-        self.graph.join(Kind::And, Node::TRUE, tests)
+        self.graph.join(Opcode::And, Node::TRUE, tests)
     }
 }

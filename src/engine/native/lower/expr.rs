@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::sym::{Line, Sym};
-use crate::engine::native::ir::{Interval, Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use super::ordered::Ordered;
+use super::sym::{Progression, Sym};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Interval, Node, Opcode};
 use crate::eval::Frame;
 use crate::program::{Expr, ExprKind, FunctionId, LocalId};
 use crate::value::{Type, Value};
@@ -16,16 +17,18 @@ impl Lowering<'_> {
         if self.guard == Node::FALSE {
             return Ok(Sym::Void);
         }
-        let lowered = self.charge(1).and_then(|()| match self.is_closed(expr) {
+        self.charge(1)?;
+        let before = self.checkpoint();
+        let lowered = match self.is_closed(expr) {
             true => self.evaluate(expr),
-            false => self.open(expr),
-        });
-        lowered.map_err(|refusal| refusal.at(&expr.span))
+            false => self.open(expr).or_else(|error| self.recover(expr, error, before)),
+        };
+        lowered.map_err(|error| error.at(&expr.span))
     }
 
     /// An operand of an operator. If it is an int of the case, nothing depends on its value but a param.
     fn operand(&mut self, expr: &Expr) -> Lowered<Sym> {
-        let is_ingredient = expr.ty == Type::Int && !expr.reads.state() && expr.reads.locals.is_empty();
+        let can_be_param = expr.ty == Type::Int && !expr.reads.state() && expr.reads.locals.is_empty();
         let is_same = |(known, _): &&(ExprKind, Node)| match (known, &expr.kind) {
             (ExprKind::Field(a), ExprKind::Field(b)) => a == b,
             (ExprKind::Constant(a), ExprKind::Constant(b)) => a == b,
@@ -34,18 +37,18 @@ impl Lowering<'_> {
         if let Some(&(_, param)) = self.memo.params.iter().find(is_same) {
             return Ok(Sym::Scalar(param));
         }
-        let Some(mut recipe) = self.recipe.take_if(|_| is_ingredient) else { return self.expr(expr) };
+        let Some(mut param_sources) = self.param_sources.take_if(|_| can_be_param) else { return self.expr(expr) };
         let value = match self.expr(expr)? {
             Sym::Known(number, true) => {
                 let param = self.number(number.int(), true);
-                recipe.push((expr.clone(), self.graph.interval(param)));
+                param_sources.push((expr.clone(), self.graph.interval(param)));
                 self.memo.params.push((expr.kind.clone(), param));
                 Sym::Scalar(param)
             }
             Sym::Void => return Ok(Sym::Void),
             fixed => fixed,
         };
-        self.recipe = Some(recipe);
+        self.param_sources = Some(param_sources);
         Ok(value)
     }
 
@@ -66,28 +69,34 @@ impl Lowering<'_> {
         self.locals.get(local.0).cloned().flatten().unwrap_or(Sym::Void)
     }
 
-    /// Whether the reference evaluator can work it out now.
+    /// Whether the reference evaluator can evaluate it now.
     pub(super) fn is_closed(&self, expr: &Expr) -> bool {
         let is_known = |local: &LocalId| matches!(self.locals.get(local.0), Some(Some(Sym::Known(..))));
         !expr.reads.state() && expr.reads.locals.iter().all(is_known)
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Lowered<Sym> {
-        let (mut frame, mut varies) = (Frame::default(), self.is_general && expr.reads.varies());
+        let (mut frame, mut varies) = (Frame::default(), self.settings.is_general && expr.reads.varies());
         for &local in &expr.reads.locals {
             if let Sym::Known(value, local_varies) = self.local(local) {
                 frame.set(local, value);
                 varies |= local_varies;
             }
         }
+        self.note_params(expr);
         match self.rules.scope.eval(expr, &mut frame) {
             Ok(value) => Ok(self.known(value, varies)),
             Err(limit) if limit.is_limit() => Err(limit.into()),
             Err(_) => {
-                self.recipe = None;
+                self.param_sources = None;
                 Ok(self.failure())
             }
         }
+    }
+
+    pub(super) fn note_params(&mut self, expr: &Expr) {
+        let params = &mut self.surroundings.params;
+        expr.reads.params.iter().for_each(|param| params.extend((!params.contains(param)).then_some(param)));
     }
 
     /// Fails wherever the guard holds.
@@ -145,8 +154,19 @@ impl Lowering<'_> {
             }
             ExprKind::Range { from, to, inclusive } => self.range(from, to, *inclusive)?,
             ExprKind::Comprehension { item, loops, condition } => {
-                self.comprehension(item, loops, condition.as_deref())?
+                Sym::Items(self.comprehension(loops, condition.as_deref(), &mut |this| this.expr(item))?.into())
             }
+            ExprKind::Ordered { item, loops, condition, by } => {
+                self.ordered(Ordered { item, loops, condition: condition.as_deref(), by })?
+            }
+            ExprKind::Bisect { item, each, condition } => self.bisect(item, each, condition)?,
+            ExprKind::SetAlgebra(operator, left, right) => {
+                let (left, right) = (self.expr(left)?, self.expr(right)?);
+                self.set_algebra(*operator, &left, &right)?
+            }
+            ExprKind::RememberedCall(_, arguments) => self.remembered_call(expr, arguments)?,
+            ExprKind::Steps(steps) => self.function_body(steps)?,
+            ExprKind::Find(_) => return unsupported("a search that depends on the state"),
             ExprKind::Index(whole, index) => {
                 let (whole, index) = (self.expr(whole)?, self.expr(index)?);
                 self.index(&whole, &index)?
@@ -210,8 +230,13 @@ impl Lowering<'_> {
         }
         let gap = self.checked(Operator::Subtract, end, first);
         let len = self.checked(Operator::Add, gap, if inclusive { Node::ONE } else { Node::ZERO });
-        let len = self.graph.with(Kind::Max, len, 0);
-        Ok(Sym::Line(Rc::new(Line { first: Sym::Scalar(first), step: [Node::ZERO; 3], len, wraps: false })))
+        let len = self.graph.with(Opcode::Max, len, 0);
+        Ok(Sym::Progression(Rc::new(Progression {
+            first: Sym::Scalar(first),
+            step: [Node::ZERO; 3],
+            len,
+            wraps: false,
+        })))
     }
 
     fn index(&mut self, whole: &Sym, index: &Sym) -> Lowered<Sym> {

@@ -5,17 +5,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Lowering;
-use super::fold::Tally;
-use super::sym::{Item, Line, Parts, Sym};
-use crate::engine::native::ir::{Kind, Node, Over};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use super::fold::Accumulator;
+use super::sym::{Element, Parts, Progression, Sym};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode, Over};
 use crate::value::{Dims, List, Shape, Type, Value};
 use crate::vocabulary::Operator;
 
 impl Lowering<'_> {
     pub(super) fn board(&mut self) -> Lowered<Sym> {
         let scope = self.rules.scope;
-        let varies = self.is_general && scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies());
+        let varies =
+            self.settings.is_general && scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies());
+        scope.program.board.iter().for_each(|board| self.note_params(&board.value));
         Ok(self.known(Value::Grid(scope.board()?), varies))
     }
 
@@ -46,7 +48,7 @@ impl Lowering<'_> {
 
     pub(super) fn is_inside(&mut self, extents: Parts, cell: Parts) -> Node {
         let tests = [0, 1, 2].map(|axis| self.is_below(cell[axis], extents[axis]));
-        self.graph.join(Kind::And, Node::TRUE, tests)
+        self.graph.join(Opcode::And, Node::TRUE, tests)
     }
 
     /// The place in reading order of a cell that is inside.
@@ -58,11 +60,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn cell_at(&mut self, [layers, rows, cols]: Parts, place: Node) -> Parts {
-        let (line, col) = (self.graph.binary(Kind::Div, place, cols), self.graph.binary(Kind::Rem, place, cols));
+        let (line, col) = (self.graph.binary(Opcode::Div, place, cols), self.graph.binary(Opcode::Rem, place, cols));
         if layers == Node::ONE {
             return [Node::ZERO, line, col];
         }
-        [self.graph.binary(Kind::Div, line, rows), self.graph.binary(Kind::Rem, line, rows), col]
+        [self.graph.binary(Opcode::Div, line, rows), self.graph.binary(Opcode::Rem, line, rows), col]
     }
 
     /// The tile at a cell, which means nothing unless that is inside, and whether it is.
@@ -86,9 +88,9 @@ impl Lowering<'_> {
         }
         let extents = self.board().and_then(|board| self.extents(&board))?;
         Ok([0, 1, 2].map(|axis| {
-            let forward = self.graph.binary(Kind::Rem, offset[axis], extents[axis]);
+            let forward = self.graph.binary(Opcode::Rem, offset[axis], extents[axis]);
             let sum = self.graph.add(from[axis], forward);
-            if forward == Node::ZERO { sum } else { self.graph.binary(Kind::Rem, sum, extents[axis]) }
+            if forward == Node::ZERO { sum } else { self.graph.binary(Opcode::Rem, sum, extents[axis]) }
         }))
     }
 
@@ -99,29 +101,29 @@ impl Lowering<'_> {
         [origin, step]: [Parts; 2],
         wraps: bool,
         is_open: &dyn Fn(&mut Self, Parts) -> Lowered<Node>,
-    ) -> Lowered<Rc<Line>> {
+    ) -> Lowered<Rc<Progression>> {
         let extents = self.extents(grid)?;
         let sides = extents.map(|extent| self.graph.interval(extent).high);
         let most =
             if wraps { sides.into_iter().fold(1, i64::saturating_mul) } else { sides.into_iter().fold(0, i64::max) };
         let step =
-            if wraps { [0, 1, 2].map(|axis| self.graph.binary(Kind::Rem, step[axis], extents[axis])) } else { step };
+            if wraps { [0, 1, 2].map(|axis| self.graph.binary(Opcode::Rem, step[axis], extents[axis])) } else { step };
         let first = self.stepped(origin, step, wraps)?;
-        let mut line = Line { first: Sym::Cell(first), step, len: self.graph.constant(most), wraps };
-        let tally = Tally::new(vec![Sym::Scalar(Node::ZERO)]).stopping();
-        let cells = Sym::Line(Rc::new(Line { first: line.first.clone(), ..line }));
-        let tally = self.repeat(Over::Count(line.len), tally, &mut |this, index, _, tally| {
+        let mut line = Progression { first: Sym::Cell(first), step, len: self.graph.constant(most), wraps };
+        let acc = Accumulator::new(vec![Sym::Scalar(Node::ZERO)]).stopping();
+        let cells = Sym::Progression(Rc::new(Progression { first: line.first.clone(), ..line }));
+        let acc = self.repeat(Over::Count(line.len), acc, &mut |this, index, _, acc| {
             let cell = this.scalar(&index);
             let cell = this.item_at(&cells, cell).map(|cell| this.parts(&cell))?;
-            let (goes_on, len) = (is_open(this, cell)?, this.scalar(&tally.values[0]));
-            Ok(Tally {
+            let (goes_on, len) = (is_open(this, cell)?, this.scalar(&acc.values[0]));
+            Ok(Accumulator {
                 flag: this.graph.not(goes_on),
                 values: vec![Sym::Scalar(this.graph.add(len, goes_on))],
-                ..tally
+                ..acc
             })
         })?;
-        let len = self.scalar(&tally.values[0]);
-        line.len = self.graph.with(Kind::MinUnsigned, len, most);
+        let len = self.scalar(&acc.values[0]);
+        line.len = self.graph.with(Opcode::MinUnsigned, len, most);
         Ok(Rc::new(line))
     }
 
@@ -141,7 +143,7 @@ impl Lowering<'_> {
             let is_clear = this.graph.not(is_stop);
             Ok(this.graph.and(is_inside, is_clear))
         };
-        self.line_from(grid, [origin, step], false, &is_open).map(Sym::Line)
+        self.line_from(grid, [origin, step], false, &is_open).map(Sym::Progression)
     }
 
     /// The cells of a grid that hold one of TILES.
@@ -167,8 +169,8 @@ impl Lowering<'_> {
             return self.look_up(table.table(), *varies, tile).map(|(cells, _)| cells);
         }
         let tiles = self.tiles(grid).and_then(|tiles| self.items(&tiles))?;
-        let cell = |(tile, cell): (&Item, Value)| {
-            Ok(Item { present: self.is_among(&tile.value, wanted)?, value: Sym::Known(cell, false) })
+        let cell = |(tile, cell): (&Element, Value)| {
+            Ok(Element { present: self.is_among(&tile.value, wanted)?, value: Sym::Known(cell, false) })
         };
         tiles.iter().zip(List::Cells(shape).iter()).map(cell).collect::<Lowered<_>>().map(Sym::Items)
     }

@@ -1,22 +1,22 @@
 //! The condition under which the code being lowered is reached, and the faults and tests that depend on it.
 
 use super::Lowering;
-use crate::engine::native::ir::{Interval, Kind, Node, Step};
-use crate::engine::native::refusal::Lowered;
+use crate::engine::native::error::Lowered;
+use crate::engine::native::ir::{Effect, Interval, Node, Opcode};
 
 /// Only this many of the latest facts are looked through.
-const RECALLED: usize = 64;
+const MAX_FACTS: usize = 64;
 
 impl Lowering<'_> {
     /// Narrows the guard, until the `scoped` or `under` around it ends.
     pub(super) fn require(&mut self, flag: Node) {
-        let flag = self.settled(flag);
+        let flag = self.simplified(flag);
         self.guard = self.graph.and(self.guard, flag);
         let known = self.facts.len();
         self.graph.conjuncts(flag, &mut self.facts);
-        for place in known..known + RECALLED {
+        for place in known..known + MAX_FACTS {
             let Some(&fact) = self.facts.get(place) else { break };
-            let denied = self.graph.negated(fact).and_then(|either| self.graph.operands_of(Kind::Or, either));
+            let denied = self.graph.negated(fact).and_then(|either| self.graph.operands_of(Opcode::Or, either));
             self.facts.extend(denied.into_iter().flat_map(<[_; 2]>::from).map(|flag| self.graph.not(flag)));
         }
     }
@@ -36,22 +36,22 @@ impl Lowering<'_> {
         })
     }
 
-    /// Lowers steps that the code may jump over where the guard does not hold.
+    /// Lowers effects that the code may jump over where the guard does not hold.
     pub(super) fn skippable(&mut self, body: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
         if self.guard != Node::FALSE {
-            let (guard, before) = (self.guard, self.steps.len());
+            let (guard, before) = (self.guard, self.effects.len());
             self.scoped(body)?;
-            let steps = self.steps.split_off(before);
-            self.steps.push(Step::When(guard, steps));
+            let steps = self.effects.split_off(before);
+            self.effects.push(Effect::When(guard, steps));
         }
         Ok(())
     }
 
     pub(super) fn fault_if(&mut self, flag: Node) {
-        let flag = self.settled(flag);
+        let flag = self.simplified(flag);
         let condition = self.graph.and(self.guard, flag);
-        if condition != Node::FALSE && self.steps.last() != Some(&Step::Fault(condition)) {
-            self.steps.push(Step::Fault(condition));
+        if condition != Node::FALSE && self.effects.last() != Some(&Effect::Fault(condition)) {
+            self.effects.push(Effect::Fault(condition));
         }
     }
 
@@ -61,14 +61,14 @@ impl Lowering<'_> {
     }
 
     /// A flag as it is wherever the guard holds.
-    pub(super) fn settled(&self, flag: Node) -> Node {
+    pub(super) fn simplified(&self, flag: Node) -> Node {
         let opposite = self.graph.negated(flag);
         let verdict = |&fact: &Node| match fact {
             _ if fact == flag => Some(Node::TRUE),
             _ if Some(fact) == opposite || self.graph.negated(fact) == Some(flag) => Some(Node::FALSE),
             _ => None,
         };
-        self.facts.iter().rev().take(RECALLED).find_map(verdict).unwrap_or(flag)
+        self.facts.iter().rev().take(MAX_FACTS).find_map(verdict).unwrap_or(flag)
     }
 
     /// Whether `0 <= index < len`, wherever the guard holds. `len` is not negative.
@@ -78,24 +78,24 @@ impl Lowering<'_> {
             (true, true) => Node::TRUE,
             (true, false) => self.graph.less(index, len),
             (false, true) => self.graph.at_most(Node::ZERO, index),
-            (false, false) => self.graph.binary(Kind::LessUnsigned, index, len),
+            (false, false) => self.graph.binary(Opcode::LessUnsigned, index, len),
         };
-        let other_form = self.graph.binary(Kind::LessUnsigned, index, len);
-        if self.settled(other_form) == Node::TRUE { Node::TRUE } else { self.settled(test) }
+        let other_form = self.graph.binary(Opcode::LessUnsigned, index, len);
+        if self.simplified(other_form) == Node::TRUE { Node::TRUE } else { self.simplified(test) }
     }
 
-    /// The interval of a node wherever the guard holds. It may settle tests, but never stand for the node's own.
+    /// The interval of a node wherever the guard holds. It may decide tests, but never replace the node's own.
     pub(super) fn bounds(&self, node: Node) -> Interval {
         let (base, offset) = self.graph.split(node);
         let shifted =
-            Interval::exact(Kind::Add, self.narrowed(base, self.graph.interval(base)), Interval::new(offset, offset));
+            Interval::exact(Opcode::Add, self.narrowed(base, self.graph.interval(base)), Interval::new(offset, offset));
         self.narrowed(node, shifted.unwrap_or(self.graph.interval(node)))
     }
 
     fn narrowed(&self, node: Node, mut bounds: Interval) -> Interval {
-        for &fact in self.facts.iter().rev().take(RECALLED) {
+        for &fact in self.facts.iter().rev().take(MAX_FACTS) {
             let denied = self.graph.negated(fact);
-            let Some((a, b)) = self.graph.operands_of(Kind::Less, denied.unwrap_or(fact)) else { continue };
+            let Some((a, b)) = self.graph.operands_of(Opcode::Less, denied.unwrap_or(fact)) else { continue };
             let (lower, upper, gap) = if denied.is_some() { (b, a, 0) } else { (a, b, 1) };
             if lower == node {
                 bounds.high = bounds.high.min(self.graph.interval(upper).high.saturating_sub(gap));

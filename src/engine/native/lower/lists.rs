@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::Lowering;
-use super::fold::Tally;
-use super::sym::{Item, Line, Sym};
-use crate::engine::native::ir::{Kind, Node, low_bits};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use super::fold::Accumulator;
+use super::sym::{Element, Progression, Sym};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::form::Form;
+use crate::engine::native::ir::{Node, Opcode, low_bits};
 use crate::value::{List, Value};
 
 /// The most items of a list that is written out.
@@ -16,16 +17,24 @@ impl Lowering<'_> {
     pub(super) fn len(&mut self, list: &Sym) -> Lowered<Node> {
         Ok(match list {
             Sym::Known(Value::List(list), varies) => self.size(list.len(), *varies)?,
-            Sym::Packed(_, _, len) => self.size(*len, false)?,
-            Sym::Line(line) => line.len,
+            Sym::Packed(packed) => packed.len,
+            Sym::Concatenation(parts) => {
+                let lens = parts.iter().map(|part| self.len(part)).collect::<Lowered<Vec<_>>>()?;
+                self.graph.join(Opcode::Add, Node::ZERO, lens)
+            }
+            Sym::Union(_) => {
+                let items = self.unordered_items(list).and_then(|items| self.distinct(&items))?;
+                self.graph.join(Opcode::Add, Node::ZERO, items.iter().map(|item| item.present))
+            }
+            Sym::Progression(line) => line.len,
             Sym::Stored { len, .. } => *len,
             Sym::Set(_, masks) => {
-                let counts: Vec<_> = masks.iter().map(|&mask| self.graph.unary(Kind::Popcount, mask)).collect();
-                self.graph.join(Kind::Add, Node::ZERO, counts)
+                let counts: Vec<_> = masks.iter().map(|&mask| self.graph.unary(Opcode::Popcount, mask)).collect();
+                self.graph.join(Opcode::Add, Node::ZERO, counts)
             }
             _ => {
                 let items = self.items(list)?;
-                self.graph.join(Kind::Add, Node::ZERO, items.iter().map(|item| item.present))
+                self.graph.join(Opcode::Add, Node::ZERO, items.iter().map(|item| item.present))
             }
         })
     }
@@ -34,16 +43,19 @@ impl Lowering<'_> {
     pub(super) fn most(&self, list: &Sym) -> usize {
         match list {
             Sym::Known(Value::List(list), _) => list.len(),
-            Sym::Packed(_, _, len) => *len,
-            Sym::Items(items) | Sym::Bag(items) => items.len(),
+            Sym::Packed(packed) => usize::try_from(self.graph.interval(packed.len).high).unwrap_or(0),
+            Sym::Items(items) => items.len(),
+            Sym::Union(parts) | Sym::Concatenation(parts) => {
+                parts.iter().map(|part| self.most(part)).fold(0, usize::saturating_add)
+            }
             Sym::Set(universe, _) => universe.members.len(),
-            Sym::Line(line) => usize::try_from(self.graph.interval(line.len).high).unwrap_or(0),
+            Sym::Progression(line) => usize::try_from(self.graph.interval(line.len).high).unwrap_or(0),
             Sym::Stored { len, .. } => usize::try_from(self.graph.interval(*len).high).unwrap_or(0),
             _ => 0,
         }
     }
 
-    pub(super) fn items(&mut self, list: &Sym) -> Lowered<Rc<[Item]>> {
+    pub(super) fn items(&mut self, list: &Sym) -> Lowered<Rc<[Element]>> {
         let most = self.most(list);
         if most > MAX_ITEMS {
             return unsupported("a list that may be this long");
@@ -52,49 +64,86 @@ impl Lowering<'_> {
         match list {
             Sym::Void => Ok(Rc::new([])),
             Sym::Items(items) => Ok(Rc::clone(items)),
-            Sym::Bag(items) => self.sorted(items).and_then(|items| self.distinct(&items)),
+            Sym::Union(_) => {
+                let items = self.unordered_items(list).and_then(|items| self.sorted(&items))?;
+                self.distinct(&items)
+            }
+            Sym::Concatenation(parts) => {
+                Ok(parts.iter().map(|part| self.items(part)).collect::<Lowered<Vec<_>>>()?.concat().into())
+            }
             Sym::Known(Value::List(list), varies) => {
                 // The items of a range or of a board are much the same from case to case.
                 let varies = *varies && list.is_written_out();
-                Ok(list.iter().map(|value| Item { present: Node::TRUE, value: Sym::Known(value, varies) }).collect())
+                Ok(list.iter().map(|value| Element { present: Node::TRUE, value: Sym::Known(value, varies) }).collect())
             }
             Sym::Set(universe, masks) => {
                 let members = self.items(&Sym::Known(Value::List(universe.members.clone()), universe.varies))?;
-                let held = members.iter().enumerate().map(|(place, member)| Item {
-                    present: self.graph.with(Kind::Bit, masks[place / 64], place as i64),
+                let held = members.iter().enumerate().map(|(place, member)| Element {
+                    present: self.graph.with(Opcode::Bit, masks[place / 64], place as i64),
                     value: member.value.clone(),
                 });
                 Ok(held.collect())
             }
-            Sym::Packed(..) | Sym::Line(_) | Sym::Stored { .. } => self.by_index(list),
+            Sym::Packed(..) | Sym::Progression(_) | Sym::Stored { .. } => self.by_index(list, most),
             _ => unsupported("this value as a list"),
         }
     }
 
-    /// The items, with those that are present moved to the front.
-    pub(super) fn dense(&mut self, list: &Sym) -> Lowered<Rc<[Item]>> {
-        let items = self.items(list)?;
-        if !matches!(list, Sym::Items(_) | Sym::Bag(_) | Sym::Set(..)) || is_whole(&items) {
-            return Ok(items);
-        }
-        self.by_index(&Sym::Items(items))
+    /// The items of a set in any order, perhaps with repeats.
+    pub(super) fn unordered_items(&mut self, list: &Sym) -> Lowered<Rc<[Element]>> {
+        let Sym::Union(parts) = list else { return self.items(list) };
+        Ok(parts.iter().map(|part| self.unordered_items(part)).collect::<Lowered<Vec<_>>>()?.concat().into())
     }
 
-    fn by_index(&mut self, list: &Sym) -> Lowered<Rc<[Item]>> {
-        let (most, len) = (self.most(list), self.len(list)?);
+    /// The items, with those that are present moved to the front.
+    pub(super) fn dense(&mut self, list: &Sym) -> Lowered<Rc<[Element]>> {
+        self.prefix(list, usize::MAX)
+    }
+
+    /// The first places of `dense`, at most `count` of them.
+    pub(super) fn prefix(&mut self, list: &Sym, count: usize) -> Lowered<Rc<[Element]>> {
+        let count = count.min(self.most(list));
+        match list {
+            _ if count > MAX_ITEMS => unsupported("a list that may be this long"),
+            Sym::Items(_) | Sym::Union(_) | Sym::Set(..) => match self.items(list)? {
+                items if is_whole(&items) => Ok(items.iter().take(count).cloned().collect()),
+                items => self.by_index(&Sym::Items(items), count),
+            },
+            Sym::Known(..) | Sym::Void if count == self.most(list) => self.items(list),
+            _ => self.by_index(list, count),
+        }
+    }
+
+    fn by_index(&mut self, list: &Sym, count: usize) -> Lowered<Rc<[Element]>> {
+        let len = self.len(list)?;
         let item = |place| {
             let place = self.graph.constant(place as i64);
-            Ok(Item { present: self.graph.less(place, len), value: self.item_at(list, place)? })
+            Ok(Element { present: self.graph.less(place, len), value: self.item_at(list, place)? })
         };
-        (0..most).map(item).collect()
+        (0..count).map(item).collect()
     }
 
     /// The item at an index; anything, if that is out of range.
     pub(super) fn item_at(&mut self, list: &Sym, index: Node) -> Lowered<Sym> {
         match list {
             Sym::Known(Value::List(list), varies) => self.known_item(list, *varies, index),
-            Sym::Packed(view, form, _) => self.packed_item(view, form, index),
-            Sym::Line(line) => self.along(line, index),
+            Sym::Packed(packed) => {
+                let view = self.moved(&packed.view, &packed.item, index);
+                self.read(&view, &packed.item)
+            }
+            Sym::Concatenation(parts) => {
+                let (mut found, mut place) = (Sym::Void, index);
+                for part in parts.iter() {
+                    let (has_begun, len) = (self.graph.at_most(Node::ZERO, place), self.len(part)?);
+                    if has_begun != Node::FALSE && self.graph.less(place, len) != Node::FALSE {
+                        let item = self.item_at(part, place)?;
+                        found = self.either(has_begun, &item, &found)?;
+                    }
+                    place = self.graph.sub(place, len);
+                }
+                Ok(found)
+            }
+            Sym::Progression(line) => self.along(line, index),
             Sym::Stored { column, start, .. } => {
                 let row = self.graph.add(*start, index);
                 Ok(self.row(column, row))
@@ -133,7 +182,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn along(&mut self, line: &Line, index: Node) -> Lowered<Sym> {
+    fn along(&mut self, line: &Progression, index: Node) -> Lowered<Sym> {
         if !line.first.is_cell() {
             let first = self.scalar(&line.first);
             return Ok(Sym::Scalar(self.graph.add(first, index)));
@@ -146,7 +195,7 @@ impl Lowering<'_> {
     pub(super) fn position(&mut self, list: &Sym, sought: &Sym) -> Lowered<(Node, Node)> {
         let (place, is_found) = match list {
             Sym::Known(Value::List(list), varies) => self.place_in(list, *varies, sought)?,
-            Sym::Line(line) if line.first.is_scalar() => {
+            Sym::Progression(line) if line.first.is_scalar() => {
                 let (sought, first) = (self.scalar(sought), self.scalar(&line.first));
                 let place = self.graph.sub(sought, first);
                 (place, self.is_below(place, line.len))
@@ -158,38 +207,38 @@ impl Lowering<'_> {
     }
 
     fn position_by_scan(&mut self, list: &Sym, sought: &Sym) -> Lowered<(Node, Node)> {
-        let tally = Tally::new(vec![Sym::Scalar(Node::ZERO)]);
-        let tally = self.fold(list, Node::TRUE, tally, &mut |this, item, present, tally| {
+        let acc = Accumulator::new(vec![Sym::Scalar(Node::ZERO)]);
+        let acc = self.fold(list, Node::TRUE, acc, &mut |this, item, present, acc| {
             let is_same = this.equal(&item, sought)?;
             let is_hit = this.graph.and(present, is_same);
-            let is_found = this.graph.or(tally.flag, is_hit);
-            let (goes_on, before) = (this.graph.not(is_found), this.scalar(&tally.values[0]));
+            let is_found = this.graph.or(acc.flag, is_hit);
+            let (goes_on, before) = (this.graph.not(is_found), this.scalar(&acc.values[0]));
             let passed = this.graph.and(present, goes_on);
-            Ok(Tally { flag: is_found, values: vec![Sym::Scalar(this.graph.add(before, passed))], ..tally })
+            Ok(Accumulator { flag: is_found, values: vec![Sym::Scalar(this.graph.add(before, passed))], ..acc })
         })?;
-        Ok((self.scalar(&tally.values[0]), tally.flag))
+        Ok((self.scalar(&acc.values[0]), acc.flag))
     }
 
     /// Compares all the items at once, if they are atoms that lie in one word.
     fn position_in_word(&mut self, list: &Sym, sought: &Sym) -> Lowered<Option<(Node, Node)>> {
-        let Sym::Packed(view, form, len @ 3..) = list else { return Ok(None) };
-        let bits = form.atom_bits();
-        let Some(word) = view.whole(*len).filter(|_| form.atoms() == 1 && (1..=64).contains(&(*len * bits as usize)))
-        else {
+        let Sym::Packed(packed) = list else { return Ok(None) };
+        let (Form::Atom(codec), Some(len @ 3..)) = (&*packed.item, self.graph.as_constant(packed.len)) else {
             return Ok(None);
         };
-        let (codes, is_inside) = self.encode(form, sought)?;
-        let (graph, end) = (&mut self.graph, *len as u32 * bits);
+        let bits = codec.bits();
+        let Some(word) = packed.view[0].whole(len as usize).filter(|_| bits > 0) else { return Ok(None) };
+        let (codes, is_inside) = self.encode(&packed.item, sought)?;
+        let (graph, end) = (&mut self.graph, len as u32 * bits);
         let ones = (low_bits(end) as u64 / low_bits(bits) as u64) as i64;
-        let zeros = graph.matches(word, codes[0], ones, bits);
+        let zeros = graph.matches(word, codes[0][0], ones, bits);
         let zeros = graph.select(is_inside, zeros, Node::ZERO);
         // A word of zeros ends in 64 of them, so a full one needs no stop.
-        let stopped = graph.with(Kind::Or, zeros, 1i64.unbounded_shl(end));
-        let bit = graph.unary(Kind::TrailingZeros, stopped);
-        Ok(Some((graph.with(Kind::Div, bit, bits.into()), graph.differs(zeros, Node::ZERO))))
+        let stopped = graph.with(Opcode::Or, zeros, 1i64.unbounded_shl(end));
+        let bit = graph.unary(Opcode::TrailingZeros, stopped);
+        Ok(Some((graph.with(Opcode::Div, bit, bits.into()), graph.differs(zeros, Node::ZERO))))
     }
 }
 
-pub fn is_whole(items: &[Item]) -> bool {
+pub fn is_whole(items: &[Element]) -> bool {
     items.iter().all(|item| item.present == Node::TRUE)
 }

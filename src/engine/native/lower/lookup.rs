@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Lowering;
 use super::column::Column;
 use super::sym::Sym;
+use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::form::size_class;
-use crate::engine::native::ir::{Interval, Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::engine::native::ir::{Interval, Node, Opcode, real};
 use crate::value::{List, Table, Value};
 
 /// Up to this many values are compared one by one.
@@ -17,12 +17,12 @@ const FEW: usize = 3;
 const SPARSENESS: u64 = 64;
 const SPARE_ENTRIES: u64 = 4096;
 const MAX_ENTRIES: u64 = 1 << 24;
-const MIXER: i64 = 0x2545_F491_4F6C_DD1D;
+const HASH_MULTIPLIER: i64 = 0x2545_F491_4F6C_DD1D;
 
 /// Gives the first place of each value of a list.
-pub enum Finder {
-    /// The least of each part, how many values it spans, and one more than the place at each point of that box.
-    Boxed { least: Vec<Node>, spans: Vec<Node>, places: Column },
+pub enum PlaceIndex {
+    /// The bounds of each part, and one more than the place at each point of that box.
+    Boxed { bounds: Vec<Interval>, places: Column },
     /// The distinct hashes in rising order, the last repeated up to a power of two, and their places.
     Hashed { hashes: Column, places: Column, count: usize },
 }
@@ -51,9 +51,20 @@ impl Lowering<'_> {
             }
             _ => {
                 let key = (Value::List(list.clone()), varies);
-                let finder =
-                    self.remembered(|memo| &mut memo.finders, key, |this| this.finder(list, varies).map(Rc::new))?;
-                self.find(&finder, &Sym::Known(Value::List(list.clone()), varies), sought)
+                let index = self.remembered(
+                    |memo| &mut memo.place_indexes,
+                    key.clone(),
+                    |this| {
+                        let index = this.cached(key, |this| this.place_index(list, varies))?;
+                        let bounds = if let PlaceIndex::Boxed { bounds, .. } = &index { &bounds[..] } else { &[] };
+                        let least_and_span = |bound: &Interval| {
+                            Ok([this.number(bound.low, varies), this.size(bound.count() as usize, varies)?])
+                        };
+                        let sides = bounds.iter().map(least_and_span).collect::<Lowered<_>>()?;
+                        Ok(Rc::new((index, sides)))
+                    },
+                )?;
+                self.find(&index, &Sym::Known(Value::List(list.clone()), varies), sought)
             }
         }
     }
@@ -66,7 +77,7 @@ impl Lowering<'_> {
     /// The values of a key in a known table, and whether it has any.
     pub(super) fn look_up(&mut self, table: &Arc<Table>, varies: bool, key: &Sym) -> Lowered<(Sym, Node)> {
         let (place, is_key) = self.place_in(table.keys(), varies, key)?;
-        let column = self.stocked((Value::Table(Arc::clone(table)), varies), |this| {
+        let column = self.cached_column((Value::Table(Arc::clone(table)), varies), |this| {
             if let Some((starts, values)) = table.runs() {
                 // Row 0 is the empty list of what is no key.
                 let start = |row: usize| i64::from(starts[row.saturating_sub(1)]);
@@ -86,10 +97,10 @@ impl Lowering<'_> {
         Ok((self.row(&column, row), is_key))
     }
 
-    fn finder(&mut self, list: &List, varies: bool) -> Lowered<Finder> {
+    fn place_index(&mut self, list: &List, varies: bool) -> Lowered<PlaceIndex> {
         self.rules.scope.budget.reserve(list.len() * 32)?;
-        if let Some(finder) = self.boxed(list, varies)? {
-            return Ok(finder);
+        if let Some(place_index) = self.boxed(list, varies)? {
+            return Ok(place_index);
         }
         let mut hashed: Vec<_> = list.iter().map(|value| hash(&value)).zip(0..).collect();
         crate::value::sort(&mut hashed, self.rules.scope.budget)?;
@@ -100,7 +111,7 @@ impl Lowering<'_> {
         let count = if varies { size_class(hashed.len()) } else { hashed.len().next_power_of_two() };
         hashed.resize(count, hashed[hashed.len() - 1]);
         let hashes = Column::Scalars(self.graph.table(hashed.iter().map(|&(hash, _)| hash), varies));
-        Ok(Finder::Hashed {
+        Ok(PlaceIndex::Hashed {
             hashes,
             places: self.numbers_column(hashed.iter().map(|&(_, place)| place as i64), varies),
             count,
@@ -108,7 +119,7 @@ impl Lowering<'_> {
     }
 
     /// `None` unless the values are scalars or cells that lie close together.
-    fn boxed(&mut self, list: &List, varies: bool) -> Lowered<Option<Finder>> {
+    fn boxed(&mut self, list: &List, varies: bool) -> Lowered<Option<PlaceIndex>> {
         let parts = |value: &Value| {
             if let Value::Cell(cell) = value { Some(cell.parts()) } else { Some([0, 0, value.ordinal()?]) }
         };
@@ -129,17 +140,21 @@ impl Lowering<'_> {
                 .fold(0, |entry, (part, bound)| entry * bound.count() + part.abs_diff(bound.low));
             places[entry as usize] = place as i64 + 1;
         }
-        let used = &bounds[if let Some(Value::Cell(_)) = list.get(0) { 0 } else { 2 }..];
-        let least = used.iter().map(|bound| self.number(bound.low, varies)).collect();
-        let spans = used.iter().map(|bound| self.size(bound.count() as usize, varies)).collect::<Lowered<_>>()?;
-        Ok(Some(Finder::Boxed { least, spans, places: self.numbers_column(places.into_iter(), varies) }))
+        let bounds = bounds[if let Some(Value::Cell(_)) = list.get(0) { 0 } else { 2 }..].to_vec();
+        Ok(Some(PlaceIndex::Boxed { bounds, places: self.numbers_column(places.into_iter(), varies) }))
     }
 
-    fn find(&mut self, finder: &Finder, list: &Sym, sought: &Sym) -> Lowered<(Node, Node)> {
-        match finder {
-            Finder::Boxed { least, spans, places } => {
+    /// With the index come the least value and the span of each part of a box.
+    fn find(
+        &mut self,
+        (place_index, sides): &(PlaceIndex, Vec<[Node; 2]>),
+        list: &Sym,
+        sought: &Sym,
+    ) -> Lowered<(Node, Node)> {
+        match place_index {
+            PlaceIndex::Boxed { places, .. } => {
                 let (mut entry, mut is_found) = (Node::ZERO, Node::TRUE);
-                for ((part, &least), &span) in self.numbers(sought).into_iter().zip(least).zip(spans) {
+                for (part, &[least, span]) in self.numbers(sought).into_iter().zip(sides) {
                     let (above, scaled) = (self.graph.sub(part, least), self.graph.mul(entry, span));
                     let is_inside = self.is_below(above, span);
                     (entry, is_found) = (self.graph.add(scaled, above), self.graph.and(is_found, is_inside));
@@ -151,10 +166,10 @@ impl Lowering<'_> {
                 };
                 Ok((self.graph.sub(following, Node::ONE), self.graph.and(is_found, is_filled)))
             }
-            Finder::Hashed { hashes, places, count } => {
+            PlaceIndex::Hashed { hashes, places, count } => {
                 let (hash, mut row) = (self.hash(sought)?, Node::ZERO);
                 for half in (0..count.ilog2()).rev().map(|power| 1 << power) {
-                    let further = self.graph.with(Kind::Add, row, half);
+                    let further = self.graph.with(Opcode::Add, row, half);
                     let theirs = self.number_in_row(hashes, further);
                     let is_beyond = self.graph.at_most(theirs, hash);
                     row = self.graph.select(is_beyond, further, row);
@@ -177,21 +192,21 @@ impl Lowering<'_> {
             _ => sym.clone(),
         };
         self.items(&list)?.iter().try_fold(Node::ONE, |hash, item| {
-            let (own, rotated) = (self.hash(&item.value)?, self.graph.with(Kind::RotateRight, hash, 29));
+            let (own, rotated) = (self.hash(&item.value)?, self.graph.with(Opcode::RotateRight, hash, 29));
             let mixed = self.graph.add(rotated, own);
-            let mixed = self.graph.with(Kind::Mul, mixed, MIXER);
+            let mixed = self.graph.with(Opcode::Mul, mixed, HASH_MULTIPLIER);
             Ok(self.graph.select(item.present, mixed, hash))
         })
     }
 }
 
 fn hash(value: &Value) -> i64 {
-    let mix = |hash: i64, own: i64| hash.rotate_right(29).wrapping_add(own).wrapping_mul(MIXER);
+    let mix = |hash: i64, own: i64| hash.rotate_right(29).wrapping_add(own).wrapping_mul(HASH_MULTIPLIER);
     match value {
         Value::Cell(cell) => cell.parts().into_iter().fold(1, mix),
         // A list too long to be written out equals none that the code can build, so its start will do.
         Value::List(list) => list.iter().take(super::lists::MAX_ITEMS + 1).map(|item| hash(&item)).fold(1, mix),
         Value::Grid(grid) => grid.iter().map(|tile| hash(&tile)).fold(1, mix),
-        _ => value.ordinal().unwrap_or(0),
+        _ => real::ordinal_of(value).unwrap_or(0),
     }
 }

@@ -1,10 +1,11 @@
 //! Goes through the items of a list: unrolled if they are few, and otherwise as a loop of the compiled code.
 
 use super::Lowering;
-use super::fold::Tally;
+use super::fold::Accumulator;
 use super::sym::Sym;
-use crate::engine::native::ir::{self, Carried, Interval, Kind, Node, Over, Step};
-use crate::engine::native::refusal::{Lowered, Refusal, unsupported};
+use crate::engine::native::error::{Lowered, LoweringError, unsupported};
+use crate::engine::native::ir::{self, Carried, Effect, Interval, Node, Opcode, Over};
+use crate::engine::native::schema::Schema;
 use crate::program::{Expr, ExprKind, Loop};
 use crate::value::{List, Value};
 
@@ -13,8 +14,11 @@ const UNSURE_ITEMS: usize = 16;
 /// From this many items on, it is worth testing them all at once.
 const FILTERED_ITEMS: usize = 5;
 
+/// How often the body of a loop is lowered before the shapes of the values that it carries must have settled.
+const MAX_ATTEMPTS: usize = 4;
+
 /// Takes in an item, which counts only if the flag holds. That flag is part of the guard too.
-pub type Body<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Sym, Node, Tally) -> Lowered<Tally> + 'b;
+pub type Body<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Sym, Node, Accumulator) -> Lowered<Accumulator> + 'b;
 
 impl<'a> Lowering<'a> {
     /// Goes through the items of an expression. A comprehension is not built, be it the body of a function.
@@ -22,36 +26,36 @@ impl<'a> Lowering<'a> {
         &mut self,
         list: &Expr,
         present: Node,
-        tally: Tally,
+        acc: Accumulator,
         body: &mut Body<'_, 'a>,
-    ) -> Lowered<Tally> {
+    ) -> Lowered<Accumulator> {
         match &list.kind {
             // One that stops may never reach the item on which building it would fail.
-            _ if self.is_closed(list) && !tally.stops => {}
+            _ if self.is_closed(list) && !acc.stops => {}
             ExprKind::Comprehension { item, loops, condition } => {
-                return self.bindings(loops, present, tally, &mut |this, _, present, tally| {
+                return self.bindings(loops, present, acc, &mut |this, _, present, acc| {
                     let passes = condition.as_ref().map_or(Ok(Node::TRUE), |condition| this.flag_of(condition))?;
                     let present = this.graph.and(present, passes);
                     this.under(passes, |this| match this.expr(item)? {
-                        _ if this.guard == Node::FALSE => Ok(tally),
-                        item => body(this, item, present, tally),
+                        _ if this.guard == Node::FALSE => Ok(acc),
+                        item => body(this, item, present, acc),
                     })
                 });
             }
             ExprKind::Call(function, arguments) => {
                 return self.call(*function, arguments, |this, list, outer| {
-                    this.stream(list, present, tally, &mut |this, item, present, tally| {
+                    this.stream(list, present, acc, &mut |this, item, present, acc| {
                         std::mem::swap(&mut this.locals, outer);
-                        let tally = body(this, item, present, tally);
+                        let acc = body(this, item, present, acc);
                         std::mem::swap(&mut this.locals, outer);
-                        tally
+                        acc
                     })
                 });
             }
             _ => {}
         }
         let items = self.expr(list)?;
-        self.fold(&items, present, tally, body).map_err(|refusal| refusal.at(&list.span))
+        self.fold(&items, present, acc, body).map_err(|error| error.at(&list.span))
     }
 
     /// Goes through each binding of the names of some loops. The body is handed no item.
@@ -59,93 +63,121 @@ impl<'a> Lowering<'a> {
         &mut self,
         loops: &[Loop],
         present: Node,
-        tally: Tally,
+        acc: Accumulator,
         body: &mut Body<'_, 'a>,
-    ) -> Lowered<Tally> {
-        let Some((outer, inner)) = loops.split_first() else { return body(self, Sym::Void, present, tally) };
-        let stops = tally.stops;
-        let mut each = |this: &mut Self, item, present, tally| {
+    ) -> Lowered<Accumulator> {
+        let Some((outer, inner)) = loops.split_first() else { return body(self, Sym::Void, present, acc) };
+        let stops = acc.stops;
+        let mut each = |this: &mut Self, item, present, acc| {
             this.bind(outer.local, item);
-            this.bindings(inner, present, tally, body)
+            this.bindings(inner, present, acc, body)
         };
         if !stops {
-            return self.stream(&outer.list, present, tally, &mut each);
+            return self.stream(&outer.list, present, acc, &mut each);
         }
         // The list is built whole, and may fail, though the loop stops early.
         let list = self.expr(&outer.list)?;
-        self.fold(&list, present, tally, &mut each).map_err(|refusal| refusal.at(&outer.list.span))
+        self.fold(&list, present, acc, &mut each).map_err(|error| error.at(&outer.list.span))
     }
 
-    pub(super) fn fold(&mut self, list: &Sym, present: Node, tally: Tally, body: &mut Body<'_, 'a>) -> Lowered<Tally> {
+    pub(super) fn fold(
+        &mut self,
+        list: &Sym,
+        present: Node,
+        acc: Accumulator,
+        body: &mut Body<'_, 'a>,
+    ) -> Lowered<Accumulator> {
+        if let Sym::Concatenation(parts) = list {
+            return parts.iter().try_fold(acc, |acc, part| self.fold(part, present, acc, body));
+        }
         let most = self.most(list);
+        if most > self.copies.max(UNSURE_ITEMS)
+            && let Some((values, varies, masks)) = self.as_masks(list)?
+        {
+            return self.over_bits(&values, varies, &masks, acc, body);
+        }
         let is_sure = match list {
-            Sym::Line(line) => self.graph.as_constant(line.len).is_some(),
+            Sym::Progression(line) => self.graph.as_constant(line.len).is_some(),
+            Sym::Packed(packed) => self.graph.as_constant(packed.len).is_some(),
             _ => !matches!(list, Sym::Set(..) | Sym::Stored { .. }),
         };
-        let can_loop = !matches!(list, Sym::Items(_) | Sym::Bag(_) | Sym::Void) && most > 1;
-        // Copies of a loop that only works a value out are often alike, and so come to few nodes.
-        let is_light = (tally.stops || !tally.values.is_empty()) && is_sure && self.has_room_to_spare();
+        let can_loop = !matches!(list, Sym::Items(_) | Sym::Union(_) | Sym::Void) && most > 1;
+        // Copies of a loop that only computes a value are often alike, and so come to few nodes.
+        let is_light = (acc.stops || !acc.values.is_empty()) && is_sure && self.has_room_to_spare();
         let is_short =
             if most <= UNSURE_ITEMS { is_light || most <= self.copies } else { is_sure && most <= self.copies };
         if can_loop && !is_short {
-            return self.looped(list, tally, body);
+            return self.looped(list, acc, body);
         }
-        let is_range = matches!(list, Sym::Known(Value::List(List::Range { .. }), _) | Sym::Line(_));
-        if is_range && most >= FILTERED_ITEMS && tally.values.is_empty() && self.is_filtered(list, &tally, body)? {
-            return Ok(tally);
+        let is_range = matches!(list, Sym::Known(Value::List(List::Range { .. }), _) | Sym::Progression(_));
+        if is_range && most >= FILTERED_ITEMS && acc.values.is_empty() && self.is_filtered(list, &acc, body)? {
+            return Ok(acc);
         }
         let (items, copies) = (self.items(list)?, self.copies);
         self.copies = (copies / most.max(1)).max(1);
-        let tally = items.iter().try_fold(tally, |tally, item| {
+        let acc = items.iter().try_fold(acc, |acc, item| {
             self.scoped(|this| {
-                if tally.stops {
-                    let goes_on = this.graph.not(tally.flag);
+                if acc.stops {
+                    let goes_on = this.graph.not(acc.flag);
                     this.require(goes_on);
                 }
                 this.require(item.present);
                 let present = this.graph.and(present, item.present);
-                if this.guard == Node::FALSE { Ok(tally) } else { body(this, item.value.clone(), present, tally) }
+                if this.guard == Node::FALSE { Ok(acc) } else { body(this, item.value.clone(), present, acc) }
             })
         });
         self.copies = copies;
-        tally
+        acc
     }
 
     /// Lowers a loop of moves as one over only the items that can pass, if it turns out to be of that kind.
-    fn is_filtered(&mut self, list: &Sym, tally: &Tally, body: &mut Body<'_, 'a>) -> Lowered<bool> {
-        let (before, store) = (self.steps.len(), self.store.clone());
-        match self.looped(list, tally.clone(), body) {
-            Ok(_) if matches!(self.steps[before..], [.., Step::Loop(ir::Loop { over: Over::Bits(_), .. })]) => {
+    fn is_filtered(&mut self, list: &Sym, acc: &Accumulator, body: &mut Body<'_, 'a>) -> Lowered<bool> {
+        let (before, store, sites) = (self.effects.len(), self.store.clone(), self.calls.sites.len());
+        match self.looped(list, acc.clone(), body) {
+            Ok(_) if matches!(self.effects[before..], [.., Effect::Loop(ir::Loop { over: Over::Bits(_), .. })]) => {
                 return Ok(true);
             }
-            Err(limit @ Refusal::Limit(_)) => return Err(limit),
-            _ => self.steps.truncate(before),
+            Err(limit @ LoweringError::Limit(_)) => return Err(limit),
+            _ => self.effects.truncate(before),
         }
+        self.calls.sites.truncate(sites);
         self.store = store;
         Ok(false)
     }
 
-    fn looped(&mut self, list: &Sym, tally: Tally, body: &mut Body<'_, 'a>) -> Lowered<Tally> {
+    fn looped(&mut self, list: &Sym, acc: Accumulator, body: &mut Body<'_, 'a>) -> Lowered<Accumulator> {
         let Sym::Set(universe, masks) = list else {
             let len = self.len(list)?;
-            return self.repeat(Over::Count(len), tally, &mut |this, index, present, tally| {
+            return self.repeat(Over::Count(len), acc, &mut |this, index, present, acc| {
                 let index = this.scalar(&index);
                 let item = this.item_at(list, index)?;
-                body(this, item, present, tally)
+                body(this, item, present, acc)
             });
         };
-        masks.iter().zip(0..).try_fold(tally, |tally, (&mask, word)| {
-            self.repeat(Over::Bits(mask), tally, &mut |this, bit, present, tally| {
+        self.over_bits(&universe.members, universe.varies, masks, acc, body)
+    }
+
+    /// A loop over those of some known values whose bits are set.
+    fn over_bits(
+        &mut self,
+        values: &List,
+        varies: bool,
+        masks: &[Node],
+        acc: Accumulator,
+        body: &mut Body<'_, 'a>,
+    ) -> Lowered<Accumulator> {
+        masks.iter().zip(0..).try_fold(acc, |acc, (&mask, word)| {
+            self.repeat(Over::Bits(mask), acc, &mut |this, bit, present, acc| {
                 let bit = this.scalar(&bit);
-                let place = this.graph.with(Kind::Add, bit, 64 * word);
-                let member = this.known_item(&universe.members, universe.varies, place)?;
-                body(this, member, present, tally)
+                let place = this.graph.with(Opcode::Add, bit, 64 * word);
+                let member = this.known_item(values, varies, place)?;
+                body(this, member, present, acc)
             })
         })
     }
 
     /// A loop of the compiled code, which runs only where the guard holds.
-    pub(super) fn repeat(&mut self, over: Over, tally: Tally, body: &mut Body<'_, 'a>) -> Lowered<Tally> {
+    pub(super) fn repeat(&mut self, over: Over, acc: Accumulator, body: &mut Body<'_, 'a>) -> Lowered<Accumulator> {
         let (Over::Count(source) | Over::Bits(source)) = over;
         let source = self.graph.select(self.guard, source, Node::ZERO);
         let range = self.graph.interval(source);
@@ -155,20 +187,34 @@ impl<'a> Lowering<'a> {
             Over::Bits(_) => (Over::Bits(source), range.high.checked_ilog2().map_or(-1, i64::from)),
         };
         if last < 0 {
-            return Ok(tally);
+            return Ok(acc);
         }
-        let item = self.graph.variable(Interval::new(0, last));
-        let firsts = self.carried(&tally)?;
-        let mut inner = Tally { flag: self.graph.variable(Interval::FLAG), values: Vec::new(), ..tally };
-        for value in &tally.values {
-            let mut fresh = || self.graph.variable(Interval::ANY);
-            inner.values.push(if value.is_cell() {
-                Sym::Cell([fresh(), fresh(), fresh()])
-            } else {
-                Sym::Scalar(fresh())
-            });
+        let mut schemas = acc.values.iter().map(|value| self.schema_of(value)).collect::<Lowered<Vec<_>>>()?;
+        for attempt in 0..MAX_ATTEMPTS {
+            let checkpoint = self.checkpoint();
+            match self.try_loop(over, last, &acc, (&schemas, attempt == 0), body)? {
+                Ok(acc) => return Ok(acc),
+                Err(wider) => schemas = wider,
+            }
+            self.roll_back(checkpoint);
         }
-        let (variables, outer) = (self.carried(&inner)?, std::mem::take(&mut self.steps));
+        unsupported("a loop whose values keep changing their shape")
+    }
+
+    /// Lowers a loop that carries values of these schemas, or else gives the wider ones that its body turns out to need.
+    fn try_loop(
+        &mut self,
+        over: Over,
+        last: i64,
+        acc: &Accumulator,
+        (schemas, may_grow): (&[Schema], bool),
+        body: &mut Body<'_, 'a>,
+    ) -> Lowered<Result<Accumulator, Vec<Schema>>> {
+        let firsts = self.carried(acc, schemas)?;
+        let (item, flag) = (self.graph.variable(Interval::new(0, last)), self.graph.variable(Interval::FLAG));
+        let mut variables = vec![flag];
+        let values = schemas.iter().map(|schema| self.unknown(schema, &mut variables)).collect();
+        let (mut inner, outer) = (Accumulator { flag, values, stops: acc.stops }, std::mem::take(&mut self.effects));
         let nexts = self.scoped(|this| {
             this.guard = Node::TRUE;
             if let Over::Count(count) = over {
@@ -176,26 +222,32 @@ impl<'a> Lowering<'a> {
                 this.facts.push(is_before_end);
             }
             let next = body(this, Sym::Scalar(item), Node::TRUE, inner.clone())?;
-            this.carried(&next)
+            let joined =
+                next.values.iter().zip(schemas).map(|(value, old)| Ok(old.join(&this.schema_of(value)?, may_grow)));
+            let wider = joined.collect::<Lowered<Vec<_>>>()?;
+            if wider == schemas { this.carried(&next, schemas).map(Ok) } else { Ok(Err(wider)) }
         });
-        let (steps, nexts) = (std::mem::replace(&mut self.steps, outer), nexts?);
+        let body = std::mem::replace(&mut self.effects, outer);
+        let nexts = match nexts? {
+            Ok(nexts) => nexts,
+            Err(wider) => return Ok(Err(wider)),
+        };
         let carried = (0..firsts.len()).map(|n| Carried { variable: variables[n], first: firsts[n], next: nexts[n] });
-        let mut looped = ir::Loop { item, over, until: Node::FALSE, carried: carried.collect(), body: steps };
-        if tally.stops {
+        let mut looped = ir::Loop { item, over, until: Node::FALSE, carried: carried.collect(), body };
+        if acc.stops {
             looped.until = inner.flag;
-        } else if tally.values.is_empty() && nexts[0] == inner.flag {
-            (looped.carried, inner.flag) = (Vec::new(), tally.flag);
-            self.steps.extend(self.graph.filter(&mut looped));
+        } else if acc.values.is_empty() && nexts[0] == inner.flag {
+            (looped.carried, inner.flag) = (Vec::new(), acc.flag);
+            self.effects.extend(self.graph.filter(&mut looped));
         }
-        self.steps.push(Step::Loop(looped));
-        Ok(inner)
+        self.effects.push(Effect::Loop(looped));
+        Ok(Ok(inner))
     }
 
-    /// The flag of a tally, and then its numbers.
-    fn carried(&mut self, tally: &Tally) -> Lowered<Vec<Node>> {
-        if !tally.values.iter().all(|value| value.is_scalar() || value.is_cell()) {
-            return unsupported("a loop this long over values of this type");
-        }
-        Ok(std::iter::once(tally.flag).chain(tally.values.iter().flat_map(|value| self.numbers(value))).collect())
+    /// The flag of an accumulator, and then its numbers.
+    fn carried(&mut self, acc: &Accumulator, schemas: &[Schema]) -> Lowered<Vec<Node>> {
+        let mut numbers = vec![acc.flag];
+        acc.values.iter().zip(schemas).try_for_each(|(value, schema)| self.spread(value, schema, &mut numbers))?;
+        Ok(numbers)
     }
 }

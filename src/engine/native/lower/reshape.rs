@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Lowering;
 use super::lists::{MAX_ITEMS, is_whole};
-use super::sym::{Item, Sym};
-use crate::engine::native::ir::{Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use super::sym::{Element, Packed, Sym};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode};
 use crate::program::{Expr, Loop};
 use crate::value::{Dims, Shape, Type, Value};
 use crate::vocabulary::Operator;
@@ -25,29 +25,48 @@ impl Lowering<'_> {
         }
         let copy = |place| {
             let place = self.graph.constant(place);
-            Item { present: self.graph.less(place, count), value: item.clone() }
+            Element { present: self.graph.less(place, count), value: item.clone() }
         };
         Ok(Sym::Items((0..most).map(copy).collect()))
     }
 
-    pub(super) fn comprehension(&mut self, item: &Expr, loops: &[Loop], condition: Option<&Expr>) -> Lowered<Sym> {
+    /// Lists whose lengths are known are written out, and any others stay as they are.
+    pub(super) fn concatenated(&mut self, lists: [&Sym; 2]) -> Lowered<Sym> {
+        let is_lazy = |list: &Sym| match list {
+            Sym::Packed(packed) => self.graph.as_constant(packed.len).is_none(),
+            Sym::Concatenation(_) | Sym::Stored { .. } => true,
+            _ => self.most(list) > MAX_ITEMS / 2,
+        };
+        if !lists.into_iter().any(is_lazy) {
+            return Ok(Sym::Items([self.items(lists[0])?, self.items(lists[1])?].concat().into()));
+        }
+        let parts = |list: &Sym| if let Sym::Concatenation(parts) = list { parts.to_vec() } else { vec![list.clone()] };
+        Ok(Sym::Concatenation(lists.into_iter().flat_map(parts).collect()))
+    }
+
+    pub(super) fn comprehension(
+        &mut self,
+        loops: &[Loop],
+        condition: Option<&Expr>,
+        item: &mut dyn FnMut(&mut Self) -> Lowered<Sym>,
+    ) -> Lowered<Vec<Element>> {
         let mut items = Vec::new();
         self.write_out(item, loops, condition, Node::TRUE, &mut items)?;
-        Ok(Sym::Items(items.into()))
+        Ok(items)
     }
 
     fn write_out(
         &mut self,
-        item: &Expr,
+        item: &mut dyn FnMut(&mut Self) -> Lowered<Sym>,
         loops: &[Loop],
         condition: Option<&Expr>,
         present: Node,
-        into: &mut Vec<Item>,
+        into: &mut Vec<Element>,
     ) -> Lowered<()> {
         let Some((outer, inner)) = loops.split_first() else {
             let passes = condition.map_or(Ok(Node::TRUE), |condition| self.flag_of(condition))?;
-            let (present, value) = (self.graph.and(present, passes), self.under(passes, |this| this.expr(item))?);
-            into.extend((present != Node::FALSE).then_some(Item { present, value }));
+            let (present, value) = (self.graph.and(present, passes), self.under(passes, item)?);
+            into.extend((present != Node::FALSE).then_some(Element { present, value }));
             return Ok(());
         };
         let list = self.expr(&outer.list)?;
@@ -69,38 +88,61 @@ impl Lowering<'_> {
             self.fault_unless(is_inside);
         }
         let span = self.graph.sub(to, from);
-        // A window of one length slides over the list; any other slice marks the items that it takes.
+        // A window of one length slides over the list; a slice of the state or of a table is a view; any other
+        // slice marks the items that it takes.
         if let Some(span) = self.graph.as_constant(span).filter(|&span| span <= self.most(list).min(MAX_ITEMS) as i64) {
             let item = |place| {
-                let index = self.graph.with(Kind::Add, from, place);
+                let index = self.graph.with(Opcode::Add, from, place);
                 self.item_at(list, index)
             };
             return (0..span).map(item).collect::<Lowered<Vec<_>>>().map(Sym::list);
+        }
+        let span = self.graph.with(Opcode::Max, span, 0);
+        let len = self.graph.with(Opcode::Min, span, self.most(list).try_into().unwrap_or(i64::MAX));
+        match list {
+            Sym::Packed(packed) => {
+                let view = self.moved(&packed.view, &packed.item, from);
+                return Ok(Sym::Packed(Rc::new(Packed { view, item: packed.item.clone(), len })));
+            }
+            Sym::Stored { column, start, .. } => {
+                return Ok(Sym::Stored { column: column.clone(), start: self.graph.add(*start, from), len });
+            }
+            _ => {}
         }
         let items = self.dense(list)?;
         let taken = items.iter().zip(0..).map(|(item, place)| {
             let place = self.graph.constant(place);
             let (has_begun, goes_on) = (self.graph.at_most(from, place), self.graph.less(place, to));
-            Item { present: self.graph.and(has_begun, goes_on), value: item.value.clone() }
+            Element { present: self.graph.and(has_begun, goes_on), value: item.value.clone() }
         });
         Ok(Sym::Items(taken.filter(|item| item.present != Node::FALSE).collect()))
     }
 
-    /// The items in rising order, by exchanges of neighbours. Those that are absent go to the end.
-    pub(super) fn sorted(&mut self, items: &[Item]) -> Lowered<Rc<[Item]>> {
+    pub(super) fn sorted(&mut self, items: &[Element]) -> Lowered<Rc<[Element]>> {
+        self.sorted_by(items, &Sym::clone)
+    }
+
+    /// The items by rising key, stably. Unless all the keys are known, that takes a network that exchanges neighbours.
+    pub(super) fn sorted_by(&mut self, items: &[Element], key: &dyn Fn(&Sym) -> Sym) -> Lowered<Rc<[Element]>> {
+        const WORK_AN_EXCHANGE: usize = 8;
+        let known = |item: &Element| if let Sym::Known(key, _) = key(&item.value) { Some(key) } else { None };
         let mut items = items.to_vec();
+        if items.iter().all(|item| known(item).is_some()) {
+            items.sort_by_cached_key(known);
+            return Ok(items.into());
+        }
         for last in 1..items.len() {
-            self.charge(last)?;
+            self.charge(last * WORK_AN_EXCHANGE)?;
             for place in (0..last).rev() {
                 let (a, b) = (items[place].clone(), items[place + 1].clone());
-                let is_less = self.less(&b.value, &a.value)?;
+                let is_less = self.less(&key(&b.value), &key(&a.value))?;
                 let comes_first = self.graph.implies(a.present, is_less);
                 let swaps = self.graph.and(b.present, comes_first);
-                items[place] = Item {
+                items[place] = Element {
                     present: self.graph.or(a.present, b.present),
                     value: self.either(swaps, &b.value, &a.value)?,
                 };
-                items[place + 1] = Item {
+                items[place + 1] = Element {
                     present: self.graph.and(a.present, b.present),
                     value: self.either(swaps, &a.value, &b.value)?,
                 };
@@ -109,11 +151,22 @@ impl Lowering<'_> {
         Ok(items.into())
     }
 
-    pub(super) fn distinct(&mut self, items: &[Item]) -> Lowered<Rc<[Item]>> {
-        let first = |(place, item): (usize, &Item)| {
+    pub(super) fn distinct(&mut self, items: &[Element]) -> Lowered<Rc<[Element]>> {
+        let known = items.iter().map(|item| if let Sym::Known(value, _) = &item.value { Some(value) } else { None });
+        if let Some(values) = known.collect::<Option<Vec<_>>>() {
+            let mut met = foldhash::HashMap::default();
+            let first = |(item, value): (&Element, _)| {
+                let was_met = met.entry(value).or_insert(Node::FALSE);
+                let is_new = self.graph.not(*was_met);
+                *was_met = self.graph.or(*was_met, item.present);
+                Element { present: self.graph.and(item.present, is_new), value: item.value.clone() }
+            };
+            return Ok(items.iter().zip(values).map(first).collect());
+        }
+        let first = |(place, item): (usize, &Element)| {
             let is_repeat = self.contains(&Sym::Items(items[..place].into()), &item.value)?;
             let is_new = self.graph.not(is_repeat);
-            Ok(Item { present: self.graph.and(item.present, is_new), value: item.value.clone() })
+            Ok(Element { present: self.graph.and(item.present, is_new), value: item.value.clone() })
         };
         items.iter().enumerate().map(first).collect()
     }
@@ -121,7 +174,7 @@ impl Lowering<'_> {
     pub(super) fn chunks(&mut self, list: &Sym, size: &Sym) -> Lowered<Sym> {
         let Some(size) = self.pinned(size) else { return unsupported("chunks of a size that depends on the state") };
         let Some(size) = usize::try_from(size).ok().filter(|&size| size > 0) else { return Ok(self.failure()) };
-        let chunk = |items: &[Item]| Item { present: items[0].present, value: Sym::Items(items.into()) };
+        let chunk = |items: &[Element]| Element { present: items[0].present, value: Sym::Items(items.into()) };
         Ok(Sym::Items(self.dense(list)?.chunks(size).map(chunk).collect()))
     }
 
@@ -130,13 +183,19 @@ impl Lowering<'_> {
             return Ok(value);
         }
         match (from.item(), to) {
+            (None, Type::Real) => {
+                let int = self.scalar(&value);
+                Ok(Sym::Scalar(self.graph.unary(Opcode::ToReal, int)))
+            }
+            (Some(old), Type::Set(new)) if old.unify(new).is_some() => Ok(Sym::Union([value].into())),
             (Some(old), Type::List(new) | Type::Set(new)) => {
                 let items = self.items(&value)?;
                 let converted = items.iter().map(|item| {
                     let value = self.under(item.present, |this| this.convert(item.value.clone(), old, new))?;
-                    Ok(Item { present: item.present, value })
+                    Ok(Element { present: item.present, value })
                 });
-                converted.collect::<Lowered<_>>().map(if let Type::Set(_) = to { Sym::Bag } else { Sym::Items })
+                let list = Sym::Items(converted.collect::<Lowered<_>>()?);
+                Ok(if let Type::Set(_) = to { Sym::Union([list].into()) } else { list })
             }
             (Some(Type::List(old)), Type::Grid(Dims::Two, new)) if old.unify(new).is_some() => {
                 self.grid_of_rows(&value)
@@ -160,9 +219,9 @@ impl Lowering<'_> {
         let most = self.graph.interval(magnitude).high.max(1);
         let digit = |power: u32| {
             let unit = self.graph.constant(10i64.pow(power));
-            let leading = self.graph.binary(Kind::Div, magnitude, unit);
+            let leading = self.graph.binary(Opcode::Div, magnitude, unit);
             let present = if power == 0 { Node::TRUE } else { self.graph.at_most(unit, magnitude) };
-            Item { present, value: Sym::Scalar(self.graph.with(Kind::Rem, leading, 10)) }
+            Element { present, value: Sym::Scalar(self.graph.with(Opcode::Rem, leading, 10)) }
         };
         Sym::Items((0..=most.ilog10()).rev().map(digit).collect())
     }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::Lowering;
 use super::column::Column;
 use super::state::View;
-use crate::engine::native::form::{Form, Universe};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::form::Form;
 use crate::engine::native::ir::Node;
-use crate::engine::native::refusal::{Lowered, unsupported};
+use crate::engine::native::universe::Universe;
 use crate::value::{Shape, Value};
 
 /// Layer, row and column.
@@ -20,18 +21,19 @@ pub enum Sym {
     Void,
     /// A value that does not depend on the state, and whether it varies between cases.
     Known(Value, bool),
-    /// The ordinal of an int, a bool or a char.
+    /// The ordinal of an int, a real, a bool or a char.
     Scalar(Node),
     Cell(Parts),
-    /// A list, written out.
-    Items(Rc<[Item]>),
-    /// The set of some items, which are in any order and may repeat.
-    Bag(Rc<[Item]>),
+    /// A list, written out, or a record.
+    Items(Rc<[Element]>),
+    /// The set of the items of some lists, which are in any order and may repeat.
+    Union(Rc<[Sym]>),
+    /// One list after another.
+    Concatenation(Rc<[Sym]>),
     /// A set, as a mask for each 64 members of its universe.
     Set(Universe, Rc<[Node]>),
-    /// So many items of one form, as they lie in the state.
-    Packed(View, Arc<Form>, usize),
-    Line(Rc<Line>),
+    Packed(Rc<Packed>),
+    Progression(Rc<Progression>),
     /// A run of the rows of a table.
     Stored {
         column: Arc<Column>,
@@ -44,13 +46,20 @@ pub enum Sym {
 
 /// A place in a list that is there only if `present` holds.
 #[derive(Clone)]
-pub struct Item {
+pub struct Element {
     pub present: Node,
     pub value: Sym,
 }
 
-/// A list that goes in equal steps: a range, a ray, or the cells of a ride.
-pub struct Line {
+/// So many items of one form, as they lie in the state.
+pub struct Packed {
+    pub view: View,
+    pub item: Arc<Form>,
+    pub len: Node,
+}
+
+/// An arithmetic progression: a range, a ray, or the cells of a ride.
+pub struct Progression {
     pub first: Sym,
     /// For cells; scalars go up by one.
     pub step: Parts,
@@ -61,15 +70,27 @@ pub struct Line {
 
 impl Sym {
     pub fn list(values: impl IntoIterator<Item = Sym>) -> Self {
-        Self::Items(values.into_iter().map(|value| Item { present: Node::TRUE, value }).collect())
+        Self::Items(values.into_iter().map(|value| Element { present: Node::TRUE, value }).collect())
     }
 
     pub fn is_scalar(&self) -> bool {
-        matches!(self, Self::Scalar(_) | Self::Known(Value::Int(_) | Value::Bool(_) | Value::Char(_), _))
+        matches!(
+            self,
+            Self::Scalar(_) | Self::Known(Value::Int(_) | Value::Real(_) | Value::Bool(_) | Value::Char(_), _)
+        )
     }
 
     pub fn is_cell(&self) -> bool {
         matches!(self, Self::Cell(_) | Self::Known(Value::Cell(_), _))
+    }
+
+    /// That of a set which is masks, or has a part that is.
+    pub fn universe(&self) -> Option<&Universe> {
+        match self {
+            Self::Set(universe, _) => Some(universe),
+            Self::Union(parts) => parts.iter().find_map(Self::universe),
+            _ => None,
+        }
     }
 
     /// The shape of a grid.
@@ -118,7 +139,7 @@ impl Lowering<'_> {
         match sym {
             Sym::Known(value, _) => value.ordinal(),
             Sym::Scalar(node) => {
-                self.recipe = None;
+                self.param_sources = None;
                 self.graph.pinned(*node)
             }
             _ => Some(0),
@@ -139,9 +160,17 @@ impl Lowering<'_> {
                 let (a, b) = (self.parts(a), self.parts(b));
                 Sym::Cell([0, 1, 2].map(|axis| self.graph.select(condition, a[axis], b[axis])))
             }
-            (Sym::Set(universe, ours), Sym::Set(same, theirs)) if universe == same => {
-                let masks = ours.iter().zip(theirs.iter()).map(|(&a, &b)| self.graph.select(condition, a, b));
-                Sym::Set(universe.clone(), masks.collect())
+            (Sym::Set(universe, _), other) | (other, Sym::Set(universe, _)) if may_lie_in(universe, other) => {
+                let opposite = self.graph.not(condition);
+                let mut masks = |flag, set| {
+                    self.under(flag, |this| {
+                        let (masks, is_inside) = this.masks(universe, set)?;
+                        this.fault_unless(is_inside);
+                        Ok(masks)
+                    })
+                };
+                let pairs = masks(condition, a)?.into_iter().zip(masks(opposite, b)?);
+                Sym::Set(universe.clone(), pairs.map(|(a, b)| self.graph.select(condition, a, b)).collect())
             }
             (Sym::Known(Value::Table(_), _), _) => return unsupported("a choice between tables"),
             _ => match (a.shape(), b.shape()) {
@@ -155,14 +184,26 @@ impl Lowering<'_> {
         })
     }
 
+    pub(super) fn either_of_each(&mut self, condition: Node, ours: &[Sym], theirs: &[Sym]) -> Lowered<Vec<Sym>> {
+        ours.iter().zip(theirs).map(|(a, b)| self.either(condition, a, b)).collect()
+    }
+
     fn either_list(&mut self, condition: Node, a: &Sym, b: &Sym) -> Lowered<Sym> {
         let (a, b) = (self.items(a)?, self.items(b)?);
-        let absent = Item { present: Node::FALSE, value: Sym::Void };
+        let absent = Element { present: Node::FALSE, value: Sym::Void };
         let pairs = (0..a.len().max(b.len())).map(|place| {
             let [a, b] = [&a, &b].map(|items| items.get(place).unwrap_or(&absent));
             let present = self.graph.select(condition, a.present, b.present);
-            Ok(Item { present, value: self.either(condition, &a.value, &b.value)? })
+            Ok(Element { present, value: self.either(condition, &a.value, &b.value)? })
         });
         pairs.collect::<Lowered<_>>().map(Sym::Items)
+    }
+}
+
+/// Whether a set is worth taking as masks of a universe, with a fault for any member outside it.
+fn may_lie_in(universe: &Universe, set: &Sym) -> bool {
+    match set {
+        Sym::Known(Value::List(items), _) => items.len() <= universe.room && universe.encode(items).1,
+        _ => set.universe().is_none_or(|own| own == universe),
     }
 }

@@ -1,9 +1,9 @@
 //! Writes values as they are printed and reads numbers back, for rules that treat a number as its digits or join strings.
 
 use super::Lowering;
-use super::sym::{Item, Sym};
-use crate::engine::native::ir::{Kind, Node};
-use crate::engine::native::refusal::{Lowered, unsupported};
+use super::sym::{Element, Sym};
+use crate::engine::native::error::{Lowered, unsupported};
+use crate::engine::native::ir::{Node, Opcode};
 use crate::program::Piece;
 use crate::value::{Type, Value};
 use crate::vocabulary::Operator;
@@ -22,16 +22,16 @@ impl Lowering<'_> {
         Ok(Sym::Items(chars.into()))
     }
 
-    pub(super) fn joined(&mut self, list: &Sym, item_type: &Type, separator: &[Item]) -> Lowered<Sym> {
+    pub(super) fn joined(&mut self, list: &Sym, item_type: &Type, separator: &[Element]) -> Lowered<Sym> {
         let (mut chars, mut has_begun) = (Vec::new(), Node::FALSE);
         for item in self.items(list)?.iter() {
             let printed = self.under(item.present, |this| this.printed(&item.value, item_type))?;
             let is_parted = self.graph.and(has_begun, item.present);
             self.charge(separator.len() + printed.len())?;
             for (condition, part) in [(is_parted, separator), (item.present, &printed)] {
-                for Item { present, value } in part {
+                for Element { present, value } in part {
                     let present = self.graph.and(condition, *present);
-                    chars.extend((present != Node::FALSE).then(|| Item { present, value: value.clone() }));
+                    chars.extend((present != Node::FALSE).then(|| Element { present, value: value.clone() }));
                 }
             }
             has_begun = self.graph.or(has_begun, item.present);
@@ -63,20 +63,20 @@ impl Lowering<'_> {
     }
 
     /// The chars of a char, an int or a string.
-    pub(super) fn printed(&mut self, value: &Sym, ty: &Type) -> Lowered<Vec<Item>> {
+    pub(super) fn printed(&mut self, value: &Sym, ty: &Type) -> Lowered<Vec<Element>> {
         match ty {
-            Type::Char => Ok(vec![Item { present: Node::TRUE, value: value.clone() }]),
+            Type::Char => Ok(vec![Element { present: Node::TRUE, value: value.clone() }]),
             Type::List(item) if **item == Type::Char => Ok(self.items(value)?.to_vec()),
             Type::Int => {
                 let number = self.scalar(value);
                 let (is_negative, magnitude) = (self.graph.less(number, Node::ZERO), self.abs(number));
-                let minus = Item { present: is_negative, value: Sym::Known(Value::Char('-'), false) };
+                let minus = Element { present: is_negative, value: Sym::Known(Value::Char('-'), false) };
                 let mut chars = Vec::from_iter((is_negative != Node::FALSE).then_some(minus));
                 let digits = self.digits(magnitude);
-                for Item { present, value } in self.items(&digits)?.iter() {
+                for Element { present, value } in self.items(&digits)?.iter() {
                     let digit = self.scalar(value);
-                    let value = Sym::Scalar(self.graph.with(Kind::Add, digit, b'0'.into()));
-                    chars.push(Item { present: *present, value });
+                    let value = Sym::Scalar(self.graph.with(Opcode::Add, digit, b'0'.into()));
+                    chars.push(Element { present: *present, value });
                 }
                 Ok(chars)
             }

@@ -1,9 +1,9 @@
-//! Decides whether a search is small enough to be compiled whole, and spares it what tests it can: its speed is set by
-//! the number of its branches.
+//! Decides whether a search is small enough to be compiled whole, and drops the tests that sentinels make
+//! needless, since its speed is set by the number of its branches.
 
-use super::{count_emits, has_loop};
-use crate::engine::native::ir::{Field, Graph, Interval, Kind, Node, Op, Stage, Step, low_bits};
-use crate::engine::native::routine::{Entry, Routine};
+use super::count_emits;
+use crate::engine::native::ir::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, low_bits};
+use crate::engine::native::routine::{EntryPoint, Routine};
 
 /// A byte for each state must stay in the nearer caches.
 const MAX_BITS: u32 = 20;
@@ -11,37 +11,48 @@ const MAX_BITS: u32 = 20;
 const MAX_MOVES: usize = 8;
 const MAX_NODES: usize = 256;
 
-pub struct Plan {
-    pub moves: Vec<Try>,
-    pub fence: Fence,
+pub struct BfsPlan {
+    pub moves: Vec<TestedMove>,
+    pub sentinels: Sentinels,
     /// If one state is the goal: a node that is the same for all states, and what to take from it to get that state.
     pub only_goal: Option<(Node, i64)>,
 }
 
 /// The tests of a move, and the word of its new state.
-pub type Try = (Vec<Node>, Node);
+pub type TestedMove = (Vec<Node>, Node);
 
-/// The words round the states count as met from the start, so a move needs no test that it stays in the domain.
+/// The words around the states are marked as visited beforehand, so a move needs no test that it stays in the domain.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Fence {
+pub struct Sentinels {
     /// Holds every state.
     pub inner: Interval,
     /// Holds every word that a move may come to.
     pub outer: Interval,
 }
 
-impl Plan {
+impl Sentinels {
+    /// The mark of a word is at `word & mask`. No two words of `outer` share one.
+    pub fn mask(self) -> i64 {
+        self.outer.count().next_power_of_two() as i64 - 1
+    }
+}
+
+impl BfsPlan {
     pub fn of(routine: &Routine) -> Option<Self> {
-        let (moves, goal, graph) = (routine.steps(Entry::Moves)?, routine.steps(Entry::Goal)?, &routine.graph);
+        let (moves, goal, graph) =
+            (routine.effects(EntryPoint::Moves)?, routine.effects(EntryPoint::Goal)?, &routine.graph);
         let [bits @ ..=MAX_BITS] = routine.used[..] else { return None };
-        if count_emits(moves) > MAX_MOVES || graph.size() > MAX_NODES || has_loop(moves) || has_loop(goal) {
+        if count_emits(moves) > MAX_MOVES
+            || graph.size() > MAX_NODES
+            || [moves, goal].into_iter().any(Effect::define_variables)
+        {
             return None;
         }
-        let state = graph.find(Op::Field(Field { word: 0, shift: 0, bits }));
+        let state = graph.find(Op::Field(BitField { word: 0, shift: 0, bits }));
         let inner = state.map_or(Interval::new(0, low_bits(bits)), |state| graph.interval(state));
         let (mut outer, widest) = (inner, Interval::new(-1 << bits, 3 << bits));
-        let moves = Step::all(moves).into_iter().filter_map(|step| {
-            let Step::Emit { condition, words, .. } = step else { return None };
+        let moves = Effect::all(moves).into_iter().filter_map(|effect| {
+            let Effect::Emit { condition, words, .. } = effect else { return None };
             let (mut tests, word) = (Vec::new(), words[0]);
             graph.conjuncts(*condition, &mut tests);
             if graph.interval(word).is_within(widest) {
@@ -51,7 +62,7 @@ impl Plan {
             Some((tests, word))
         });
         let (moves, only_goal) = (moves.collect(), state.and_then(|state| only_goal(graph, goal, state)));
-        Some(Self { moves, fence: Fence { inner, outer }, only_goal })
+        Some(Self { moves, sentinels: Sentinels { inner, outer }, only_goal })
     }
 }
 
@@ -62,17 +73,17 @@ fn holds_inside(graph: &Graph, test: Node, word: Node, inner: Interval) -> bool 
     let range = |operand| {
         let (own_base, own_offset) = graph.split(operand);
         let gap = own_offset.wrapping_sub(offset);
-        let moved = Interval::exact(Kind::Add, inner, Interval::new(gap, gap));
+        let moved = Interval::exact(Opcode::Add, inner, Interval::new(gap, gap));
         moved.filter(|_| own_base == base).unwrap_or(graph.interval(operand))
     };
     Interval::of(kind, range(a), range(b)).point() == Some(wanted)
 }
 
-fn only_goal(graph: &Graph, goal: &[Step], state: Node) -> Option<(Node, i64)> {
-    let [Step::Emit { words, .. }] = goal else { return None };
-    let (a, b) = graph.operands_of(Kind::Eq, words[0])?;
+fn only_goal(graph: &Graph, goal: &[Effect], state: Node) -> Option<(Node, i64)> {
+    let [Effect::Emit { words, .. }] = goal else { return None };
+    let (a, b) = graph.operands_of(Opcode::Eq, words[0])?;
     [(a, b), (b, a)].into_iter().find_map(|(ours, wanted)| {
         let (base, offset) = graph.split(ours);
-        (base == state && graph.stage(wanted) == Stage::Batch).then_some((wanted, offset))
+        (base == state && graph.binding_time(wanted) == BindingTime::Batch).then_some((wanted, offset))
     })
 }

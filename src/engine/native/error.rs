@@ -3,21 +3,27 @@
 use crate::diagnostic::{Diagnostic, Span};
 
 #[derive(Debug)]
-pub enum Refusal {
+pub enum LoweringError {
     /// A limit was reached, which ends the run.
     Limit(Diagnostic),
     /// The reference evaluator must run the search. `what` is a noun phrase.
     Unsupported { what: &'static str, span: Option<Span> },
+    /// The code would pass the limits of this attempt.
+    TooLarge,
 }
 
-pub type Lowered<T> = Result<T, Refusal>;
+pub type Lowered<T> = Result<T, LoweringError>;
 
 pub fn unsupported<T>(what: &'static str) -> Lowered<T> {
-    Err(Refusal::Unsupported { what, span: None })
+    Err(LoweringError::Unsupported { what, span: None })
 }
 
-impl Refusal {
-    /// Gives its place to a refusal that has none yet.
+impl LoweringError {
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::Limit(_))
+    }
+
+    /// Gives its place to an error that has none yet.
     pub fn at(self, place: &Span) -> Self {
         match self {
             Self::Unsupported { what, span: None } => Self::Unsupported { what, span: Some(place.clone()) },
@@ -26,7 +32,7 @@ impl Refusal {
     }
 }
 
-impl From<Diagnostic> for Refusal {
+impl From<Diagnostic> for LoweringError {
     fn from(limit: Diagnostic) -> Self {
         Self::Limit(limit)
     }

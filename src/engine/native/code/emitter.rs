@@ -7,12 +7,16 @@ use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, TrapCode, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::function::{Call, Status};
-use crate::engine::native::ir::{Field, Graph, Interval, Kind, Node, Op, Stage, Step, TableId, low_bits};
+use super::function::{CallContext, Status};
+use crate::engine::native::ir::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, TableId, low_bits};
+use crate::engine::native::reuse::ARGUMENTS;
 use crate::engine::native::routine::Routine;
 
-/// No access can fault, and those to the arena may be unaligned.
+/// No access can fault, since every index is masked, and those to the arena may be unaligned.
 pub const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
+
+/// How many of the latest masked indexes are looked through for one that can be used again.
+const RECENT_INDEXES: usize = 32;
 
 /// Where the words of the current state are.
 #[derive(Clone, Copy)]
@@ -21,26 +25,29 @@ pub enum Words {
     One(Value),
 }
 
-pub struct Values<'a> {
+pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub routine: &'a Routine,
     pub graph: &'a Graph,
     pub words: Words,
-    call: Value,
+    pub call: Value,
     arena: Value,
     /// By node. A comparison is a byte, and anything else a word.
     known: Vec<Option<Value>>,
     /// The nodes that are known, in the order in which they came to be.
     log: Vec<Node>,
+    /// The masked indexes that are at hand, each with the length that the log had when it was made.
+    indexes: Vec<(usize, (Value, i64, i64), Value)>,
+    traps: bool,
 }
 
-impl<'a> Values<'a> {
-    pub fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine) -> Self {
+impl<'a> Emitter<'a> {
+    pub fn new(mut builder: FunctionBuilder<'a>, routine: &'a Routine, traps: bool) -> Self {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
         let (call, graph) = (builder.block_params(entry)[0], &routine.graph);
-        let arena = builder.ins().load(I64, MEMORY, call, offset_of!(Call, arena) as i32);
+        let arena = builder.ins().load(I64, MEMORY, call, offset_of!(CallContext, arena) as i32);
         Self {
             builder,
             routine,
@@ -50,6 +57,8 @@ impl<'a> Values<'a> {
             arena,
             known: vec![None; graph.size()],
             log: Vec::new(),
+            indexes: Vec::new(),
+            traps,
         }
     }
 
@@ -108,10 +117,10 @@ impl<'a> Values<'a> {
         self.builder.switch_to_block(next);
     }
 
-    /// Tests every fault of some steps that hold no loop.
-    pub fn go_on_unless_faulty(&mut self, steps: &[Step], otherwise: Block) {
-        for step in Step::all(steps) {
-            if let Step::Fault(condition) = step {
+    /// Tests every fault of some effects that hold no loop.
+    pub fn go_on_unless_faulty(&mut self, effects: &[Effect], otherwise: Block) {
+        for effect in Effect::all(effects) {
+            if let Effect::Fault(condition) = effect {
                 let fails = self.value(*condition);
                 self.go_on_if(fails, false, otherwise);
             }
@@ -127,7 +136,7 @@ impl<'a> Values<'a> {
         self.builder.ins().return_(&[status]);
     }
 
-    /// What is worked out within is forgotten afterwards, as it must be if control may pass it by.
+    /// What is computed within is forgotten afterwards, as it must be if control may pass it by.
     pub fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();
         let result = body(self);
@@ -141,11 +150,12 @@ impl<'a> Values<'a> {
 
     pub fn forget(&mut self, mark: usize) {
         self.log.drain(mark..).for_each(|node| self.known[node.index()] = None);
+        self.indexes.retain(|&(made_at, ..)| made_at < mark);
     }
 
-    /// Works something out for another state, given as its one word.
+    /// Computes something for another state, given as its one word.
     pub fn at_state<T>(&mut self, word: Value, body: impl FnOnce(&mut Self) -> T) -> T {
-        let of_state = self.log.iter().filter(|&&node| self.graph.stage(node) > Stage::Batch);
+        let of_state = self.log.iter().filter(|&&node| self.graph.binding_time(node) > BindingTime::Batch);
         let hidden: Vec<_> = of_state.map(|node| (node.index(), self.known[node.index()])).collect();
         hidden.iter().for_each(|&(index, _)| self.known[index] = None);
         let words = std::mem::replace(&mut self.words, Words::One(word));
@@ -160,7 +170,7 @@ impl<'a> Values<'a> {
         self.log.push(node);
     }
 
-    /// The nodes that these need, themselves included, and that are not worked out yet.
+    /// The nodes that these need, themselves included, and that are not computed yet.
     pub fn missing(&self, mut roots: Vec<Node>) -> Vec<Node> {
         let (mut met, mut missing) = (foldhash::HashSet::default(), Vec::new());
         while let Some(node) = roots.pop() {
@@ -172,10 +182,10 @@ impl<'a> Values<'a> {
         missing
     }
 
-    /// Works out now all that these nodes need from before a stage.
-    pub fn hoist(&mut self, roots: Vec<Node>, stage: Stage) {
+    /// Computes now all that these nodes need from before a binding time.
+    pub fn hoist(&mut self, roots: Vec<Node>, stage: BindingTime) {
         let mut early = self.missing(roots);
-        early.retain(|&node| self.graph.stage(node) < stage);
+        early.retain(|&node| self.graph.binding_time(node) < stage);
         early.sort_unstable();
         for node in early {
             self.value(node);
@@ -198,9 +208,16 @@ impl<'a> Values<'a> {
         }
         let value = match self.graph.op(node) {
             Op::Const(number) => return self.number(number),
-            Op::Param(index) => self.builder.ins().load(I64, MEMORY, self.arena, 8 * index as i32),
-            Op::Argument(index) => self.given(offset_of!(Call, arguments) + 8 * index as usize),
-            Op::Variable(_) => unreachable!("a loop defines its variables"),
+            Op::Param(index) => {
+                let params = self.given(offset_of!(CallContext, params));
+                self.builder.ins().load(I64, MEMORY, params, 8 * index as i32)
+            }
+            Op::Fetch(address) => {
+                let address = self.int(address);
+                self.fetch(address)
+            }
+            Op::Argument(index) => self.given(offset_of!(CallContext, arguments) + 8 * (index as usize % ARGUMENTS)),
+            Op::Variable(_) => unreachable!("a loop or a callback defines its variables"),
             Op::Field(field) => self.field(field),
             Op::Load(table, index) => self.load(table, index),
             Op::Select(condition, a, b) => {
@@ -212,16 +229,16 @@ impl<'a> Values<'a> {
                 None => self.binary(kind, a, b),
             },
         };
-        if cfg!(debug_assertions) && !self.is_byte(value) {
+        if !self.is_byte(value) {
             self.check(value, self.graph.interval(node));
         }
         self.define(node, value);
         value
     }
 
-    /// Stops the process if a value is outside its interval, so that tests show a wrong one at once.
+    /// With traps, stops the process if a value is outside its interval, so that tests show a wrong one at once.
     pub fn check(&mut self, value: Value, interval: Interval) {
-        if interval != Interval::ANY {
+        if self.traps && interval != Interval::ANY {
             let is_inside = self.is_within(value, interval);
             self.builder.ins().trapz(is_inside, TrapCode::HEAP_OUT_OF_BOUNDS);
         }
@@ -232,7 +249,7 @@ impl<'a> Values<'a> {
         self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThanOrEqual, above, high.wrapping_sub(low))
     }
 
-    fn field(&mut self, Field { word, shift, bits }: Field) -> Value {
+    fn field(&mut self, field @ BitField { word, shift, bits }: BitField) -> Value {
         let whole = match self.words {
             Words::At(address) if matches!(bits, 8 | 16) && shift % 8 == 0 && cfg!(target_endian = "little") => {
                 let (ins, offset) = (self.builder.ins(), (8 * word + shift / 8) as i32);
@@ -246,19 +263,50 @@ impl<'a> Values<'a> {
             Words::One(whole) => whole,
         };
         let shifted = if shift == 0 { whole } else { self.builder.ins().ushr_imm_u(whole, i64::from(shift)) };
-        let is_topmost = shift + bits >= self.routine.used[word as usize];
-        if is_topmost { shifted } else { self.builder.ins().band_imm_s(shifted, low_bits(bits)) }
+        if self.is_topmost(field) { shifted } else { self.builder.ins().band_imm_s(shifted, low_bits(bits)) }
     }
 
+    /// `(node - low) & mask`. The mask is left out only where the node's own instructions already bound it.
+    pub fn masked(&mut self, node: Node, low: i64, mask: i64) -> Value {
+        let value = self.int(node);
+        if low == 0 && self.possible_bits(node, 0) & !mask == 0 {
+            return value;
+        }
+        let above = if low == 0 { value } else { self.builder.ins().iadd_imm_s(value, low.wrapping_neg()) };
+        self.builder.ins().band_imm_s(above, mask)
+    }
+
+    /// The bits that the instructions of a node can set. It consults no interval.
+    fn possible_bits(&self, node: Node, depth: usize) -> i64 {
+        const MAX_DEPTH: usize = 4;
+        let of = |operand| if depth < MAX_DEPTH { self.possible_bits(operand, depth + 1) } else { -1 };
+        match self.graph.op(node) {
+            Op::Const(number) => number,
+            Op::Field(field) if !self.is_topmost(field) => low_bits(field.bits),
+            Op::Binary(Opcode::Eq | Opcode::Less | Opcode::LessUnsigned | Opcode::Bit, ..) => 1,
+            Op::Binary(Opcode::And, a, b) => of(a) & of(b),
+            Op::Binary(Opcode::Or | Opcode::Xor, a, b) => of(a) | of(b),
+            _ => -1,
+        }
+    }
+
+    /// Whether no bit of a state lies above the field, so that reading it takes no mask.
+    fn is_topmost(&self, field: BitField) -> bool {
+        field.shift + field.bits >= self.routine.used[field.word as usize]
+    }
+
+    /// The constant term of the index becomes part of the address, so that neighbouring loads share the masked rest.
     fn load(&mut self, table: TableId, index: Node) -> Value {
-        let (width, extent) = self.graph.shape_of(table);
-        assert!(self.graph.interval(index).is_within(extent), "a table is laid out over every index of its loads");
+        let (width, indexes) = (self.graph.width_of(table), self.graph.interval(index));
         let (base, skipped) = self.graph.split(index);
-        let offset = skipped.checked_mul(width as i64).and_then(|bytes| bytes.checked_add(self.graph.offset_of(table)));
-        let (index, offset) = match offset.and_then(|offset| i32::try_from(offset).ok()) {
-            Some(offset) => (self.int(base), offset),
-            None => (self.int(index), self.graph.offset_of(table) as i32),
-        };
+        let (low, reach) = (indexes.low.wrapping_sub(skipped), indexes.count().next_power_of_two() as i64);
+        let offset = self.graph.offset_of(table) + indexes.low * width as i64;
+        let end = offset + reach * width as i64;
+        assert!(offset >= 0 && end <= self.graph.arena_size() as i64, "the arena holds every masked index");
+        let (key, offset) = ((self.int(base), low, reach - 1), offset as i32);
+        let known = self.indexes.iter().rev().take(RECENT_INDEXES).find(|(_, known, _)| *known == key);
+        let index = known.map(|&(.., index)| index).unwrap_or_else(|| self.masked(base, low, reach - 1));
+        self.indexes.push((self.log.len(), key, index));
         let address = self.address(self.arena, index, width);
         match width {
             1 => self.builder.ins().uload8(I64, MEMORY, address, offset),
@@ -266,6 +314,14 @@ impl<'a> Values<'a> {
             4 => self.builder.ins().sload32(MEMORY, address, offset),
             _ => self.builder.ins().load(I64, MEMORY, address, offset),
         }
+    }
+
+    /// A word of the heap, at an index that is clamped to it.
+    pub fn fetch(&mut self, index: Value) -> Value {
+        let (heap, last) = (self.given(offset_of!(CallContext, heap)), self.given(offset_of!(CallContext, heap_last)));
+        let index = self.builder.ins().umin(index, last);
+        let address = self.address(heap, index, 8);
+        self.builder.ins().load(I64, MEMORY, address, 0)
     }
 
     fn opposite(&mut self, flag: Node) -> Value {
@@ -279,15 +335,15 @@ impl<'a> Values<'a> {
         self.builder.ins().bxor_imm_u(flag, 1)
     }
 
-    fn binary(&mut self, kind: Kind, a: Node, b: Node) -> Value {
-        if let Kind::Div | Kind::Rem = kind
+    fn binary(&mut self, kind: Opcode, a: Node, b: Node) -> Value {
+        if let Opcode::Div | Opcode::Rem = kind
             && self.graph.interval(b).low > 0
         {
             return self.divided(kind, a, b);
         }
         let values = [self.value(a), self.value(b)];
         let stay_bytes =
-            matches!(kind, Kind::And | Kind::Or | Kind::Xor) && self.graph.is_flag(a) && self.graph.is_flag(b);
+            matches!(kind, Opcode::And | Opcode::Or | Opcode::Xor) && self.graph.is_flag(a) && self.graph.is_flag(b);
         let [a, b] = values.map(|value| match (self.is_byte(value), stay_bytes) {
             (true, false) => self.builder.ins().uextend(I64, value),
             (false, true) => self.builder.ins().ireduce(I8, value),
@@ -295,24 +351,24 @@ impl<'a> Values<'a> {
         });
         let ins = self.builder.ins();
         match kind {
-            Kind::Add => ins.iadd(a, b),
-            Kind::Sub => ins.isub(a, b),
-            Kind::Mul => ins.imul(a, b),
-            Kind::MulHigh => ins.smulhi(a, b),
-            Kind::And => ins.band(a, b),
-            Kind::AndNot => ins.band_not(a, b),
-            Kind::Or => ins.bor(a, b),
-            Kind::Xor => ins.bxor(a, b),
-            Kind::Shl => ins.ishl(a, b),
-            Kind::Shr => ins.ushr(a, b),
-            Kind::Sar => ins.sshr(a, b),
-            Kind::RotateRight => ins.rotr(a, b),
-            Kind::Min => ins.smin(a, b),
-            Kind::Max => ins.smax(a, b),
-            Kind::MinUnsigned => ins.umin(a, b),
-            Kind::Popcount => ins.popcnt(a),
-            Kind::TrailingZeros => ins.ctz(a),
-            Kind::Bit => {
+            Opcode::Add => ins.iadd(a, b),
+            Opcode::Sub => ins.isub(a, b),
+            Opcode::Mul => ins.imul(a, b),
+            Opcode::MulHigh => ins.smulhi(a, b),
+            Opcode::And => ins.band(a, b),
+            Opcode::AndNot => ins.band_not(a, b),
+            Opcode::Or => ins.bor(a, b),
+            Opcode::Xor => ins.bxor(a, b),
+            Opcode::Shl => ins.ishl(a, b),
+            Opcode::Shr => ins.ushr(a, b),
+            Opcode::Sar => ins.sshr(a, b),
+            Opcode::RotateRight => ins.rotr(a, b),
+            Opcode::Min => ins.smin(a, b),
+            Opcode::Max => ins.smax(a, b),
+            Opcode::MinUnsigned => ins.umin(a, b),
+            Opcode::Popcount => ins.popcnt(a),
+            Opcode::TrailingZeros => ins.ctz(a),
+            Opcode::Bit => {
                 let shifted = ins.ushr(a, b);
                 self.builder.ins().band_imm_u(shifted, 1)
             }
@@ -324,7 +380,7 @@ impl<'a> Values<'a> {
     }
 
     /// By a positive divisor.
-    fn divided(&mut self, kind: Kind, dividend: Node, divisor: Node) -> Value {
+    fn divided(&mut self, kind: Opcode, dividend: Node, divisor: Node) -> Value {
         const HALF_WORD: Interval = Interval::new(0, u32::MAX as i64);
         let (range, a, b) = (self.graph.interval(dividend), self.int(dividend), self.int(divisor));
         let quotient = match self.graph.as_constant(divisor) {
@@ -342,30 +398,30 @@ impl<'a> Values<'a> {
                 self.builder.ins().bxor(quotient, sign)
             }
         };
-        if kind == Kind::Div {
+        if kind == Opcode::Div {
             return quotient;
         }
         let whole = self.builder.ins().imul(quotient, b);
         self.builder.ins().isub(a, whole)
     }
 
-    fn hosted(&mut self, kind: Kind, a: Value, b: Value) -> Value {
+    fn hosted(&mut self, kind: Opcode, a: Value, b: Value) -> Value {
         let mut signature = Signature::new(self.builder.func.signature.call_conv);
         signature.params.extend([AbiParam::new(I32).uext(), AbiParam::new(I64), AbiParam::new(I64)]);
         signature.returns.push(AbiParam::new(I64));
         let (signature, kind) = (self.builder.import_signature(signature), self.builder.ins().iconst(I32, kind as i64));
-        let apply: extern "C" fn(Kind, i64, i64) -> i64 = Kind::apply;
+        let apply: extern "C" fn(Opcode, i64, i64) -> i64 = Opcode::apply;
         let address = self.number(apply as usize as i64);
         let call = self.builder.ins().call_indirect(signature, address, &[kind, a, b]);
         self.builder.inst_results(call)[0]
     }
 }
 
-fn comparison(kind: Kind) -> Option<IntCC> {
+fn comparison(kind: Opcode) -> Option<IntCC> {
     match kind {
-        Kind::Eq => Some(IntCC::Equal),
-        Kind::Less => Some(IntCC::SignedLessThan),
-        Kind::LessUnsigned => Some(IntCC::UnsignedLessThan),
+        Opcode::Eq => Some(IntCC::Equal),
+        Opcode::Less => Some(IntCC::SignedLessThan),
+        Opcode::LessUnsigned => Some(IntCC::UnsignedLessThan),
         _ => None,
     }
 }
