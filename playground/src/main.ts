@@ -115,7 +115,7 @@ class Playground {
     }
     await this.painter.refresh();
     if (!this.latest?.page) {
-      this.viewer.showBoard(this.painter.board?.picture);
+      this.viewer.showBoard(this.painter.board?.picture, part("result").dataset.phase === "failed");
     }
     this.paintControls.show(this.workspace.puzzle.text);
   }

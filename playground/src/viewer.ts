@@ -11,6 +11,8 @@ export class Viewer {
   readonly player: Player;
   tab: (typeof TABS)[number] = "search";
   private cases: number[] = [];
+  /** Whether the player shows something of the open puzzle, though perhaps from before an edit. */
+  private isOfThisPuzzle = false;
 
   /** `changed` is called when another tab, search or view is shown. */
   constructor(
@@ -44,6 +46,7 @@ export class Viewer {
 
   /** Goes back to each search's own strategy and to the first search, for another puzzle. */
   reset(): void {
+    this.isOfThisPuzzle = false;
     this.player.strategies = [];
     this.player.chooser.selectedIndex = 0;
   }
@@ -62,9 +65,14 @@ export class Viewer {
     image.alt = page.searches.map(({ caption }) => caption).join("; ");
   }
 
-  /** For a run that has no search to show. The bare board, if there is one, can still be painted. */
-  showBoard(picture: GridData | undefined): void {
-    this.showParts(picture !== undefined, false);
+  /**
+   * For a run that has no search to show. The bare board, if there is one, can still be painted. Otherwise a mistake
+   * leaves the last replay there, dimmed, so that it does not come and go during typing.
+   */
+  showBoard(picture: GridData | undefined, hasMistake: boolean): void {
+    const isStale = picture === undefined && hasMistake && this.isOfThisPuzzle;
+    this.showParts(picture !== undefined || isStale, false);
+    part("player").classList.toggle("stale", isStale);
     if (picture !== undefined) {
       this.player.showStill({ lines: [], grids: [picture] });
     }
@@ -72,6 +80,8 @@ export class Viewer {
 
   private showParts(hasPlayer: boolean, hasSearch: boolean): void {
     this.player.pause();
+    this.isOfThisPuzzle = hasPlayer;
+    part("player").classList.remove("stale");
     part("player").hidden = !hasPlayer;
     part("no-search").hidden = hasPlayer;
     part("drawing").hidden = !hasSearch;

@@ -125,8 +125,7 @@ export class BoardView {
     }
     const weight = Math.max(2, squares.side / 7);
     strokes(pen, segments(line), weight, colour("path"));
-    const left = abandoned.length === 0 ? [] : [replay.nodes[abandoned[0]].parent ?? abandoned[0], ...abandoned];
-    strokes(pen, segments(left.map((node) => replay.nodes[node].square)), weight / 2, colour("refused"), [2, 5]);
+    strokes(pen, segments(abandoned.map((node) => replay.nodes[node].square)), weight / 2, colour("refused"), [2, 5]);
   }
 
   /**

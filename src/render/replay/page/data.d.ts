@@ -110,7 +110,7 @@ interface Moment {
   /** How many of the path's sampled steps are shown, the start included. */
   steps: number;
   shown: ShownState | null;
-  /** Depth first: the nodes from a start to the one being visited, and those that have just been backed out of. */
+  /** Depth first: the nodes from a start to the one being visited, and from one of those to the last dead end. */
   trail: number[];
   abandoned: number[];
 }

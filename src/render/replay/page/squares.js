@@ -210,7 +210,9 @@ export class Squares {
   letter(pen, square, ground, number) {
     const [side, tile, [x, y]] = [this.side, this.tiles[square], this.centre(square)];
     if (side >= LEGIBLE_SIDE && (number || tile)) {
+      pen.globalAlpha = this.grid.kinds[square] === "#" && this.hue(square) === null ? 0.55 : 1;
       write(pen, number || tile, [x, y], side * (number ? 0.42 : 0.55), lettering(ground), 0.8 * side);
+      pen.globalAlpha = 1;
     }
     if (side >= 2 * LEGIBLE_SIDE && number) {
       write(pen, tile, [x - 0.28 * side, y - 0.26 * side], 0.24 * side, lettering(ground), 0.3 * side);

@@ -50,7 +50,8 @@ export function momentAt(replay, tick) {
   }
   const trail = trailTo(nodes, visit.node);
   const before = index > 0 && visit.time <= listed ? trailTo(nodes, visits[index - 1].node) : [];
-  return { ...moment, shown, trail, abandoned: before.filter((node, depth) => trail[depth] !== node) };
+  const fork = before.findIndex((node, depth) => trail[depth] !== node);
+  return { ...moment, shown, trail, abandoned: fork > 0 ? before.slice(fork - 1) : [] };
 }
 
 /**

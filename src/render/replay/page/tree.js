@@ -61,7 +61,7 @@ export class TreeView {
     this.width = width;
     this.depth = replay.nodes.reduce((most, node) => Math.max(most, node.depth), 0);
     this.down = Math.min((height - 2 * PADDING) / Math.max(this.depth, 1), 150);
-    this.radius = Math.max(Math.min(0.46 * across, 0.4 * this.down, MAX_RADIUS), 2.5);
+    this.radius = Math.max(Math.min(0.46 * across, 0.45 * this.down, MAX_RADIUS), 2.5);
     /** @type {Point[]} */
     this.points = replay.nodes.map(({ depth }, node) => [
       AXIS + (places[node] + 0.5) * across,
@@ -74,7 +74,7 @@ export class TreeView {
    * @param {Moment} moment
    * @param {number | null} marked
    */
-  draw(pen, { time, end, visit, steps, isAnswer, trail }, marked) {
+  draw(pen, { time, end, visit, steps, isAnswer, trail, abandoned }, marked) {
     const { points, radius } = this;
     /** @param {number[]} nodes */
     const line = (nodes) => through(nodes.map((node) => points[node]));
@@ -83,6 +83,7 @@ export class TreeView {
     const edges = met.flatMap(([index, { parent }]) => (parent === null ? [] : line([parent, index])));
     strokes(pen, edges, radius > 6 ? 1.5 : 0.7, mixed("faint", "paper", 0.45));
     strokes(pen, line(trail), 3.5, colour("path"));
+    strokes(pen, line(abandoned), 2, colour("refused"), [2, 5]);
     for (const [index, node] of met) {
       const fill = mixed("early", "late", 0.2 + (0.8 * (node.visited ?? 0)) / Math.max(end, 1));
       this.node(pen, index, isWaiting(node, time) ? colour("frontier") : fill, radius);
@@ -121,8 +122,15 @@ export class TreeView {
   node(pen, index, fill, radius) {
     const value = this.replay.nodes[index].name;
     disc(pen, this.points[index], radius, fill);
-    if (radius >= 9 && value.length <= 7) {
-      write(pen, value, this.points[index], radius * (value.length > 3 ? 0.7 : 0.95), lettering(fill), 1.8 * radius);
+    if (radius >= 7 && value.length <= Math.min(radius / 3, 7)) {
+      write(
+        pen,
+        value,
+        this.points[index],
+        Math.max(radius * (value.length > 3 ? 0.7 : 0.95), 9),
+        lettering(fill),
+        1.8 * radius,
+      );
     }
   }
 

@@ -36,7 +36,7 @@ function origin({ nodes, order, starts }, { visit, steps, isAnswer, shown, aband
   const { parent, label, cost } = nodes[visit.node];
   const way = parent === null ? "a start" : `by \`${label}\`, distance ${grouped(cost)}`;
   if (abandoned.length > 0 && parent !== null && order === "dfs") {
-    return `after backing out of ${counted(abandoned.length, "state")} to ${nodes[parent].name}, ${way}`;
+    return `after backing out of ${counted(abandoned.length - 1, "state")} to ${nodes[parent].name}, ${way}`;
   }
   return way;
 }
