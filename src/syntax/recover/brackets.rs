@@ -1,4 +1,4 @@
-//! Brackets that are left open, closed twice or closed by the wrong kind.
+//! Brackets that are left open, or closed by the wrong kind.
 
 use super::error::SyntaxError;
 use super::site::Site;
@@ -8,9 +8,7 @@ use crate::syntax::token::{Kind, Token};
 
 pub fn diagnose(site: &Site) -> Vec<SyntaxError> {
     let token = site.token;
-    let Some(open) = site.bracket().filter(|open| open.kind == Kind::Open) else {
-        return (token.kind == Kind::Close && !site.wants_value()).then(|| surplus(site)).into_iter().collect();
-    };
+    let Some(open) = site.bracket().filter(|open| open.kind == Kind::Open) else { return Vec::new() };
     let may_close =
         [Rule::close_paren, Rule::close_bracket, Rule::close_brace].into_iter().any(|rule| site.wants(rule));
     if site.at_boundary() && may_close {
@@ -26,17 +24,14 @@ pub fn diagnose(site: &Site) -> Vec<SyntaxError> {
         errors.extend((1..=site.open.len().min(3)).map(|count| unclosed(site, count).guess()));
     }
     if is_wrong_kind {
-        let mismatch = || {
-            SyntaxError::new(
-                Code::Unclosed,
-                format!("this `{}` does not match the `{}` before it", token.text, open.text),
-                token.range(),
-                format!("write `{}`", closer(open)),
-            )
-            .also_at(open.range(), "opened here")
-            .help(format!("a `{}` is closed by `{}`", open.text, closer(open)))
-        };
-        errors.extend([mismatch().write(closer(open)).guess(), surplus(site).guess(), mismatch()]);
+        let mismatch = SyntaxError::new(
+            Code::Unclosed,
+            format!("this `{}` does not match the `{}` before it", token.text, open.text),
+        )
+        .at(token.range(), format!("write `{}`", closer(open)))
+        .at(open.range(), "opened here")
+        .help(format!("a `{}` is closed by `{}`", open.text, closer(open)));
+        errors.push(mismatch.write(closer(open)).guess());
     } else if !is_closed && (token.first_on_line || token.is_reserved()) {
         errors.push(unclosed(site, 1));
     }
@@ -58,26 +53,24 @@ fn unclosed(site: &Site, count: usize) -> SyntaxError {
     let closers: String = open.iter().map(|&open| closer(open)).collect();
     let message = format!("this `{}` is never closed", open[0].text);
     if let Some((inner, borrowed)) = misaligned(site).filter(|_| open[0].is("{")) {
-        return SyntaxError::new(Code::Unclosed, message, inner.range(), "opened here")
-            .also_at(borrowed.range(), "by its indentation, this closes an outer block")
+        return SyntaxError::new(Code::Unclosed, message)
+            .at(inner.range(), "opened here")
+            .at(borrowed.range(), "by its indentation, this closes an outer block")
             .help("add a `}` where the inner block ends")
             .read_as(site.gap(), closers);
     }
     let last = if open[0].is("{") { last_of_block(site) } else { site.previous };
-    let mut error = SyntaxError::new(Code::Unclosed, message, open[0].range(), "opened here");
+    let mut error = SyntaxError::new(Code::Unclosed, message).at(open[0].range(), "opened here");
     for outer in open.iter().skip(1).take(2) {
-        error = error.also_at(outer.range(), "so is this");
+        error = error.at(outer.range(), "so is this");
     }
     if last.start != open[0].start {
-        error = error.also_at(last.range(), "still open after this");
+        error = error.at(last.range(), "still open after this");
     }
-    let on_own_line = open[0].is("{") && site.text[open[0].end()..site.line_end(open[0].start)].trim().is_empty();
-    let before = if on_own_line {
-        "\n"
-    } else if open[0].is("{") {
-        " "
-    } else {
-        ""
+    let before = match open[0].text {
+        "{" if site.get(site.open[site.open.len() - 1] + 1).first_on_line => "\n",
+        "{" => " ",
+        _ => "",
     };
     let error = error.help(format!("add the missing `{closers}`"));
     error.write_at(last.end()..last.end(), format!("{before}{closers}"))
@@ -104,21 +97,4 @@ fn misaligned<'a>(site: &Site<'a>) -> Option<(Token<'a>, Token<'a>)> {
         }
     }
     None
-}
-
-fn surplus(site: &Site) -> SyntaxError {
-    let token = site.token;
-    let opener = match token.text {
-        ")" => "(",
-        "]" => "[",
-        _ => "{",
-    };
-    SyntaxError::new(
-        Code::Syntax,
-        format!("this `{}` closes nothing", token.text),
-        token.range(),
-        format!("has no `{opener}`"),
-    )
-    .help(format!("remove it, or add the `{opener}` that it should close"))
-    .write("")
 }

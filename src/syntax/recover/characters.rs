@@ -14,44 +14,34 @@ const FENCE: &str = "```";
 pub fn diagnose(site: &Site) -> Option<SyntaxError> {
     let token = site.token;
     let c = token.text.chars().next().filter(|_| token.kind == Kind::Sign)?;
-    let stray = |message: String, label: &str| SyntaxError::new(Code::StrayCharacter, message, token.range(), label);
+    let stray = |message: String, label: &str| SyntaxError::new(Code::StrayCharacter, message).at(token.range(), label);
     let named = format!("`{c}` (U+{:04X})", u32::from(c));
     Some(if site.text[token.start..].starts_with(FENCE) {
         let line = token.start..site.line_end(token.start);
-        SyntaxError::new(Code::StrayCharacter, "this line is Markdown, and no part of the puzzle", line, "a code fence")
+        SyntaxError::new(Code::StrayCharacter, "this line is Markdown, and no part of the puzzle")
+            .at(line, "a code fence")
             .help("remove it; a text of several lines goes between `\"\"\"`")
             .write("")
     } else if let Some(error) = curly_quotes(site, token) {
         error
     } else if c == UNDECODED {
-        SyntaxError::new(Code::NotText, "the file has bytes here that are not UTF-8", token.range(), "cannot be read")
+        SyntaxError::new(Code::NotText, "the file has bytes here that are not UTF-8")
+            .at(token.range(), "cannot be read")
             .help("save the file as UTF-8, and type this character again")
     } else if ('０'..='９').contains(&c) {
         let digits: String = site.text[token.start..].chars().take_while(|c| ('０'..='９').contains(c)).collect();
         let plain: String = digits.chars().filter_map(plain_form).collect();
-        SyntaxError::new(
-            Code::StrayCharacter,
-            format!("{} is written in full-width digits", quoted(&digits)),
-            token.start..token.start + digits.len(),
-            "not ASCII",
-        )
-        .help(format!("write {}", quoted(&plain)))
-        .write(plain)
+        SyntaxError::new(Code::StrayCharacter, format!("{} is written in full-width digits", quoted(&digits)))
+            .at(token.start..token.start + digits.len(), "not ASCII")
+            .help(format!("write {}", quoted(&plain)))
+            .write(plain)
     } else if let Some(plain) = plain_form(c) {
         stray(format!("{named} stands where the plain `{}` is needed", plain.trim()), "not ASCII".into())
             .help(format!("write `{}`: outside strings and comments, every sign is ASCII", plain.trim()))
             .write(plain)
-    } else if c == '±' {
-        stray(format!("{named} is not an operator"), "two values in one")
-            .help("write both values, as in `x + 1, x - 1`")
-            .read_as(token.range(), "-")
     } else if is_invisible(c) {
         stray(format!("there is an invisible character here, U+{:04X}", u32::from(c)), "here")
             .help("delete it, or type the line again")
-            .write("")
-    } else if c == '\\' && site.next.first_on_line {
-        SyntaxError::new(Code::ForeignSyntax, "a line needs no `\\` to go on", token.range(), "not needed")
-            .help("remove it: line breaks mean nothing, so a statement may run over several lines")
             .write("")
     } else if !c.is_ascii() || matches!(c, '$' | '@' | '\\') {
         let name = if c.is_ascii() { quoted(token.text) } else { named };
@@ -80,7 +70,7 @@ pub fn curly_quotes(site: &Site, opener: Token) -> Option<SyntaxError> {
             1 => format!("write {}: `'` goes around one character, and `\"` around a string", quoted(plain)),
             _ => "write `\"\"\"`, with straight quotes, before and after the text".to_owned(),
         };
-        SyntaxError::new(Code::StrayCharacter, message, range, "not straight quotes").help(help)
+        SyntaxError::new(Code::StrayCharacter, message).at(range, "not straight quotes").help(help)
     };
     if let Some(len) = triple(rest).filter(|_| first != '"') {
         let opening = opener.start..opener.start + len;

@@ -8,7 +8,6 @@ use crate::syntax::draft::Draft;
 /// The most characters of the user's text that a message quotes.
 const MAX_QUOTED: usize = 60;
 
-#[derive(Clone)]
 pub struct SyntaxError {
     pub code: Code,
     pub message: String,
@@ -19,7 +18,6 @@ pub struct SyntaxError {
     pub is_guess: bool,
 }
 
-#[derive(Clone)]
 pub struct Repair {
     pub range: Range<usize>,
     pub text: String,
@@ -28,12 +26,12 @@ pub struct Repair {
 }
 
 impl SyntaxError {
-    pub fn new(code: Code, message: impl Into<String>, place: Range<usize>, label: impl Into<String>) -> Self {
-        let labels = vec![(place, label.into())];
-        Self { code, message: message.into(), labels, help: String::new(), repair: None, is_guess: false }
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), labels: Vec::new(), help: String::new(), repair: None, is_guess: false }
     }
 
-    pub fn also_at(mut self, range: Range<usize>, label: &str) -> Self {
+    /// The first label is the error's own place.
+    pub fn at(mut self, range: Range<usize>, label: impl Into<String>) -> Self {
         self.labels.push((range, label.into()));
         self
     }

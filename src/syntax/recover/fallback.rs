@@ -48,17 +48,6 @@ pub fn form(site: &Site) -> String {
     }
 }
 
-pub fn repeated_token(site: &Site) -> Option<SyntaxError> {
-    let (token, previous) = (site.token, site.previous);
-    let is_plain = matches!(token.kind, Kind::Word | Kind::Sign) && !(token.is_name() && site.wants(Rule::comma));
-    (is_plain && token.text == previous.text && !token.first_on_line).then(|| {
-        SyntaxError::new(Code::Syntax, format!("{} is written twice", quoted(token.text)), token.range(), "the second")
-            .help("remove one of them")
-            .write_at(previous.end()..token.end(), "")
-            .guess()
-    })
-}
-
 pub fn missing_joiner(site: &Site) -> Vec<SyntaxError> {
     let (token, previous) = (site.token, site.previous);
     let wanted = JOINERS.iter().filter(|&&(rule, _)| site.wants(rule) && !site.at_boundary());
@@ -67,7 +56,8 @@ pub fn missing_joiner(site: &Site) -> Vec<SyntaxError> {
             true => (format!("`{joiner}` is needed here, not `{}`", token.text), token.end()),
             false => (format!("`{joiner}` is missing before {}", describe(token)), previous.end()),
         };
-        SyntaxError::new(Code::Syntax, message, token.range(), format!("needs `{joiner}` here"))
+        SyntaxError::new(Code::Syntax, message)
+            .at(token.range(), format!("needs `{joiner}` here"))
             .help(format!("write `{joiner}` after {}", describe(previous)))
             .write_at(previous.end()..end, if joiner == ":" { joiner.to_owned() } else { format!(" {joiner}") })
             .guess()
@@ -87,8 +77,8 @@ pub fn unexplained(site: &Site) -> SyntaxError {
         true => (format!("this statement ends where {wanted} should follow"), "ends here"),
         false => (format!("expected {wanted}, but found {}", describe(site.token)), "not expected"),
     };
-    let error = SyntaxError::new(Code::Syntax, message, site.place(), label).help(form(site));
-    site.bracket().into_iter().fold(error, |error, open| error.also_at(open.range(), "inside this"))
+    let error = SyntaxError::new(Code::Syntax, message).at(site.place(), label).help(form(site));
+    site.bracket().into_iter().fold(error, |error, open| error.at(open.range(), "inside this"))
 }
 
 fn unknown_statement(token: Token) -> SyntaxError {
@@ -101,7 +91,7 @@ fn unknown_statement(token: Token) -> SyntaxError {
         Some((meant, form)) => format!("did you mean `{meant}`? It is written like `{form}`"),
         None => format!("most statements start with {}; a comment starts with `#`", one_of(STATEMENTS.iter().copied())),
     };
-    SyntaxError::new(code, message, token.range(), "not a statement").help(help)
+    SyntaxError::new(code, message).at(token.range(), "not a statement").help(help)
 }
 
 /// A token as a message names it.

@@ -64,12 +64,10 @@ fn diagnosis(name: &str) -> fn(&Site) -> Vec<SyntaxError> {
         "bare_tiles" => |site| Vec::from_iter(quotes::bare_tiles(site)),
         "characters" => |site| Vec::from_iter(characters::diagnose(site)),
         "quotes" => |site| Vec::from_iter(quotes::diagnose(site)),
-        "reserved_word" => |site| Vec::from_iter(words::reserved(site)),
         "spelling" => words::misspelt,
         "objective" => |site| Vec::from_iter(words::objective(site)),
         "strategy" => |site| Vec::from_iter(words::strategy(site)),
         "brackets" => brackets::diagnose,
-        "repeated_token" => |site| Vec::from_iter(fallback::repeated_token(site)),
         "missing_joiner" => fallback::missing_joiner,
         _ => unreachable!("there is no diagnosis `{name}`"),
     }
@@ -104,7 +102,7 @@ impl Hint {
             _ => "not expected here",
         };
         let error =
-            SyntaxError::new(self.code, template.prose(self.message), site.extent(place), template.prose(label));
+            SyntaxError::new(self.code, template.prose(self.message)).at(site.extent(place), template.prose(label));
         let mut error = error.help(template.prose(self.help));
         error.is_guess = self.is_guess;
         let Some((_, is_offered)) = self.repair else { return Some(error) };
@@ -142,6 +140,7 @@ impl Template<'_> {
         match name {
             "it" => site.source(self.place.clone()).into(),
             "fix" => self.fix.clone(),
+            "ours" => words::ours(site.source(self.place.clone())),
             "keyword" => site.keyword().into(),
             "form" => fallback::form(site),
             "formats" => FORMATS.into(),

@@ -159,7 +159,7 @@ fn repeated(mut first: Diagnostic, again: &Diagnostic) -> Diagnostic {
 pub fn setting(draft: &Draft, failure: Failure) -> Diagnostic {
     let site = Site::new(draft.text(), failure);
     let error = characters::diagnose(&site).or_else(|| quotes::diagnose(&site)).unwrap_or_else(|| {
-        SyntaxError::new(Code::Syntax, "this setting is not of the form `NAME=VALUE`", site.place(), "cannot be read from here")
+        SyntaxError::new(Code::Syntax, "this setting is not of the form `NAME=VALUE`").at(site.place(), "cannot be read from here")
             .help("write the value as in a puzzle: `size=6`, `origin=(0, 0)`, `name=\"text\"`; a shell needs quotes around the last two")
     });
     error.diagnostic(draft)

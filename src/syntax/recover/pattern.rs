@@ -56,6 +56,7 @@ pub fn holds(condition: &str, site: &Site) -> bool {
     let (kind, choices) = condition.split_once(':').unwrap_or((condition, ""));
     choices.split('|').any(|choice| match (kind, choice) {
         ("starts", _) => site.starts_statement(),
+        ("repeated", _) => site.token.text == site.previous.text && !site.token.first_on_line,
         ("ended", _) => site.at_boundary(),
         ("outdented", _) => site.starts_statement() && site.is_outdented(&site.token),
         ("in", keyword) => site.keyword() == keyword,

@@ -22,7 +22,7 @@ pub fn bare_tiles(site: &Site) -> Option<SyntaxError> {
 pub fn block_comment(site: &Site) -> Option<SyntaxError> {
     let opener = [site.token, site.previous].into_iter().find(|token| token.is("/*"))?;
     let error =
-        SyntaxError::new(Code::ForeignSyntax, "`/*` does not start a comment", opener.range(), "not a comment here");
+        SyntaxError::new(Code::ForeignSyntax, "`/*` does not start a comment").at(opener.range(), "not a comment here");
     let (error, rest) = (error.help("start each line of the comment with `#`"), &site.text[opener.end()..]);
     let Some(len) = rest.find("*/") else { return Some(error.write("#")) };
     let whole = opener.start..opener.end() + len + 2;
@@ -45,13 +45,9 @@ fn bare_rows(site: &Site) -> Option<SyntaxError> {
     (keyword.is("grid") && alone && is_row && !(site.starts_statement() && site.token.is_name() && site.index > 3))
         .then(|| {
             let start = site.text.len() - rest.trim_start().len();
-            SyntaxError::new(
-                Code::Syntax,
-                "the rows of a board need quotes around them",
-                start..start + row.len(),
-                "read as code, not as tiles",
-            )
-            .help("write `grid \"\"\"`, then the rows, then `\"\"\"` on a line of its own")
+            SyntaxError::new(Code::Syntax, "the rows of a board need quotes around them")
+                .at(start..start + row.len(), "read as code, not as tiles")
+                .help("write `grid \"\"\"`, then the rows, then `\"\"\"` on a line of its own")
         })
 }
 
@@ -72,9 +68,8 @@ fn bare_hash(site: &Site) -> Option<SyntaxError> {
         SyntaxError::new(
             Code::Syntax,
             format!("{} has no value after it, since `#` starts a comment", quoted(site.previous.text)),
-            start..start + tiles.len(),
-            "the rest of the line is a comment",
         )
+        .at(start..start + tiles.len(), "the rest of the line is a comment")
         .help(format!("a tile goes in quotes: write {}", quoted(&literal)))
         .write(literal),
     )
@@ -93,15 +88,11 @@ fn open_block(site: &Site) -> Option<SyntaxError> {
         line.or_else(|| block.text.find("=>").filter(|_| site.keyword() == "example")).map(|at| block.start + at)
     };
     let block = blocks().find(|block| is_open(block) || swallowed(block).is_some())?;
-    let error = SyntaxError::new(
-        Code::Unclosed,
-        "this `\"\"\"` is never closed",
-        block.start..block.start + TRIPLE.len(),
-        "the text starts here",
-    )
-    .help("end the text with `\"\"\"`, on a line of its own after the last row");
+    let error = SyntaxError::new(Code::Unclosed, "this `\"\"\"` is never closed")
+        .at(block.start..block.start + TRIPLE.len(), "the text starts here")
+        .help("end the text with `\"\"\"`, on a line of its own after the last row");
     let Some(at) = swallowed(block) else { return Some(error) };
-    let error = error.also_at(at..site.line_end(at), "this is still inside it");
+    let error = error.at(at..site.line_end(at), "this is still inside it");
     Some(error.read_as(block.start..at, "\"\"\n"))
 }
 
@@ -111,7 +102,7 @@ fn single_quotes(site: &Site) -> Option<SyntaxError> {
     if token.kind != Kind::Character && !token.is("'") {
         return None;
     }
-    let literal = |message: &str, range, label| SyntaxError::new(Code::BadLiteral, message, range, label);
+    let literal = |message: &str, range, label| SyntaxError::new(Code::BadLiteral, message).at(range, label);
     if let Some(after) = rest.strip_prefix("'''") {
         let opening = token.start..token.start + 3;
         return Some(
@@ -135,12 +126,6 @@ fn single_quotes(site: &Site) -> Option<SyntaxError> {
         return curly_quotes(site, token).or_else(|| Some(open_character(site)));
     }
     let string = format!("\"{}\"", inside.replace("\\'", "'").replace('"', "\\\""));
-    if inside.is_empty() {
-        let error = literal("there is no character between these quotes", token.range(), "empty");
-        return Some(
-            error.help("write `' '` for a blank, or `\"\"` for an empty string").read_as(token.range(), string),
-        );
-    }
     let is_one = inside.strip_prefix('\\').unwrap_or(inside).chars().count() == 1;
     (!is_one || site.wants(Rule::raw_block)).then(|| {
         literal("a string goes in double quotes", token.range(), "single quotes make one character")
@@ -153,16 +138,12 @@ fn open_character(site: &Site) -> SyntaxError {
     let (token, previous) = (site.token, site.previous);
     let quote = token.start..token.start + 1;
     if previous.end() == token.start && previous.text.chars().count() == 1 && previous.ends_value() {
-        return SyntaxError::new(
-            Code::Unclosed,
-            "this `'` closes a character that no quote opened",
-            quote,
-            "has no partner",
-        )
-        .help(format!("write `'{}'`", previous.text))
-        .write_at(previous.start..token.start + 1, format!("'{}'", previous.text));
+        return SyntaxError::new(Code::Unclosed, "this `'` closes a character that no quote opened")
+            .at(quote, "has no partner")
+            .help(format!("write `'{}'`", previous.text))
+            .write_at(previous.start..token.start + 1, format!("'{}'", previous.text));
     }
-    let error = SyntaxError::new(Code::Unclosed, "this `'` is never closed", quote.clone(), "opened here");
+    let error = SyntaxError::new(Code::Unclosed, "this `'` is never closed").at(quote.clone(), "opened here");
     let mut after = site.text[quote.end..site.line_end(token.start)].chars();
     match (after.next(), after.next()) {
         (Some(c), second) if !second.is_some_and(char::is_alphanumeric) => {
@@ -174,11 +155,6 @@ fn open_character(site: &Site) -> SyntaxError {
 }
 
 fn string_brace(site: &Site) -> Option<SyntaxError> {
-    let token = site.token;
-    if token.is("}") && token.kind == Kind::Sign {
-        let error = SyntaxError::new(Code::BadLiteral, "this `}` in a string closes nothing", token.range(), "alone");
-        return Some(error.help("write `}}` for the brace itself").write("}}"));
-    }
     let position = site.open.windows(2).position(|pair| site.get(pair[0]).kind == Kind::OpenQuote)?;
     let index = site.open[position + 1];
     let brace = site.get(index);
@@ -186,7 +162,8 @@ fn string_brace(site: &Site) -> Option<SyntaxError> {
     let is_closed = rest.find(|token| token.is_any(&["{", "}"])).is_some_and(|brace| brace.is("}"));
     let is_innermost = site.open.len() == position + 2 || site.bracket()?.is("\"");
     (!is_closed && is_innermost).then(|| {
-        SyntaxError::new(Code::Unclosed, "this `{` in a string is never closed", brace.range(), "opened here")
+        SyntaxError::new(Code::Unclosed, "this `{` in a string is never closed")
+            .at(brace.range(), "opened here")
             .help("close the value with `}`, as in `\"{answer}\"`, or write `{{` for the brace itself")
             .read_as(brace.range(), "{{")
     })
@@ -201,20 +178,12 @@ fn open_string(site: &Site) -> Option<SyntaxError> {
         return Some(error);
     }
     if site.token.start < opener.start {
-        let error = SyntaxError::new(
-            Code::Unclosed,
-            "a `\"` on this line has no partner",
-            opener.range(),
-            "this opens a string that is never closed",
-        );
+        let error = SyntaxError::new(Code::Unclosed, "a `\"` on this line has no partner")
+            .at(opener.range(), "this opens a string that is never closed");
         return Some(error.help("give each string a `\"` at both ends; a quote inside a string is written `\\\"`"));
     }
-    let error = SyntaxError::new(
-        Code::Unclosed,
-        "this string is never closed",
-        opener.start..site.get(end).start,
-        "the line ends before its closing `\"`",
-    );
+    let error = SyntaxError::new(Code::Unclosed, "this string is never closed")
+        .at(opener.start..site.get(end).start, "the line ends before its closing `\"`");
     let later = &site.text[site.get(end).start..site.rest_of_statement().end.max(site.get(end).start)];
     if later.lines().any(|line| line.matches('"').count() % 2 == 1) {
         return Some(error.help("a text of several lines goes between `\"\"\"`; in a string, a line break is `\\n`"));

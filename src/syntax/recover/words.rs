@@ -1,4 +1,6 @@
-//! Words in the wrong role: reserved ones as names, and names that were meant as keywords, objectives or strategies.
+//! Names that were meant as keywords, objectives or strategies: misspellings and synonyms.
+
+use std::ops::Range;
 
 use super::error::{SyntaxError, one_of, quoted};
 use super::site::Site;
@@ -27,7 +29,7 @@ const OTHER_KEYWORDS: Synonyms = &[
     ("state", &["var", "variable"]),
     ("start", &["begin", "source", "origin", "initial"]),
     ("goal", &["target", "finish", "exit", "destination", "end"]),
-    ("blocked", &["wall", "walls", "obstacle", "obstacles", "block", "avoid", "forbid", "forbidden"]),
+    ("blocked", &["wall", "walls", "obstacle", "obstacles", "block", "avoid", "forbid", "forbidden", "invalid"]),
     ("moves", &["directions", "neighbors", "neighbours", "steps"]),
     ("move", &["transition", "operation"]),
     ("estimate", &["heuristic"]),
@@ -47,11 +49,17 @@ const OTHER_KEYWORDS: Synonyms = &[
     ("repeat", &["loop", "many"]),
 ];
 
+#[rustfmt::skip]
+const STAND_INS: Synonyms = &[
+    ("and", &["&&", "AND", "And"]), ("or", &["||", "OR", "Or"]), ("!=", &["!==", "<>", "~=", "/="]),
+    ("==", &["===", "is", "equals"]), ("<=", &["=<"]), ("%", &["mod"]), ("/", &["div"]), ("^", &["xor"]),
+    ("origin", &["start", "from"]), ("target", &["goal", "to"]), ("maze", &["grid"]), ("price", &["cost"]),
+    ("steps", &["moves", "move"]), ("walls", &["blocked"]),
+];
+
+/// These and the strategies are in lower case, and have no signs.
 const OTHER_OBJECTIVES: Synonyms = &[
-    (
-        "shortest",
-        &["path", "route", "solution", "fewest", "cheapest", "fastest", "best", "optimal", "steps", "shortest_path"],
-    ),
+    ("shortest", &["solution", "fewest", "cheapest", "fastest", "best", "optimal", "steps", "shortestpath"]),
     ("min", &["minimum", "minimize", "minimise", "least"]),
     ("max", &["maximum", "maximize", "maximise", "most"]),
     ("regions", &["components", "islands", "areas", "groups"]),
@@ -61,7 +69,6 @@ const OTHER_OBJECTIVES: Synonyms = &[
     ("sum", &["total"]),
 ];
 
-/// In lower case, and with no signs.
 const OTHER_STRATEGIES: Synonyms = &[
     ("bfs", &["breadth", "breadthfirst"]),
     ("dfs", &["depth", "depthfirst", "backtrack", "backtracking"]),
@@ -84,54 +91,16 @@ pub fn resembles_keyword(word: &str) -> bool {
     word.len() > 3 && nearest(word, RESERVED.iter().chain(CONTEXTUAL).copied()).is_some()
 }
 
-pub fn reserved(site: &Site) -> Option<SyntaxError> {
-    let (token, next) = (Some(site.token).filter(Token::is_reserved)?, site.next);
-    let word = token.text;
-    let error = SyntaxError::new(
-        Code::ReservedWord,
-        format!("`{word}` is a reserved word, and cannot be a name"),
-        token.range(),
-        "reserved",
-    )
-    .read_as(token.range(), format!("{word}_"));
-    let other = match word {
-        "start" | "from" => "origin".to_owned(),
-        "goal" | "to" => "target".to_owned(),
-        "grid" => "maze".to_owned(),
-        "cost" => "price".to_owned(),
-        "moves" | "move" => "steps".to_owned(),
-        "blocked" => "walls".to_owned(),
-        _ => format!("my_{word}"),
-    };
-    let is_named = (site.wants(Rule::name) && !site.wants_value() && !site.previous.is(".") || site.wants(Rule::field))
-        && next.is_any(&["=", ":", ",", ")", "in"])
-        || site.previous.is("let") && next.is("(") && !token.first_on_line
-        || site.wants(Rule::step) && next.is_any(&["=", "+=", "-="]);
-    let is_joining = token.is_any(&["if", "then", "else", "for", "in", "and", "or", "not", "find", "each"]);
-    let is_used = (site.wants_value() || site.wants(Rule::step) && next.is("[") || site.wants(Rule::name))
-        && !is_joining
-        && !site.at_boundary()
-        && !(site.previous.is(word) && next.starts_value() && !next.first_on_line);
-    let help = match word {
-        _ if is_named => {
-            return Some(error.help(format!("choose another name, such as `{other}`, here and wherever it is used")));
-        }
-        "grid" => "the grid of the puzzle is called `board`".into(),
-        "blocked" => "no move enters a `blocked` state, so none need test for it; else write `is_open(c)`".into(),
-        "start" | "goal" => format!("give the place a name of its own, as in `let {other} = first(cells('X'))`"),
-        "cost" | "moves" => {
-            "in `as`, the cost is `answer` and the moves are `path`; in `where`, the cost is `distance`".into()
-        }
-        _ => format!("give the value a name of its own, as in `let {other} = ...`"),
-    };
-    is_used.then(|| error.help(help).guess())
+/// What to write for another language's operator, or in place of a reserved word as a name.
+pub fn ours(word: &str) -> String {
+    meanings(word, STAND_INS).next().map_or_else(|| format!("my_{word}"), Into::into)
 }
 
 pub fn objective(site: &Site) -> Option<SyntaxError> {
     let token = site.token;
     (site.wants(Rule::measured_objective) && token.is_name() && !site.at_boundary()).then(|| {
         let all: Vec<_> = Objective::ALL.iter().map(|objective| objective.word()).collect();
-        unknown_choice("objective", token.range(), token.text, token.text, &all, OTHER_OBJECTIVES)
+        unknown_choice(site, "objective", token.range(), &all, OTHER_OBJECTIVES)
     })
 }
 
@@ -141,30 +110,19 @@ pub fn strategy(site: &Site) -> Option<SyntaxError> {
     let last = (site.index + 1..site.tokens.len()).take_while(touches).last().unwrap_or(site.index);
     let range = site.extent(site.index..last + 1);
     site.wants(Rule::strategy).then(|| {
-        let written = &site.text[range.clone()];
-        let letters = written.to_lowercase().replace('*', "star").replace(['-', '_', '"', '\''], "");
         let all: Vec<_> = Strategy::ALL.iter().map(|strategy| strategy.word()).collect();
-        unknown_choice("strategy", range, written, &letters, &all, OTHER_STRATEGIES)
+        unknown_choice(site, "strategy", range, &all, OTHER_STRATEGIES)
     })
 }
 
-fn unknown_choice(
-    what: &str,
-    place: std::ops::Range<usize>,
-    written: &str,
-    key: &str,
-    all: &[&str],
-    others: Synonyms,
-) -> SyntaxError {
-    let error = SyntaxError::new(
-        Code::UnknownWord,
-        format!("there is no {what} called {}", quoted(written)),
-        place,
-        "not known",
-    );
+fn unknown_choice(site: &Site, what: &str, place: Range<usize>, all: &[&str], others: Synonyms) -> SyntaxError {
+    let written = &site.text[place.clone()];
+    let key = &written.to_lowercase().replace('*', "star").replace(['-', '_', '"', '\''], "");
+    let error = SyntaxError::new(Code::UnknownWord, format!("there is no {what} called {}", quoted(written)))
+        .at(place, "not known");
     let (words, choices) = (|| all.iter().copied(), format!("the {what} may be {}", one_of(all.iter().copied())));
     match words().find(|&word| word == key).or_else(|| meanings(key, others).next()).or_else(|| nearest(key, words())) {
-        Some(meant) => error.help(format!("did you mean `{meant}`? Otherwise {choices}")).write(meant),
+        Some(meant) => error.help(format!("did you mean `{meant}`? If not, {choices}")).write(meant),
         None => error.help(choices),
     }
 }
@@ -184,7 +142,7 @@ fn replacements(site: &Site, word: Token) -> Vec<SyntaxError> {
     // In the middle of a line, only a blank would part a statement from the one before it.
     let fits = |meant: &&str| is_first || !STATEMENTS.contains(meant) || word.first_on_line || *meant == "grid";
     let error = |message: String, meant: &str| {
-        SyntaxError::new(Code::UnknownWord, message, word.range(), format!("write `{meant}`")).write(meant).guess()
+        SyntaxError::new(Code::UnknownWord, message).at(word.range(), format!("write `{meant}`")).write(meant).guess()
     };
     let written = quoted(word.text);
     let is_synonym = word.is_name() || word.start == site.token.start;
