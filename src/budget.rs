@@ -73,6 +73,8 @@ pub struct Budget {
     pub clock: Clock,
     pub advice: &'static Advice,
     abandoned: AtomicBool,
+    /// When the case in hand is given up, in microseconds from the start, or else 0.
+    case_deadline: AtomicU64,
     next_reading: Schedule,
     next_note: Schedule,
     latest: Mutex<Progress>,
@@ -109,6 +111,7 @@ impl Budget {
             interrupt: Arc::default(),
             watcher: None,
             abandoned: AtomicBool::new(false),
+            case_deadline: AtomicU64::new(0),
             clock: Clock::start(),
             advice: &Advice::PLAIN,
             next_reading: Schedule(INTERVAL.into()),
@@ -154,6 +157,21 @@ impl Budget {
         self.abandoned.store(is_abandoned, Relaxed);
     }
 
+    /// Runs one case, in which every poll fails once it has taken this long. No other case may run meanwhile. The flag
+    /// tells whether that limit, and no other, has been reached.
+    pub fn for_case<T>(&self, timeout: Duration, run: impl FnOnce() -> T) -> (T, bool) {
+        let deadline = self.clock.elapsed().saturating_add(timeout);
+        self.case_deadline.store(u64::try_from(deadline.as_micros()).unwrap_or(u64::MAX).max(1), Relaxed);
+        let result = run();
+        let is_late = self.is_case_late(self.clock.elapsed());
+        self.case_deadline.store(0, Relaxed);
+        (result, is_late && self.timeout.is_none_or(|timeout| self.clock.elapsed() < timeout))
+    }
+
+    fn is_case_late(&self, elapsed: Duration) -> bool {
+        (1..=elapsed.as_micros() as u64).contains(&self.case_deadline.load(Relaxed))
+    }
+
     /// The most memory that the process has been seen to hold since the clock started, in bytes.
     pub fn peak_memory(&self) -> usize {
         self.read_memory();
@@ -174,6 +192,10 @@ impl Budget {
         if let Some(timeout) = self.timeout.filter(|&timeout| elapsed >= timeout) {
             let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
             return Err(Diagnostic::new(Code::TimeLimit, message).with_help(self.advice.time));
+        }
+        if self.is_case_late(elapsed) {
+            let error = Diagnostic::new(Code::TimeLimit, "the time limit of one case was reached");
+            return Err(error.with_help("allow each case more time"));
         }
         if let Some(progress) = progress.filter(|_| self.next_note.is_due(elapsed)) {
             *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = progress;

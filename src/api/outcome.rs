@@ -18,7 +18,7 @@ impl Outcome {
     pub(super) fn new(outcome: run::Outcome, budget: &Budget) -> Result<Self> {
         let run::Outcome { case, text, answer, path, .. } = outcome;
         let answer = answer.map(|(value, ty)| Value::new(&value, &ty, budget)).transpose()?;
-        Ok(Self { case, text, answer, path })
+        Ok(Self { case, text, answer, path: path.map(|labels| labels.strings().collect()) })
     }
 
     /// The number of the case, from 1.

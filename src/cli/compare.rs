@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use clap::Args;
@@ -16,6 +17,7 @@ use super::console::{Console, Status};
 use super::destination::Destination;
 use super::flags::{Observing, budget, seconds, size};
 use super::problem::{Input, Problem};
+use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
 use crate::service::Program;
@@ -33,6 +35,8 @@ Examples:
   puzzle compare fifteen.puzzle --example 2 --timeout 30";
 
 const CHUNK: usize = 1 << 16;
+/// How often a run is looked at, to end it on Ctrl-C.
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Solve a puzzle with each strategy that applies, and set the figures side by side
 #[derive(Args)]
@@ -58,8 +62,10 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
+        let whole = Arc::new(budget(None, self.max_memory));
+        watchdog::guard(&whole, console);
         let Some(program) = self.problem.load(console, &self.budget()) else { return Ok(()) };
-        let applies = |strategy: &&Strategy| program.finds.iter().any(|find| find.accepted.contains(strategy));
+        let applies = |strategy: &&Strategy| program.finds.iter().any(|find| find.is_compared_under(**strategy));
         if program.finds.is_empty() {
             return Err(Diagnostic::new(Code::BadCall, "this puzzle has no `find`, so there is nothing to compare")
                 .with_help("say what to look for, as in `find shortest`"));
@@ -70,11 +76,16 @@ impl Compare {
         let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
         let mut runs = Vec::new();
         for &strategy in Strategy::ALL.iter().filter(applies) {
-            let run = self.run_with(strategy, self.problem.arguments(&program, &input), &bytes).map_err(|error| {
-                Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
-                    .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
-            })?;
+            let run =
+                self.run_with(strategy, self.problem.arguments(&program, &input), &bytes, &whole).map_err(|error| {
+                    Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
+                        .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
+                })?;
             runs.push((strategy, run));
+            if let Err(limit) = whole.poll() {
+                console.report(&comparison::render(&runs));
+                return Err(limit);
+            }
         }
         let is_mistake =
             |code: &String| Code::ALL.iter().all(|known| known.name() != code || known.severity() != Severity::Limit);
@@ -135,7 +146,13 @@ impl Compare {
         }
     }
 
-    fn run_with(&self, strategy: Strategy, problem: Vec<OsString>, input: &[u8]) -> io::Result<StrategyRun> {
+    fn run_with(
+        &self,
+        strategy: Strategy,
+        problem: Vec<OsString>,
+        input: &[u8],
+        whole: &Budget,
+    ) -> io::Result<StrategyRun> {
         let mut command = Command::new(std::env::current_exe()?);
         command
             .args(["run", "--json", "--strategy", strategy.word(), "--timeout"])
@@ -147,8 +164,16 @@ impl Compare {
         std::thread::scope(|scope| {
             // A run may end without reading it all.
             scope.spawn(move || feed.write_all(input));
-            for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
-                add_line(&serde_json::from_str(&line).unwrap_or_default(), &mut run);
+            let reader = scope.spawn(|| {
+                for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
+                    add_line(&serde_json::from_str(&line).unwrap_or_default(), &mut run);
+                }
+            });
+            while !reader.is_finished() {
+                if whole.interrupt.load(Relaxed) {
+                    let _ = child.kill();
+                }
+                std::thread::sleep(WATCH_INTERVAL);
             }
         });
         if !child.wait()?.success() {

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 
 use super::console::Console;
-use super::flags::{Limits, Searching};
+use super::flags::{Limits, Searching, seconds};
 use super::pictures::PictureFlags;
 use super::problem::Problem;
 use crate::budget::Budget;
@@ -19,7 +20,8 @@ Examples:
   puzzle run maze.puzzle input.txt
   puzzle run maze.puzzle --example 2 --stats
   puzzle run maze.puzzle input.txt --show --html replay.html
-  puzzle run queens.puzzle --set n=10 --timeout 5";
+  puzzle run queens.puzzle --set n=10 --timeout 5
+  puzzle run sokoban.puzzle levels.txt --case-timeout 10";
 
 /// Solve a puzzle
 #[derive(Args)]
@@ -39,6 +41,9 @@ pub struct Run {
     searching: Searching,
     #[command(flatten)]
     limits: Limits,
+    /// Give up on a case after this long, and go on to the next
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Limits")]
+    case_timeout: Option<Duration>,
 }
 
 impl Run {
@@ -50,7 +55,11 @@ impl Run {
         let input = self.problem.input(program, console)?;
         let (inspection, mut pictures) =
             (self.picture_flags.inspection(), self.picture_flags.writer(&self.problem, program)?);
-        let options = Options { inspection: inspection.as_ref(), ..self.searching.options(input.as_example()) };
+        let options = Options {
+            inspection: inspection.as_ref(),
+            case_timeout: self.case_timeout,
+            ..self.searching.options(input.as_example())
+        };
         let mut has_results = false;
         let ended = service::run(program, Some(input.open()?), &options, &budget, &mut |event| {
             has_results |= matches!(event, Event::Outcome(_));
@@ -67,6 +76,10 @@ impl Run {
                             }
                         }
                     }
+                }
+                Event::Warning(limit) if limit.is_limit() => {
+                    has_results = true;
+                    console.diagnostic(&limit);
                 }
                 Event::Warning(warning) => console.warning(&warning),
                 Event::Pause => console.flush(),

@@ -5,7 +5,8 @@ use std::cell::{OnceCell, RefCell};
 use super::{Domain, Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::program::{Expr, Find, LocalId, Place, VariableId};
-use crate::value::{Cell, Value, quoted};
+use crate::search::Scale;
+use crate::value::{Cell, Type, Value, quoted};
 use crate::vocabulary::Objective;
 
 /// The most variables that a message lists.
@@ -22,6 +23,8 @@ pub struct Rules<'a> {
     /// Known once `starts` has run, since a grid's domain depends on its first value.
     pub(super) domains: OnceCell<Vec<Domain>>,
     allows_negative_costs: std::cell::Cell<bool>,
+    /// The unit of real costs. The cost of a move is given in it.
+    pub scale: Scale,
     /// Kept to spare an allocation for each test of terrain.
     terrain_frame: RefCell<Frame>,
 }
@@ -38,6 +41,7 @@ impl<'a> Rules<'a> {
             firsts,
             domains: OnceCell::new(),
             allows_negative_costs: false.into(),
+            scale: Scale::default(),
             terrain_frame: RefCell::default(),
         })
     }
@@ -115,6 +119,11 @@ impl<'a> Rules<'a> {
 
 /// What a move costs, and how many times it counts.
 impl Rules<'_> {
+    /// Whether any move's cost is a real, and so all totals are.
+    pub fn has_real_costs(&self) -> bool {
+        self.scope.program.rules.iter().flat_map(|rule| &rule.cost).any(|cost| cost.ty == Type::Real)
+    }
+
     pub fn takes_negative_costs(&self) -> bool {
         self.find.objective == Objective::Longest || self.allows_negative_costs.get()
     }
@@ -125,10 +134,12 @@ impl Rules<'_> {
     }
 
     pub(super) fn cost(&self, cost: &Expr, frame: &mut Frame) -> Result<i64> {
-        let amount = self.scope.eval(cost, frame)?.int();
-        if amount >= 0 || self.takes_negative_costs() {
-            return Ok(amount);
+        let value = self.scope.eval(cost, frame)?;
+        let units = if let Value::Real(real) = value { self.scale.cost(real.get()) } else { value.int() };
+        if units >= 0 || self.takes_negative_costs() {
+            return Ok(units);
         }
+        let amount = quoted(&value);
         let help = match self.find.objective {
             Objective::Shortest | Objective::Distances => {
                 "add `using bellman` to the search, which takes negative costs"

@@ -3,7 +3,7 @@
 use crate::builtins::{overflow, sort};
 use crate::diagnostic::Result;
 use crate::eval::Rules;
-use crate::value::{Value, check_weight};
+use crate::value::{Real, Type, Value, check_weight};
 use crate::vocabulary::Objective;
 
 /// The result so far. `W` is a witness of the best value.
@@ -12,6 +12,7 @@ pub(super) struct Accumulator<'a, W> {
     kept: u64,
     /// Wide enough that the order of the states cannot decide whether it overflows.
     sum: i128,
+    real_sum: f64,
     pub best: Option<(Value, W)>,
     distinct: foldhash::HashSet<Value>,
     weight: usize,
@@ -19,7 +20,7 @@ pub(super) struct Accumulator<'a, W> {
 
 impl<'a, W> Accumulator<'a, W> {
     pub fn new(rules: &'a Rules<'a>) -> Self {
-        Self { rules, kept: 0, sum: 0, best: None, distinct: foldhash::HashSet::default(), weight: 0 }
+        Self { rules, kept: 0, sum: 0, real_sum: 0.0, best: None, distinct: foldhash::HashSet::default(), weight: 0 }
     }
 
     /// Takes in this many states of one value. If it is among the best, `witness` is handed that of its equals.
@@ -28,6 +29,7 @@ impl<'a, W> Accumulator<'a, W> {
         self.kept += states;
         let (Some(value), objective) = (value, self.rules.find.objective) else { return Ok(()) };
         match objective {
+            Objective::Sum if let Value::Real(real) = value => self.real_sum += real.get() * states as f64,
             Objective::Sum => self.sum += i128::from(value.int()) * i128::from(states),
             Objective::Each => {
                 let weight = value.weight();
@@ -59,6 +61,9 @@ impl<'a, W> Accumulator<'a, W> {
         let answer = match find.objective {
             _ if self.kept == 0 => return Ok(None),
             Objective::Count => int(self.kept.into())?,
+            Objective::Sum if find.answer_type == Type::Real => Value::Real(
+                Real::new(self.real_sum).ok_or_else(|| overflow("the sum").at(&find.span, "in this search"))?,
+            ),
             Objective::Sum => int(self.sum)?,
             Objective::Each => {
                 self.rules.scope.budget.reserve(self.distinct.len() * size_of::<Value>())?;

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::accumulator::Accumulator;
 pub use super::histogram::DepthHistogram;
-use super::{Finding, Job, Packing, costs};
+use super::{CostUnit, Finding, Job, Packing};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::program::{Expr, Find, LocalId};
@@ -94,7 +94,7 @@ impl Job<'_> {
         let bound = self.rules.find.bound.as_ref().map(|_| Bound {
             seeks_greatest: self.rules.find.objective == Objective::Max,
             may_drop: findings.distance.is_none(),
-            tolerance: Tolerance::Exact,
+            tolerance: CostUnit::of_bound(self.rules).tolerance(),
         });
         let entered = self.with_pruning(space, |pruning| {
             search.traverse_pruned(self.strategy, pruning, bound, &mut |states, first, cost, scores| {
@@ -135,11 +135,9 @@ impl Job<'_> {
         mut take: impl FnMut(usize, Value) -> Result<()>,
     ) -> Result<()> {
         let Some(expr) = clause.of(self.rules.find).filter(|_| !states.is_empty()) else { return Ok(()) };
-        let is_plain = self.rules.find.findings.remaining.is_none();
-        if is_plain
-            && expr.ty.has_ordinals()
-            && space.survey(clause, states, standing.distance, standing.on_shortest, ordinals)
-        {
+        let findings = &self.rules.find.findings;
+        let is_plain = findings.distance.or(findings.remaining).is_none() || !self.rules.has_real_costs();
+        if is_plain && expr.ty.has_ordinals() && space.evaluate(clause, states, standing, ordinals) {
             let mut values = ordinals.iter().map(|&ordinal| Value::from_ordinal(ordinal, &expr.ty)).enumerate();
             return values.try_for_each(|(index, value)| take(index, value));
         }
@@ -166,7 +164,7 @@ impl<P: Packing> Aggregation<'_, P> {
             self.states.extend_from_slice(states);
             self.numbers.clear();
             self.numbers.extend(first..first + states.len());
-            return self.take_in(Standing { distance, ..Standing::default() }, scores);
+            return self.take_in(Standing::at(distance), scores);
         }
         let standing = |state| Standing {
             distance,
@@ -200,7 +198,8 @@ impl<P: Packing> Aggregation<'_, P> {
         let wants_witness = job.trace() != Trace::Nothing;
         job.read(*space, Clause::Measure, states, standing, ordinals, |index, value| {
             if let Some(scores) = &mut scores {
-                scores.push((numbers[index], value.int()));
+                let score = if let Value::Real(real) = value { job.rules.scale.cost(real.get()) } else { value.int() };
+                scores.push((numbers[index], score));
             }
             let own = || wants_witness.then(|| (space.unpack(&states[index]), numbers[index]));
             accumulator.add(Some(value), 1, |equal| equal.map_or_else(own, |equal| equal.min(own())))
@@ -213,30 +212,34 @@ impl<P: Packing> Aggregation<'_, P> {
 
     fn finish(self, path_to: &dyn Fn(usize) -> Vec<P::State>) -> Result<Finding> {
         let Some((answer, witness)) = self.accumulator.finish()? else { return Ok(Finding::Nothing) };
-        let states = match witness.flatten() {
+        match witness.flatten() {
             Some((_, number)) if self.job.trace() == Trace::Path => {
-                path_to(number).iter().map(|state| self.space.unpack(state)).collect()
+                self.job.answer(answer, path_to(number).iter().map(|state| self.space.unpack(state)))
             }
-            witness => witness.into_iter().map(|(state, _)| state).collect(),
-        };
-        Ok(Finding::Answer(answer, states))
+            witness => self.job.answer(answer, witness.into_iter().map(|(state, _)| state)),
+        }
     }
 }
 
 impl Standing {
+    pub fn at(distance: Cost) -> Self {
+        Self { distance, ..Self::default() }
+    }
+
+    /// `distance`, `on_shortest` and `remaining`, in a search whose costs are ints.
+    pub fn ordinals(self) -> [i64; 3] {
+        [self.distance, self.on_shortest.into(), CostUnit::default().value_or_infinity(self.remaining).int()]
+    }
+
     pub fn evaluate(self, rules: &Rules, clause: &Expr, state: &[Value]) -> Result<Value> {
         let findings = &rules.find.findings;
         let locals = [
-            findings.distance.map(|local| (local, costs::value(rules, self.distance))),
+            findings.distance.map(|local| (local, CostUnit::of(rules).value(self.distance))),
             findings.on_shortest.map(|local| (local, Value::Bool(self.on_shortest))),
-            findings.remaining.map(|local| (local, costs::value_or_infinity(rules, self.remaining))),
+            findings.remaining.map(|local| (local, CostUnit::of(rules).value_or_infinity(self.remaining))),
         ];
         rules.at(clause, state, &locals.into_iter().flatten().collect::<Vec<_>>())
     }
-}
-
-pub fn at(rules: &Rules, clause: &Expr, state: &[Value], distance: Cost, on_shortest: bool) -> Result<Value> {
-    Standing { distance, on_shortest, remaining: None }.evaluate(rules, clause, state)
 }
 
 /// Gives the rising costs of a traversal one value for each run of them that count as equal.

@@ -1,7 +1,7 @@
 //! From what a search found to its result: `as`, `else`, and the labels of a path.
 
-use super::Finding;
 use super::places::{by_place, places, unreached};
+use super::{Finding, Labels, Route};
 use crate::builtins::overflow;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
@@ -14,7 +14,7 @@ pub struct Conclusion<'p> {
     /// `None` for no result.
     pub result: Option<(Value, &'p Type)>,
     pub answer: Option<Value>,
-    pub path: Option<Vec<String>>,
+    pub path: Option<Labels>,
 }
 
 /// What `as` may read.
@@ -22,7 +22,7 @@ pub struct Conclusion<'p> {
 struct Readable {
     state: Option<State>,
     locals: Vec<(LocalId, Value)>,
-    path: Option<Vec<String>>,
+    path: Option<Labels>,
 }
 
 impl Readable {
@@ -37,7 +37,7 @@ impl Readable {
 pub fn conclude<'p>(find: &'p Find, rules: &Rules, finding: Finding) -> Result<Conclusion<'p>> {
     let nothing = match find.objective {
         Objective::Each => Some(Value::List(Vec::new().into())),
-        objective => (objective.profile().offers != Offers::State).then_some(Value::Int(0)),
+        objective => (objective.profile().offers != Offers::State).then(|| zero(&find.answer_type)),
     };
     let finding = match finding {
         Finding::DepthHistogram(histogram) => {
@@ -63,23 +63,25 @@ pub fn conclude<'p>(find: &'p Find, rules: &Rules, finding: Finding) -> Result<C
     Ok(Conclusion { result: Some(result), answer: Some(answer), path: readable.path })
 }
 
+fn zero(ty: &Type) -> Value {
+    if *ty == Type::Real { Value::Real(0.into()) } else { Value::Int(0) }
+}
+
 /// The `answer`, if there is one. The rest of the finding goes to `readable`.
 fn unfold(finding: Finding, rules: &Rules, readable: &mut Readable) -> Result<Option<Value>> {
-    let (findings, budget) = (&rules.find.findings, rules.scope.budget);
+    let findings = &rules.find.findings;
     Ok(match finding {
         Finding::Nothing | Finding::DepthHistogram(_) => {
             readable.offer(findings.routes, || Ok(Value::List(Vec::new().into())))?;
             None
         }
         Finding::Answer(answer, states) => {
-            let path = findings.path.map(|_| labels(rules, &states)).transpose()?;
-            readable.offer(findings.path, || {
-                let strings = path.as_deref().unwrap_or(&[]).iter().map(|label| Value::string(label));
-                List::bounded(strings, budget).map(Value::List)
-            })?;
-            let listed = states.iter().map(|state| Value::List(state.to_vec().into()));
-            readable.offer(findings.trail, || List::bounded(listed, budget).map(Value::List))?;
-            (readable.state, readable.path) = (states.last().cloned(), path);
+            return unfold(Finding::Traced(answer, Route::along(states.into_iter(), rules)?), rules, readable);
+        }
+        Finding::Traced(answer, Route { last, labels, states }) => {
+            readable.locals.extend(findings.path.zip(labels.clone().map(|labels| Value::List(labels.0))));
+            readable.locals.extend(findings.trail.zip(states.map(Value::List)));
+            (readable.state, readable.path) = (last, labels);
             Some(answer)
         }
         Finding::Paths(count, routes) => {
@@ -120,10 +122,6 @@ fn offer_regions(count: usize, region: Vec<i64>, rules: &Rules, readable: &mut R
         List::bounded(groups.into_iter().map(|cells| Value::List(cells.into())), budget).map(Value::List)
     })?;
     readable.offer(findings.region, || by_place(region, rules))
-}
-
-fn labels(rules: &Rules, states: &[State]) -> Result<Vec<String>> {
-    states.windows(2).map(|pair| rules.label(&pair[0], &pair[1])).collect()
 }
 
 /// The least cost of a move between two states of a path.

@@ -1,25 +1,70 @@
-//! The costs of a search, as the values of the language.
+//! The costs of a search, as the values of the language. Real costs are searched as whole numbers of a small unit.
 
 use crate::eval::Rules;
 use crate::search::{Cost, ENDLESS, Tolerance};
-use crate::value::{Type, Value};
+use crate::value::{Real, Type, Value, quoted};
 
 /// `inf` in the language.
 const INFINITY: i64 = 1_000_000_000_000_000_000;
 
-pub fn value(_rules: &Rules, cost: Cost) -> Value {
-    Value::Int(if cost == ENDLESS { -INFINITY } else { cost })
+/// What the costs of one search stand for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CostUnit {
+    /// For reals, how many units make 1.
+    factor: Option<f64>,
 }
 
-pub(super) fn of_type(_rules: &Rules, number: Cost, _ty: &Type) -> Value {
-    Value::Int(number)
-}
+impl CostUnit {
+    pub fn of(rules: &Rules) -> Self {
+        Self::new(rules, rules.has_real_costs())
+    }
 
-/// `None` is `inf`.
-pub(super) fn value_or_infinity(rules: &Rules, cost: Option<Cost>) -> Value {
-    value(rules, cost.unwrap_or(INFINITY))
-}
+    /// That of the objective of `max` or `min`, which is set against its `bound`.
+    pub(super) fn of_bound(rules: &Rules) -> Self {
+        rules.find.measure.as_ref().map_or(Self::of(rules), |measure| Self::new(rules, measure.ty == Type::Real))
+    }
 
-pub(super) fn tolerance(_rules: &Rules) -> Tolerance {
-    Tolerance::Exact
+    fn new(rules: &Rules, is_real: bool) -> Self {
+        Self { factor: is_real.then(|| rules.scale.factor()) }
+    }
+
+    pub fn is_real(self) -> bool {
+        self.factor.is_some()
+    }
+
+    /// How many units make 1.
+    pub fn factor(self) -> f64 {
+        self.factor.unwrap_or(1.0)
+    }
+
+    pub fn value(self, cost: Cost) -> Value {
+        match self.factor {
+            _ if cost == ENDLESS => self.whole(-INFINITY),
+            None => Value::Int(cost),
+            Some(factor) => Value::Real(Real::new(cost as f64 / factor).expect("a unit keeps every total finite")),
+        }
+    }
+
+    /// `None` is `inf`.
+    pub(super) fn value_or_infinity(self, cost: Option<Cost>) -> Value {
+        cost.map_or(self.whole(INFINITY), |cost| self.value(cost))
+    }
+
+    /// An int, as a value of the costs' type.
+    pub(super) fn whole(self, number: i64) -> Value {
+        if self.is_real() { Value::Real(number.into()) } else { Value::Int(number) }
+    }
+
+    /// The nearest whole number.
+    pub fn rounded(self, cost: Cost) -> i64 {
+        self.factor.map_or(cost, |factor| (cost as f64 / factor).round() as i64)
+    }
+
+    pub fn text(self, cost: Cost) -> String {
+        quoted(&self.value(cost))
+    }
+
+    pub(super) fn tolerance(self) -> Tolerance {
+        if self.is_real() { Tolerance::Relative } else { Tolerance::Exact }
+    }
 }

@@ -1,12 +1,11 @@
 //! Words the failure of a search. A fast space tells only where it failed, and the reference evaluator tries that again.
 
-use super::{Job, costs, query_value};
+use super::{CostUnit, Job, query_value};
 use crate::builtins::overflow;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::eval::{Rules, State};
 use crate::program::Expr;
 use crate::search::{CounterExample, Difference, SearchError};
-use crate::value::quoted;
 use crate::vocabulary::{Objective, Pruner, Strategy};
 
 pub fn worded(error: SearchError<State>, rules: &Rules) -> Diagnostic {
@@ -34,13 +33,16 @@ pub fn replayed(error: SearchError<State>, rules: &Rules) -> Option<Diagnostic> 
                 .with_help("give every move a cost of 1 or more, or rule this one out with `if`")
         }
         SearchError::CostOverflow(state) => {
+            if rules.has_real_costs() {
+                rules.scale.note_overflow();
+            }
             overflow("the total cost of a path").at(find, "in this search").with_note(in_state(&state))
         }
         SearchError::CountOverflow => overflow("the number of paths")
             .at(find, "the paths are counted here")
             .with_help("count them modulo some number, as in `modulo 1_000_000_007`"),
         SearchError::Overestimate { state, estimate, cost } => {
-            let [estimate, cost] = [estimate, cost].map(|cost| quoted(&costs::value(rules, cost)));
+            let [estimate, cost] = [estimate, cost].map(|cost| CostUnit::of(rules).text(cost));
             let (name, one) =
                 if rules.find.bound.is_some() { ("bound", "a bound") } else { ("estimate", "an estimate") };
             let message = format!("the `{name}` overestimates: it gives {estimate} where a goal is within {cost}");
@@ -51,7 +53,7 @@ pub fn replayed(error: SearchError<State>, rules: &Rules) -> Option<Diagnostic> 
         }
         SearchError::BoundFails { state, bound, later, actual } => {
             let written = rules.find.bound.as_ref().expect("only a search with a `bound` checks one");
-            let [bound, actual] = [bound, actual].map(|number| quoted(&costs::of_type(rules, number, &written.ty)));
+            let [bound, actual] = [bound, actual].map(|number| CostUnit::of_bound(rules).text(number));
             let (found, help) = match rules.find.objective {
                 Objective::Longest => {
                     ("the rest of a path adds", "at least the most that the rest of a path can add: raise it")

@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::accumulator::Accumulator;
-use super::aggregate::{Clause, at};
+use super::aggregate::{Clause, Standing};
 use crate::diagnostic::Result;
 use crate::eval::Rules;
 use crate::search::Cost;
@@ -32,14 +32,19 @@ impl DepthHistogram {
     pub fn serves(&self, job: &Job) -> bool {
         let (find, scope) = (job.rules.find, job.rules.scope);
         let is_plain = find.from.is_none() && find.within.is_none() && find.with_firsts.is_empty();
-        self.strategy == job.strategy && job.needs_only_histogram() && is_plain && !scope.is_overridden()
+        self.strategy == job.strategy
+            && job.needs_only_histogram()
+            && is_plain
+            && !scope.is_overridden()
+            && !job.rules.has_real_costs()
     }
 
     /// The `answer`, if any state is kept.
     pub fn answer(&self, rules: &Rules) -> Result<Option<Value>> {
         let mut aggregate = Accumulator::<()>::new(rules);
         for &(distance, states) in self.layers.iter().filter(|(_, states)| *states > 0) {
-            let read = |clause: Clause| clause.of(rules.find).map(|expr| at(rules, expr, &[], distance, false));
+            let read =
+                |clause: Clause| clause.of(rules.find).map(|expr| Standing::at(distance).evaluate(rules, expr, &[]));
             if read(Clause::Keep).transpose()?.is_none_or(|keep| keep.bool()) {
                 aggregate.add(read(Clause::Measure).transpose()?, states, |_| ())?;
             }

@@ -3,15 +3,18 @@
 mod accumulator;
 pub mod aggregate;
 pub mod conclusion;
-pub mod costs;
+mod costs;
 pub mod failure;
 mod histogram;
 mod places;
 mod pruning;
 mod query;
+mod route;
 mod routes;
 
-pub use query::query_value;
+pub use costs::CostUnit;
+pub use query::{query_conversion, query_value};
+pub use route::{Labels, Route};
 
 use std::cell::RefCell;
 
@@ -19,11 +22,11 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Rules, Starts, State};
 use crate::program::{FindId, Preference};
 use crate::search::{
-    Cost, Counted, Counting, Dominance, Found, Meter, Search, Space, ThreadPool, Trace, Tuning, Within,
+    Cost, Counted, Counting, Dominance, Found, Meter, Search, Space, StateQuery, ThreadPool, Trace, Tuning, Within,
 };
 use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
-use aggregate::{Clause, DepthHistogram};
+use aggregate::{Clause, DepthHistogram, Standing};
 use routes::Routes;
 
 /// A space whose states stand for those of the reference evaluator.
@@ -33,9 +36,9 @@ pub trait Packing: Space {
     /// The place of the first variable's value in its domain: for a walker, that of its cell in reading order.
     fn place(&self, state: &Self::State) -> usize;
 
-    /// Replaces `values` with the ordinal that an aggregate's clause has at each state, all of which have this `distance`
-    /// and `on_shortest`. It gives `false` to leave them to the reference evaluator, as it must to raise an error.
-    fn survey(&self, _: Clause, _: &[Self::State], _distance: Cost, _on_shortest: bool, _: &mut Vec<i64>) -> bool {
+    /// Replaces `values` with the ordinal that an aggregate's clause has at each state, all of which have this
+    /// standing. It gives `false` to leave them to the reference evaluator, as it must to raise an error.
+    fn evaluate(&self, _: Clause, _: &[Self::State], _: Standing, _: &mut Vec<i64>) -> bool {
         false
     }
 
@@ -50,6 +53,8 @@ pub enum Finding {
     Nothing,
     /// With as much of the path to the last or best state as [`Job::trace`] asks for.
     Answer(Value, Vec<State>),
+    /// With only what the result reads of such a path, which may have millions of states.
+    Traced(Value, Route),
     /// A count of paths, which are listed only if `routes` is read.
     Paths(i64, Routes),
     /// The states of an aggregate whose clauses read none of them.
@@ -70,6 +75,8 @@ pub struct Job<'a> {
     pub tuning: &'a Tuning,
     /// What a picture needs of the path, whatever the result reads. With any of it, `regions` gives its groups.
     pub least_trace: Trace,
+    /// Whether it checks `same by` and `prefer`, which takes moves that are no part of the search.
+    pub audits: bool,
     modulo: Option<i64>,
     warnings: RefCell<Vec<Diagnostic>>,
 }
@@ -87,12 +94,12 @@ impl<'a> Job<'a> {
             rules.allow_negative_costs();
         }
         if rules.scope.program.has_costs() && matches!(strategy, Strategy::Dijkstra | Strategy::Astar) {
-            meter.measure_costs(1.0);
+            meter.measure_costs(CostUnit::of(rules).factor());
         }
         let within = match &rules.find.within {
             None => Within::Unbounded,
             Some(deadline) if deadline.reads.state() => Within::Deadline,
-            Some(bound) => Within::Fixed(rules.at(bound, &[], &[])?.int()),
+            Some(_) => Within::Fixed(query_value(rules, StateQuery::Deadline, &[])?),
         };
         let modulo = rules.find.modulo.as_ref().map(|modulo| match rules.at(modulo, &[], &[])?.int() {
             amount @ 1.. => Ok(amount),
@@ -109,6 +116,7 @@ impl<'a> Job<'a> {
             pool,
             tuning,
             least_trace: Trace::Nothing,
+            audits: true,
             modulo: modulo.transpose()?,
             warnings: RefCell::default(),
         })
@@ -153,7 +161,7 @@ impl<'a> Job<'a> {
             space,
             starts,
             within: self.within,
-            tolerance: costs::tolerance(self.rules),
+            tolerance: CostUnit::of(self.rules).tolerance(),
             meter: self.meter,
             pool: self.pool,
             tuning: self.tuning,
@@ -180,7 +188,7 @@ impl<'a> Job<'a> {
                     Some(_) => search.longest_by_branch_and_bound(to_goal, true)?,
                     None => search.longest(to_goal)?,
                 };
-                Ok(self.along(space, path))
+                self.along(space, path)
             }
             Objective::ShortestPaths => self.paths(space, search.count_shortest_paths(counting)?),
             Objective::Paths => self.paths(space, search.count_paths(counting)?),
@@ -195,20 +203,28 @@ impl<'a> Job<'a> {
     fn first_goal<P: Packing>(&self, space: &P, search: &Search<P::State>) -> Found<Finding, P::State> {
         if self.is_pruned() && self.strategy != Strategy::Bellman {
             let path = self.with_pruning(space, |pruning| search.reach_goal_pruned(self.strategy, pruning))?;
-            return Ok(self.along(space, path));
+            return self.along(space, path);
         }
         if self.strategy != Strategy::Bfs || !space.has_costs() {
-            return Ok(self.along(space, search.reach_goal(self.strategy, self.trace())?));
+            return self.along(space, search.reach_goal(self.strategy, self.trace())?);
         }
         // Breadth-first search counts moves, so the cost of its path has to be added up afterwards.
         let Some((_, states)) = search.reach_goal(self.strategy, Trace::Path)? else { return Ok(Finding::Nothing) };
         let unpacked: Vec<_> = states.iter().map(|state| space.unpack(state)).collect();
-        Ok(self.along(space, Some((conclusion::cost_along(self.rules, &unpacked)?, states))))
+        self.along(space, Some((conclusion::cost_along(self.rules, &unpacked)?, states)))
     }
 
-    fn along<P: Packing>(&self, space: &P, path: Option<(Cost, Vec<P::State>)>) -> Finding {
-        let Some((cost, states)) = path else { return Finding::Nothing };
-        Finding::Answer(costs::value(self.rules, cost), states.iter().map(|state| space.unpack(state)).collect())
+    fn along<P: Packing>(&self, space: &P, path: Option<(Cost, Vec<P::State>)>) -> Found<Finding, P::State> {
+        let Some((cost, states)) = path else { return Ok(Finding::Nothing) };
+        Ok(self.answer(CostUnit::of(self.rules).value(cost), states.iter().map(|state| space.unpack(state)))?)
+    }
+
+    /// An answer, with the path to its state. The states are kept only for a picture.
+    pub fn answer(&self, answer: Value, states: impl DoubleEndedIterator<Item = State>) -> Result<Finding> {
+        Ok(match self.least_trace {
+            Trace::Nothing => Finding::Traced(answer, Route::along(states, self.rules)?),
+            Trace::End | Trace::Path => Finding::Answer(answer, states.collect()),
+        })
     }
 
     fn paths<P: Packing>(&self, space: &P, counted: Counted<P::State>) -> Found<Finding, P::State> {

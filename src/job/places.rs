@@ -4,7 +4,7 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use super::{Finding, Job, Packing, costs};
+use super::{CostUnit, Finding, Job, Packing};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::search::{Cost, Found, Search, Trace};
@@ -31,12 +31,12 @@ pub(super) fn by_place(numbers: Vec<i64>, rules: &Rules) -> Result<Value> {
 
 /// What `distances` gives a place that is not reached.
 pub(super) fn unreached(rules: &Rules) -> Result<Value> {
-    rules.find.otherwise.as_ref().map_or(Ok(Value::Int(-1)), |otherwise| rules.at(otherwise, &[], &[]))
+    rules.find.otherwise.as_ref().map_or(Ok(CostUnit::of(rules).whole(-1)), |otherwise| rules.at(otherwise, &[], &[]))
 }
 
 impl Job<'_> {
     /// A state for each place that is not blocked.
-    pub(super) fn open_places(&self) -> Result<Vec<State>> {
+    pub fn open_places(&self) -> Result<Vec<State>> {
         let (mut states, budget) = (Vec::new(), self.meter.budget);
         for (index, value) in places(self.rules)?.iter().enumerate() {
             if index % 1024 == 0 {
@@ -95,13 +95,22 @@ impl Job<'_> {
             }
             Ok(Continue(()))
         })?;
+        if self.rules.has_real_costs() {
+            let least: Vec<_> = least.into_iter().map(|cost| (cost >= 0).then_some(cost)).collect();
+            return Ok(Finding::Answer(self.written_out(&least)?, Vec::new()));
+        }
         Ok(Finding::Distances(least))
     }
 
-    /// The `answer` of `distances`, for costs that leave no int free to mark a place as unreached.
+    /// The `answer` of `distances`, for costs that may be negative or real.
     fn written_out(&self, least: &[Option<Cost>]) -> Result<Value> {
         let fill = if least.contains(&None) { unreached(self.rules)? } else { Value::Int(0) };
-        let values = least.iter().map(|cost| cost.map_or_else(|| fill.clone(), |cost| costs::value(self.rules, cost)));
-        by_place(values.map(|value| value.int()).collect(), self.rules)
+        let unit = CostUnit::of(self.rules);
+        let values = least.iter().map(|cost| cost.map_or_else(|| fill.clone(), |cost| unit.value(cost)));
+        let values = List::bounded(values, self.meter.budget)?;
+        if self.rules.scope.program.has_walker {
+            return Ok(Value::Grid(Arc::new(Grid::from_list(self.rules.scope.board()?.shape(), &values))));
+        }
+        Ok(Value::List(values))
     }
 }

@@ -43,11 +43,12 @@ impl<'a> Job<'a> {
             let packed: Option<Box<dyn Dominance<P::State> + '_>> = space.dominance(preference);
             packed.unwrap_or_else(by_value)
         });
+        let compare = |kept: &P::State, dropped: &P::State| Ok(self.difference(space, [kept, dropped])?);
         let is_aggregate = find.objective.family() == Family::Aggregate;
         search(&Pruning {
             classes: classes.as_ref().map(|classes| classes as _),
             dominance: dominance.as_deref(),
-            compare: &|kept, dropped| Ok(self.difference(space, [kept, dropped])?),
+            compare: self.audits.then_some(&compare),
             costs_matter: find.objective == Objective::Shortest
                 || find.within.is_some()
                 || find.findings.distance.is_some(),

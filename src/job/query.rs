@@ -1,9 +1,11 @@
 //! What a search asks about one state, answered by the reference evaluator.
 
+use super::CostUnit;
 use crate::diagnostic::Result;
-use crate::eval::{Rules, State};
+use crate::eval::Rules;
 use crate::program::Expr;
-use crate::search::StateQuery;
+use crate::search::{Conversion, StateQuery};
+use crate::value::{Type, Value};
 
 /// The expression behind a query, if the search has one.
 fn query_expr<'a>(rules: &Rules<'a>, query: StateQuery) -> Option<&'a Expr> {
@@ -14,7 +16,23 @@ fn query_expr<'a>(rules: &Rules<'a>, query: StateQuery) -> Option<&'a Expr> {
     }
 }
 
-pub fn query_value(rules: &Rules, query: StateQuery, state: &State) -> Result<i64> {
+/// How the value of that expression becomes the answer to the query.
+pub fn query_conversion(rules: &Rules, query: StateQuery) -> Conversion {
+    let to_units = match query {
+        StateQuery::Goal => false,
+        StateQuery::Estimate => CostUnit::of_bound(rules).is_real(),
+        StateQuery::Deadline => rules.has_real_costs(),
+    };
+    let from_real = query_expr(rules, query).is_some_and(|expr| expr.ty == Type::Real);
+    Conversion { from_real, to_units, is_deadline: query == StateQuery::Deadline }
+}
+
+pub fn query_value(rules: &Rules, query: StateQuery, state: &[Value]) -> Result<i64> {
     let Some(expr) = query_expr(rules, query) else { return Ok(0) };
-    Ok(rules.at(expr, state, &[])?.ordinal().expect("a query is an int or a bool"))
+    let mut number = [match rules.at(expr, state, &[])? {
+        Value::Real(real) => real.get().to_bits() as i64,
+        value => value.ordinal().expect("a query is a number or a bool"),
+    }];
+    rules.scale.convert(query_conversion(rules, query), &mut number);
+    Ok(number[0])
 }

@@ -69,6 +69,11 @@ impl Find {
         Some(StrategyRefusal { message, cost: None })
     }
 
+    /// Whether a comparison of strategies takes this one in. `bellman` visits every state, and there may be no end of them.
+    pub fn is_compared_under(&self, strategy: Strategy) -> bool {
+        self.accepted.contains(&strategy) && (strategy != Bellman || self.using == Some(Bellman))
+    }
+
     /// The end of a help that names an objective which would take this strategy, if there is a likely one.
     pub fn other_objective(&self, strategy: Strategy) -> &'static str {
         match (self.objective, strategy) {

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::diagnostic::severity;
 use crate::diagnostic::Diagnostic;
+use crate::job::Labels;
 use crate::run::{Outcome, Stats};
 use crate::value::{Dims, Grid, Type, Value};
 
@@ -39,14 +40,14 @@ pub fn outcome(outcome: &Outcome, memory: usize) -> impl Serialize {
         text: &'a str,
         answer: Option<Typed<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        path: Option<&'a [String]>,
+        path: Option<Strings<'a>>,
         stats: Option<Figures>,
     }
     Object {
         case: outcome.case,
         text: &outcome.text,
         answer: outcome.answer.as_ref().map(|(value, ty)| Typed(value.clone(), ty)),
-        path: outcome.path.as_deref(),
+        path: outcome.path.as_ref().map(Strings),
         stats: outcome.stats.as_ref().map(|stats| Figures::new(stats, memory)),
     }
 }
@@ -78,6 +79,14 @@ impl Figures {
         let Stats { strategy, space, bits, states, moves, time, .. } = *stats;
         let (strategy, space, seconds) = (strategy.word(), space.to_string(), time.as_secs_f64());
         Self { strategy, space, bits, states, moves, seconds, memory }
+    }
+}
+
+struct Strings<'a>(&'a Labels);
+
+impl Serialize for Strings<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.strings())
     }
 }
 

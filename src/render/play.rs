@@ -106,6 +106,7 @@ fn named(label: &str) -> String {
 }
 
 pub fn progress(moves: usize, at: &Position) -> String {
-    let cost = if at.cost == moves as i64 { String::new() } else { format!(", at a cost of {}", at.cost) };
+    let cost =
+        if at.cost == moves as i64 { String::new() } else { format!(", at a cost of {}", at.unit.text(at.cost)) };
     format!("{}{cost}", counted(moves, "move"))
 }

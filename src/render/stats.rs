@@ -28,7 +28,7 @@ pub fn progress(progress: Progress, rate: u64, memory: usize) -> String {
     let (states, rate, memory) = (grouped(progress.states), grouped(rate), memory_size(memory));
     match progress.states {
         0 => format!("working, {memory}"),
-        _ => format!("{states} states, {rate} a second, depth {}, {memory}", progress.depth),
+        _ => format!("{states} states, {rate} a second, {}, {memory}", progress.reach()),
     }
 }
 

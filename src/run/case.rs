@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::planner::Planner;
 use super::{Emit, Event, Outcome};
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Frame, Scope, Solver, lints};
 use crate::format::Cases;
 use crate::job::conclusion::Conclusion;
@@ -17,8 +17,19 @@ const NO_SOLUTION: &str = "no solution";
 impl Planner<'_> {
     pub(super) fn solve_case(&self, case: &Case, emit: &mut Emit) -> Result<ControlFlow<()>> {
         let has_several = self.setting.program.input.as_ref().is_some_and(|input| input.cases != Cases::One);
-        self.outputs(case, emit)
+        let (solved, is_late) = match self.setting.options.case_timeout {
+            Some(timeout) => self.setting.budget.for_case(timeout, || self.outputs(case, emit)),
+            None => (self.outputs(case, emit), false),
+        };
+        match solved
             .map_err(|error| if has_several { error.with_note(format!("in case {}", case.number)) } else { error })
+        {
+            Err(limit) if is_late && limit.kind() == Code::TimeLimit => {
+                self.end_case();
+                Ok(emit(Event::Warning(limit)))
+            }
+            solved => solved,
+        }
     }
 
     /// An expression of the input's format, given the fields read so far.

@@ -33,7 +33,8 @@ pub(super) fn solve_all(setting: &Setting, feeds: Vec<Feed>, emit: &mut Emit) ->
             return Ok(());
         }
         // Many an input has one case, and threads would not repay their start.
-        let workers = (solved > 0 && input.cases != Cases::One).then(|| setting.pool.workers(&started));
+        let workers = (solved > 0 && input.cases != Cases::One && setting.options.case_timeout.is_none())
+            .then(|| setting.pool.workers(&started));
         let workers = workers.flatten().filter(|_| !setting.options.inspection.is_some_and(Inspection::has_room));
         let read = read_ahead(&mut reader, &planners[0], if workers.is_some() { READ_AHEAD } else { 1 }, &mut cases);
         let mut done = 0;

@@ -11,6 +11,7 @@ mod strategy;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 pub use crate::text::Feed;
 pub use outcome::{Event, Outcome, Stats};
@@ -44,6 +45,8 @@ pub struct Options<'a> {
     pub example: Option<&'a Example>,
     /// What to show of the searches, besides their results.
     pub inspection: Option<&'a inspect::Inspection>,
+    /// A case that takes longer is given up, and the run goes on. Cases are then solved one at a time.
+    pub case_timeout: Option<Duration>,
     pub tuning: Tuning,
 }
 
@@ -84,7 +87,9 @@ pub fn run<'f>(
     let mut warned = Vec::new();
     cases::solve_all(&setting, feeds, &mut |event| {
         // One warning for one place is enough, however many cases earn it.
-        if let Event::Warning(warning) = &event {
+        if let Event::Warning(warning) = &event
+            && !warning.is_limit()
+        {
             let key = (warning.kind(), warning.places().first().map(|label| label.span.clone()));
             if warned.contains(&key) {
                 return ControlFlow::Continue(());

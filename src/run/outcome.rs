@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::inspect::Observation;
 use crate::diagnostic::Diagnostic;
 use crate::engine::SpaceKind;
+use crate::job::Labels;
 use crate::value::{Type, Value};
 use crate::vocabulary::Strategy;
 
@@ -15,6 +16,7 @@ use crate::vocabulary::Strategy;
 )]
 pub enum Event {
     Outcome(Outcome),
+    /// Or the time limit of one case, after which the run goes on.
     Warning(Diagnostic),
     /// The run may now wait for its input or work for long, so whatever is buffered should be shown.
     Pause,
@@ -29,7 +31,7 @@ pub struct Outcome {
     /// The `answer` of a `find` that has one, or the value of a `print`.
     pub answer: Option<(Value, Type)>,
     /// The labels of the moves, if the result reads them.
-    pub path: Option<Vec<String>>,
+    pub path: Option<Labels>,
     /// For a `print`, those of the searches within it added up, if there were any.
     pub stats: Option<Stats>,
     /// What an inspection saw of its searches, or the limit that kept it from seeing one.

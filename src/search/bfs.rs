@@ -17,6 +17,7 @@ impl<S: State> Search<'_, S> {
             let numbers = (traversal.count() - layer.len()..).step_by(BATCH);
             for (batch, first) in layer.chunks(BATCH).zip(numbers) {
                 let expanded = self.space.expand(batch, &mut moves);
+                traversal.moves += moves.to.len();
                 if moves.wants_origins {
                     moves.origins.iter_mut().for_each(|origin| *origin += first as u32);
                 } else {

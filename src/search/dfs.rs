@@ -21,6 +21,7 @@ impl<S: State> Search<'_, S> {
             }
             let Some(state) = entered.first() else { continue };
             self.space.expand(&entered, &mut moves)?;
+            traversal.moves += moves.to.len();
             if self.space.has_costs() {
                 moves.merge_repeats();
             }

@@ -24,7 +24,7 @@ impl<S: State> Search<'_, S> {
                 if traversal.enter(&mut batch, &mut parents, cost)?.is_break() {
                     return Ok(());
                 }
-                self.queue_moves(&batch, first, cost, &mut queue)?;
+                traversal.moves += self.queue_moves(&batch, first, cost, &mut queue)?;
             }
             queue.parents.pop(&mut their_parents);
             match queue.states.pop(&mut cheapest) {
@@ -34,10 +34,11 @@ impl<S: State> Search<'_, S> {
         }
     }
 
-    fn queue_moves(&self, batch: &[S], first: usize, cost: Cost, queue: &mut Queue<S>) -> Found<(), S> {
+    /// It gives the number of moves.
+    fn queue_moves(&self, batch: &[S], first: usize, cost: Cost, queue: &mut Queue<S>) -> Found<usize, S> {
         let moves = &mut queue.moves;
         if batch.is_empty() {
-            return Ok(());
+            return Ok(0);
         }
         self.space.expand(batch, moves)?;
         moves.costs.resize(moves.to.len(), 1);
@@ -53,7 +54,7 @@ impl<S: State> Search<'_, S> {
             queue.parents.extend(totals.clone().zip(moves.origins.iter().map(|origin| first as u32 + origin)));
         }
         queue.states.extend(totals.zip(moves.to.drain(..)));
-        Ok(())
+        Ok(moves.costs.len())
     }
 }
 

@@ -69,6 +69,10 @@ impl<'a> Meter<'a> {
         format!("it {}{best}", self.progress())
     }
 
+    pub(super) fn depth(&self) -> Cost {
+        self.depth.load(Relaxed)
+    }
+
     pub fn progress(&self) -> Progress {
         let (states, moves, depth) = (self.states.load(Relaxed), self.moves.load(Relaxed), self.depth.load(Relaxed));
         let cost = self.cost_unit.get().map(|&unit| if unit == 1.0 { depth } else { (depth as f64 / unit) as Cost });

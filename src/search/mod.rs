@@ -47,7 +47,7 @@ pub use meter::Meter;
 pub use moves::Moves;
 pub use prune::{Bound, Classes, CounterExample, Difference, Dominance, FieldOrder, PackedDominance, Pruning, Scores};
 pub use remaining::Remaining;
-pub use scale::{Scale, Tolerance};
+pub use scale::{Conversion, Scale, Tolerance};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
 pub use space::{Cost, Found, SearchError, Space, State, StateQuery};
 pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};

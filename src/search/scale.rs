@@ -11,7 +11,7 @@ const PARTS: Cost = 1_000_000_000;
 const FIRST_DECIMALS: i32 = 12;
 /// A unit changes by this many decimals at a time, and stays within the range of a real.
 const DECIMALS_A_CHANGE: i32 = 3;
-const MAX_DECIMALS: i32 = 300;
+const MAX_DECIMALS: i32 = 288;
 
 /// How totals are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,22 @@ impl Tolerance {
     }
 }
 
+/// How the numbers that a space computes for a query become costs.
+#[derive(Clone, Copy, Debug)]
+pub struct Conversion {
+    /// Whether they are the bits of reals, rather than ints.
+    pub from_real: bool,
+    /// Whether they are set against reals, rather than ints.
+    pub to_units: bool,
+    /// Whether a total that ties with one must pass it.
+    pub is_deadline: bool,
+}
+
+/// Adding a half before truncating needs no call to the maths library.
+fn rounded(units: f64) -> Cost {
+    (units + 0.5f64.copysign(units)) as Cost
+}
+
 /// The unit of the reals of one search, and what the search has shown to be wrong with it.
 #[derive(Debug)]
 pub struct Scale {
@@ -57,16 +73,25 @@ impl Default for Scale {
 impl Scale {
     /// How many units make 1.
     pub fn factor(&self) -> f64 {
+        // Powers of ten up to 10²² are exact.
         10f64.powi(self.decimals.load(Relaxed))
     }
 
-    pub fn real(&self, units: Cost) -> f64 {
-        units as f64 / self.factor()
-    }
-
-    /// A limit or an estimate, which saturates.
-    pub fn limit(&self, real: f64) -> Cost {
-        (real * self.factor()).round() as Cost
+    /// Replaces each limit or estimate with the cost that it stands for, which saturates.
+    pub fn convert(&self, conversion: Conversion, numbers: &mut [i64]) {
+        let Conversion { from_real, to_units, is_deadline } = conversion;
+        if !from_real && !to_units {
+            return;
+        }
+        let factor = self.factor();
+        for number in numbers {
+            let real = if from_real { f64::from_bits(*number as u64) } else { *number as f64 };
+            *number = match (to_units, is_deadline) {
+                (true, true) => Tolerance::Relative.widened(rounded(real * factor)),
+                (true, false) => rounded(real * factor),
+                (false, _) => (real + real.abs() / PARTS as f64).floor() as Cost,
+            };
+        }
     }
 
     /// The cost of a move. Only 0 rounds to 0.
@@ -81,8 +106,7 @@ impl Scale {
         let factor = self.factor();
         for cost in costs {
             let units = f64::from_bits(*cost as u64) * factor;
-            // Adding a half before truncating rounds without a call to the maths library.
-            *cost = (units + 0.5f64.copysign(units)) as Cost;
+            *cost = rounded(units);
             if units.abs() >= Cost::MAX as f64 {
                 self.note_overflow();
             } else if units != 0.0 && units.abs() < PARTS as f64 {

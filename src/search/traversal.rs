@@ -45,6 +45,8 @@ pub(super) struct Traversal<'a, 'v, S> {
     visit: &'a mut Visit<'v, S>,
     reached: Reached<S>,
     bounds: Vec<Cost>,
+    /// The moves that have been generated since the meter was last told.
+    pub moves: usize,
 }
 
 impl<S: State> Traversal<'_, '_, S> {
@@ -61,7 +63,7 @@ impl<S: State> Traversal<'_, '_, S> {
     /// number of each one's parent, or is empty for starts.
     pub fn enter(&mut self, states: &mut Vec<S>, parents: &mut Vec<u32>, cost: Cost) -> Found<ControlFlow<()>, S> {
         let Search { space, within, meter, .. } = *self.search;
-        let moves = if self.count() == 0 { 0 } else { states.len() };
+        let moves = std::mem::take(&mut self.moves);
         self.seen.retain_new(states, parents, meter.budget)?;
         let mut deadlines = Ok(());
         if within != Within::Unbounded {
@@ -108,12 +110,15 @@ impl<S: State> Search<'_, S> {
     /// ones for Dijkstra's order, count moves for breadth first, and are those of the path taken for depth first.
     pub fn traverse(&self, order: Strategy, trace: Trace, visit: &mut Visit<S>) -> Found<Reached<S>, S> {
         let reached = Reached { keeps_paths: trace == Trace::Path, count: 0, states: Vec::new(), parents: Vec::new() };
-        let mut traversal = Traversal { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new() };
+        let mut traversal =
+            Traversal { search: self, seen: self.space.seen(), visit, reached, bounds: Vec::new(), moves: 0 };
         match order {
             Strategy::Bfs => self.breadth_first(&mut traversal),
             Strategy::Dfs => self.depth_first(&mut traversal),
             _ => self.cheapest_first(&mut traversal),
         }?;
+        // The traversal has ended, whatever the budget says now.
+        let _ = self.meter.tick(0, traversal.moves, self.meter.depth());
         Ok(traversal.reached)
     }
 }

@@ -9,8 +9,8 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Attempt, Frame, Move, Observer, Rules, Scope, Solver, State};
 use crate::input::Reader;
 use crate::program::{Expr, Find, FindId, Output, Program};
+use crate::text::Feed;
 use crate::value::{Case, Value};
-use crate::vocabulary::Objective;
 
 /// That of each move taken.
 struct Labels(Vec<Result<String>>);
@@ -32,10 +32,17 @@ impl Solver for NoSearch {
 /// Whether there was a path to replay. One is passed over if following it meets an error, as a label off the path may.
 pub fn replay(program: &Program, input: &str, transcript: &Transcript) -> std::result::Result<bool, Fault> {
     let budget = &Budget::default();
-    let mut reader =
-        program.input.as_ref().map(|format| Reader::new(format, "input", Box::new(input.as_bytes()), budget));
-    let evaluate =
-        |expr: &Expr, case: &Case| Scope::new(program, case, &[], &NoSearch, budget).eval(expr, &mut Frame::default());
+    let mut reader = program.input.as_ref().map(|format| {
+        Reader::new(
+            format,
+            &program.named_tiles,
+            vec![Feed { name: "input", stream: Box::new(input.as_bytes()) }],
+            budget,
+        )
+    });
+    let evaluate = |expr: &Expr, case: &Case, frame: &Frame| {
+        Scope::new(program, case, &[], &NoSearch, budget).eval(expr, &mut frame.clone())
+    };
     let mut has_replayed = false;
     for outcomes in transcript.outcomes.chunks(program.outputs.len().max(1)) {
         let case = reader.as_mut().and_then(|reader| reader.next_case(&evaluate).expect("the run read this case"));
@@ -45,7 +52,8 @@ pub fn replay(program: &Program, input: &str, transcript: &Transcript) -> std::r
             let (Output::Find(id), Some(path), Some((answer, _))) = (output, &outcome.path, &outcome.answer) else {
                 continue;
             };
-            match is_legal(&scope, &program.finds[id.0], path, answer) {
+            let path: Vec<_> = path.strings().collect();
+            match is_legal(&scope, &program.finds[id.0], &path, answer) {
                 Ok(true) => has_replayed = true,
                 Ok(false) => {
                     let detail = format!("{:?}: {path:?} in case {}, for {answer:?}", transcript.way, case.number);
@@ -65,8 +73,8 @@ fn is_legal(outer: &Scope, find: &Find, path: &[String], answer: &Value) -> Resu
     }
     let scope = outer.with_params(values(&find.with_params, outer)?);
     let rules = Rules::new(&scope, find, &Frame::default(), values(&find.with_firsts, outer)?)?;
-    let is_survey = matches!(find.objective, Objective::Max | Objective::Min);
-    let goal = rules.goal().filter(|_| !is_survey);
+    let is_aggregate = !find.objective.is_about_paths();
+    let goal = rules.goal().filter(|_| !is_aggregate);
     let is_goal = |state: &State| goal.map_or(Ok(false), |goal| rules.at(&goal.test, state, &[]).map(|is| is.bool()));
     let in_time = |arrivals: Vec<(State, i64)>| -> Result<BTreeSet<(State, i64)>> {
         let mut kept = BTreeSet::new();

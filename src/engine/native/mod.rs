@@ -4,6 +4,7 @@ mod bailout;
 mod callbacks;
 mod code;
 mod compiler;
+mod dominance;
 mod driver;
 mod error;
 mod form;

@@ -7,13 +7,18 @@ use super::Compiled;
 use super::bailout::Bailout;
 use super::callbacks::Callbacks;
 use super::code::{Environment, Sink, Stop};
+use super::dominance::ordered_fields;
 use super::reuse::ARGUMENTS;
 use super::routine::EntryPoint;
 use crate::eval::State;
 use crate::host::cpu::widest;
-use crate::job::aggregate::Clause;
-use crate::job::{Job, Packing};
-use crate::search::{Cost, Found, Meter, Moves, SearchError, Seen, Space, StateQuery, seen_words};
+use crate::job::aggregate::{Clause, Standing};
+use crate::job::{Job, Packing, query_conversion};
+use crate::program::Preference;
+use crate::search::{
+    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, SearchError, Seen, Space, StateQuery,
+    seen_words,
+};
 use crate::value::Value;
 
 /// One evaluation by a callback takes about as long as this many states.
@@ -30,6 +35,11 @@ struct SharedSpace<'a, const N: usize> {
     compiled: &'a Compiled,
     meter: &'a Meter<'a>,
     arguments: [i64; ARGUMENTS],
+    /// The code gives a real as its bits, and the searches take it in units of this.
+    scale: &'a Scale,
+    has_real_costs: bool,
+    estimates: Conversion,
+    deadlines: Conversion,
     /// After this many states, the search has outgrown the code.
     allowance: u64,
     /// The states of a search that was compiled whole, which is quick however many they are.
@@ -49,6 +59,10 @@ impl<'a, const N: usize> NativeSpace<'a, N> {
                 compiled,
                 meter: job.meter,
                 arguments,
+                scale: &job.rules.scale,
+                has_real_costs: job.rules.has_real_costs(),
+                estimates: query_conversion(job.rules, StateQuery::Estimate),
+                deadlines: query_conversion(job.rules, StateQuery::Deadline),
                 allowance,
                 exempt_states: 0.into(),
                 bailout: OnceLock::new(),
@@ -109,6 +123,9 @@ impl<const N: usize> SharedSpace<'_, N> {
         } else {
             self.compiled.instance.run(EntryPoint::Moves, states, Sink::Moves(moves), self.environment(callbacks))
         };
+        if self.has_real_costs {
+            self.scale.convert_costs(&mut moves.costs);
+        }
         ran.map_err(|stop| self.error(stop, |index| SearchError::FailedMove(states[index])))
     }
 
@@ -130,6 +147,11 @@ impl<const N: usize> SharedSpace<'_, N> {
             return Ok(());
         }
         let ran = self.compiled.instance.run(entry, states, Sink::Values(values), self.environment(callbacks));
+        match query {
+            StateQuery::Goal => {}
+            StateQuery::Estimate => self.scale.convert(self.estimates, values),
+            StateQuery::Deadline => self.scale.convert(self.deadlines, values),
+        }
         ran.map_err(|stop| self.error(stop, |index| SearchError::FailedQuery(states[index], query)))
     }
 }
@@ -244,18 +266,15 @@ impl<const N: usize> Packing for NativeSpace<'_, N> {
         self.code.compiled.layout.place(state)
     }
 
-    fn survey(
-        &self,
-        clause: Clause,
-        states: &[[u64; N]],
-        distance: Cost,
-        on_shortest: bool,
-        values: &mut Vec<i64>,
-    ) -> bool {
+    fn dominance(&self, preference: &Preference) -> Option<Box<dyn Dominance<[u64; N]>>> {
+        Some(Box::new(PackedDominance::new(&ordered_fields(&self.code.compiled.layout, preference)?)))
+    }
+
+    fn evaluate(&self, clause: Clause, states: &[[u64; N]], standing: Standing, values: &mut Vec<i64>) -> bool {
         let entry = if clause == Clause::Keep { EntryPoint::Keep } else { EntryPoint::Measure };
         let (instance, mut environment) =
             (&self.code.compiled.instance, self.code.environment(self.callbacks.as_ref()));
-        environment.arguments[..2].copy_from_slice(&[distance, on_shortest.into()]);
+        environment.arguments[..3].copy_from_slice(&standing.ordinals());
         instance.has(entry) && instance.run(entry, states, Sink::Values(values), environment).is_ok()
     }
 }

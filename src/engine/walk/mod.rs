@@ -101,6 +101,9 @@ impl WalkEngine {
 /// Rules out the searches that need a number at each state which only compiled code evaluates quickly.
 fn admits(job: &Job) -> Verdict<()> {
     has_lone_walker(job.rules.scope.program)?;
+    if job.is_pruned() || job.rules.scope.program.has_ways() || job.rules.find.findings.remaining.is_some() {
+        return Err("the search prunes states, counts `ways` or reads `remaining`");
+    }
     if job.within == Within::Deadline {
         return Err("`within` reads the walker's place");
     }

@@ -7,10 +7,10 @@ use super::{Walk, fewest};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::eval::State;
-use crate::job::aggregate::Clause;
+use crate::job::aggregate::{Clause, Standing};
 use crate::job::failure;
 use crate::job::{Finding, Packing};
-use crate::search::{Cost, Found, Moves, Numbering, Seen, Space, StateQuery, Trace, seen_words};
+use crate::search::{Found, Moves, Numbering, Seen, Space, StateQuery, Trace, seen_words};
 use crate::value::{Shape, Value};
 
 /// About how far rays may be walked between two polls of the budget.
@@ -151,7 +151,7 @@ impl Packing for Sites<'_> {
         self.lattice.place(site as usize)
     }
 
-    fn survey(&self, clause: Clause, sites: &[SiteState], _: Cost, _: bool, values: &mut Vec<i64>) -> bool {
+    fn evaluate(&self, clause: Clause, sites: &[SiteState], _: Standing, values: &mut Vec<i64>) -> bool {
         values.clear();
         match (clause, &self.keep, self.measure) {
             (Clause::Keep, Some(keep), _) => self.tested(keep, sites, values),

@@ -160,7 +160,7 @@ fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
     let mut rows = vec![row(["step", "move", "total"].map(String::from), names)];
     rows.extend(shown_steps(route).map(|step| match step {
         Ok(step) => row(
-            [step.to_string(), one_line(route.label(step), LABEL_LENGTH), route.cost(step).to_string()],
+            [step.to_string(), one_line(route.label(step), LABEL_LENGTH), route.cost(step)],
             route.states[step].iter().map(value_text).collect(),
         ),
         Err(hidden) => vec![String::new(), left_out(hidden)],

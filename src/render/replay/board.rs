@@ -58,7 +58,7 @@ impl BoardData {
             first.iter().map(|node| node.and_then(read).unwrap_or_default()).collect::<Vec<_>>()
         };
         let number = |node: usize| match &replay.measures[..] {
-            [] => Some(nodes[node].cost.to_string()),
+            [] => Some(scene.unit.text(nodes[node].cost)),
             measures => measures.get(nodes[node].visited? - 1)?.as_ref().map(value_text),
         };
         let words = |node: usize| {

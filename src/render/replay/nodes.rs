@@ -63,7 +63,7 @@ impl<'a> NodeSample<'a> {
         Self { scene, replay, viewport, numbers: BTreeMap::new(), chosen: Vec::new(), bytes: 0 }
     }
 
-    pub fn show(&self, state: &State, label: &str, cost: i64) -> ShownState {
+    pub fn show(&self, state: &State, label: &str, cost: String) -> ShownState {
         let schema = &self.scene.schema;
         let picture = match StatePicture::suits(schema) {
             true => StatePicture::of(state, None, schema, STATE_SIZE),
@@ -73,7 +73,7 @@ impl<'a> NodeSample<'a> {
         ShownState {
             name: one_line(&values.join(" "), NAME_LENGTH),
             label: one_line(label, LABEL_LENGTH),
-            cost: cost.to_string(),
+            cost,
             square: self.viewport.and_then(|viewport| viewport.square(state[0].cell())),
             picture: StateData::of(&picture),
         }
@@ -85,7 +85,7 @@ impl<'a> NodeSample<'a> {
             return number;
         }
         let node = &self.replay.log.nodes[index];
-        let shown = self.show(&node.state, &node.label, node.cost);
+        let shown = self.show(&node.state, &node.label, self.scene.unit.text(node.cost));
         self.bytes += NODE_BYTES + serde_json::to_vec(&shown).map_or(0, |json| json.len());
         self.numbers.insert(index, self.chosen.len());
         self.chosen.push((index, shown));

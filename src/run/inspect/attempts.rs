@@ -3,7 +3,8 @@
 use super::ignoring_mistakes;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Attempt, Cancellation, Cause, Move, Observer, Rules, State};
-use crate::search::Cost;
+use crate::job::query_value;
+use crate::search::{Cost, StateQuery};
 use crate::value::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,6 +96,6 @@ impl Observer for Attempts {
 /// The `within` clause, if it bars a state at this total cost.
 pub(super) fn violated_within<'a>(rules: &Rules<'a>, state: &State, cost: Cost) -> Result<Option<&'a Span>> {
     let Some(within) = &rules.find.within else { return Ok(None) };
-    let bound = ignoring_mistakes(rules.at(within, state, &[]))?;
-    Ok(bound.filter(|bound| cost > bound.int()).map(|_| &within.span))
+    let bound = ignoring_mistakes(query_value(rules, StateQuery::Deadline, state))?;
+    Ok(bound.filter(|&bound| cost > bound).map(|_| &within.span))
 }

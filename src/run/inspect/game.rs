@@ -7,7 +7,7 @@ use super::{MoveName, Refusal, RefusalCause, Role, Schema, StateLimit};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::State;
-use crate::job::{Job, query_value};
+use crate::job::{CostUnit, Job, query_value};
 use crate::program::Program;
 use crate::run::{Feed, Options};
 use crate::search::{Cost, StateQuery, Trace};
@@ -25,6 +25,7 @@ pub struct Position {
     pub state: State,
     /// What the moves so far have cost.
     pub cost: Cost,
+    pub unit: CostUnit,
 }
 
 pub struct LegalMove {
@@ -60,7 +61,7 @@ pub enum Hint {
     Move {
         name: MoveName,
         to: State,
-        cost: Cost,
+        cost: String,
     },
     NoWay,
     NoStartChosen,
@@ -96,7 +97,11 @@ pub fn play<T>(
         let rules = job.rules;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
-            starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position { state, cost: 0 }));
+            starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position {
+                state,
+                cost: 0,
+                unit: CostUnit::of(rules),
+            }));
         }
         if starts.is_empty() {
             return Err(Diagnostic::new(Code::BadStart, "there is no state to start from")
@@ -142,7 +147,7 @@ impl Game<'_> {
             let cost = from.cost.checked_add(step.cost).ok_or_else(|| crate::builtins::overflow("the total cost"))?;
             match violated_within(rules, &step.to, cost)? {
                 Some(within) => refused.push(Refusal { name, cause: RefusalCause::Within, span: within.clone() }),
-                None => legal.push(self.legal_move(name, from, Position { state: step.to, cost })),
+                None => legal.push(self.legal_move(name, from, Position { state: step.to, cost, unit: from.unit })),
             }
         }
         Ok((legal, refused))
@@ -169,7 +174,7 @@ impl Game<'_> {
         Ok(match (found.flatten(), log.cut) {
             (Some((cost, states)), _) => {
                 let name = Attempts::from(&from.state, self.job.rules)?.move_to(&states[1]);
-                Hint::Move { name, to: states[1].clone(), cost }
+                Hint::Move { name, to: states[1].clone(), cost: from.unit.text(cost) }
             }
             (None, Some(why)) => Hint::Unknown(log.states, why),
             (None, None) => Hint::NoWay,

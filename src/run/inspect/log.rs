@@ -12,6 +12,8 @@ pub struct SearchLog {
     pub nodes: Vec<LogNode>,
     /// How many distinct states the nodes have.
     pub states: usize,
+    /// The states that the search entered, as its statistics count them. That leaves out those still in its queue.
+    pub entered: usize,
     /// One for each time that the moves of a state were tried. A time is a number of visits made.
     pub visits: Vec<Expansion>,
     /// How many of the first visits list their moves, and how many nodes there were after the last of those.

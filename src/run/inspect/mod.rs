@@ -171,7 +171,8 @@ impl Planner<'_> {
 fn answer(job: &Job, finding: &Finding) -> Result<Answer> {
     let value = match finding {
         Finding::Nothing => None,
-        Finding::Answer(value, _) => Some(value.clone()),
+        Finding::Answer(..) if job.rules.find.objective.family() == Family::Distances => return Ok(Answer::Everywhere),
+        Finding::Answer(value, _) | Finding::Traced(value, _) => Some(value.clone()),
         Finding::Paths(count, _) => Some(Value::Int(*count)),
         Finding::Regions(count, _) => Some(Value::Int(*count as i64)),
         Finding::DepthHistogram(histogram) => histogram.answer(job.rules)?,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::attempts::Attempts;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
+use crate::job::CostUnit;
 use crate::job::conclusion::cost_along;
 use crate::search::Cost;
 
@@ -17,6 +18,7 @@ pub struct LabelledPath {
     pub states: Vec<State>,
     /// The total at each state, if a move may cost other than 1.
     costs: Option<Vec<Cost>>,
+    unit: CostUnit,
     labels: BTreeMap<usize, String>,
 }
 
@@ -33,7 +35,7 @@ impl LabelledPath {
                 costs.push(costs[step].saturating_add(cost_along(rules, pair)?));
             }
         }
-        Ok(Self { states, costs, labels })
+        Ok(Self { states, costs, unit: CostUnit::of(rules), labels })
     }
 
     pub fn steps(&self) -> usize {
@@ -50,8 +52,8 @@ impl LabelledPath {
     }
 
     /// The total cost after this many steps.
-    pub fn cost(&self, step: usize) -> Cost {
-        self.costs.as_ref().map_or(step as Cost, |costs| costs[step])
+    pub fn cost(&self, step: usize) -> String {
+        self.unit.text(self.costs.as_ref().map_or(step as Cost, |costs| costs[step]))
     }
 
     /// That of the move which ends this many steps; empty far from both ends of the path.

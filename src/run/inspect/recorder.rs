@@ -7,9 +7,8 @@ use super::log_builder::LogBuilder;
 use super::{SearchLog, StateLimit};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Move, Rules, State};
-use crate::job::{Job, failure, query_value};
+use crate::job::{Job, Packing, failure, query_value};
 use crate::search::{Cost, Found, Meter, Moves, Search, Space, StateQuery, Trace, Within};
-use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
 
 /// A search that has ended, to be run again on the reference evaluator.
@@ -61,6 +60,7 @@ impl Rerun<'_> {
             Err(limit) if limit.is_limit() => return Err(limit),
             found => found,
         };
+        log.entered = meter.progress().states as usize;
         log.cut = match &found {
             _ if is_full => Some(self.limit.reason.to_owned()),
             Err(mistake) => Some(format!("beyond them, {}", mistake.message())),
@@ -72,6 +72,9 @@ impl Rerun<'_> {
 
 /// Enters every state that can be reached.
 pub(super) fn traverse(search: &Search<State>, order: Strategy) -> Found<(), State> {
+    if order == Strategy::Bellman {
+        return search.bellman_distances(&mut |_, _| {});
+    }
     search.traverse(order, Trace::Nothing, &mut |_, _, _| Ok(Continue(()))).map(drop)
 }
 
@@ -87,11 +90,10 @@ impl<'a> Recorder<'a> {
     }
 
     /// Starts a flood fill at each open cell that no earlier one has met.
-    pub fn flood(&self, search: &Search<State>) -> Found<(), State> {
-        for cell in self.rules.scope.board()?.shape().cells() {
-            let start: State = [Value::Cell(cell)].into();
+    pub fn flood(&self, search: &Search<State>, places: Vec<State>) -> Found<(), State> {
+        for start in places {
             self.rules.scope.budget.poll()?;
-            if !self.builder.borrow().numbers.contains_key(&start) && !self.rules.is_terrain(cell)? {
+            if !self.builder.borrow().numbers.contains_key(&start) {
                 self.builder.borrow_mut().start(&start)?;
                 traverse(&Search { starts: &[start], ..*search }, self.options.order)?;
             }
@@ -114,6 +116,16 @@ impl<'a> Recorder<'a> {
     }
 }
 
+impl Packing for Recorder<'_> {
+    fn unpack(&self, state: &State) -> State {
+        state.clone()
+    }
+
+    fn place(&self, _: &State) -> usize {
+        unreachable!("`distances` and `regions` are logged by traversals")
+    }
+}
+
 impl Space for Recorder<'_> {
     type State = State;
 
@@ -124,9 +136,11 @@ impl Space for Recorder<'_> {
     fn expand(&self, states: &[State], moves: &mut Moves<State>) -> Found<(), State> {
         moves.clear();
         let (mut taken, has_costs) = (Vec::new(), self.has_costs());
+        // The paths of `longest` may be followed cheapest first, which no negative cost allows.
+        let least = if self.options.order == Strategy::Dijkstra { 0 } else { Cost::MIN };
         for (origin, state) in states.iter().enumerate() {
             self.visit(state, &mut taken)?;
-            taken.drain(..).for_each(|step| moves.push(origin, step.to, has_costs.then_some(step.cost)));
+            taken.drain(..).for_each(|step| moves.push(origin, step.to, has_costs.then_some(step.cost.max(least))));
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! One search run again under one strategy, with all that a replay shows of it.
 
-use super::recorder::{Rerun, RerunOptions, traverse};
+use super::recorder::{Recorder, Rerun, RerunOptions, traverse};
 use super::{LabelledPath, SearchLog, ignoring_mistakes};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
-use crate::job::{aggregate, query_value};
+use crate::job::aggregate::Standing;
+use crate::job::{Finding, Job, query_value};
 use crate::program::Find;
-use crate::search::{StateQuery, Trace};
+use crate::search::{Cost, Found, Meter, StateQuery, Trace};
 use crate::value::Value;
 use crate::vocabulary::{Family, Objective, Strategy};
 
@@ -39,7 +40,7 @@ impl Replay {
 /// The strategies under which a search can be replayed.
 pub(super) fn strategies(find: &Find) -> Vec<Strategy> {
     let relaxes = |strategy| find.objective == Objective::Shortest && matches!(strategy, Strategy::Bfs | Strategy::Dfs);
-    Strategy::ALL.iter().copied().filter(|&strategy| find.accepted.contains(&strategy) || relaxes(strategy)).collect()
+    Strategy::ALL.iter().copied().filter(|&strategy| find.is_compared_under(strategy) || relaxes(strategy)).collect()
 }
 
 impl Rerun<'_> {
@@ -48,11 +49,15 @@ impl Rerun<'_> {
     pub fn log(&self, strategy: Strategy, is_for_replay: bool) -> Result<(SearchLog, Option<Vec<State>>)> {
         let (objective, order) = (self.job.rules.find.objective, self.order(strategy));
         let options = RerunOptions { is_for_replay, ends_at_goals: self.walks_all_paths(), ..RerunOptions::new(order) };
-        let (log, way) = self.follow(options, |search, recorder| match objective.family() {
+        let (mut log, way) = self.follow(options, |search, recorder| match objective.family() {
+            Family::FirstGoal | Family::Aggregate if self.job.is_pruned() => self.pruned(order, search.meter, recorder),
             Family::FirstGoal => search.reach_goal(order, Trace::Path),
-            Family::Regions => recorder.flood(search).map(|()| None),
+            Family::Regions => recorder.flood(search, self.job.open_places()?).map(|()| None),
             _ => traverse(search, order).map(|()| None),
         })?;
+        if log.cut.is_none() && !self.walks_all_paths() && objective != Objective::Regions {
+            log.states = log.entered;
+        }
         Ok((log, way.flatten().map(|(_, states)| states)))
     }
 
@@ -81,6 +86,22 @@ impl Rerun<'_> {
         })
     }
 
+    /// Runs the search itself, and gives the path to its goal.
+    fn pruned(
+        &self,
+        strategy: Strategy,
+        meter: &Meter,
+        recorder: &Recorder,
+    ) -> Found<Option<(Cost, Vec<State>)>, State> {
+        let Job { id, rules, pool, tuning, .. } = *self.job;
+        let mut again = Job::new(id, rules, strategy, meter, pool, tuning)?;
+        (again.least_trace, again.audits) = (Trace::Path, false);
+        Ok(match again.search(recorder, self.starts)? {
+            Finding::Answer(_, states) if rules.find.objective.is_about_paths() => Some((0, states)),
+            _ => None,
+        })
+    }
+
     fn walks_all_paths(&self) -> bool {
         self.job.rules.find.objective.family() == Family::AllPaths
     }
@@ -92,12 +113,13 @@ impl Rerun<'_> {
 
 fn measures(log: &SearchLog, rules: &Rules) -> Result<Vec<Option<Value>>> {
     let find = rules.find;
-    // `on_shortest` is known only once the search has ended.
-    let is_watched = matches!(find.objective, Objective::Max | Objective::Min) && find.findings.on_shortest.is_none();
+    // `on_shortest` and `remaining` are known only once the search has ended.
+    let is_watched = matches!(find.objective, Objective::Max | Objective::Min)
+        && find.findings.on_shortest.or(find.findings.remaining).is_none();
     let Some(measure) = find.measure.as_ref().filter(|_| is_watched) else { return Ok(Vec::new()) };
     let at = |node: usize| {
         let node = &log.nodes[node];
-        let read = |clause| ignoring_mistakes(aggregate::at(rules, clause, &node.state, node.cost, false));
+        let read = |clause| ignoring_mistakes(Standing::at(node.cost).evaluate(rules, clause, &node.state));
         let is_kept = find.keep.as_ref().map(read).transpose()?.is_none_or(|keep| keep == Some(Value::Bool(true)));
         if is_kept { read(measure) } else { Ok(None) }
     };

@@ -6,8 +6,8 @@ use super::recorder::{Rerun, RerunOptions, traverse};
 use super::{BoardMap, LabelledPath, Schema, ignoring_mistakes};
 use crate::diagnostic::Result;
 use crate::eval::State;
-use crate::job::aggregate;
-use crate::job::{Finding, Job};
+use crate::job::aggregate::Standing;
+use crate::job::{CostUnit, Finding, Job};
 use crate::program::Expr;
 use crate::run::planner::Planner;
 use crate::search::{Cost, Meter, Trace};
@@ -17,6 +17,8 @@ use crate::vocabulary::{Objective, Strategy};
 #[derive(Debug)]
 pub struct Scene {
     pub schema: Schema,
+    /// That of the costs in logs. The heat map and the histogram have whole numbers.
+    pub unit: CostUnit,
     pub route: Option<LabelledPath>,
     /// Whether the route only stands for the many paths that were counted.
     pub is_sample: bool,
@@ -71,6 +73,7 @@ impl Planner<'_> {
         let schema = Schema::of(rules, rerun.starts.first())?;
         let mut scene = Scene {
             schema,
+            unit: CostUnit::of(rules),
             route: None,
             is_sample: false,
             heat_map: None,
@@ -92,7 +95,7 @@ impl Planner<'_> {
                 let values = rules.domains()[0].listed().filter(|_| !rules.scope.program.has_walker);
                 scene.heat_map = whole(values.map_or(Quantity::Distance, Quantity::DistanceOf), costs)?;
             }
-            (Objective::Shortest | Objective::Any | Objective::Longest, Finding::Answer(..)) => {
+            (Objective::Shortest | Objective::Any | Objective::Longest, Finding::Answer(..) | Finding::Traced(..)) => {
                 scene.route = Some(LabelledPath::along(self.way(job, finding, Trace::Path)?, rules)?);
             }
             (Objective::Max | Objective::Min, _) => {
@@ -104,6 +107,8 @@ impl Planner<'_> {
                 scene.aggregate(rerun)?;
             }
             (_, Finding::Paths(_, routes)) => scene.paths(rerun, routes.sample.as_ref())?,
+            // There is no order of least costs to follow.
+            _ if rules.takes_negative_costs() => {}
             _ => scene.aggregate(rerun)?,
         }
         Ok(scene)
@@ -111,11 +116,9 @@ impl Planner<'_> {
 
     /// As much of the path to the last or best state as is wanted, whether or not the search kept it.
     fn way(&self, job: &Job, finding: &Finding, trace: Trace) -> Result<Vec<State>> {
-        let is_kept =
-            job.trace() >= trace || job.rules.find.objective == Objective::Longest || job.strategy.follows_estimate();
         Ok(match finding {
             Finding::Nothing => Vec::new(),
-            Finding::Answer(_, states) if is_kept && !states.is_empty() => states.clone(),
+            Finding::Answer(_, states) if job.trace() >= trace && !states.is_empty() => states.clone(),
             _ => match self.search_again(job, trace)? {
                 Finding::Answer(_, states) => states,
                 _ => Vec::new(),
@@ -145,8 +148,14 @@ impl Scene {
             let (log, on_any) =
                 rerun.follow(RerunOptions::new(Strategy::Dijkstra), |search, _| search.on_shortest())?;
             if let Some(on_any) = on_any.filter(|_| log.cut.is_none()) {
+                let unit = self.unit;
                 let nodes = log.nodes.iter().filter(|node| on_any.contains(&node.state));
-                self.fill_heat_map(job, Quantity::OnShortest, nodes.map(|node| (node, node.cost)), i64::min)?;
+                self.fill_heat_map(
+                    job,
+                    Quantity::OnShortest,
+                    nodes.map(|node| (node, unit.rounded(node.cost))),
+                    i64::min,
+                )?;
             }
         }
         Ok(())
@@ -162,14 +171,18 @@ impl Scene {
             let (log, found) = rerun.follow(options, |search, _| search.on_shortest())?;
             (on_shortest, cut) = (found.unwrap_or_default(), cut.or(log.cut));
         }
+        let (mut remaining, unit) = (None, self.unit);
+        if find.findings.remaining.is_some() {
+            remaining = rerun.follow(options, |search, _| search.remaining())?.1;
+        }
+        // Without all the states, `remaining` is not known; and states that are pruned do not count.
+        if remaining.is_none() && find.findings.remaining.is_some() || job.is_pruned() {
+            return Ok(());
+        }
         let read = |clause: &Expr, node: &LogNode| {
-            ignoring_mistakes(aggregate::at(
-                job.rules,
-                clause,
-                &node.state,
-                node.cost,
-                on_shortest.contains(&node.state),
-            ))
+            let remaining = remaining.as_ref().and_then(|remaining| remaining.of(&node.state));
+            let standing = Standing { distance: node.cost, on_shortest: on_shortest.contains(&node.state), remaining };
+            ignoring_mistakes(standing.evaluate(job.rules, clause, &node.state))
         };
         let merge: fn(i64, i64) -> i64 = match find.objective {
             Objective::Max => i64::max,
@@ -183,15 +196,16 @@ impl Scene {
             if find.keep.as_ref().map_or(Ok(Some(Value::Bool(true))), |keep| read(keep, node))?
                 == Some(Value::Bool(true))
             {
-                let value = measure.map_or(Ok(Some(Value::Int(node.cost))), |measure| read(measure, node))?;
+                let value =
+                    measure.map_or(Ok(Some(Value::Int(unit.rounded(node.cost)))), |measure| read(measure, node))?;
                 kept.extend(value.map(|value| (node, value.int())));
             }
         }
         let level = |level: &[(&LogNode, i64)]| {
             let (first, _) = level[0];
-            DistanceCount { cost: first.cost, states: level.len(), first: first.state.clone() }
+            DistanceCount { cost: unit.rounded(first.cost), states: level.len(), first: first.state.clone() }
         };
-        self.histogram = kept.chunk_by(|a, b| a.0.cost == b.0.cost).map(level).collect();
+        self.histogram = kept.chunk_by(|a, b| unit.rounded(a.0.cost) == unit.rounded(b.0.cost)).map(level).collect();
         self.cut = cut.map(|why| (visits.len(), why));
         match measure {
             Some(measure) => self.fill_heat_map(job, Quantity::Measure(measure.span.text().to_owned()), kept, merge),

@@ -4,7 +4,7 @@
 use std::slice::from_ref;
 
 use super::frontier::Label;
-use super::{CounterExample, Difference, Pruning};
+use super::{Comparison, CounterExample, Difference, Pruning};
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Moves, Search, SearchError, State};
 use crate::vocabulary::Pruner;
@@ -33,11 +33,9 @@ impl<'a, S: State> Audit<'a, S> {
     #[inline]
     pub fn sample(&mut self, pruner: Pruner, kept: &S, cost: Cost, dropped: &Label<S>) -> Found<(), S> {
         self.drops += u64::from(*kept != dropped.state);
-        if self.drops <= self.next_sample {
-            return Ok(());
-        }
+        let Some(compare) = self.pruning.compare.filter(|_| self.drops > self.next_sample) else { return Ok(()) };
         self.next_sample = self.drops + (self.drops / FIRST_SAMPLES).min(MAX_GAP);
-        match self.difference(pruner, (kept.clone(), cost), dropped) {
+        match self.difference(pruner, compare, (kept.clone(), cost), dropped) {
             Ok(Some(difference)) => {
                 let example = CounterExample { pruner, kept: kept.clone(), dropped: dropped.state.clone(), difference };
                 Err(SearchError::Refuted(example.into()))
@@ -49,14 +47,20 @@ impl<'a, S: State> Audit<'a, S> {
         }
     }
 
-    fn difference(&self, pruner: Pruner, kept: Arrival<S>, dropped: &Label<S>) -> Found<Option<Difference<S>>, S> {
+    fn difference(
+        &self,
+        pruner: Pruner,
+        compare: &Comparison<S>,
+        kept: Arrival<S>,
+        dropped: &Label<S>,
+    ) -> Found<Option<Difference<S>>, S> {
         if self.is_end(&kept.0)? {
             return Ok(None);
         }
         if self.is_end(&dropped.state)? {
             return Ok(Some(Difference::Goal));
         }
-        if let Some(difference) = (self.pruning.compare)(&kept.0, &dropped.state)? {
+        if let Some(difference) = compare(&kept.0, &dropped.state)? {
             return Ok(Some(difference));
         }
         let mut unmatched = self.onward(&(dropped.state.clone(), dropped.cost))?;

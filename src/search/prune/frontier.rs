@@ -95,7 +95,7 @@ impl<'a, S: State> Frontier<'a, S> {
             self.closed.admit(&mut labels)?;
             let meter = self.search.meter;
             meter.budget.grow(&mut self.entered, labels.len())?;
-            meter.tick(labels.len(), 0, labels.first().map_or(meter.progress().depth, |label| self.depth_of(label)))?;
+            meter.tick(labels.len(), 0, labels.first().map_or(meter.depth(), |label| self.depth_of(label)))?;
             self.entered.append(&mut labels);
         }
         self.batch = self.batch.end..self.entered.len().min(self.batch.end + BATCH);

@@ -35,7 +35,8 @@ pub type Comparison<'a, S> = dyn Fn(&S, &S) -> Found<Option<Difference<S>>, S> +
 pub struct Pruning<'a, S> {
     pub classes: Option<&'a dyn Classes<S>>,
     pub dominance: Option<&'a dyn Dominance<S>>,
-    pub compare: &'a Comparison<'a, S>,
+    /// Without it, no claim is checked.
+    pub compare: Option<&'a Comparison<'a, S>>,
     /// Whether the answer depends on the cost at which a state is reached.
     pub costs_matter: bool,
     pub ends_at_goals: bool,
