@@ -9,28 +9,52 @@ use super::outline::Global;
 use super::returns::not_in_function;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Expr, ExprKind, LocalId, Root, Step, StepKind, Target, Until, VariableId};
+use crate::program::{Expr, ExprKind, HERE, LocalId, Root, Step, StepKind, Target, Until, VariableId};
 use crate::syntax::tree::{self, StepKind as Written};
 use crate::value::{Axis, Dims, Type};
 use crate::vocabulary::Operator;
+
+/// The levels that a block counts for, since checking one takes more of the stack than an operator.
+const BLOCK_HEIGHT: usize = 4;
 
 /// The kind of line that a block belongs to.
 #[derive(Clone, Copy)]
 pub enum BlockKind {
     Move,
-    Moves { next: LocalId },
+    Moves {
+        next: LocalId,
+    },
+    OnStep,
+    /// `settle` or `after move`.
+    AfterLanding,
     Function,
 }
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [tree::Step], within: BlockKind) -> Vec<Step> {
         let (Some(first), Some(last)) = (written.first(), written.last()) else { return Vec::new() };
+        let mut steps = Vec::new();
+        self.extents.depth += BLOCK_HEIGHT;
         self.scoped(&first.span.to(&last.span), |checker| {
-            let steps = written
-                .iter()
-                .filter_map(|step| Some(Step { kind: checker.step(step, within)?, span: step.span.clone() }));
-            steps.collect()
-        })
+            written.iter().for_each(|step| checker.write_out(step, within, &mut steps));
+        });
+        self.extents.depth -= BLOCK_HEIGHT;
+        steps
+    }
+
+    /// Adds the plain steps that a step stands for.
+    fn write_out(&mut self, step: &'a tree::Step, within: BlockKind, steps: &mut Vec<Step>) {
+        let span = &step.span;
+        if !self.may_check(span) {
+            return;
+        }
+        match (self.as_call(step, within), &step.kind) {
+            (Some(call), _) | (_, Written::Call(call)) => self.call_action(call, span, within, steps),
+            (_, Written::Step { .. } | Written::Slide { .. }) if !self.may_step(within, span) => {}
+            (_, Written::Step { value, is_cell }) => self.one_step(value, *is_cell, span, steps),
+            (_, Written::Slide { offset, condition }) => steps.push(self.slide(offset, condition.as_ref(), span)),
+            _ => steps.extend(self.step(step, within).map(|kind| Step { kind, span: span.clone() })),
+        }
     }
 
     fn step(&mut self, step: &'a tree::Step, within: BlockKind) -> Option<StepKind> {
@@ -39,6 +63,7 @@ impl<'a> Checker<'a> {
                 let (place, value) = (self.expr_for(target, Expected::Variable), self.expr(value));
                 self.assignment(place, *operator, value, within)?
             }
+            Written::Step { .. } | Written::Slide { .. } | Written::Call(_) => unreachable!("these are written out"),
             Written::Swap(one, other) => {
                 let (one, other) = (self.expr(one), self.expr(other));
                 if one.ty.unify(&other.ty).is_none() {
@@ -223,7 +248,19 @@ impl<'a> Checker<'a> {
                 ));
                 return None;
             }
-            (&ExprKind::Variable(variable), _) => Root::Variable(variable),
+            (&ExprKind::Variable(HERE), BlockKind::OnStep) => {
+                self.report(redirected(&whole.span));
+                return None;
+            }
+            (ExprKind::Local(_), BlockKind::OnStep) if whole.span.text() == "next" => {
+                self.report(redirected(&whole.span));
+                return None;
+            }
+            (&ExprKind::Variable(variable), _) => {
+                let is_walker = variable == HERE && self.program.has_walker;
+                self.frame.hooks.moves_walker |= is_walker && matches!(within, BlockKind::AfterLanding);
+                Root::Variable(variable)
+            }
             (ExprKind::Literal(_), _) if whole.ty == Type::Unknown => return None,
             _ => {
                 self.report(self.unassignable(&whole));
@@ -240,7 +277,7 @@ impl<'a> Checker<'a> {
             |message: String| Diagnostic::new(Code::BadAssignment, message).at(&whole.span, "this cannot be assigned");
         let declared = match whole.kind {
             ExprKind::Local(local) => self.frame.slots[local.0].name.as_ref(),
-            _ => self.outline.names.get(text).map(|&(_, name)| name),
+            _ => self.declared(text).map(|declared| declared.name),
         };
         let (message, help) = match (&whole.kind, self.global(text)) {
             (ExprKind::Board, _) => (
@@ -272,7 +309,11 @@ impl<'a> Checker<'a> {
                 "declare it with `var` to change it within the block, or with `state` if it should last from move to move"
                     .into(),
             ),
-            (_, Some(Global::Definition(_) | Global::Field(_))) => (
+            (_, Some(Global::Definition(index))) if self.outline.definitions[index].argument.is_some() => (
+                format!("the rule assigns to `{text}`, so its argument must be a state variable"),
+                "declare one with `state`, and give its name in the `use`".into(),
+            ),
+            (ExprKind::Constant(_) | ExprKind::Call(..), None) | (_, Some(Global::Definition(_) | Global::Field(_))) if text.contains('.') || declared.is_some() => (
                 format!("`{text}` is not a state variable, so a move cannot change it"),
                 format!("declare what moves change with `state`, as in `state now: DOMAIN = {text}`"),
             ),
@@ -310,6 +351,14 @@ fn widened(own: &Type, given: &Type) -> Option<Type> {
         (Type::Record(_), _) => own.merged(given, &widened),
         _ => own.widened(given),
     }
+}
+
+fn redirected(cell: &Span) -> Diagnostic {
+    Diagnostic::new(Code::BadAssignment, format!("`on step` cannot assign `{}`", cell.text()))
+        .at(cell, "the step is under way")
+        .with_help(
+            "refuse the step with `require`, or move the walker on once it has landed, in `settle` or `after move`",
+        )
 }
 
 fn moved_twice(variable: &Span) -> Diagnostic {

@@ -7,7 +7,7 @@ use super::checker::Checker;
 use super::convert::tile_of_lists;
 use super::demand::Item;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Board, Domain, Expr, ExprKind, HERE, Reads, Variable};
+use crate::program::{Board, Constant, Domain, Expr, ExprKind, FILE, HERE, Reads, Variable};
 use crate::syntax::tree;
 use crate::value::{Dims, Type};
 
@@ -22,7 +22,11 @@ impl<'a> Checker<'a> {
             return self.refuse(self.no_board("`board` is the puzzle's grid", at), at);
         }
         match self.demand((Item::Board, Vec::new()), at, |checker| (None, checker.check_board())) {
-            Some(known) => Self::leaf(ExprKind::Board, known.ty.clone(), at, known.uses.reads.clone()),
+            Some(known) => {
+                let own = self.program.board.as_ref().filter(|board| !board.is_of_file);
+                let kind = own.map_or(ExprKind::Board, |board| board.value.kind.clone());
+                Self::leaf(kind, known.ty.clone(), at, known.uses.reads.clone())
+            }
             None => Self::stub(at),
         }
     }
@@ -53,7 +57,12 @@ impl<'a> Checker<'a> {
 
     /// The mistake of needing a board, or a walker on it, for the reason given.
     pub fn no_board(&self, reason: &str, at: &Span) -> Diagnostic {
-        let (lack, help) = if self.outline.has_board() {
+        let (lack, help) = if self.outline.has_board() && self.outline.id != FILE && self.outline.grid.is_none() {
+            (
+                "walker",
+                "on the file's board, an inner puzzle gets its walker from `start`, or from a search with `from`",
+            )
+        } else if self.outline.has_board() {
             ("walker", "a board gets its walker from a `start` or a `moves` line: add one, such as `start (0, 0)`")
         } else {
             (
@@ -70,6 +79,7 @@ impl<'a> Checker<'a> {
         let outline = self.outline;
         let (value, wrap) = match (outline.grid, outline.board_field(), self.assumptions.walker) {
             (Some((written, wrap)), ..) => (self.written_board(written), wrap),
+            _ if outline.id != FILE => self.board_of_file(),
             (None, Some(_), _) if outline.has_broken("grid") => (Self::stub(&outline.tree.span), false),
             (_, Some(index), _) => (self.field(index, outline.fields[index].name), false),
             (.., dims) => {
@@ -77,15 +87,30 @@ impl<'a> Checker<'a> {
                 (Expr { ty, ..Self::stub(&outline.tree.span) }, false)
             }
         };
-        let value = self.once(value);
+        let is_of_file = outline.id == FILE || outline.grid.is_none();
+        let mut value = self.once(value);
+        if !is_of_file {
+            let constant =
+                self.add_constant(Constant { is_param: false, value: value.clone() }, self.frame.uses.extent);
+            value.kind = ExprKind::Constant(constant);
+        }
         let (ty, span) = (value.ty.clone(), value.span.clone());
         if let (true, &Type::Grid(dims, _)) = (self.program.has_walker, &ty) {
             let here = Variable { name: "here".into(), ty: Type::Cell(dims), domain: Domain::Cell, first: None, span };
             self.program.variables.push(here);
         }
         self.extents.board = self.frame.uses.extent;
-        self.program.board = Some(Board { value, wrap });
+        self.program.board = Some(Board { value, wrap, is_of_file });
         ty
+    }
+
+    /// The value of the file's board, and whether it wraps.
+    fn board_of_file(&mut self) -> (Expr, bool) {
+        let at = self.outline.name.unwrap_or(&self.outline.tree.span);
+        self.in_puzzle(FILE, |checker| {
+            let named = checker.board(at);
+            checker.program.board.as_ref().map_or((named, false), |board| (board.value.clone(), board.wrap))
+        })
     }
 
     fn written_board(&mut self, written: &'a tree::Expr) -> Expr {

@@ -4,11 +4,13 @@ use super::advice::{Advice, a, source};
 use super::checker::Checker;
 use super::convert::is_open;
 use super::index::Meaning;
-use super::outline::{Definition, DefinitionId, Global};
+use super::namespace::Callee;
+use super::outline::{Definition, DefinitionId};
 use super::prelude;
+use super::terrain::IS_OPEN;
 use crate::builtins::{Builtin, Misfit};
 use crate::diagnostic::{Code, Diagnostic, Span, counted, listed};
-use crate::program::{Expr, ExprKind, LocalId, Reads};
+use crate::program::{Expr, ExprKind, LocalId, PuzzleId, Reads};
 use crate::syntax::tree;
 use crate::value::{Dims, Type};
 
@@ -19,30 +21,42 @@ impl<'a> Checker<'a> {
         if let Some(states) = self.frame.trail.filter(|_| text == "trail") {
             return self.trail(states, arguments, span);
         }
-        let own = match self.global(text) {
-            Some(Global::Ambiguous) => return Self::stub(span),
-            Some(Global::Definition(index)) => Some(self.outline.definitions[index]),
-            _ => None,
+        if self.frame.is_prelude && text == "is_terrain" {
+            return self.is_terrain(arguments, span);
+        }
+        self.apply(self.callee(std::slice::from_ref(name)), name, arguments, span)
+    }
+
+    /// A call whose arguments have been checked.
+    pub fn apply(&mut self, callee: Callee<'a>, written: &'a Span, arguments: Vec<Expr>, span: &Span) -> Expr {
+        let (puzzle, own, name) = match callee {
+            Callee::Function(puzzle, definition) => (puzzle, Some(definition), written),
+            Callee::Action(..) if !self.is_built_in_function(written.text()) => {
+                return self.refuse(not_a_function(written), span);
+            }
+            Callee::Action(..) => (self.program.id, None, written),
+            Callee::Other(name) => (self.program.id, None, name),
+            Callee::Ambiguous => return Self::stub(span),
         };
-        let own = own.filter(|definition| definition.parameters.is_some());
-        if own.is_none() && self.is_doubtful(text) {
+        let text = name.text();
+        if own.is_none() && (self.is_doubtful(text) || text == IS_OPEN && !self.knows_terrain(span)) {
             return Self::stub(span);
         }
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let entry = || prelude::named(text).filter(|entry| entry.is_function());
         let expr = if let Some(definition) = own.or_else(|| entry().map(prelude::Entry::definition)) {
-            self.call_function(definition, arguments, &types, span)
+            self.call_function(puzzle, definition, arguments, &types, span)
         } else if let Some(builtin) = Builtin::named(text) {
             self.call_builtin(builtin.overload(&types), arguments, &types, span)
         } else {
             self.unknown_function(name);
             return Self::stub(span);
         };
-        self.mention(name, |_| Meaning::call(text, own, &types, &expr.ty));
+        self.mention(written, |_| Meaning::call(text, own, &types, &expr.ty));
         expr
     }
 
-    fn trail(&mut self, states: LocalId, arguments: Vec<Expr>, span: &Span) -> Expr {
+    pub fn trail(&mut self, states: LocalId, arguments: Vec<Expr>, span: &Span) -> Expr {
         let given = arguments.len();
         let Ok([item]) = <[Expr; 1]>::try_from(arguments) else {
             let help = "write `trail(E)` for the list of E at each state on the way, as in `trail(here)`";
@@ -57,6 +71,7 @@ impl<'a> Checker<'a> {
 
     fn call_function(
         &mut self,
+        puzzle: PuzzleId,
         definition: Definition<'a>,
         mut arguments: Vec<Expr>,
         types: &[Type],
@@ -74,7 +89,7 @@ impl<'a> Checker<'a> {
             return self.refuse(mistake, span);
         }
         let earlier = self.diagnostics.len();
-        let known = self.instance(definition, types.to_vec(), span);
+        let known = self.in_puzzle(puzzle, |checker| checker.instance(definition, types.to_vec(), span));
         let given = || listed(&types.iter().map(a).collect::<Vec<_>>(), "and");
         if entry.is_some() && known.as_ref().is_some_and(|known| known.is_faulty) && !self.is_stopped {
             // The user has never seen the prelude, so the mistake is theirs at the call.
@@ -90,12 +105,20 @@ impl<'a> Checker<'a> {
             }
         }
         let Some(known) = known else { return Self::stub(span) };
-        for searched in &known.searched {
+        let is_foreign = puzzle != self.program.id;
+        if is_foreign && known.uses.reads.state() {
+            return self.refuse(self.foreign_state(definition.name, puzzle, span), span);
+        }
+        // A search of another puzzle may depend on this one's state, and is made once for each different call.
+        let is_searched = is_foreign && !known.searched.is_empty();
+        for searched in known.searched.iter().filter(|_| !is_foreign) {
             self.keep_from_search(&mut arguments[searched.parameter.0], &searched.find);
         }
         let call = match known.kind {
-            Some(ExprKind::Call(function, _)) => ExprKind::Call(function, arguments),
-            Some(ExprKind::RememberedCall(function, _)) => ExprKind::RememberedCall(function, arguments),
+            Some(ExprKind::Call(function, _)) if !is_searched => ExprKind::Call(function, arguments),
+            Some(ExprKind::Call(function, _) | ExprKind::RememberedCall(function, _)) => {
+                ExprKind::RememberedCall(function, arguments)
+            }
             _ => unreachable!("an instance is a function"),
         };
         let mut call = self.node(call, known.ty.clone(), span);
@@ -179,6 +202,12 @@ impl<'a> Checker<'a> {
     }
 }
 
+fn not_a_function(action: &Span) -> Diagnostic {
+    Diagnostic::new(Code::BadStep, format!("`{}` is an action, which gives no value", action.text()))
+        .at(action, "this stands where a value should")
+        .with_help("call it as a step of its own in a block; a function, defined with `let`, gives a value")
+}
+
 const ORDINALS: [&str; 3] = ["first", "second", "third"];
 
 /// Whether a mistake is one of types in the body of a function, which another call might not have made.
@@ -197,7 +226,7 @@ fn usage(usage: &str, doc: &str) -> String {
 }
 
 /// The mistake of a call with too many arguments or too few. It lacks its help.
-fn miscounted(name: &str, wanted: &[usize], given: usize, span: &Span) -> Diagnostic {
+pub fn miscounted(name: &str, wanted: &[usize], given: usize, span: &Span) -> Diagnostic {
     let mut counts: Vec<_> = wanted.iter().map(usize::to_string).collect();
     counts.pop();
     counts.extend(wanted.last().map(|&most| counted(most, "argument")));

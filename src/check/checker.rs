@@ -10,10 +10,11 @@ use super::fixpoint::{Inference, Inferred};
 use super::frame::Frame;
 use super::hoist::Extents;
 use super::index::Index;
+use super::inner::SetAside;
 use super::outline::{Definition, DefinitionId, Outline};
 use super::reporting::MAX_REPORTS;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Example, Output, Program, Variable};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::program::{Example, FILE, Output, Program, PuzzleId, Variable};
 use crate::syntax::tree::StatementKind;
 use crate::value::{Dims, Type};
 
@@ -49,7 +50,10 @@ impl Checked {
 
 pub struct Checker<'a> {
     pub job: &'a Job<'a>,
+    /// The puzzle in hand, which `program`, `variables` and `demands` are about too.
     pub outline: &'a Outline<'a>,
+    /// The same for each puzzle that is not in hand.
+    pub set_aside: Vec<SetAside>,
     pub assumptions: &'a Assumptions,
     pub program: Program,
     /// The variables of the `state` lines, each once it is checked.
@@ -59,6 +63,9 @@ pub struct Checker<'a> {
     pub extents: Extents,
     /// The definitions that some expression names.
     pub used: HashSet<DefinitionId>,
+    /// The statements of the hooks, and the names of the actions, that have been written out in some move.
+    pub checked_hooks: Vec<Span>,
+    pub called_actions: Vec<Span>,
     /// The names that have been taken to be defined out of sight.
     pub supplied: HashSet<&'a str>,
     pub sharpened: Vec<(DefinitionId, Type)>,
@@ -73,13 +80,15 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(job: &'a Job<'a>, assumptions: &'a Assumptions) -> Self {
-        let outline = &job.outline;
-        Self {
+        let mut checker = Self {
             job,
-            outline,
+            outline: &job.outlines[FILE.0],
+            set_aside: job.outlines.iter().map(|outline| SetAside::new(outline, assumptions)).collect(),
+            checked_hooks: Vec::new(),
+            called_actions: Vec::new(),
             assumptions,
-            program: Program { has_walker: outline.has_walker() || assumptions.walker.is_some(), ..Program::default() },
-            variables: outline.states.iter().map(|_| None).collect(),
+            program: Program::default(),
+            variables: Vec::new(),
             frame: Frame::default(),
             demands: Demands::default(),
             extents: Extents::default(),
@@ -91,19 +100,31 @@ impl<'a> Checker<'a> {
             diagnostics: Vec::new(),
             errors: 0,
             is_stopped: false,
-        }
+        };
+        checker.exchange(FILE);
+        checker
     }
 
     pub fn run(mut self) -> Checked {
-        self.outline.mistakes.iter().for_each(|mistake| self.report(mistake.clone()));
-        self.statements();
-        self.uncalled_functions();
-        if self.errors == 0 && !self.outline.is_broken() && !self.outline.is_rule_file() {
-            self.unused_definitions();
+        self.in_each_puzzle(|checker| checker.outline.mistakes.iter().for_each(|it| checker.report(it.clone())));
+        self.in_each_puzzle(Self::declarations);
+        self.program.outputs = self.outputs();
+        self.examples();
+        self.settings();
+        let kept = (self.program.constants.len(), self.program.functions.len(), self.program.finds.len());
+        self.in_each_puzzle(Self::uncalled_definitions);
+        self.program.constants.truncate(kept.0);
+        self.program.functions.truncate(kept.1);
+        self.program.finds.truncate(kept.2);
+        let is_broken = self.job.outlines.iter().any(Outline::is_broken);
+        if self.errors == 0 && !is_broken && !self.outline.is_rule_file() {
+            self.in_each_puzzle(Self::unused_definitions);
+            self.in_each_puzzle(Self::unused_rules);
+            self.in_each_puzzle(Self::warn_of_steps_twice);
         }
-        self.index_top_level();
+        self.index_names();
         self.diagnostics.sort_by_cached_key(Diagnostic::order);
-        let program = (self.errors == 0 && !self.outline.is_broken()).then(|| self.finished_program());
+        let program = (self.errors == 0 && !is_broken).then(|| self.finished_program());
         Checked {
             program,
             diagnostics: self.diagnostics,
@@ -113,10 +134,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn statements(&mut self) {
+    /// The statements of the puzzle in hand that write nothing.
+    fn declarations(&mut self) {
         let (outline, whole) = (self.outline, &self.outline.tree.span);
         for &definition in outline.definitions.iter().filter(|definition| definition.parameters.is_none()) {
-            self.definition(definition, definition.name);
+            if definition.argument.is_none() || !self.names_callee(definition) {
+                self.definition(definition, definition.name);
+            }
         }
         self.input();
         self.rules_of_searches(whole);
@@ -124,7 +148,13 @@ impl<'a> Checker<'a> {
         self.goal(whole);
         self.estimate(whole);
         self.pruning(whole);
-        for statement in &outline.outputs {
+        self.drawing();
+    }
+
+    /// Those of the puzzle in hand, with those of each inner puzzle in its place.
+    fn outputs(&mut self) -> Vec<Output> {
+        let (mut outputs, mut inner) = (Vec::new(), FILE);
+        for statement in &self.outline.outputs {
             self.frame = Frame::default();
             let output = match &statement.kind {
                 StatementKind::Find(find) => self.find_statement(find),
@@ -135,18 +165,21 @@ impl<'a> Checker<'a> {
                     let value = self.stateless(value, "`print`", help);
                     Output::Print(self.once(value))
                 }
-                _ => unreachable!("the outputs are the `find` and `print` statements"),
+                _ => {
+                    inner = PuzzleId(inner.0 + 1);
+                    outputs.extend(self.in_puzzle(inner, Self::outputs));
+                    continue;
+                }
             };
-            self.program.outputs.push(output);
+            outputs.push(output);
         }
-        self.examples();
-        self.settings();
+        outputs
     }
 
     /// A function that nothing calls has no types to be checked at, but it can still misspell a name. One in a used
     /// file is let be: it may be written for puzzles of another kind.
-    fn uncalled_functions(&mut self) {
-        let kept = (self.program.constants.len(), self.program.functions.len(), self.program.finds.len());
+    fn uncalled_definitions(&mut self) {
+        self.uncalled_actions();
         for &definition in self.outline.definitions.iter().filter(|definition| is_in_main_file(definition)) {
             if let Some(parameters) = definition.parameters
                 && !self.used.contains(&definition.id)
@@ -154,9 +187,6 @@ impl<'a> Checker<'a> {
                 self.instance(definition, vec![Type::Unknown; parameters.len()], definition.name);
             }
         }
-        self.program.constants.truncate(kept.0);
-        self.program.functions.truncate(kept.1);
-        self.program.finds.truncate(kept.2);
     }
 
     fn unused_definitions(&mut self) {
@@ -179,11 +209,20 @@ impl<'a> Checker<'a> {
     fn finished_program(&mut self) -> Program {
         let mut program = mem::take(&mut self.program);
         program.variables.extend(self.variables.drain(..).flatten());
-        if self.assumptions.walker.is_some() || !self.supplied.is_empty() {
+        let is_whole = self.assumptions.walker.is_none() && self.supplied.is_empty();
+        if !is_whole {
             let examples = program.examples.into_iter().map(|example| Example { with: Vec::new(), ..example });
             program = Program { examples: examples.collect(), ..Program::default() };
         }
-        Program { title: self.outline.title.map(Into::into), span: Some(self.outline.tree.span.clone()), ..program }
+        program = Program {
+            title: self.outline.title.map(Into::into),
+            span: Some(self.outline.tree.span.clone()),
+            ..program
+        };
+        if is_whole {
+            program.inner = self.inner_puzzles(&program);
+        }
+        program
     }
 }
 

@@ -7,9 +7,10 @@ use super::demand::{Item, Known};
 use super::duplicate::twice;
 use super::frame::Origin;
 use super::hoist::Extent;
+use super::instance::Argument;
 use super::outline::Definition;
 use crate::diagnostic::Span;
-use crate::program::{Constant, Expr, ExprKind, Function, FunctionId, Reads};
+use crate::program::{Constant, Expr, ExprKind, Function, FunctionId, LocalId, Reads};
 use crate::value::Type;
 
 impl<'a> Checker<'a> {
@@ -31,7 +32,14 @@ impl<'a> Checker<'a> {
             value = self.stateless(value, "a `param`", "write `let` for a value that follows the state");
             value.ty = self.assumptions.param_types.get(&id).and_then(|ty| ty.unify(&value.ty)).unwrap_or(value.ty);
         }
+        if definition.argument == Some(Argument::Tiles) {
+            value = self.tile_list(value, name);
+        }
         let ty = value.ty.clone();
+        if definition.argument.is_some() && matches!(value.kind, ExprKind::Variable(_)) {
+            // The rule may assign to it.
+            return (Some(self.once(value).kind), ty);
+        }
         if value.reads.state() {
             let function = self.reserve_function(name);
             self.define_function(function, value);
@@ -56,7 +64,7 @@ impl<'a> Checker<'a> {
             let (call, ty) = checker.function(definition.name, instance, |checker| {
                 checker.scoped(&definition.value.span, |checker| {
                     for (name, ty) in definition.parameters.unwrap_or_default().iter().zip(types) {
-                        checker.parameter(name, ty);
+                        checker.parameter(name, ty, Origin::Parameter);
                     }
                     checker.expr(definition.value)
                 })
@@ -66,14 +74,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn parameter(&mut self, name: &'a Span, mut ty: Type) {
+    pub fn parameter(&mut self, name: &'a Span, mut ty: Type, origin: Origin) -> LocalId {
         let earlier = self.frame.look_up(name.text()).and_then(|local| self.frame.slots[local.0].name.as_ref());
         if let Some(first) = earlier.filter(|_| name.text() != "_") {
             let what = format!("the parameter `{}`", name.text());
             self.report(twice(&what, name, first).with_help("give each parameter a name of its own"));
             ty = Type::Unknown;
         }
-        self.bind(name, ty, Origin::Parameter);
+        self.bind(name, ty, origin)
     }
 
     /// The id of a function whose body is yet to be given.

@@ -27,6 +27,8 @@ pub enum Item {
     Start,
     Goal,
     Blocked,
+    /// The function behind `is_open`.
+    Terrain,
     Moves,
     Estimate,
     /// `same by` and `prefer`.
@@ -87,7 +89,7 @@ impl<'a> Checker<'a> {
             return None;
         }
         self.demands.open.push((key.0, at.clone()));
-        let outer = mem::replace(&mut self.frame, Frame::of(key.0));
+        let outer = mem::replace(&mut self.frame, Frame::of(key.0, self.outline));
         let errors = self.errors;
         let (kind, ty) = check(self);
         let Frame { uses, searched, .. } = mem::replace(&mut self.frame, outer);
@@ -134,7 +136,7 @@ impl<'a> Checker<'a> {
     }
 
     fn way_out(&self, cycle: &[Item]) -> &'static str {
-        let is_function = |item: &Item| matches!(item, Item::Definition(DefinitionId::File(i)) if self.outline.definitions[*i].parameters.is_some());
+        let is_function = |item: &Item| matches!(item, Item::Definition(DefinitionId::File(_, i)) if self.outline.definitions[*i].parameters.is_some());
         let remedy = |item: &Item| match item {
             Item::Start => Some("give that search a start of its own, with `from`"),
             Item::Goal | Item::Estimate => {
@@ -143,9 +145,11 @@ impl<'a> Checker<'a> {
             Item::Pruning => {
                 Some("`same by` cannot read a search that obeys it; `find distances` and `find regions` do not")
             }
+            Item::Terrain => Some("terrain cannot depend on `is_open`: test the tiles themselves"),
             Item::Blocked | Item::Moves => Some(
                 "every search uses all `moves` and `blocked` lines, so they cannot read its result; \
-                 read it in a clause of a later search instead, such as `within`, `where` or `to`",
+                 give that search rules of its own in `puzzle NAME { ... }`, or read it in a clause of a later search, \
+                 such as `within`, `where` or `to`",
             ),
             Item::State(_) => Some("a domain or a first value can read neither the state nor a search over it"),
             Item::Board => Some("the board cannot be made from `board`, `here`, `tile` or a search on it"),
@@ -162,11 +166,12 @@ impl<'a> Checker<'a> {
 
     fn item_name(&self, item: Item) -> String {
         let name = match item {
-            Item::Definition(DefinitionId::File(index)) => self.outline.definitions[index].name.text(),
+            Item::Definition(DefinitionId::File(_, index)) => self.outline.definitions[index].name.text(),
             Item::Definition(DefinitionId::Prelude(name)) => name,
             Item::State(index) => self.outline.states[index].name.text(),
             Item::Board => return "the board".into(),
             Item::Moves => return MOVES.into(),
+            Item::Terrain => return "the terrain".into(),
             Item::Start => "start",
             Item::Goal => "goal",
             Item::Blocked => "blocked",

@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
             Written::Steps(steps) => self.function_steps(steps, span),
             Written::Rest(list, from) => self.rest(list, from, span),
             Written::Index(..) => self.indexed(written),
-            Written::Member(whole, member) => self.member(whole, member, span),
+            Written::Member(whole, member) => self.dotted(whole, member, span),
             Written::MemberCall(whole, name, arguments) => self.member_call(whole, name, arguments, span),
             Written::Find(find) => self.find_expression(find, span),
         }

@@ -79,6 +79,7 @@ impl<'a> Checker<'a> {
     fn own_clauses(&mut self, written: &'a tree::Find, clauses: &Clauses<'a>, is_expression: bool) -> Find {
         let (objective, span) = (written.objective, &written.span);
         let mut find = Find::new(objective, span.clone());
+        find.puzzle = self.program.id;
         find.using = clauses.using.map(|(strategy, _)| strategy);
         find.from = clauses.from.and_then(|place| self.from(place, span));
         find.to = clauses.to.map(|place| {
@@ -140,7 +141,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_defined(&self, name: &str) -> bool {
-        self.frame.look_up(name).is_some() || self.outline.names.contains_key(name)
+        self.frame.look_up(name).is_some() || self.declared(name).is_some()
     }
 
     fn bound(&mut self, written: &'a tree::Expr, find: &Find) -> Expr {

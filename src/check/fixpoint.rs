@@ -50,11 +50,17 @@ struct Summary {
 }
 
 #[derive(Default)]
-pub struct Inference {
+pub struct Recursion {
     /// The functions being checked, outermost first.
     open: Vec<OpenFunction>,
     /// For a checked function that called one around it, the outermost of those.
     cycle_heads: HashMap<Instance, Instance>,
+}
+
+#[derive(Default)]
+pub struct Inference {
+    /// That of the puzzle in hand.
+    pub recursion: Recursion,
     /// The definition of each param that has been checked.
     pub params: Vec<(ConstantId, DefinitionId)>,
     pub learnt: Inferred,
@@ -73,7 +79,7 @@ struct OpenFunction {
 impl<'a> Checker<'a> {
     /// Whether all the open items from this depth on are functions, which may form a cycle.
     pub fn is_recursion(&self, depth: usize) -> bool {
-        self.inference.open.iter().filter(|open| open.depth >= depth).count() == self.demands.depth() - depth
+        self.inference.recursion.open.iter().filter(|open| open.depth >= depth).count() == self.demands.depth() - depth
     }
 
     /// Takes note of a call. `Some` is what is known of the function, if it must not be checked now.
@@ -83,7 +89,7 @@ impl<'a> Checker<'a> {
         instance: &Instance,
         at: &Span,
     ) -> Option<Option<Rc<Known>>> {
-        let Inference { open, cycle_heads, .. } = &self.inference;
+        let Recursion { open, cycle_heads } = &self.inference.recursion;
         let mut heads = std::iter::successors(Some(instance), |member| cycle_heads.get(*member));
         let Some(head) = heads.find_map(|head| open.iter().position(|open| open.instance == *head)) else {
             let is_endless = open.iter().filter(|open| open.instance.0 == instance.0).count() >= MAX_OPEN_INSTANCES;
@@ -94,7 +100,7 @@ impl<'a> Checker<'a> {
             self.report(self.cycle(depth, at));
             return Some(None);
         }
-        for open in &mut self.inference.open[head..] {
+        for open in &mut self.inference.recursion.open[head..] {
             open.cycle_head = Some(open.cycle_head.map_or(head, |earlier| earlier.min(head)));
         }
         is_itself.then(|| Some(Rc::new(self.assumed(head, definition.name, at))))
@@ -102,13 +108,15 @@ impl<'a> Checker<'a> {
 
     /// What the earlier passes learnt of an open function.
     fn assumed(&mut self, place: usize, name: &Span, at: &Span) -> Known {
-        let id = self.inference.open[place].id.unwrap_or_else(|| self.reserve_function(name));
-        self.inference.open[place].id = Some(id);
-        let summary = self.assumptions.inferred.results.get(&self.inference.open[place].instance);
+        let id = self.inference.recursion.open[place].id.unwrap_or_else(|| self.reserve_function(name));
+        self.inference.recursion.open[place].id = Some(id);
+        let summary = self.assumptions.inferred.results.get(&self.inference.recursion.open[place].instance);
         let (ty, mut reads) = summary.map_or((Type::Unknown, Reads::default()), |it| (it.ty.clone(), it.reads.clone()));
         let is_read = |param: &&Definition| summary.is_some_and(|summary| summary.params.contains(&param.id));
-        for &param in self.outline.definitions.iter().filter(is_read) {
-            reads.add(&self.definition(param, at).reads);
+        for outline in &self.job.outlines {
+            for &param in outline.definitions.iter().filter(is_read) {
+                reads.add(&self.in_puzzle(outline.id, |checker| checker.definition(param, at)).reads);
+            }
         }
         let (kind, uses) = (Some(ExprKind::RememberedCall(id, Vec::new())), Uses { reads, ..Uses::default() });
         Known { kind, ty, uses, searched: Vec::new(), is_faulty: false }
@@ -122,11 +130,12 @@ impl<'a> Checker<'a> {
         body: impl FnOnce(&mut Self) -> Expr,
     ) -> (ExprKind, Type) {
         let (errors, depth) = (self.errors, self.demands.depth() - 1);
-        self.inference.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
+        self.inference.recursion.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
         let body = body(self);
-        let OpenFunction { instance, id, cycle_head, .. } = self.inference.open.pop().expect("it was opened above");
-        if let Some(head) = cycle_head.and_then(|head| self.inference.open.get(head)) {
-            self.inference.cycle_heads.insert(instance.clone(), head.instance.clone());
+        let OpenFunction { instance, id, cycle_head, .. } =
+            self.inference.recursion.open.pop().expect("it was opened above");
+        if let Some(head) = cycle_head.and_then(|head| self.inference.recursion.open.get(head)) {
+            self.inference.recursion.cycle_heads.insert(instance.clone(), head.instance.clone());
         }
         if id.is_some() {
             self.learn_result(name, instance, &body, self.errors > errors);

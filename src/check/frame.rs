@@ -1,13 +1,16 @@
 //! The locals of one function, constant, statement or rule: which are in scope, and where each got its value.
 
+use std::mem::{replace, take};
+
 use foldhash::HashMap;
 
 use super::checker::Checker;
 use super::demand::Item;
 use super::fixpoint::VarKey;
 use super::hoist::Uses;
+use super::hooks::HookLocals;
 use super::index::{Meaning, Role};
-use super::outline::DefinitionId;
+use super::outline::{DefinitionId, Outline};
 use crate::diagnostic::Span;
 use crate::program::{LocalId, Reads};
 use crate::value::Type;
@@ -28,6 +31,11 @@ pub struct Frame<'a> {
     pub searched: Vec<Searched>,
     /// The prelude never sees a file's names.
     pub is_prelude: bool,
+    /// The use of a rule whose names are in sight, as an index into `Outline::instances`.
+    pub instance: Option<usize>,
+    pub hooks: HookLocals,
+    /// The actions that are being written out, outermost first.
+    pub open_actions: Vec<usize>,
 }
 
 pub struct Slot {
@@ -57,8 +65,17 @@ pub struct Searched {
 }
 
 impl<'a> Frame<'a> {
-    pub fn of(item: Item) -> Self {
-        Self { is_prelude: matches!(item, Item::Definition(DefinitionId::Prelude(_))), ..Self::default() }
+    pub fn of(item: Item, outline: &Outline) -> Self {
+        match item {
+            Item::Definition(DefinitionId::Prelude(_)) => Self { is_prelude: true, ..Self::default() },
+            Item::Definition(DefinitionId::File(_, index)) => Self::within(outline.definitions[index].instance),
+            Item::State(index) => Self::within(outline.states[index].instance),
+            _ => Self::default(),
+        }
+    }
+
+    pub fn within(instance: Option<usize>) -> Self {
+        Self { instance, ..Self::default() }
     }
 
     pub fn look_up(&self, name: &str) -> Option<LocalId> {
@@ -66,11 +83,11 @@ impl<'a> Frame<'a> {
     }
 
     /// Starts on the next line of `blocked` or of the moves, which has a frame of its own but adds to the same uses.
-    pub fn renew(&mut self) {
-        *self = Self { uses: std::mem::take(&mut self.uses), ..Self::default() };
+    pub fn renew(&mut self, instance: Option<usize>) {
+        *self = Self { uses: take(&mut self.uses), ..Self::within(instance) };
     }
 
-    fn enter(&mut self, name: &'a str, local: LocalId) -> LocalId {
+    pub fn enter(&mut self, name: &'a str, local: LocalId) -> LocalId {
         self.names.push((name, local));
         self.by_name.entry(name).or_default().push(local);
         local
@@ -107,6 +124,15 @@ impl<'a> Checker<'a> {
     pub fn bind_inner(&mut self, name: &'static str, ty: Type, origin: Origin) -> LocalId {
         let local = self.frame.slot(ty, origin, None);
         self.frame.enter(name, local)
+    }
+
+    /// Checks a hook or an action as a part of the frame in hand. It sees the names of its own place, and none of the
+    /// locals that are in scope.
+    pub fn inlined(&mut self, instance: Option<usize>, region: &Span, check: impl FnOnce(&mut Self)) {
+        let frame = &mut self.frame;
+        let outer = (take(&mut frame.names), take(&mut frame.by_name), replace(&mut frame.instance, instance));
+        self.scoped(region, check);
+        (self.frame.names, self.frame.by_name, self.frame.instance) = outer;
     }
 
     /// Checks a region of the text. The names that are bound meanwhile go out of scope at its end.

@@ -1,18 +1,22 @@
 //! What each name of a puzzle means and where it is in scope, for an editor's hover and completion.
 
 use super::checker::Checker;
-use super::demand::Item;
-use super::input::type_of;
+use super::namespace::Declared;
 use super::outline::{Definition, FIXED_NAMES, Global};
 use super::prelude;
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
+use crate::syntax::standard;
 use crate::value::Type;
 
 #[derive(Debug, Default)]
 pub struct Index {
-    mentions: Vec<Mention>,
-    visible: Vec<Visible>,
+    pub(super) mentions: Vec<Mention>,
+    pub(super) visible: Vec<Visible>,
+    /// The names within each use of a rule and each inner puzzle, with the name of that.
+    pub(super) members: Vec<(String, Meaning)>,
+    /// The file's, and then the standard ones.
+    pub(super) rules: Vec<Meaning>,
 }
 
 /// A use of a name, or its definition.
@@ -48,6 +52,8 @@ pub enum Role {
     Variable,
     Local,
     Function,
+    /// A rule, a use of one, or an inner puzzle.
+    Rule,
 }
 
 impl Index {
@@ -62,6 +68,16 @@ impl Index {
         self.mentions.iter().find(|mention| touches(&mention.span, offset))
     }
 
+    /// What may follow `owner.`, if that is the use of a rule or an inner puzzle.
+    pub fn members<'i>(&'i self, owner: &'i str) -> impl Iterator<Item = &'i Meaning> {
+        self.members.iter().filter(move |(name, _)| name == owner).map(|(_, meaning)| meaning)
+    }
+
+    /// What may follow `use`. The signature of each lists its parameters.
+    pub fn rules(&self) -> &[Meaning] {
+        &self.rules
+    }
+
     /// The names in scope at a byte offset of the main file, innermost first, without those that others hide.
     pub fn in_scope(&self, offset: usize) -> impl Iterator<Item = &Meaning> {
         let mut seen = foldhash::HashSet::default();
@@ -72,7 +88,7 @@ impl Index {
 }
 
 fn touches(span: &Span, offset: usize) -> bool {
-    span.source.used_at.is_none() && (span.range.start..=span.range.end).contains(&offset)
+    span.source.is_main_file() && (span.range.start..=span.range.end).contains(&offset)
 }
 
 impl Meaning {
@@ -81,8 +97,33 @@ impl Meaning {
         Self { name: name.into(), role, signature, doc: None, definition: definition.cloned() }
     }
 
+    /// Without a definition that lies in the standard rules, which no editor can open.
+    pub(super) fn in_a_file(self) -> Self {
+        Self { definition: self.definition.filter(|name| name.source.name != standard::NAME), ..self }
+    }
+
+    /// A value that the file declares.
+    pub(super) fn declared(declared: Declared, ty: &Type) -> Self {
+        let role = if matches!(declared.global, Global::State(_)) { Role::Variable } else { Role::Constant };
+        Self::value(declared.name.text(), role, ty, Some(declared.name))
+    }
+
+    /// A value that every puzzle has.
+    pub(super) fn built_in(name: &str, ty: &Type) -> Self {
+        let fixed = FIXED_NAMES.iter().find(|(fixed, _)| *fixed == name);
+        let doc = fixed.map(|(_, meaning)| format!("T{}.", &meaning[1..]));
+        let doc = doc.or(prelude::named(name).map(|entry| entry.doc.into()));
+        let role = if matches!(name, "here" | "tile") { Role::Variable } else { Role::Constant };
+        Self { doc, ..Self::value(name, role, ty, None) }
+    }
+
+    pub(super) fn action(usage: String, name: &Span) -> Self {
+        let signature = format!("action {usage}");
+        Self { name: name.text().into(), role: Role::Function, signature, doc: None, definition: Some(name.clone()) }
+    }
+
     /// A function of the file if it is defined there, and otherwise a built-in one.
-    fn function(name: &str, own: Option<Definition>) -> Self {
+    pub(super) fn function(name: &str, own: Option<Definition>) -> Self {
         let built_in = prelude::named(name).map(|entry| (entry.usage, entry.doc));
         let built_in = built_in.or(Builtin::named(name).map(|builtin| (builtin.usage(), builtin.doc())));
         let (signature, doc) = match (own, built_in) {
@@ -105,23 +146,8 @@ impl Meaning {
 impl Checker<'_> {
     pub(super) fn mention(&mut self, span: &Span, meaning: impl FnOnce(&Self) -> Meaning) {
         if self.job.indexes && !self.frame.is_prelude {
-            let meaning = meaning(self);
+            let meaning = meaning(self).in_a_file();
             self.index.mentions.push(Mention { span: span.clone(), meaning });
-        }
-    }
-
-    /// The meaning of a value that is no inner name.
-    pub(super) fn top_level_meaning(&self, name: &str, ty: &Type) -> Meaning {
-        match self.outline.names.get(name) {
-            Some(&(Global::State(_), defined)) => Meaning::value(name, Role::Variable, ty, Some(defined)),
-            Some(&(_, defined)) => Meaning::value(name, Role::Constant, ty, Some(defined)),
-            None => {
-                let fixed = FIXED_NAMES.iter().find(|(fixed, _)| *fixed == name);
-                let doc = fixed.map(|(_, meaning)| format!("T{}.", &meaning[1..]));
-                let doc = doc.or(prelude::named(name).map(|entry| entry.doc.into()));
-                let role = if matches!(name, "here" | "tile") { Role::Variable } else { Role::Constant };
-                Meaning { doc, ..Meaning::value(name, role, ty, None) }
-            }
         }
     }
 
@@ -134,39 +160,6 @@ impl Checker<'_> {
             let slot = &self.frame.slots[local.0];
             let meaning = Meaning::value(name, Role::Local, &slot.ty, slot.name.as_ref());
             self.index.visible.push(Visible { meaning, region: Some(region.clone()) });
-        }
-    }
-
-    /// Notes the definitions of the top-level names, and that they and the built-ins are in scope everywhere.
-    pub(super) fn index_top_level(&mut self) {
-        if !self.job.indexes {
-            return;
-        }
-        let outline = self.outline;
-        let type_known = |item: Item| self.demands.known(item).map_or(Type::Unknown, |known| known.ty.clone());
-        let value = |name: &Span, ty: Type| self.top_level_meaning(name.text(), &ty);
-        let definitions = outline.definitions.iter().map(|&own| match own.parameters {
-            Some(_) => Meaning::function(own.name.text(), Some(own)),
-            None => value(own.name, type_known(Item::Definition(own.id))),
-        });
-        let states =
-            outline.states.iter().enumerate().map(|(index, state)| value(state.name, type_known(Item::State(index))));
-        let fields = outline.fields.iter().filter(|field| field.name.text() != "_");
-        let built_in = prelude::entries().iter().map(|entry| match entry.is_function() {
-            true => Meaning::function(entry.name, None),
-            false => self.top_level_meaning(entry.name, &Type::Unknown),
-        });
-        let meanings: Vec<_> = (states.chain(definitions))
-            .chain(fields.map(|field| value(field.name, type_of(field.format))))
-            .chain(FIXED_NAMES.iter().map(|(name, _)| self.top_level_meaning(name, &Type::Unknown)))
-            .chain(built_in)
-            .chain(Builtin::ALL.iter().map(|builtin| Meaning::function(builtin.name(), None)))
-            .collect();
-        for meaning in meanings {
-            self.index
-                .mentions
-                .extend(meaning.definition.clone().map(|span| Mention { span, meaning: meaning.clone() }));
-            self.index.visible.push(Visible { meaning, region: None });
         }
     }
 }

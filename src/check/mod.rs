@@ -3,6 +3,7 @@
 //! A definition is checked when it is first needed, and a function once for each list of argument types. An expression
 //! with a mistake in it gets the type `Unknown`, which fits anywhere, so that one mistake is reported once.
 
+mod actions;
 mod advice;
 mod block;
 mod board;
@@ -15,6 +16,7 @@ mod convert;
 mod costs;
 mod definition;
 mod demand;
+mod draw;
 mod duplicate;
 mod expr;
 mod find;
@@ -22,12 +24,17 @@ mod fixpoint;
 mod frame;
 mod habits;
 mod hoist;
+mod hooks;
 mod index;
+mod index_names;
+mod inner;
 mod input;
+mod instance;
 #[cfg(test)]
 mod manual;
 mod named_tiles;
 mod names;
+mod namespace;
 mod needs;
 mod operators;
 mod outline;
@@ -43,9 +50,11 @@ mod returns;
 mod rules;
 mod state;
 mod strategy;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod unknown;
+mod walks;
 mod warnings;
 
 use checker::{Assumptions, Checked, Checker};
@@ -65,18 +74,19 @@ const MAX_SHARPENINGS: usize = 16;
 /// `settings` are the caller's `--set` values.
 pub fn check(tree: &Tree, settings: &[Binding], budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
     let Checked { program, diagnostics, .. } =
-        Job { outline: Outline::new(tree), settings, budget, indexes: false }.run();
+        Job { outlines: Outline::all(tree), settings, budget, indexes: false }.run();
     (program, diagnostics)
 }
 
 /// `check` for an editor, which also learns what each name means, whatever errors the file has.
 pub fn check_and_index(tree: &Tree, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>, Index) {
-    let checked = Job { outline: Outline::new(tree), settings: &[], budget, indexes: true }.run();
+    let checked = Job { outlines: Outline::all(tree), settings: &[], budget, indexes: true }.run();
     (checked.program, checked.diagnostics, checked.index)
 }
 
 struct Job<'a> {
-    outline: Outline<'a>,
+    /// That of the file, and then those of its inner puzzles.
+    outlines: Vec<Outline<'a>>,
     settings: &'a [Binding],
     budget: &'a Budget,
     /// Whether to fill in an `Index`.
@@ -87,9 +97,9 @@ impl Job<'_> {
     /// Checks the puzzle as it is written. If it has mistakes, and a board or a walker may be out of sight, it is also
     /// checked as if it had them, and the reading with the fewest mistakes is reported.
     fn run(&self) -> Checked {
-        let mut best = self.attempt(None);
+        let (file, mut best) = (&self.outlines[0], self.attempt(None));
         for dims in [Dims::Two, Dims::Three] {
-            if best.demerit() != (false, 0) && !self.outline.has_walker() && self.outline.may_hide_walker() {
+            if best.demerit() != (false, 0) && !file.has_walker() && file.may_hide_walker() {
                 best = std::cmp::min_by_key(best, self.attempt(Some(dims)), Checked::demerit);
             }
         }

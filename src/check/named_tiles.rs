@@ -11,7 +11,7 @@ use crate::vocabulary::Comparison;
 impl Checker<'_> {
     /// Notes each char literal of an expression, and the characters of each string that is used as a list of tiles.
     pub fn note_named_tiles(&mut self, expr: &mut Expr) {
-        if self.outline.input.is_none() {
+        if self.job.outlines[0].input.is_none() {
             return;
         }
         let program = &mut self.program;

@@ -1,7 +1,8 @@
-//! What a name means as a value: an inner name, else a top-level one, else a built-in one.
+//! What a name means as a value: a local, else one that the file declares, else a built-in one.
 
 use super::checker::Checker;
 use super::index::{Meaning, Role};
+use super::namespace::Declared;
 use super::outline::{Definition, Global};
 use super::prelude;
 use super::unknown::Expected;
@@ -23,30 +24,55 @@ impl<'a> Checker<'a> {
             self.mention(name, |_| Meaning::value(text, Role::Local, &expr.ty, defined.as_ref()));
             return expr;
         }
-        let expr = match (self.global(text), text) {
-            (Some(Global::Ambiguous), _) => return Self::stub(name),
-            (Some(Global::State(index)), _) => self.variable(index, name),
-            (Some(Global::Field(index)), _) => self.field(index, name),
-            (Some(Global::Definition(index)), _) if self.outline.definitions[index].parameters.is_none() => {
-                self.use_definition(self.outline.definitions[index], name)
-            }
-            (_, "here") => self.here(name),
-            (_, "tile") => self.tile(name),
-            (_, "board") => self.board(name),
-            (_, "case") => Self::leaf(ExprKind::Case, Type::Int, name, Reads::of_case()),
+        // A built-in shows through a variable of another puzzle.
+        let is_hidden = |it: &Declared| {
+            it.puzzle != self.program.id && matches!(it.global, Global::State(_)) && prelude::named(text).is_some()
+        };
+        if let Some(declared) = self.declared(text).filter(|declared| !is_hidden(declared))
+            && let Some(expr) = self.value_of(declared, name)
+        {
+            self.mention(name, |_| Meaning::declared(declared, &expr.ty));
+            return expr;
+        }
+        let expr = match text {
+            "here" => self.here(name),
+            "tile" => self.tile(name),
+            "board" => self.board(name),
+            "case" => Self::leaf(ExprKind::Case, Type::Int, name, Reads::of_case()),
             _ if self.is_doubtful(text) => return Self::stub(name),
             _ => match prelude::named(text).filter(|entry| !entry.is_function()) {
                 Some(entry) => self.use_definition(entry.definition(), name),
-                None => return self.unknown_value(name, expected),
+                None => match self.owner_as_value(name) {
+                    Some(mistake) => return self.refuse(mistake, name),
+                    None => return self.unknown_value(name, expected),
+                },
             },
         };
-        self.mention(name, |checker| checker.top_level_meaning(text, &expr.ty));
+        self.mention(name, |_| Meaning::built_in(text, &expr.ty));
         expr
     }
 
-    /// The top-level meaning of a name, as the frame in hand sees it.
-    pub fn global(&self, name: &str) -> Option<Global> {
-        self.outline.names.get(name).filter(|_| !self.frame.is_prelude).map(|&(global, _)| global)
+    /// What a declared name stands for where it is named, unless it is a function or an action.
+    pub fn value_of(&mut self, declared: Declared<'a>, at: &Span) -> Option<Expr> {
+        let is_foreign = declared.puzzle != self.program.id;
+        let value = match declared.global {
+            Global::Action(_) => return None,
+            Global::Ambiguous => Self::stub(at),
+            Global::State(_) if is_foreign => {
+                return Some(self.refuse(self.foreign_state(declared.name, declared.puzzle, at), at));
+            }
+            Global::State(index) => self.variable(index, at),
+            Global::Field(index) => self.in_puzzle(declared.puzzle, |checker| checker.field(index, at)),
+            Global::Definition(index) => {
+                let definition = self.job.outlines[declared.puzzle.0].definitions[index];
+                if definition.parameters.is_some() {
+                    return None;
+                }
+                self.in_puzzle(declared.puzzle, |checker| checker.use_definition(definition, at))
+            }
+        };
+        let is_hidden = is_foreign && value.reads.state();
+        Some(if is_hidden { self.refuse(self.foreign_state(declared.name, declared.puzzle, at), at) } else { value })
     }
 
     /// Whether a broken statement may have been meant to define the name.

@@ -1,13 +1,17 @@
-//! The statements of a tree, sorted by kind, and its top-level names. What comes twice is reported here.
+//! The statements of one puzzle and of the rules that it uses, sorted by kind, and their names. What comes twice is reported here.
 
 use foldhash::{HashMap, HashSet};
 
 use super::duplicate::{single, twice};
+use super::instance::{Argument, Instance};
+use super::namespace::{Children, Names, Namespace};
+use super::terrain::users_of_is_open;
+use super::walks::{BoardOwner, walks};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::token::tokens;
+use crate::program::{FILE, PuzzleId};
 use crate::syntax::tree::{
-    Binding, Domain, Example, Expr, ExprKind, Field, Input, Moves, MovesHead, Name, Preference, Statement,
-    StatementKind, Tree,
+    Action, Binding, Domain, Draw, Example, Expr, ExprKind, Field, Hook, Input, Moves, Name, Preference,
+    RuleDefinition, Statement, StatementKind, Tree,
 };
 use crate::vocabulary::Format;
 
@@ -21,6 +25,18 @@ pub const FIXED_NAMES: [(&str, &str); 4] = [
 
 pub struct Outline<'a> {
     pub tree: &'a Tree,
+    /// The whole file, or the statement of an inner puzzle.
+    pub span: &'a Span,
+    pub id: PuzzleId,
+    /// That of an inner puzzle.
+    pub name: Option<&'a Name>,
+    has_grid: bool,
+    /// Whether this is an inner puzzle of a file that has a board.
+    file_has_board: bool,
+    /// The uses of rules, each before those within it.
+    pub instances: Vec<Instance<'a>>,
+    /// The definitions of rules.
+    pub rules: Vec<&'a RuleDefinition>,
     pub title: Option<&'a str>,
     pub input: Option<(&'a Input, &'a Span)>,
     /// The names of the input, each with its place among `Input::fields`.
@@ -34,37 +50,55 @@ pub struct Outline<'a> {
     pub estimate: Option<&'a Expr>,
     pub same_by: Option<&'a Expr>,
     pub prefer: Option<(&'a [Preference], &'a Span)>,
-    pub blocked: Vec<&'a Expr>,
-    pub moves: Vec<(&'a Moves, &'a Span)>,
+    pub blocked: Vec<Stated<'a, Expr>>,
+    pub moves: Vec<Stated<'a, Moves>>,
+    pub hooks: Vec<Stated<'a, Hook>>,
+    pub actions: Vec<Stated<'a, Action>>,
+    pub draws: Vec<Stated<'a, Draw>>,
+    /// Whether any puzzle of the file has a `find` or a `print`.
+    prints: bool,
+    /// The `find` and `print` statements, and the inner puzzles, whose own stand in their place.
     pub outputs: Vec<&'a Statement>,
     pub examples: Vec<(&'a Example, &'a Span)>,
-    pub names: HashMap<&'a str, (Global, &'a Name)>,
+    /// Those of the top level.
+    pub names: Names<'a>,
+    pub children: Children<'a>,
+    pub users_of_is_open: HashSet<&'a str>,
     /// The keyword of each broken statement, where it is known.
     broken: Vec<Option<&'static str>>,
     /// The names that a broken statement may have been meant to define.
     pub doubtful: HashSet<&'a str>,
     pub mistakes: Vec<Diagnostic>,
-    /// Whether there is a `start`, a `from` or a `moves`.
+    /// Whether it has a walker if it has a board.
     pub walks: bool,
 }
 
-/// What a top-level name stands for: an index into the outline's list of that kind.
+/// A statement, and the use of a rule that it comes from, as an index into `Outline::instances`.
+pub struct Stated<'a, T> {
+    pub written: &'a T,
+    pub span: &'a Span,
+    pub instance: Option<usize>,
+}
+
+/// What a name of the top level or of a rule stands for: an index into the outline's list of that kind.
 #[derive(Clone, Copy)]
 pub enum Global {
     Definition(usize),
     State(usize),
     Field(usize),
+    Action(usize),
     /// It has two meanings, or no type, which is reported elsewhere.
     Ambiguous,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DefinitionId {
-    File(usize),
+    /// An index into the `definitions` of that puzzle.
+    File(PuzzleId, usize),
     Prelude(&'static str),
 }
 
-/// A `param` or a `let`.
+/// A `param`, a `let`, or the parameter of a rule with its argument.
 #[derive(Clone, Copy)]
 pub struct Definition<'a> {
     pub id: DefinitionId,
@@ -72,6 +106,9 @@ pub struct Definition<'a> {
     pub parameters: Option<&'a [Name]>,
     pub value: &'a Expr,
     pub is_param: bool,
+    /// The use of a rule whose names `value` sees.
+    pub instance: Option<usize>,
+    pub argument: Option<Argument>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +117,7 @@ pub struct State<'a> {
     pub domain: &'a Domain,
     pub each: bool,
     pub first: &'a Expr,
+    pub instance: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -92,14 +130,30 @@ pub struct NamedField<'a> {
 impl<'a> Definition<'a> {
     pub fn of(id: DefinitionId, statement: &'a Statement) -> Option<Self> {
         match &statement.kind {
-            StatementKind::Param(Binding { name, value }) => {
-                Some(Self { id, name, parameters: None, value, is_param: true })
+            StatementKind::Param(Binding { name, value, .. }) => {
+                Some(Self { id, name, parameters: None, value, is_param: true, instance: None, argument: None })
             }
-            StatementKind::Let { name, parameters, value } => {
-                Some(Self { id, name, parameters: parameters.as_deref(), value, is_param: false })
-            }
+            StatementKind::Let { name, parameters, value } => Some(Self {
+                id,
+                name,
+                parameters: parameters.as_deref(),
+                value,
+                is_param: false,
+                instance: None,
+                argument: None,
+            }),
             _ => None,
         }
+    }
+
+    pub fn of_argument(
+        id: DefinitionId,
+        name: &'a Name,
+        value: &'a Expr,
+        instance: Option<usize>,
+        argument: Option<Argument>,
+    ) -> Self {
+        Self { id, name, parameters: None, value, is_param: false, instance, argument }
     }
 
     /// The name, with its parameters if it has any.
@@ -111,9 +165,48 @@ impl<'a> Definition<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
+    /// That of the file, and then those of its inner puzzles.
+    pub fn all(tree: &'a Tree) -> Vec<Self> {
+        let inner_puzzles = tree.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Puzzle(inner) => Some((inner, &statement.span)),
+            _ => None,
+        });
+        let mut outlines = vec![Self::new(tree, &tree.statements, &tree.span, None)];
+        for (index, (inner, span)) in inner_puzzles.enumerate() {
+            let (id, file) = (PuzzleId(index + 1), &mut outlines[0]);
+            let help = "give each inner puzzle, and each use of a rule, a name of its own";
+            file.declare_child(&inner.name, Namespace { puzzle: id, instance: None }, None, help);
+            let outline = Self::new(tree, &inner.statements, span, Some((id, &inner.name, file)));
+            outlines.push(outline);
+        }
+        outlines
+    }
+
+    /// An inner puzzle has an id, a name, and the outline of its file.
+    fn new(
+        tree: &'a Tree,
+        statements: &'a [Statement],
+        span: &'a Span,
+        inner: Option<(PuzzleId, &'a Name, &Self)>,
+    ) -> Self {
+        let has_grid = statements.iter().any(|statement| matches!(statement.kind, StatementKind::Grid { .. }));
+        let file = inner.map(|(.., file)| file);
+        let owner = if file.is_some() && !has_grid { BoardOwner::File } else { BoardOwner::Itself };
         let mut outline = Self {
             tree,
+            span,
+            id: inner.map_or(FILE, |(id, ..)| id),
+            name: inner.map(|(_, name, _)| name),
+            has_grid,
+            file_has_board: file.is_some_and(Self::has_board),
+            instances: Vec::new(),
+            children: Children::default(),
+            hooks: Vec::new(),
+            actions: Vec::new(),
+            draws: Vec::new(),
+            rules: Vec::new(),
+            users_of_is_open: HashSet::default(),
+            prints: prints(&tree.statements),
             title: None,
             input: None,
             fields: Vec::new(),
@@ -130,24 +223,29 @@ impl<'a> Outline<'a> {
             outputs: Vec::new(),
             examples: Vec::new(),
             names: HashMap::default(),
-            broken: Vec::new(),
-            doubtful: HashSet::default(),
+            broken: file.map(|file| file.broken.clone()).unwrap_or_default(),
+            doubtful: file.map(|file| file.doubtful.clone()).unwrap_or_default(),
             mistakes: Vec::new(),
-            walks: tree.statements.iter().any(walks),
+            walks: walks(statements, owner),
         };
-        let has_grid = tree.statements.iter().any(|statement| matches!(statement.kind, StatementKind::Grid { .. }));
+        outline.add_all(statements, None);
+        outline.doubt_false_types();
+        outline.users_of_is_open = users_of_is_open(&outline);
+        outline
+    }
+
+    /// Takes in the statements of the top level, or of one of the `instances`.
+    pub(super) fn add_all(&mut self, statements: &'a [Statement], instance: Option<usize>) {
         let mut firsts = HashMap::default();
-        for statement in &tree.statements {
+        for statement in statements {
             match single(statement).map(|single| (single.clone(), *firsts.entry(single.0).or_insert(statement))) {
                 Some(((what, help), first)) if !std::ptr::eq(first, statement) => {
-                    outline.mistakes.push(twice(&format!("`{what}`"), &statement.span, &first.span).with_help(help));
-                    outline.doubt_fields(statement);
+                    self.mistakes.push(twice(&format!("`{what}`"), &statement.span, &first.span).with_help(help));
+                    self.doubt_fields(statement);
                 }
-                _ => outline.add(statement, has_grid),
+                _ => self.add(statement, instance),
             }
         }
-        outline.doubt_false_types();
-        outline
     }
 
     /// A field whose type is misspelt may be meant as anything, the board included.
@@ -175,32 +273,42 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn add(&mut self, statement: &'a Statement, has_grid: bool) {
+    fn add(&mut self, statement: &'a Statement, instance: Option<usize>) {
         let span = &statement.span;
         match &statement.kind {
             StatementKind::Title(title) => self.title = Some(title),
             StatementKind::Param(_) | StatementKind::Let { .. } => {
                 let index = self.definitions.len();
-                self.definitions.extend(Definition::of(DefinitionId::File(index), statement));
-                self.declare(self.definitions[index].name, Global::Definition(index));
+                let definition = Definition::of(DefinitionId::File(self.id, index), statement);
+                self.definitions.extend(definition.map(|definition| Definition { instance, ..definition }));
+                self.declare(self.definitions[index].name, Global::Definition(index), instance);
             }
             StatementKind::Input(input) => {
                 self.input = Some((input, span));
-                self.add_fields(input, has_grid);
+                self.add_fields(input);
             }
             StatementKind::Grid { value, wrap } => self.grid = Some((value, *wrap)),
             StatementKind::State { name, domain, each, first } => {
-                self.declare(name, Global::State(self.states.len()));
-                self.states.push(State { name, domain, each: *each, first });
+                self.declare(name, Global::State(self.states.len()), instance);
+                self.states.push(State { name, domain, each: *each, first, instance });
             }
             StatementKind::Start(place) => self.start = Some(place),
             StatementKind::Goal(place) => self.goal = Some(place),
-            StatementKind::Blocked(place) => self.blocked.push(place),
-            StatementKind::Moves(moves) => self.moves.push((moves, span)),
+            StatementKind::Blocked(written) => self.blocked.push(Stated { written, span, instance }),
+            StatementKind::Moves(written) => self.moves.push(Stated { written, span, instance }),
+            StatementKind::Hook(written) => self.hooks.push(Stated { written, span, instance }),
+            StatementKind::Draw(written) => self.draws.push(Stated { written, span, instance }),
+            StatementKind::Action(written) => {
+                self.declare(&written.name, Global::Action(self.actions.len()), instance);
+                self.actions.push(Stated { written, span, instance });
+            }
+            StatementKind::Rule(rule) => self.rules.push(rule),
+            StatementKind::Use(written) => self.add_use(written, span, instance),
+            StatementKind::UseFile(_) => unreachable!("the statements of a used file stand in its place"),
             StatementKind::Estimate(estimate) => self.estimate = Some(estimate),
             StatementKind::SameBy(key) => self.same_by = Some(key),
             StatementKind::Prefer(preferences) => self.prefer = Some((preferences, span)),
-            StatementKind::Find(_) | StatementKind::Print(_) => self.outputs.push(statement),
+            StatementKind::Find(_) | StatementKind::Print(_) | StatementKind::Puzzle(_) => self.outputs.push(statement),
             StatementKind::Example(example) => self.examples.push((example, span)),
             StatementKind::Broken { keyword, names } => {
                 self.broken.push(*keyword);
@@ -209,7 +317,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn add_fields(&mut self, input: &'a Input, has_grid: bool) {
+    fn add_fields(&mut self, input: &'a Input) {
         let mut place = 0;
         for field in &input.fields {
             let Field::Named { names, format, .. } = field else {
@@ -220,9 +328,9 @@ impl<'a> Outline<'a> {
                 let index = self.fields.len();
                 self.fields.push(NamedField { name, format, place });
                 // The field that is the board may as well be called so.
-                let is_board = name.text() == "board" && !has_grid && self.board_field() == Some(index);
+                let is_board = name.text() == "board" && !self.has_grid && self.board_field() == Some(index);
                 if name.text() != "_" && !is_board {
-                    self.declare(name, Global::Field(index));
+                    self.declare(name, Global::Field(index), None);
                 }
                 place += 1;
             }
@@ -239,11 +347,16 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn declare(&mut self, name: &'a Name, mut global: Global) {
+    fn declare(&mut self, name: &'a Name, mut global: Global, instance: Option<usize>) {
         let text = name.text();
         let is_function = matches!(global, Global::Definition(index) if self.definitions[index].parameters.is_some());
-        if let Some((_, first)) = self.names.get(text) {
-            let help = "a top-level name has one meaning throughout the puzzle: rename or remove one of the two";
+        let is_function = is_function || matches!(global, Global::Action(_));
+        let names = instance.map_or(&mut self.names, |index| &mut self.instances[index].names);
+        if let Some((_, first)) = names.get(text) {
+            let help = match instance {
+                Some(_) => "a name has one meaning throughout its rule: rename or remove one of the two",
+                None => "a top-level name has one meaning throughout the puzzle: rename or remove one of the two",
+            };
             self.mistakes.push(twice(&format!("the name `{text}`"), name, first).with_help(help));
             global = Global::Ambiguous;
         } else if let Some((_, meaning)) = FIXED_NAMES.iter().find(|(fixed, _)| *fixed == text && !is_function) {
@@ -253,7 +366,7 @@ impl<'a> Outline<'a> {
             self.mistakes.push(mistake);
             global = Global::Ambiguous;
         }
-        self.names.insert(text, (global, name));
+        names.insert(text, (global, name));
     }
 
     /// The first grid of the input, as an index into `fields`.
@@ -262,7 +375,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn has_board(&self) -> bool {
-        self.grid.is_some() || self.board_field().is_some()
+        self.grid.is_some() || self.board_field().is_some() || self.file_has_board
     }
 
     pub fn has_walker(&self) -> bool {
@@ -279,7 +392,7 @@ impl<'a> Outline<'a> {
 
     /// Whether this is a rule file, which prints nothing and leaves the rest to the puzzle that uses it.
     pub fn is_rule_file(&self) -> bool {
-        self.outputs.is_empty() && !self.has_broken("find") && !self.has_broken("print")
+        !self.prints && !self.has_broken("find") && !self.has_broken("print")
     }
 
     /// Whether any name at all may be defined out of sight.
@@ -297,14 +410,10 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Whether a statement gives a puzzle with a board its walker. Outside `input` and the name of a move, the reserved
-/// word `from` can only be the clause of a `find`, however deep in an expression.
-fn walks(statement: &Statement) -> bool {
-    let has_from = |skipped| tokens(statement.span.text()).skip(skipped).any(|token| token.is("from"));
-    match &statement.kind {
-        StatementKind::Input(_) => false,
-        StatementKind::Start(_) => true,
-        StatementKind::Moves(moves) => !matches!(moves.head, MovesHead::Named(_)) || has_from(2),
-        _ => statement.span.text().contains("from") && has_from(0),
-    }
+/// Whether there is a `find` or a `print`, in an inner puzzle too.
+fn prints(statements: &[Statement]) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StatementKind::Puzzle(inner) => prints(&inner.statements),
+        kind => matches!(kind, StatementKind::Find(_) | StatementKind::Print(_)),
+    })
 }

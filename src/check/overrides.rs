@@ -5,6 +5,8 @@ use super::checker::Checker;
 use super::convert::converted;
 use super::duplicate::twice;
 use super::frame::Frame;
+use super::index::Meaning;
+use super::namespace::Declared;
 use super::outline::{Definition, Global};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
@@ -58,38 +60,62 @@ impl<'a> Checker<'a> {
     /// The values, converted to the types of what they override, with no constant hoisted yet.
     pub fn overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(Override, Expr)> {
         let mut seen = foldhash::HashMap::default();
-        let overrides = written.iter().filter_map(|Binding { name, value }| {
+        let overrides = written.iter().filter_map(|binding| {
+            let Binding { qualifiers, name, value } = binding;
+            let path: Vec<_> = qualifiers.iter().chain([name]).collect();
             // On a command line, the later of two counts.
-            if let Some(first) = seen.insert(name.text(), name).filter(|_| setter != Setter::Caller) {
+            let texts: Vec<_> = path.iter().map(|name| name.text()).collect();
+            if let Some(first) = seen.insert(texts, name).filter(|_| setter != Setter::Caller) {
                 self.report(twice(&format!("`{}`", name.text()), name, first).with_help("remove one of the two"));
             }
             let value = self.expr(value);
-            self.one_override(name, value, setter)
+            let Some(declared) = self.declared_at(&path) else {
+                self.undeclared(binding, setter);
+                return None;
+            };
+            self.one_override(name, declared, value, setter)
         });
         overrides.collect()
     }
 
-    fn one_override(&mut self, name: &'a Span, value: Expr, setter: Setter) -> Option<(Override, Expr)> {
-        let text = name.text();
-        let (old, param) = match self.global(text) {
-            Some(Global::Definition(index)) if self.outline.definitions[index].is_param => {
-                let param = self.outline.definitions[index];
-                (self.definition(param, name), Some(param))
+    fn undeclared(&mut self, Binding { qualifiers, name, .. }: &'a Binding, setter: Setter) {
+        let first = qualifiers.first().unwrap_or(name).text();
+        if self.is_doubtful(first) || self.may_be_supplied(first, Self::value_names) {
+            return;
+        }
+        self.report(match self.child_at(qualifiers) {
+            Some(_) => self.no_such_member(qualifiers, name, false),
+            None => self.not_settable(&qualifiers.first().unwrap_or(name).to(name), None, setter),
+        });
+    }
+
+    fn one_override(
+        &mut self,
+        name: &'a Span,
+        declared: Declared<'a>,
+        value: Expr,
+        setter: Setter,
+    ) -> Option<(Override, Expr)> {
+        let (text, puzzle) = (name.text(), declared.puzzle);
+        let definitions = &self.job.outlines[puzzle.0].definitions;
+        let (old, param) = match declared.global {
+            Global::Definition(index) if definitions[index].is_param => {
+                let param = definitions[index];
+                (self.in_puzzle(puzzle, |checker| checker.definition(param, name)), Some(param))
             }
-            Some(Global::State(index)) if setter == Setter::Search => (self.variable(index, name), None),
-            Some(Global::Ambiguous) => return None,
-            None if self.is_doubtful(text) || self.may_be_supplied(text, Self::value_names) => return None,
-            global => {
-                self.report(self.not_settable(name, global, setter));
+            Global::State(_) if setter == Setter::Search => (self.value_of(declared, name)?, None),
+            Global::Ambiguous => return None,
+            _ => {
+                self.report(self.not_settable(name, Some(declared), setter));
                 return None;
             }
         };
-        self.mention(name, |checker| checker.top_level_meaning(text, &old.ty));
+        self.mention(name, |_| Meaning::declared(declared, &old.ty));
         let ty = converted(&value.ty, &old.ty);
         let is_sharper = param.is_some() && ty.as_ref().is_some_and(|ty| *ty != old.ty);
         let Some(ty) = ty.filter(|_| !is_sharper || !self.assumptions.is_final) else {
             let mistake = self.mismatch(&value, &old.ty, &format!("the new value of `{text}`"));
-            self.report(mistake.at(self.outline.names[text].1, "it gets its type here"));
+            self.report(mistake.at(declared.name, "it gets its type here"));
             return None;
         };
         if let Some(Definition { id, .. }) = param.filter(|_| is_sharper) {
@@ -103,15 +129,21 @@ impl<'a> Checker<'a> {
         Some((target, self.convert(value, &ty)))
     }
 
-    fn not_settable(&self, name: &Span, global: Option<Global>, setter: Setter) -> Diagnostic {
+    fn not_settable(&self, name: &Span, declared: Option<Declared>, setter: Setter) -> Diagnostic {
         let text = name.text();
         let (who, what) = match setter {
             Setter::Caller => ("a setting", "param"),
             Setter::Example => ("the `with` of an example", "param"),
             Setter::Search => ("`with`", "param or state variable"),
         };
-        if let Some(global) = global {
-            let help = match global {
+        if let Some(declared) = declared {
+            let help = match declared.global {
+                Global::Definition(_) | Global::Action(_)
+                    if !matches!(self.outline.names.get(text), Some((Global::Definition(_), _))) =>
+                {
+                    "declare a `param` at the top level, and read it there or pass it as an argument of the `use`"
+                        .into()
+                }
                 Global::Definition(_) => format!("declare it as `param {text} = ...` in place of `let`"),
                 Global::State(_) => {
                     format!("make its first value a param, as in `param first_{text} = ...`, and set that")
@@ -120,11 +152,17 @@ impl<'a> Checker<'a> {
             };
             return Diagnostic::new(Code::BadAssignment, format!("{who} sets a {what}, which `{text}` is not"))
                 .at(name, "this cannot be set")
-                .at(self.outline.names[text].1, "it is defined here")
+                .at(declared.name, "it is defined here")
                 .with_help(help);
         }
         let params = self.outline.definitions.iter().filter(|definition| definition.is_param).map(|param| param.name);
-        let states = self.outline.states.iter().map(|state| state.name).filter(|_| setter == Setter::Search);
+        let states = self
+            .outline
+            .states
+            .iter()
+            .filter(|state| state.instance.is_none())
+            .map(|state| state.name)
+            .filter(|_| setter == Setter::Search);
         let names: Vec<_> = params.chain(states).map(Span::text).collect();
         let mistake =
             Diagnostic::new(Code::UnknownName, format!("there is no {what} called `{text}`")).at(name, "not defined");

@@ -4,7 +4,7 @@ use super::advice::{a, source};
 use super::checker::Checker;
 use super::demand::Item;
 
-use super::outline::State;
+use super::outline::{State, Stated};
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Place, PlaceList};
@@ -43,12 +43,15 @@ impl<'a> Checker<'a> {
 
     pub fn blocked(&mut self, at: &Span) {
         self.depend_on(Item::Blocked, at, |checker| {
-            for written in &checker.outline.blocked {
-                checker.frame.renew();
+            for &Stated { written, span, instance } in &checker.outline.blocked {
+                checker.frame.renew(instance);
                 let value = checker.expr_for(written, Expected::Place);
                 let place = checker.place(value, "blocked");
+                let is_terrain = checker.program.has_walker && place.test.reads.only_here();
+                if is_terrain && place.test.ty != Type::Unknown {
+                    checker.forbid_is_open(span);
+                }
                 let program = &mut checker.program;
-                let is_terrain = program.has_walker && place.test.reads.only_here();
                 if is_terrain { &mut program.terrain } else { &mut program.filters }.push(place);
             }
         });
@@ -128,7 +131,7 @@ impl<'a> Checker<'a> {
             .with_fix(&value.span, condition(value.span.text()))
     }
 
-    fn not_a_place(&self, value: &Expr, keyword: &str, nearest: &Type) -> Diagnostic {
+    pub fn not_a_place(&self, value: &Expr, keyword: &str, nearest: &Type) -> Diagnostic {
         let found = a(&value.ty);
         let board = match nearest {
             Type::Cell(Dims::Two) => "the board is flat".into(),

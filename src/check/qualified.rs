@@ -1,20 +1,130 @@
-//! Names with a dot in them.
+//! Names with a dot in them: those of a rule's use or of an inner puzzle, from outside.
 
 use super::advice::source;
 use super::checker::Checker;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::index::Meaning;
+use super::namespace::{Namespace, path_of};
+use super::unknown::did_you_mean;
+use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
 use crate::program::Expr;
-use crate::syntax::tree;
+use crate::syntax::tree::{self, Name};
+
+/// The most names of a rule or a puzzle that a help lists.
+const LISTED_MEMBERS: usize = 10;
 
 impl<'a> Checker<'a> {
+    /// `whole.name`, whether that is a qualified name or a part of a value.
+    pub fn dotted(&mut self, whole: &'a tree::Expr, name: &'a Name, span: &Span) -> Expr {
+        let Some(path) = self.qualifiers(whole) else { return self.member(whole, name, span) };
+        let Some(owner) = self.child_at(&path) else {
+            return if self.is_doubtful_owner(&path) { Self::stub(span) } else { self.member(whole, name, span) };
+        };
+        match self.member_of(owner, name.text()) {
+            Some(declared) => {
+                self.mention_owner(&path, owner);
+                let Some(value) = self.value_of(declared, span) else {
+                    let text = source(span);
+                    let mistake = Diagnostic::new(Code::UnknownName, format!("`{text}` is not a value"))
+                        .at(name, "this needs its arguments")
+                        .at(declared.name, "it is defined here");
+                    return self.refuse(mistake.with_help(format!("call it, as in `{text}(...)`")), span);
+                };
+                self.mention(name, |_| Meaning::declared(declared, &value.ty));
+                value
+            }
+            None if self.declared_at(&path).is_some() => self.member(whole, name, span),
+            None => self.refuse(self.no_such_member(&path, name, false), span),
+        }
+    }
+
+    /// `whole.name(arguments)`.
     pub fn member_call(
         &mut self,
         whole: &'a tree::Expr,
-        name: &Span,
-        arguments: &'a [tree::Expr],
+        name: &'a Name,
+        written: &'a [tree::Expr],
         span: &Span,
     ) -> Expr {
-        self.refuse(method(&whole.span, name, !arguments.is_empty()), span)
+        let Some(path) = self.qualifiers(whole) else {
+            return self.refuse(method(&whole.span, name, !written.is_empty()), span);
+        };
+        let owner = self.child_at(&path);
+        match owner.and_then(|owner| self.member_of(owner, name.text())) {
+            Some(declared) => {
+                owner.into_iter().for_each(|owner| self.mention_owner(&path, owner));
+                let arguments = written.iter().map(|argument| self.expr(argument)).collect();
+                self.apply(self.callee_of(Some(declared), name), name, arguments, span)
+            }
+            None if owner.is_none() && self.is_doubtful_owner(&path) => Self::stub(span),
+            None => self.refuse(self.no_such_member(&path, name, !written.is_empty()), span),
+        }
+    }
+
+    /// The names before a dot, unless they begin with a local.
+    fn qualifiers(&self, whole: &'a tree::Expr) -> Option<Vec<&'a Name>> {
+        path_of(whole).filter(|path| self.frame.look_up(path[0].text()).is_none())
+    }
+
+    /// Whether a broken statement may have been meant to define the first name of a path.
+    fn is_doubtful_owner(&self, path: &[&Name]) -> bool {
+        self.is_doubtful(path[0].text()) && self.declared(path[0].text()).is_none()
+    }
+
+    fn mention_owner(&mut self, path: &[&Name], owner: Namespace) {
+        let name = path[path.len() - 1];
+        self.mention(name, |checker| checker.owner_meaning(name.text(), owner));
+    }
+
+    /// The mistake of `a.b.name` where there is no such name.
+    pub fn no_such_member(
+        &self,
+        path: &[impl std::borrow::Borrow<Name>],
+        name: &Name,
+        has_arguments: bool,
+    ) -> Diagnostic {
+        let whole = path[0].borrow().to(path[path.len() - 1].borrow());
+        let Some(owner) = self.child_at(path) else {
+            let mut owners =
+                self.enclosing(self.namespace()).flat_map(|around| self.names_in(around).1.keys().copied());
+            let meant = nearest(whole.text(), &mut owners).filter(|_| self.declared_at(path).is_none());
+            return match meant {
+                Some(meant) => {
+                    let message = format!("there is no rule or puzzle called `{}`", source(&whole));
+                    did_you_mean(Diagnostic::new(Code::UnknownName, message).at(&whole, "not defined"), &whole, meant)
+                }
+                None => method(&whole, name, has_arguments),
+            };
+        };
+        let mistake = Diagnostic::new(Code::UnknownName, format!("`{}` has no `{}`", source(&whole), name.text()))
+            .at(name, "not defined there");
+        match nearest(name.text(), self.members(owner)) {
+            Some(meant) => did_you_mean(mistake, name, meant),
+            None => mistake.with_help(self.offered(owner)),
+        }
+    }
+
+    /// The mistake of naming a rule's use or an inner puzzle as if it were a value, if that is what a name does.
+    pub fn owner_as_value(&self, name: &Name) -> Option<Diagnostic> {
+        let owner = self.child_at(&[name])?;
+        let what = if owner.instance.is_some() { "a rule" } else { "a puzzle" };
+        let mistake = Diagnostic::new(Code::UnknownName, format!("`{}` is {what}, not a value", name.text()));
+        Some(mistake.at(name, "this needs a dot and one of its names").with_help(self.offered(owner)))
+    }
+
+    /// The names that a namespace defines, in the order of the text, without the parameters of a rule.
+    fn members(&self, owner: Namespace) -> Vec<&'a str> {
+        let instance = owner.instance.map(|index| &self.job.outlines[owner.puzzle.0].instances[index]);
+        let is_parameter =
+            |name: &Name| instance.is_some_and(|it| it.rule.parameters.iter().any(|(own, _)| own == name));
+        let mut names: Vec<_> =
+            self.names_in(owner).0.values().map(|&(_, name)| name).filter(|name| !is_parameter(name)).collect();
+        names.sort_by_key(|name| name.range.start);
+        names.into_iter().map(Span::text).collect()
+    }
+
+    fn offered(&self, owner: Namespace) -> String {
+        let names: Vec<_> = self.members(owner).iter().take(LISTED_MEMBERS).map(|name| format!("`.{name}`")).collect();
+        if names.is_empty() { "it defines no names".into() } else { format!("it has {}", listed(&names, "and")) }
     }
 }
 

@@ -19,6 +19,7 @@ impl Checker<'_> {
         if self.is_stopped {
             return;
         }
+        let diagnostic = self.with_arguments(diagnostic);
         if let Some(earlier) = self.diagnostics.iter_mut().find(|earlier| is_same_mistake(earlier, &diagnostic)) {
             *earlier = merged(earlier.clone(), diagnostic);
         } else if self.diagnostics.iter().filter(|other| other.is_error() == diagnostic.is_error()).count()
@@ -50,7 +51,7 @@ fn is_same_mistake(one: &Diagnostic, other: &Diagnostic) -> bool {
         && match one.kind() {
             Code::IncompleteSearch | Code::NoBoard => one.advice() == other.advice(),
             Code::UnknownName if one.message() == other.message() => true,
-            _ => place(one) == place(other),
+            _ => place(one).map(position) == place(other).map(position),
         }
 }
 
@@ -60,6 +61,11 @@ fn merged(one: Diagnostic, other: Diagnostic) -> Diagnostic {
     let Some(span) = place(&second).filter(|_| first.kind() == Code::UnknownName) else { return first };
     let is_new = first.places().iter().all(|label| label.span != *span);
     if is_new && first.places().len() < MAX_PLACES { first.at(span, "also used here") } else { first }
+}
+
+/// Where a span is, whichever use of a rule it comes from.
+fn position(span: &Span) -> (&str, &std::ops::Range<usize>) {
+    (&span.source.name, &span.range)
 }
 
 fn place(diagnostic: &Diagnostic) -> Option<&Span> {

@@ -8,6 +8,7 @@ use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
 use super::frame::Origin;
+use super::outline::Stated;
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span, listed};
 use crate::program::{Expr, Head, Loop, Motion, Rule, Targets};
@@ -27,18 +28,25 @@ impl<'a> Checker<'a> {
         items.filter_map(|item| self.demands.known(item)).for_each(|known| self.frame.uses.add(&known.uses));
         self.blocked(at);
         self.depend_on(Item::Moves, at, |checker| {
-            for &(written, span) in &checker.outline.moves {
-                checker.frame.renew();
+            for &Stated { written, span, instance } in &checker.outline.moves {
+                checker.frame.renew(instance);
                 let rule = checker.scoped(span, |checker| checker.rule(written, span));
                 checker.program.rules.push(rule);
             }
+            checker.program.settling = checker.settling_of_starts();
+            checker.idle_hooks();
+            let hooks = checker.outline.hooks.iter();
+            checker.program.hooks = hooks.map(|hook| (hook.written.moment.keyword(), hook.span.clone())).collect();
         });
     }
 
     fn rule(&mut self, written: &'a Moves, span: &Span) -> Rule {
         let loops = self.rule_loops(&written.loops);
         let mut head = match &written.head {
-            MovesHead::Named(name) => Head::Named(name.text().into()),
+            MovesHead::Named(name) => {
+                let prefix = self.frame.instance.map_or("", |index| &self.outline.instances[index].label_prefix);
+                Head::Named(format!("{prefix}{}", name.text()))
+            }
             MovesHead::Plain(values) if !self.program.has_walker => self.targets(Motion::Value, values, span),
             MovesHead::Plain(values) => self.targets(Motion::Step, values, span),
             MovesHead::Ride(values) => self.targets(Motion::Ride, values, span),
@@ -52,7 +60,14 @@ impl<'a> Checker<'a> {
             Head::Targets(targets) => BlockKind::Moves { next: targets.next },
             Head::Named(_) => BlockKind::Move,
         };
-        let block = self.block(&written.block, within);
+        self.begin_hooks(span);
+        let mut block = self.block(&written.block, within);
+        let mut dir = None;
+        if let Head::Targets(targets) = &mut head {
+            self.add_step_hooks(targets, &mut block, span);
+            dir = targets.dir;
+        }
+        let after = self.after_landing(dir, span);
         let mut cost = written.cost.as_ref().map(|cost| self.cost(cost));
         let ways = written.ways.as_ref().map(|ways| self.typed(ways, &Type::Int, "what follows `ways`"));
         let ways = ways.map(|ways| self.repeated(ways));
@@ -60,17 +75,17 @@ impl<'a> Checker<'a> {
         if let (Some(cost), BlockKind::Moves { .. }) = (&mut cost, within) {
             self.warn_of_tile(cost);
         }
-        let cost = cost.map(|cost| self.repeated(cost));
+        let cost = self.total_cost(cost).map(|cost| self.repeated(cost));
         if let Head::Targets(targets) = &mut head {
             targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
         }
         Rule {
             head,
             loops,
-            setup: Vec::new(),
+            setup: std::mem::take(&mut self.frame.hooks.setup),
             condition,
             block,
-            after: Vec::new(),
+            after,
             cost,
             ways,
             label,

@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_state(&mut self, index: usize) -> Type {
-        let State { name, domain: written, each, first } = self.outline.states[index];
+        let State { name, domain: written, each, first, instance } = self.outline.states[index];
         let first = if each { self.items(first, "what follows `each`") } else { self.expr(first) };
         let help = "a first value may read the start's `here`, but no variable: name what they share with `let`";
         let first = self.only_here(first, "a first value", help);
@@ -69,8 +69,13 @@ impl<'a> Checker<'a> {
         };
         let first = self.repeated(first);
         let first = Some(if each { First::Each(first) } else { First::One(first) });
-        self.variables[index] =
-            Some(Variable { name: name.text().into(), ty: ty.clone(), domain, first, span: name.clone() });
+        self.variables[index] = Some(Variable {
+            name: self.outline.qualified(instance, name),
+            ty: ty.clone(),
+            domain,
+            first,
+            span: name.clone(),
+        });
         ty
     }
 

@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::habits::{BOARD_VALUES, OTHER_FUNCTIONS, OTHER_IDIOMS, OTHER_NOTIONS, OTHER_TRUTHS, OTHER_VALUES, look_up};
+use super::namespace::Declared;
 use super::outline::{FIXED_NAMES, Global};
 use super::prelude;
 use crate::builtins::Builtin;
@@ -16,8 +17,11 @@ const IN_REGIONS: &str = "it is known in the `as` of `find regions`";
 
 /// The names that the language binds, and where.
 const INNER_NAMES: &[(&str, &str)] = &[
-    ("next", "it is known in the `if`, `cost`, `label` and block of a `moves` line; pass it to a `let` as an argument"),
-    ("dir", "it is known in the `if`, `cost`, `label` and block of a `moves` line of offsets"),
+    (
+        "next",
+        "it is known in `on step`, and in the `if`, `cost`, `label` and block of a `moves` line; pass it to a `let` as an argument",
+    ),
+    ("dir", "it is known in hooks, and in the `if`, `cost`, `label` and block of a `moves` line of offsets"),
     ("passed", "it is known in the `if`, `cost`, `label` and block of `moves ride` and `moves slide`"),
     ("answer", "it is known in the `as` of a `find`, as in `find shortest as answer + 1`"),
     ("path", IN_A_PATH),
@@ -114,7 +118,7 @@ impl<'a> Checker<'a> {
             |known: &&str| expected != Some(Expected::Moves) || FIXED_NAMES.iter().all(|(fixed, _)| fixed != known);
         let near = nearest(text, self.value_names().into_iter().filter(is_likely));
         let near = near.filter(|_| !is_tile || expected != Some(Expected::Place));
-        let own = near.filter(|meant| self.outline.names.contains_key(meant) || self.frame.look_up(meant).is_some());
+        let own = near.filter(|meant| self.declared(meant).is_some() || self.frame.look_up(meant).is_some());
         if let Some(help) = look_up(OTHER_NOTIONS, text).filter(|_| own.is_none() && expected.is_none()) {
             return mistake.with_help(help);
         }
@@ -195,28 +199,23 @@ impl<'a> Checker<'a> {
 
     /// How a function is called.
     fn usage(&self, name: &str) -> Option<String> {
-        if let Some(Global::Definition(index)) = self.global(name) {
-            return Some(self.outline.definitions[index].usage());
+        if let Some(Declared { global: Global::Definition(index), puzzle, .. }) = self.declared(name) {
+            return Some(self.job.outlines[puzzle.0].definitions[index].usage());
         }
         prelude::named(name).map(|entry| entry.usage).or(Builtin::named(name).map(Builtin::usage)).map(Into::into)
     }
 
     /// The values in scope. Of two that are equally near a slip, the earlier is suggested.
     pub fn value_names(&self) -> Vec<&'a str> {
-        let outline = self.outline;
         let locals = self.frame.names.iter().rev().map(|&(name, _)| name);
-        let values = outline.definitions.iter().filter(|definition| definition.parameters.is_none());
-        let declared = (outline.states.iter().map(|state| state.name))
-            .chain(outline.fields.iter().map(|field| field.name))
-            .chain(values.map(|definition| definition.name));
+        let declared = self.names_in_sight(false);
         let built_in = prelude::entries().iter().filter(|entry| !entry.is_function()).map(|entry| entry.name);
         let fixed = FIXED_NAMES.iter().map(|&(name, _)| name).chain(["true", "false"]);
-        locals.chain(declared.map(Span::text)).chain(built_in).chain(fixed).filter(|&name| name != "_").collect()
+        locals.chain(declared).chain(built_in).chain(fixed).filter(|&name| name != "_").collect()
     }
 
     fn function_names(&self) -> Vec<&'a str> {
-        let defined = self.outline.definitions.iter().filter(|definition| definition.parameters.is_some());
-        (defined.map(|definition| definition.name.text()))
+        (self.names_in_sight(true).into_iter())
             .chain(prelude::entries().iter().filter(|entry| entry.is_function()).map(|entry| entry.name))
             .chain(Builtin::ALL.iter().map(|builtin| builtin.name()))
             .chain(self.frame.trail.map(|_| "trail"))

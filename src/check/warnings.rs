@@ -3,9 +3,46 @@
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, HERE};
+use crate::syntax::tree::MovesHead;
 use crate::vocabulary::Operator;
 
 impl Checker<'_> {
+    /// Warns of a rule in the main file that nothing uses, since it then does nothing.
+    pub fn unused_rules(&mut self) {
+        let instances = || self.job.outlines.iter().flat_map(|outline| &outline.instances);
+        let is_used = |name: &Span| instances().any(|it| it.home.is_some() && it.rule.name.text() == name.text());
+        let names = self.outline.rules.iter().map(|rule| &rule.name);
+        let unused: Vec<_> = names
+            .filter(|name| name.source.used_at.is_none() && !name.text().starts_with('_') && !is_used(name))
+            .collect();
+        for name in unused {
+            let warning = Diagnostic::new(Code::Unused, format!("the rule `{}` is never used", name.text()))
+                .at(name, "this does nothing by itself")
+                .with_help(format!("put it to work with `use {}`, or remove it", name.text()));
+            self.report(warning);
+        }
+    }
+
+    /// Warns of two used files that each move the walker, since neither's rules then bind the other's moves.
+    pub fn warn_of_steps_twice(&mut self) {
+        let steps = self
+            .outline
+            .moves
+            .iter()
+            .filter(|line| line.instance.is_none() && !matches!(line.written.head, MovesHead::Named(_)));
+        let mut uses = steps.filter_map(|line| line.span.source.used_at.as_ref());
+        let Some(first) = uses.next().filter(|_| self.program.has_walker) else { return };
+        if let Some(second) = uses.find(|other| *other != first) {
+            let warning = Diagnostic::new(Code::StepsTwice, "two used files each bring `moves` for the walker")
+                .at(second, "the moves of this file ignore the rules of the other")
+                .at(first, "and so do these")
+                .with_help(
+                    "write one `moves` line in the puzzle, and use rules that combine, such as `use push(\"$\")` and `use gravity`",
+                );
+            self.report(warning);
+        }
+    }
+
     /// Warns of an offset that is `here` plus something: a landing cell, written as a variable's next value would be.
     pub fn warn_of_position(&mut self, offsets: &Expr) {
         let is_here = |expr: &Expr| matches!(expr.kind, ExprKind::Variable(HERE));

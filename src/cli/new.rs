@@ -10,13 +10,14 @@ use super::console::Console;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::service::library::{self, Entry};
 use crate::service::render::style::{REMARK, STRONG};
+use crate::syntax::standard;
 
 const EXAMPLES: &str = "\
 Examples:
   puzzle new
   puzzle new farm.puzzle --from knight-cow";
 
-/// List the built-in puzzles, or copy one to start from
+/// List the built-in puzzles and rules, or copy a puzzle to start from
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct New {
@@ -52,7 +53,12 @@ fn listing() -> String {
         }
         text.push('\n');
     }
-    text + "Copy one with `puzzle new FILE --from NAME`.\n"
+    text += &format!("{STRONG}standard rules{STRONG:#}, which any puzzle may `use`\n");
+    let width = standard::rules().iter().map(|rule| rule.usage.len()).max().unwrap_or(0);
+    for rule in standard::rules() {
+        text += &format!("  {REMARK}{:width$}{REMARK:#}  {}\n", rule.usage, rule.summary());
+    }
+    text + "\nCopy a puzzle with `puzzle new FILE --from NAME`.\n"
 }
 
 /// The puzzle of that name, which may come with its folder and its extension.

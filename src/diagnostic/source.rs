@@ -12,7 +12,7 @@ pub struct Source {
     pub text: String,
     /// The number of the first line of `text` in its file, from 1.
     pub first_line: usize,
-    /// The `use` statement that brought this file in.
+    /// The `use` statement that brought this file in. A rule has a copy of its file for each use of it.
     pub used_at: Option<Span>,
 }
 
@@ -20,6 +20,12 @@ impl Source {
     /// A whole file that no `use` led to.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into(), first_line: 1, used_at: None })
+    }
+
+    /// Whether this is the file that no `use` led to, or a copy of it.
+    pub fn is_main_file(&self) -> bool {
+        let users = std::iter::successors(Some(self), |source| source.used_at.as_ref().map(|span| &*span.source));
+        users.last().is_some_and(|main| main.name == self.name)
     }
 }
 

@@ -59,7 +59,7 @@ impl Scope<'_> {
             ExprKind::Field(field) => return Ok(self.case.fields[field.0].clone()),
             ExprKind::Variable(variable) => return Ok(frame.state[variable.0].clone()),
             ExprKind::Constant(constant) => self.constant(*constant),
-            ExprKind::Board => self.board().map(Value::Grid),
+            ExprKind::Board => self.board_of_file().cloned().map(Value::Grid),
             ExprKind::Case => Ok(Value::Int(self.case.number as i64)),
             ExprKind::Call(function, arguments) => self.call(*function, arguments, &expr.span, frame),
             ExprKind::RememberedCall(function, arguments) => {

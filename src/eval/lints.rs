@@ -4,15 +4,21 @@ use std::collections::BTreeSet;
 
 use super::{Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Expr, Place, PlaceList};
+use crate::program::{Board, Expr, Place, PlaceList};
 use crate::value::{Grid, Type, Value, quoted};
 
 /// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
-/// is no mistake for an input to have no walls. What cannot be worked out is passed over: it may never be reached.
+/// is no mistake for an input to have no walls. What cannot be evaluated is passed over: it may never be reached.
 pub fn lints(scope: &Scope) -> Vec<Diagnostic> {
+    let inner = scope.program.inner.iter().flat_map(|inner| lints_of_puzzle(&scope.of_puzzle(inner.id)));
+    lints_of_puzzle(scope).into_iter().chain(inner).collect()
+}
+
+fn lints_of_puzzle(scope: &Scope) -> Vec<Diagnostic> {
     let program = scope.program;
-    let Some(board) = &program.board else { return Vec::new() };
-    let searches = program.finds.iter().filter(|find| find.with_params.is_empty());
+    let is_read = |board: &&Board| board.value.reads.fields <= scope.case.fields.len();
+    let Some(board) = program.board.as_ref().filter(is_read) else { return Vec::new() };
+    let searches = program.finds.iter().filter(|find| find.puzzle == program.id && find.with_params.is_empty());
     let goals = program.goal.iter().chain(searches.filter_map(|find| find.to.as_ref()));
     let blocked = program.terrain.iter().filter(|_| !board.value.reads.input);
     let goals = goals.filter_map(|place| absent(scope, place, "goal", "so no path ends there"));

@@ -7,6 +7,7 @@ mod call;
 mod collections;
 mod convert;
 mod domain;
+mod draw;
 mod expr;
 mod frame;
 mod landing;
@@ -23,6 +24,7 @@ mod scope;
 mod starts;
 
 pub use domain::Domain;
+pub use draw::Drawn;
 pub use frame::{Frame, State};
 pub use lints::lints;
 pub use moves::Move;

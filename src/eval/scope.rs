@@ -7,7 +7,7 @@ use super::Frame;
 use super::memo::Memos;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::program::{ConstantId, Expr, FindId, Program};
+use crate::program::{Board, ConstantId, Expr, FindId, Program, PuzzleId};
 use crate::value::{Case, Grid, Pace, Value};
 
 /// Runs the searches that stand in expressions.
@@ -16,7 +16,9 @@ pub trait Solver {
 }
 
 pub struct Scope<'a> {
+    /// The puzzle that is searched. An expression that reads no state has the same value in any of a file's.
     pub program: &'a Program,
+    file: &'a Program,
     pub case: &'a Case,
     pub budget: &'a Budget,
     pub(super) solver: &'a dyn Solver,
@@ -27,7 +29,9 @@ pub struct Scope<'a> {
     /// The params that were given a value in this scope.
     given: Vec<ConstantId>,
     constants: Vec<OnceCell<Result<Value>>>,
+    /// That of the file.
     board: OnceCell<Result<Value>>,
+    inner_board: OnceCell<Result<Value>>,
 }
 
 impl<'a> Scope<'a> {
@@ -45,13 +49,31 @@ impl<'a> Scope<'a> {
         }
         let given = params.iter().map(|(param, _)| *param).collect();
         let (pace, memos) = (Pace::new(budget), Memos::default());
-        Self { program, case, budget, solver, pace, memos, outer: None, given, constants, board: OnceCell::new() }
+        Self {
+            program,
+            file: program,
+            inner_board: OnceCell::new(),
+            case,
+            budget,
+            solver,
+            pace,
+            memos,
+            outer: None,
+            given,
+            constants,
+            board: OnceCell::new(),
+        }
     }
 
     /// The scope of a search `with` these params. Only what depends on them is evaluated again.
     pub fn with_params(&self, params: Vec<(ConstantId, Value)>) -> Scope<'_> {
-        let memos = self.memos.of_search();
-        Scope { outer: Some(self), memos, ..Scope::new(self.program, self.case, &params, self.solver, self.budget) }
+        let scope = Scope::new(self.file, self.case, &params, self.solver, self.budget);
+        Scope { program: self.program, outer: Some(self), memos: self.memos.of_search(), ..scope }
+    }
+
+    /// The scope of a search in another puzzle of the file.
+    pub fn of_puzzle(&self, puzzle: PuzzleId) -> Scope<'_> {
+        Scope { program: self.file.puzzle(puzzle), ..self.with_params(Vec::new()) }
     }
 
     pub fn constant(&self, id: ConstantId) -> Result<Value> {
@@ -93,14 +115,22 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn borrow_board(&self) -> Result<&Arc<Grid>> {
-        let evaluate = || {
-            let value = &self.program.board.as_ref().expect("the checker lets nothing read an absent board").value;
+        match &self.program.board {
+            Some(Board { is_of_file: false, value, .. }) => {
+                grid_in(self.inner_board.get_or_init(|| self.eval(value, &mut Frame::default())))
+            }
+            _ => self.board_of_file(),
+        }
+    }
+
+    pub(super) fn board_of_file(&self) -> Result<&Arc<Grid>> {
+        grid_in(self.board.get_or_init(|| {
+            let value = &self.file.board.as_ref().expect("the checker lets nothing read an absent board").value;
             match self.outer {
-                Some(outer) if !self.changes(value) => outer.board().map(Value::Grid),
+                Some(outer) if !self.changes(value) => outer.board_of_file().cloned().map(Value::Grid),
                 _ => self.eval(value, &mut Frame::default()),
             }
-        };
-        self.board.get_or_init(evaluate).as_ref().map(Value::grid).map_err(Clone::clone)
+        }))
     }
 
     /// Whether the `with` of a search has overridden a param.
@@ -116,4 +146,8 @@ impl<'a> Scope<'a> {
     fn changes(&self, expr: &Expr) -> bool {
         self.given.iter().any(|param| expr.reads.params.contains(param))
     }
+}
+
+fn grid_in(board: &Result<Value>) -> Result<&Arc<Grid>> {
+    board.as_ref().map(Value::grid).map_err(Clone::clone)
 }

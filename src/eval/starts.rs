@@ -22,8 +22,8 @@ struct Gathered<'a> {
     states: Vec<State>,
     /// All of `states` but the first, which spares the usual search, with its one start, a table.
     later: foldhash::HashSet<State>,
-    /// The line that blocked the first start to be blocked.
-    blocker: Option<&'a Place>,
+    /// The line that blocked the first start to be blocked, or the step at which it failed to settle.
+    blocker: Option<&'a Span>,
 }
 
 impl<'a> Rules<'a> {
@@ -40,7 +40,7 @@ impl<'a> Rules<'a> {
         .map_err(|error| placed(error, &place.span))
     }
 
-    /// Call this before `moves`. A start on terrain is dropped before its first values are worked out.
+    /// Call this before `moves`. A start on terrain is dropped before its first values are evaluated.
     pub fn starts(&self) -> Result<Starts> {
         let mut gathered = Gathered::default();
         if !self.scope.program.has_walker {
@@ -48,22 +48,28 @@ impl<'a> Rules<'a> {
         } else if self.find.objective != Objective::Regions {
             for cell in self.start_cells()?.iter() {
                 self.scope.pace.charge(1)?;
-                match self.terrain_at(cell.cell())? {
-                    Some(line) => gathered.blocker = gathered.blocker.or(Some(line)),
+                // A start that settles may leave the terrain that it is on.
+                let terrain = if self.scope.program.settling.is_empty() { self.terrain_at(cell.cell())? } else { None };
+                match terrain {
+                    Some(line) => gathered.blocker = gathered.blocker.or(Some(&line.span)),
                     None => self.gather(Some(cell), &mut gathered)?,
                 }
             }
         }
-        let all_blocked = gathered.blocker.filter(|_| gathered.states.is_empty()).map(|line| self.all_blocked(line));
+        let all_blocked = gathered.blocker.filter(|_| gathered.states.is_empty()).map(|span| self.blocked_by(span));
         Ok(Starts { states: gathered.states, domains: self.settle_domains(&[])?.to_vec(), all_blocked })
     }
 
     /// The warning for a search whose starts are all blocked, the first by this line.
     pub fn all_blocked(&self, line: &Place) -> Diagnostic {
+        self.blocked_by(&line.span)
+    }
+
+    fn blocked_by(&self, blocker: &Span) -> Diagnostic {
         let start = self.start().map_or(&self.find.span, |start| &start.span);
         Diagnostic::new(Code::BlockedStart, "every start is blocked, so the search finds nothing")
             .at(start, "the search starts here")
-            .at(&line.span, "this blocks it")
+            .at(blocker, "this blocks it")
             .with_help("a blocked state is never entered, nor started from: move the start, or narrow `blocked`")
     }
 
@@ -139,21 +145,32 @@ impl<'a> Rules<'a> {
         if choices.iter().any(List::is_empty) {
             return Ok(());
         }
-        let mut picks = vec![0; choices.len()];
+        let mut indexes = vec![0; choices.len()];
         loop {
-            self.admit(choices.iter().zip(&picks).flat_map(|(values, &pick)| values.get(pick)).collect(), gathered)?;
-            let Some(turning) = (0..picks.len()).rfind(|&index| picks[index] + 1 < choices[index].len()) else {
+            self.admit(
+                choices.iter().zip(&indexes).flat_map(|(values, &index)| values.get(index)).collect(),
+                gathered,
+            )?;
+            let Some(turning) = (0..indexes.len()).rfind(|&index| indexes[index] + 1 < choices[index].len()) else {
                 return Ok(());
             };
-            picks[turning] += 1;
-            picks[turning + 1..].fill(0);
+            indexes[turning] += 1;
+            indexes[turning + 1..].fill(0);
         }
     }
 
     fn admit(&self, state: State, gathered: &mut Gathered<'a>) -> Result<()> {
         self.scope.pace.charge(state.iter().map(Value::weight).sum())?;
+        let mut frame = Frame::new(state.to_vec(), Vec::new());
+        let settled =
+            self.run(&self.scope.program.settling, &mut frame).map_err(|error| self.in_state(error, &state))?;
+        if let Some(cancellation) = settled.break_value() {
+            gathered.blocker.get_or_insert(cancellation.span);
+            return Ok(());
+        }
+        let state: State = if self.scope.program.settling.is_empty() { state } else { frame.state.into() };
         if let Some(line) = self.filter_at(&state)? {
-            gathered.blocker.get_or_insert(line);
+            gathered.blocker.get_or_insert(&line.span);
         } else if gathered.states.first().is_none_or(|first| *first != state && gathered.later.insert(state.clone())) {
             self.scope.budget.grow(&mut gathered.states, 1)?;
             gathered.states.push(state);
@@ -182,7 +199,7 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// The domains, which the first call works out from each variable's first values.
+    /// The domains, which the first call computes from each variable's first values.
     pub fn settle_domains(&self, choices: &[List]) -> Result<&[Domain]> {
         if let Some(domains) = self.domains.get() {
             return Ok(domains);

@@ -1,12 +1,14 @@
 //! Searches, as statements and as expressions, and the places that they name.
 
-use super::{ConstantId, Expr, LocalId, VariableId};
+use super::{ConstantId, Expr, FILE, LocalId, PuzzleId, VariableId};
 use crate::diagnostic::Span;
 use crate::value::Type;
 use crate::vocabulary::{Objective, Strategy};
 
 #[derive(Debug)]
 pub struct Find {
+    /// The puzzle whose states it searches.
+    pub puzzle: PuzzleId,
     pub objective: Objective,
     /// The E of `sum`, `max`, `min` and `each`.
     pub measure: Option<Expr>,
@@ -43,6 +45,7 @@ impl Find {
     /// A search without clauses.
     pub fn new(objective: Objective, span: Span) -> Self {
         Self {
+            puzzle: FILE,
             objective,
             measure: None,
             answer_type: Type::Int,

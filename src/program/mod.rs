@@ -1,20 +1,24 @@
 //! A checked puzzle: every name is resolved, every expression has its type, and every conversion is written out.
 //! The checker makes it; the evaluator, the input reader, the compiler and the planner only read it.
 
+mod draw;
 mod expr;
 mod find;
 mod input;
 mod reads;
 mod rule;
+mod shared;
 mod strategy;
 
 use std::collections::BTreeSet;
 
+pub use draw::{Draw, Drawing, DrawnAt};
 pub use expr::{Expr, ExprKind, Loop, Piece};
 pub use find::{Find, Findings, Place, PlaceList, Preference};
 pub use input::{Field, Input};
 pub use reads::Reads;
 pub use rule::{Destination, Head, Motion, Root, Rule, Step, StepKind, Target, Targets, Until, assigned};
+pub use shared::Shared;
 pub use strategy::Hindrances;
 
 use std::sync::Arc;
@@ -41,6 +45,9 @@ ids! {
     FieldId,
     /// An index into `Program::finds`.
     FindId,
+    /// The file's own puzzle, and then its inner puzzles in order.
+    #[derive(Default)]
+    PuzzleId,
     /// A slot of a frame. Each function, constant, statement and rule has a frame of its own, in which no two names
     /// share a slot; the clauses of a `find` use the frame of the expression that holds it.
     LocalId,
@@ -49,19 +56,27 @@ ids! {
 /// The walker's cell, in a puzzle that has a walker.
 pub const HERE: VariableId = VariableId(0);
 
+/// The puzzle of the file's top level.
+pub const FILE: PuzzleId = PuzzleId(0);
+
 /// The name of the source that holds the built-ins written in the language. No message points into it.
 pub const PRELUDE: &str = "<prelude>";
 
+/// The puzzle of a file, or an inner puzzle. An inner puzzle has the same constants, functions and searches as the
+/// file's, and no title, input, outputs, examples or settings.
 #[derive(Debug, Default)]
 pub struct Program {
+    pub id: PuzzleId,
+    /// The inner puzzles of the file's puzzle.
+    pub inner: Vec<Program>,
     /// The whole of the main file.
     pub span: Option<Span>,
     pub title: Option<String>,
     pub input: Option<Input>,
     /// The characters that it names as tiles, if it has an input.
     pub named_tiles: BTreeSet<char>,
-    pub constants: Vec<Constant>,
-    pub functions: Vec<Function>,
+    pub constants: Shared<Constant>,
+    pub functions: Shared<Function>,
     pub board: Option<Board>,
     pub has_walker: bool,
     /// `here` if there is a walker, then the `state` variables as declared: the order in which states compare.
@@ -73,10 +88,15 @@ pub struct Program {
     /// The other `blocked` lines, in order.
     pub filters: Vec<Place>,
     pub rules: Vec<Rule>,
+    /// The steps by which each start settles, terrain being tested last. Empty without a `settle` hook.
+    pub settling: Vec<Step>,
+    /// The statement of each hook, with the words that it begins with.
+    pub hooks: Vec<(&'static str, Span)>,
+    pub drawing: Drawing,
     pub estimate: Option<Expr>,
     pub same_by: Option<Expr>,
     pub prefer: Option<Preference>,
-    pub finds: Vec<Find>,
+    pub finds: Shared<Find>,
     pub outputs: Vec<Output>,
     pub examples: Vec<Example>,
     /// The caller's `--set` values. They read neither the state nor the input.
@@ -84,6 +104,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// A puzzle of the file, whose own puzzle this must be.
+    pub fn puzzle(&self, id: PuzzleId) -> &Self {
+        id.0.checked_sub(1).map_or(self, |index| &self.inner[index])
+    }
+
     /// Whether any move may cost other than 1.
     pub fn has_costs(&self) -> bool {
         self.rules.iter().any(|rule| rule.cost.is_some())
@@ -142,6 +167,8 @@ pub struct Board {
     /// A grid.
     pub value: Expr,
     pub wrap: bool,
+    /// Whether it is the file's, which `ExprKind::Board` means in any puzzle. That of an inner `grid` is a constant.
+    pub is_of_file: bool,
 }
 
 #[derive(Debug)]

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use foldhash::HashMap;
+
 use super::inspect::Collector;
 use super::{Engine, Setting, Stats, strategy};
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -12,7 +14,7 @@ use crate::eval::{Frame, Rules, Scope, Solver};
 use crate::job::aggregate::DepthHistogram;
 use crate::job::conclusion::{Conclusion, conclude};
 use crate::job::{Finding, Job, failure};
-use crate::program::{Expr, Find, FindId};
+use crate::program::{Expr, FILE, Find, FindId, PuzzleId};
 use crate::search::Meter;
 use crate::value::Value;
 
@@ -26,7 +28,7 @@ pub(super) struct Planner<'a> {
     /// That of the last plain survey of this case, and how it was taken.
     histogram: RefCell<Option<(DepthHistogram, Choice)>>,
     /// A search borrows them for as long as it runs, so one within it starts afresh.
-    walks: RefCell<WalkEngine>,
+    walks: RefCell<HashMap<PuzzleId, WalkEngine>>,
     #[cfg(feature = "jit")]
     natives: RefCell<crate::engine::native::Natives>,
 }
@@ -51,7 +53,7 @@ impl<'a> Planner<'a> {
     }
 
     pub fn end_case(&self) {
-        self.walks.borrow_mut().end_case();
+        self.walks.borrow_mut().values_mut().for_each(WalkEngine::end_case);
         #[cfg(feature = "jit")]
         self.natives.borrow_mut().end_case();
     }
@@ -88,6 +90,9 @@ impl<'a> Planner<'a> {
 
     /// Answers from the histogram of an earlier search if it can, and otherwise searches.
     fn answer(&self, job: &Job) -> Result<(Finding, Choice)> {
+        if job.rules.find.puzzle != FILE {
+            return self.search(job);
+        }
         let known = self.histogram.borrow().clone().filter(|(histogram, _)| histogram.serves(job));
         if let Some((histogram, choice)) = known {
             let why = "an earlier search has counted these states".into();
@@ -135,9 +140,10 @@ impl<'a> Planner<'a> {
 
     /// Runs a search on the Walk space, or tells why it is no walk.
     fn walk(&self, job: &Job) -> Result<Verdict<(Finding, Choice)>> {
-        let mut walks = self.walks.take();
+        let puzzle = job.rules.find.puzzle;
+        let mut walks = self.walks.borrow_mut().remove(&puzzle).unwrap_or_default();
         let found = walks.search(job, &|warning| self.warn(warning));
-        self.walks.replace(walks);
+        self.walks.borrow_mut().insert(puzzle, walks);
         found
     }
 }
@@ -165,6 +171,8 @@ pub(super) fn with_rules<T>(
         given.iter().map(|(id, value)| Ok((*id, scope.eval(value, &mut frame.clone())?))).collect()
     }
     let (params, firsts) = (values(&find.with_params, scope, frame)?, values(&find.with_firsts, scope, frame)?);
+    let of_puzzle = (find.puzzle != scope.program.id).then(|| scope.of_puzzle(find.puzzle));
+    let scope = of_puzzle.as_ref().unwrap_or(scope);
     let inner = (!params.is_empty()).then(|| scope.with_params(params));
     match &inner {
         Some(inner) => body(&Rules::new(inner, find, frame, firsts)?),

@@ -52,9 +52,7 @@ fn examine(scope: &Scope, found: &mut Vec<Diagnostic>) {
     for output in &program.outputs {
         match output {
             Output::Print(expr) if !expr.reads.input => found.extend(scope.eval(expr, &mut Frame::default()).err()),
-            Output::Find(id) if has_fixed_board || program.board.is_none() => {
-                found.extend(set_up(&program.finds[id.0], scope).unwrap_or_else(Some));
-            }
+            Output::Find(id) => found.extend(set_up(&program.finds[id.0], scope).unwrap_or_else(Some)),
             _ => {}
         }
     }
@@ -63,16 +61,20 @@ fn examine(scope: &Scope, found: &mut Vec<Diagnostic>) {
 /// Works out as much of a search's starts as reads no input, and gives the warning that they earn.
 fn set_up(find: &Find, scope: &Scope) -> Result<Option<Diagnostic>> {
     let given = find.with_params.iter().map(|(_, value)| value).chain(find.with_firsts.iter().map(|(_, value)| value));
-    let start = find.from.as_ref().or(scope.program.start.as_ref());
+    let program = scope.program.puzzle(find.puzzle);
+    let start = find.from.as_ref().or(program.start.as_ref());
+    if program.board.as_ref().is_some_and(|board| board.value.reads.input) {
+        return Ok(None);
+    }
     if find.objective == Objective::Regions || given.chain(start.map(|start| &start.test)).any(|e| e.reads.input) {
         return Ok(None);
     }
     with_rules(find, scope, &Frame::default(), |rules: &Rules| {
-        let program = scope.program;
         let blocked = program.terrain.iter().chain(&program.filters).map(|line| &line.test);
         let firsts = program.variables.iter().flat_map(|variable| &variable.first);
         let mut rest = blocked.chain(firsts.map(|(First::One(value) | First::Each(value))| value));
         if rest.any(|expr: &Expr| expr.reads.input)
+            || !program.settling.is_empty() && scope.program.input.is_some()
             || program.variables.iter().any(|v| program.domain_reads(&v.domain).input)
         {
             return if program.has_walker { rules.start_cells().map(|_| None) } else { Ok(None) };

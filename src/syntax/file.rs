@@ -1,13 +1,14 @@
 //! Reads a file statement by statement, and puts the statements of each file that it uses in place of the `use`.
 
+use std::mem;
 use std::sync::Arc;
 
-use super::build::Builder;
+use super::build::{Builder, misplaced};
 use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
 use super::recover::Recovery;
-use super::tree::{Statement, StatementKind};
-use super::{Loader, limits, recover};
+use super::tree::{InnerPuzzle, Statement, StatementKind};
+use super::{Loader, limits, link, recover};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 
@@ -15,10 +16,18 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 pub const MAX_MISTAKES: usize = 20;
 
 pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<Statement>, Vec<Diagnostic>) {
-    let mut reader =
-        Reader { loader, budget, statements: Vec::new(), mistakes: Vec::new(), open: Vec::new(), done: Vec::new() };
+    let mut reader = Reader {
+        loader,
+        budget,
+        statements: Vec::new(),
+        mistakes: Vec::new(),
+        open: Vec::new(),
+        done: Vec::new(),
+        is_in_puzzle: false,
+    };
     let stopped = reader.file(source).err();
     let Reader { mut statements, mut mistakes, .. } = reader;
+    let stopped = stopped.or_else(|| link::link(&mut statements, budget, &mut mistakes).err());
     if stopped.is_some() || mistakes.len() >= MAX_MISTAKES {
         // What was not read may define anything, so what was read cannot be judged.
         statements = vec![broken(None, Span::new(source, 0..0))];
@@ -41,6 +50,7 @@ struct Reader<'a> {
     open: Vec<String>,
     /// The identities of the files that have been used.
     done: Vec<String>,
+    is_in_puzzle: bool,
 }
 
 impl Reader<'_> {
@@ -69,17 +79,40 @@ impl Reader<'_> {
     fn statement(&mut self, draft: &Draft, pair: &Pair, repaired: bool) -> Result<()> {
         let builder = Builder::new(draft);
         let span = builder.span(pair);
-        let built = (builder.used_path(pair), builder.statement(pair));
+        let kind = builder.statement(pair);
         let mistakes = builder.into_mistakes();
-        match built {
-            _ if repaired || !mistakes.is_empty() => {
-                self.mistakes.extend(mistakes);
-                self.statements.push(recover::broken(draft, grammar::extent(pair)));
-            }
-            (Some(path), _) => self.use_file(&path, span)?,
-            (_, Some(kind)) if span.source.used_at.is_some() && is_for_main_file(&kind) => {}
-            (_, kind) => self.statements.extend(kind.map(|kind| Statement { kind, span })),
+        if !repaired && mistakes.is_empty() {
+            return self.add(Statement { kind, span });
         }
+        self.mistakes.extend(mistakes);
+        self.statements.push(recover::broken(draft, grammar::extent(pair)));
+        Ok(())
+    }
+
+    fn add(&mut self, Statement { kind, span }: Statement) -> Result<()> {
+        match kind {
+            StatementKind::UseFile(path) => self.use_file(&path, span)?,
+            _ if span.source.used_at.is_some() && is_for_main_file(&kind) => {}
+            _ if self.is_in_puzzle && is_for_file(&kind) => {
+                let help = "move it to the top level: the puzzles of a file share its title, input and examples";
+                self.mistakes.push(misplaced(&span, "an inner puzzle").with_help(help));
+                self.statements.push(broken(Some("use"), span));
+            }
+            StatementKind::Puzzle(inner) => self.inner_puzzle(inner, span)?,
+            kind => self.statements.push(Statement { kind, span }),
+        }
+        Ok(())
+    }
+
+    /// An inner puzzle counts each file that it uses once, whatever the rest of the file uses.
+    fn inner_puzzle(&mut self, InnerPuzzle { name, statements }: InnerPuzzle, span: Span) -> Result<()> {
+        let outer = (mem::take(&mut self.statements), mem::take(&mut self.done));
+        self.is_in_puzzle = true;
+        statements.into_iter().try_for_each(|statement| self.add(statement))?;
+        self.is_in_puzzle = false;
+        let statements = mem::take(&mut self.statements);
+        (self.statements, self.done) = outer;
+        self.statements.push(Statement { kind: StatementKind::Puzzle(InnerPuzzle { name, statements }), span });
         Ok(())
     }
 
@@ -120,6 +153,12 @@ impl Reader<'_> {
 fn is_for_main_file(kind: &StatementKind) -> bool {
     use StatementKind::{Example, Find, Print, Title};
     matches!(kind, Title(_) | Find(_) | Print(_) | Example(_))
+}
+
+/// Whether an inner puzzle cannot hold a statement.
+fn is_for_file(kind: &StatementKind) -> bool {
+    use StatementKind::{Example, Input, Puzzle, Title};
+    matches!(kind, Title(_) | Input(_) | Example(_) | Puzzle(_))
 }
 
 fn broken(keyword: Option<&'static str>, span: Span) -> Statement {

@@ -6,7 +6,9 @@ mod file;
 mod format;
 mod grammar;
 mod limits;
+mod link;
 mod recover;
+pub mod standard;
 #[cfg(test)]
 mod tests;
 pub mod token;

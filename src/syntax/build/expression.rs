@@ -160,9 +160,12 @@ impl Builder<'_> {
             self.report(if has_for { reserved_key(&name) } else { unnamed_field(&name) });
         }
         let value = self.value(parts(pair, Rule::expression).next_back().expect("a field has a value"));
-        let more = parts(pair, Rule::more_field)
-            .map(|field| Binding { name: self.span(&part(&field, Rule::field_name)), value: self.operand(&field) });
-        ExprKind::Record([Binding { name, value }].into_iter().chain(more).collect())
+        let more = parts(pair, Rule::more_field).map(|field| Binding {
+            qualifiers: Vec::new(),
+            name: self.span(&part(&field, Rule::field_name)),
+            value: self.operand(&field),
+        });
+        ExprKind::Record([Binding { qualifiers: Vec::new(), name, value }].into_iter().chain(more).collect())
     }
 
     /// What stands in square brackets after a value: an index, or a slice whose ends may be left out.

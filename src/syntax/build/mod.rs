@@ -6,6 +6,7 @@ mod find;
 mod input;
 mod literal;
 mod moves;
+mod rule;
 
 use std::cell::{Cell, RefCell};
 
@@ -13,7 +14,8 @@ use super::draft::Draft;
 use super::grammar::{Pair, Rule, extent, first_part, has, last_part, optional, part, parts};
 use super::limits;
 use super::tree::{Binding, Domain, DomainKind, Example, Expr, ExprKind, Name, StatementKind};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
+pub use rule::misplaced;
 
 /// Its state is in cells because the closures of pest's operator parser all share it.
 pub struct Builder<'a> {
@@ -36,18 +38,18 @@ impl<'a> Builder<'a> {
         self.draft.span(extent(pair))
     }
 
-    /// The path of a statement, if it is a `use`.
-    pub fn used_path(&self, statement: &Pair) -> Option<String> {
-        optional(statement, Rule::use_file).map(|pair| self.fixed_text(&last_part(&pair), "a path"))
-    }
-
-    /// What a statement adds to the tree. A `use` adds nothing of its own.
-    pub fn statement(&self, statement: &Pair) -> Option<StatementKind> {
+    pub fn statement(&self, statement: &Pair) -> StatementKind {
         let pair = &first_part(statement);
-        Some(match pair.as_rule() {
-            Rule::use_file => return None,
+        match pair.as_rule() {
+            Rule::use_file => StatementKind::UseFile(self.fixed_text(&last_part(pair), "a path")),
+            Rule::use_rule => StatementKind::Use(self.use_rule(pair)),
+            Rule::named_rule => StatementKind::Rule(self.rule(pair)),
+            Rule::inner_puzzle => StatementKind::Puzzle(self.inner_puzzle(pair)),
+            Rule::hook => StatementKind::Hook(self.hook(pair)),
+            Rule::action => StatementKind::Action(self.action(pair)),
+            Rule::draw => StatementKind::Draw(self.draw(pair)),
             Rule::title => StatementKind::Title(self.fixed_text(&last_part(pair), "a title")),
-            Rule::param => StatementKind::Param(self.binding(last_part(pair))),
+            Rule::param => StatementKind::Param(self.param(last_part(pair))),
             Rule::input => StatementKind::Input(self.input(pair)),
             Rule::definition => {
                 let parameters = optional(pair, Rule::parameters).map(|list| self.names(&list));
@@ -75,12 +77,25 @@ impl<'a> Builder<'a> {
             Rule::print => StatementKind::Print(self.operand(pair)),
             Rule::example => StatementKind::Example(self.example(pair)),
             rule => unreachable!("{rule:?} is no statement"),
-        })
+        }
     }
 
     /// The name of a pair, and the value that ends it.
     pub fn binding(&self, pair: Pair) -> Binding {
-        Binding { name: self.name(&pair), value: self.value(last_part(&pair)) }
+        let mut qualifiers = self.names(&pair);
+        let name = qualifiers.pop().expect("the grammar demands a name");
+        Binding { qualifiers, name, value: self.value(last_part(&pair)) }
+    }
+
+    fn param(&self, pair: Pair) -> Binding {
+        let binding = self.binding(pair);
+        if let Some(first) = binding.qualifiers.first() {
+            let mistake = Diagnostic::new(Code::Syntax, "the name of a `param` has no dot in it")
+                .at(&first.to(&binding.name), "more than one name")
+                .with_help("give the param a name of its own, and pass that as an argument of the `use`");
+            self.report(mistake);
+        }
+        binding
     }
 
     fn bindings(&self, pair: &Pair) -> Vec<Binding> {

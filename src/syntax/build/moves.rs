@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Pair, Rule, first_part, has, last_part, optional, part, parts};
-use crate::syntax::tree::{Expr, Moves, MovesHead, Step, StepKind};
+use crate::syntax::tree::{Call, Expr, ExprKind, Loop, Moves, MovesHead, Step, StepKind};
 use crate::vocabulary::Operator;
 
 impl Builder<'_> {
@@ -15,17 +15,33 @@ impl Builder<'_> {
             None if has(pair, Rule::kw_to) => MovesHead::To(self.operands(pair)),
             None => MovesHead::Plain(self.operands(pair)),
         };
-        let loops = self.only_clause(pair, Rule::loops, "for", "list them in one: `for a in xs, b in ys`");
-        let value = |rule, keyword, help| self.only_clause(pair, rule, keyword, help).map(|found| self.operand(&found));
+        let value = |rule, keyword, help| self.clause_value(pair, rule, keyword, help);
         Moves {
             head,
-            loops: loops.map_or_else(Vec::new, |clause| self.loops(&first_part(&clause))),
-            condition: value(Rule::kw_if, "if", "join the conditions with `and`"),
-            cost: value(Rule::kw_cost, "cost", "keep one, or add them up: `cost a + b`"),
+            loops: self.loops_clause(pair),
+            condition: self.condition_clause(pair),
+            cost: self.cost_clause(pair),
             ways: value(Rule::kw_ways, "ways", "keep one, or multiply them: `ways a * b`"),
             label: value(Rule::kw_label, "label", "keep one of them"),
             block: self.block_of(pair),
         }
+    }
+
+    pub(super) fn loops_clause(&self, owner: &Pair) -> Vec<Loop> {
+        let clause = self.only_clause(owner, Rule::loops, "for", "list them in one: `for a in xs, b in ys`");
+        clause.map_or_else(Vec::new, |clause| self.loops(&first_part(&clause)))
+    }
+
+    pub(super) fn condition_clause(&self, owner: &Pair) -> Option<Expr> {
+        self.clause_value(owner, Rule::kw_if, "if", "join the conditions with `and`")
+    }
+
+    pub(super) fn cost_clause(&self, owner: &Pair) -> Option<Expr> {
+        self.clause_value(owner, Rule::kw_cost, "cost", "keep one, or add them up: `cost a + b`")
+    }
+
+    fn clause_value(&self, owner: &Pair, rule: Rule, keyword: &str, help: &str) -> Option<Expr> {
+        self.only_clause(owner, rule, keyword, help).map(|clause| self.operand(&clause))
     }
 
     /// The clause that starts with `rule`. A second one is a mistake.
@@ -33,8 +49,9 @@ impl Builder<'_> {
         let mut clauses = parts(moves, Rule::move_clause).filter(|clause| has(clause, rule));
         let first = clauses.next()?;
         if let Some(second) = clauses.next() {
+            let owner = if moves.as_rule() == Rule::hook { "hook" } else { "move" };
             self.report(
-                Diagnostic::new(Code::Duplicate, format!("this move has `{keyword}` twice"))
+                Diagnostic::new(Code::Duplicate, format!("this {owner} has `{keyword}` twice"))
                     .at(&self.span(&second), "the second")
                     .at(&self.span(&first), "the first")
                     .with_help(help),
@@ -66,13 +83,34 @@ impl Builder<'_> {
             Rule::variable => StepKind::Var(self.binding(pair.clone())),
             Rule::while_loop => StepKind::While { condition: self.operand(pair), body: self.block_of(pair) },
             Rule::result => StepKind::Return(self.value(last_part(pair))),
+            Rule::one_step => StepKind::Step { value: self.operand(pair), is_cell: has(pair, Rule::kw_to) },
+            Rule::slide => {
+                let mut operands = self.operands(pair).into_iter();
+                StepKind::Slide { offset: operands.next().expect("`slide` has an offset"), condition: operands.next() }
+            }
+            Rule::call => StepKind::Call(Call {
+                path: self.names(&part(pair, Rule::qualified)),
+                arguments: self.items(&part(pair, Rule::arguments)),
+            }),
             Rule::require => StepKind::Require(self.operand(pair)),
             Rule::repetition => {
                 StepKind::For { loops: self.loops(&part(pair, Rule::loops)), body: self.block_of(pair) }
             }
             rule => unreachable!("{rule:?} is no step"),
         };
-        Some(Step { kind, span: self.span(pair) })
+        Some(Step { as_call: self.as_call(pair, &kind).map(Box::new), kind, span: self.span(pair) })
+    }
+
+    /// A step that is a word and then values in parentheses, as a call.
+    fn as_call(&self, pair: &Pair, kind: &StepKind) -> Option<Call> {
+        let (StepKind::Step { value, is_cell: false } | StepKind::Return(value)) = kind else { return None };
+        let mut operand = optional(pair, Rule::expression)?.into_inner();
+        let group = operand.next().filter(|first| first.as_rule() == Rule::group && operand.next().is_none())?;
+        let arguments = match &value.kind {
+            ExprKind::Cell(values) if parts(&group, Rule::expression).count() > 1 => values.clone(),
+            _ => vec![value.clone()],
+        };
+        Some(Call { path: vec![self.span(&first_part(pair))], arguments })
     }
 
     /// Each `else if` becomes the only step of the `else` before it.
@@ -82,7 +120,7 @@ impl Builder<'_> {
             let arms: Vec<_> =
                 parts(pair, Rule::arm).map(|arm| (self.span(&arm), self.operand(&arm), self.block_of(&arm))).collect();
             arms.into_iter().rev().fold(self.block_of(pair), |otherwise, (span, condition, then)| {
-                vec![Step { kind: StepKind::If { condition, then, otherwise }, span: span.to(&whole) }]
+                vec![Step { kind: StepKind::If { condition, then, otherwise }, as_call: None, span: span.to(&whole) }]
             })
         };
         self.chain(parts(pair, Rule::arm), ("`if`", "branches"), nested)?.pop()

@@ -6,6 +6,7 @@ mod expr;
 mod find;
 mod input;
 mod moves;
+mod rule;
 mod statement;
 
 pub use block::*;
@@ -14,6 +15,7 @@ pub use expr::*;
 pub use find::*;
 pub use input::*;
 pub use moves::*;
+pub use rule::*;
 pub use statement::*;
 
 use crate::diagnostic::Span;

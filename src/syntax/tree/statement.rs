@@ -1,6 +1,6 @@
 //! The statements of a file.
 
-use super::{Domain, Expr, Find, Input, Moves, Name};
+use super::{Action, Domain, Draw, Expr, Find, Hook, InnerPuzzle, Input, Moves, Name, RuleDefinition, Use};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,14 @@ pub struct Statement {
 #[derive(Clone, Debug)]
 pub enum StatementKind {
     Title(String),
+    /// `use "path"`. In a tree that `parse` returns, the statements of that file stand in its place.
+    UseFile(String),
+    Use(Use),
+    Rule(RuleDefinition),
+    Puzzle(InnerPuzzle),
+    Hook(Hook),
+    Action(Action),
+    Draw(Draw),
     Param(Binding),
     Input(Input),
     /// A function has `parameters`, even if none.
@@ -59,6 +67,8 @@ pub struct Preference {
 /// `name = E`.
 #[derive(Clone, Debug)]
 pub struct Binding {
+    /// The `crates` of `crates.boxes = E`, which only an override may have.
+    pub qualifiers: Vec<Name>,
     pub name: Name,
     pub value: Expr,
 }

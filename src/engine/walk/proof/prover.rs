@@ -259,7 +259,7 @@ fn is_board(expr: &Expr, program: &Program) -> bool {
         &expr.kind
     }
     program.board.as_ref().is_some_and(|board| match [expr, &board.value].map(|expr| origin(expr, program)) {
-        [ExprKind::Board, _] => true,
+        [ExprKind::Board, _] => board.is_of_file,
         [ExprKind::Field(a), ExprKind::Field(b)] => a == b,
         [ExprKind::Constant(a), ExprKind::Constant(b)] => a == b,
         [a, b] => std::ptr::eq(a, b),
