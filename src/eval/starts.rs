@@ -56,16 +56,12 @@ impl<'a> Rules<'a> {
                 }
             }
         }
-        let all_blocked = gathered.blocker.filter(|_| gathered.states.is_empty()).map(|span| self.blocked_by(span));
+        let all_blocked = gathered.blocker.filter(|_| gathered.states.is_empty()).map(|span| self.all_blocked(span));
         Ok(Starts { states: gathered.states, domains: self.settle_domains(&[])?.to_vec(), all_blocked })
     }
 
-    /// The warning for a search whose starts are all blocked, the first by this line.
-    pub fn all_blocked(&self, line: &Place) -> Diagnostic {
-        self.blocked_by(&line.span)
-    }
-
-    fn blocked_by(&self, blocker: &Span) -> Diagnostic {
+    /// The warning for a search whose starts are all blocked, the first by this line or step.
+    fn all_blocked(&self, blocker: &Span) -> Diagnostic {
         let start = self.start().map_or(&self.find.span, |start| &start.span);
         Diagnostic::new(Code::BlockedStart, "every start is blocked, so the search finds nothing")
             .at(start, "the search starts here")
