@@ -21,6 +21,11 @@ pub enum Fold {
 }
 
 impl Fold {
+    /// Whether an item may decide the result.
+    pub fn may_break(&self) -> bool {
+        matches!(self, Self::Any(_) | Self::All(_) | Self::First(_))
+    }
+
     /// Takes one more item, and breaks if that decides the result.
     pub fn add(&mut self, item: Value) -> Result<ControlFlow<()>> {
         match (&mut *self, item) {

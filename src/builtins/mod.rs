@@ -111,7 +111,7 @@ impl Builtin {
     /// At most how much weight a call works through, for a caller that paces itself.
     pub fn work(self, arguments: &[Value]) -> usize {
         match (self, arguments) {
-            (Self::Len | Self::First | Self::Last | Self::Get | Self::OnEdge | Self::Flood, _) => 1,
+            (Self::Len | Self::First | Self::Last | Self::Get | Self::OnEdge | Self::Flood | Self::Keys, _) => 1,
             (Self::Position, [list, item]) => list.list().look_up_work() + item.weight(),
             _ => arguments.iter().map(Value::weight).sum(),
         }

@@ -19,6 +19,19 @@ pub(super) fn sqrt(call: Call) -> Result<Value> {
     })
 }
 
+pub(super) fn log(call: Call) -> Result<Value> {
+    Real::new(call[0].real().get().ln()).map(Value::Real).ok_or_else(|| {
+        Diagnostic::new(Code::BadValue, format!("{} has no logarithm", quoted(&call[0])))
+            .with_help("`log` takes a number above 0; rule the others out with an `if`")
+    })
+}
+
+pub(super) fn exp(call: Call) -> Result<Value> {
+    Real::new(call[0].real().get().exp())
+        .map(Value::Real)
+        .ok_or_else(|| not_finite(format!("exp({})", quoted(&call[0]))))
+}
+
 /// The int that `round` makes of a real. An int stays as it is, though a real might not hold it.
 pub(super) fn whole(call: Call, round: fn(f64) -> f64) -> Result<Value> {
     let Value::Real(real) = call[0] else { return Ok(call[0].clone()) };

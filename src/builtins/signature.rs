@@ -52,6 +52,8 @@ pub(super) enum Pattern {
     List(&'static Pattern),
     /// Only as a result.
     Set(&'static Pattern),
+    /// A table whose keys are `Item`.
+    Table,
     /// A grid of `Item`, indexed by `Cell`.
     Grid,
     /// A grid of chars.
@@ -138,6 +140,7 @@ impl Bound {
             (Pattern::TextOrChar, _) => self.bind(Pattern::Char, argument) || self.bind(Pattern::Text, argument),
             (Pattern::Text, _) => self.bind(Pattern::List(&Pattern::Char), argument),
             (Pattern::List(item), _) => argument.item().is_some_and(|argument| self.bind(*item, argument)),
+            (Pattern::Table, _) => matches!(argument, Type::Table(key, _) if self.bind(Pattern::Item, key)),
             (Pattern::Cell, Type::Cell(dims)) => self.dims.get_or_insert(*dims) == dims,
             (Pattern::Grid | Pattern::Board, _) => self.as_grid(argument).is_some_and(|(dims, tile)| {
                 self.bind(Pattern::Cell, &Type::Cell(dims)) && self.bind(Pattern::Item, tile)
@@ -181,6 +184,7 @@ impl Bound {
             Pattern::Grid | Pattern::Board => {
                 self.dims.map_or(Type::Unknown, |dims| Type::Grid(dims, Arc::new(self.item.clone())))
             }
+            Pattern::Table => argument.clone(),
             Pattern::GridIn(dims) => Type::Grid(dims, Arc::new(Type::Char)),
         }
     }
@@ -196,6 +200,7 @@ impl Bound {
             Pattern::List(Pattern::Item) => "a list".into(),
             Pattern::List(item) => format!("a list of {}s", self.ty(*item, &Type::Unknown)),
             Pattern::Grid => "a grid".into(),
+            Pattern::Table => "a table".into(),
             _ => one(&self.ty(pattern, &Type::Unknown)),
         }
     }

@@ -3,7 +3,7 @@
 use super::Meaning::{Fold as Folds, Function};
 use super::signature::Form;
 use super::signature::Pattern::{
-    Board, Bool, Cell, CellIn, CellOrCells, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Real, Set, Text,
+    Board, Bool, Cell, CellIn, CellOrCells, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Real, Set, Table, Text,
     TextOrChar,
 };
 use super::{Entry, Fold, grids, lists, numbers, reals};
@@ -97,6 +97,8 @@ builtins! {
         Distinct "distinct" "distinct(xs)" [List(&Item) => List(&Item)] = Function(lists::distinct);
         /// The index of the first item that equals `v`, or `len(xs)` if none does.
         Position "position" "position(xs, v)" [List(&Item), Item => Int] = Function(lists::position);
+        /// The set of a table's keys.
+        Keys "keys" "keys(t)" [Table => Set(&Item)] = Function(|call| Ok(Value::List(call[0].table().keys().clone())));
         /// The list cut into lists of `n` items, of which the last may be short.
         Chunks "chunks" "chunks(xs, n)" [List(&Item), Int => List(&List(&Item))] = Function(lists::chunks);
         /// The pieces of a string that are parted by a char, or by any char of a string. No piece is empty.
@@ -131,6 +133,10 @@ builtins! {
         Real "real" "real(n)" [Real => Real] = Function(|call| Ok(call[0].clone()));
         /// The square root.
         Sqrt "sqrt" "sqrt(x)" [Real => Real] = Function(reals::sqrt);
+        /// The natural logarithm.
+        Log "log" "log(x)" [Real => Real] = Function(reals::log);
+        /// e to the power of `x`.
+        Exp "exp" "exp(x)" [Real => Real] = Function(reals::exp);
         /// The greatest int that is at most `x`.
         Floor "floor" "floor(x)" [Int => Int] [Real => Int] = Function(|call| reals::whole(call, f64::floor));
         /// The least int that is at least `x`.

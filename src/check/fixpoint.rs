@@ -212,7 +212,7 @@ impl<'a> Checker<'a> {
 }
 
 fn growing_arguments(name: &Span, call: &Span) -> Diagnostic {
-    Diagnostic::new(Code::TypeMismatch, format!("`{}` calls itself with ever larger types", name.text()))
+    Diagnostic::new(Code::TooDeep, format!("`{}` calls itself with ever larger types", name.text()))
         .at(call, "each of these calls has arguments of a new type")
         .with_help("pass values of the types that it was given: `xs + [x]` is as deep as `xs`, but `[xs]` is deeper")
 }

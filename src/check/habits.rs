@@ -62,22 +62,15 @@ pub const OTHER_IDIOMS: Habits = &[
     (&["contains"], "test with `in`, as in `x in xs`"),
     (&["list", "map", "filter"], "make a list with `[E for x in xs if CONDITION]`"),
     (&["enumerate", "zip"], "loop over the indexes, as in `for i in 0..len(xs)`"),
-    (
-        &["ints", "numbers", "findall", "sscanf"],
-        "cut the text at all that parts its numbers, as in `[int(piece) for piece in split(text, \"xy=, \")]`",
-    ),
+    (&["numbers", "findall", "sscanf"], "`ints(text)` gives every number in a string"),
     (&["transpose"], "write `[[g[(r, c)] for r in 0..g.rows] for c in 0..g.cols]`"),
     (&["cell"], "write a cell as `(row, col)`"),
     (&["cols"], "write `g.cols` for the number of a grid's columns"),
-    (&["floor"], "`/` on ints already rounds down"),
-    (&["lcm"], "write `a / gcd(a, b) * b`"),
-    (&["sqrt"], "there are no fractions; compare squares, as in `d * d <= n`"),
 ];
 
 /// The types of other languages, in lower case, and how each is written as a domain.
 pub const OTHER_DOMAINS: Habits = &[
-    (&["char"], "list the chars that it may be, as in `'a'..='z'` or `\"LR\"`"),
-    (&["string", "str", "word"], "give the chars and the length, as in `['a'..='z'; 5]`"),
+    (&["string", "str", "word"], "give the chars and the length, as in `['a'..='z'; 5]` or `[char; ..=20]`"),
     (&["list", "array", "vec"], "give the items' domain and the length, as in `[0..10; 5]`"),
     (&["set"], "give the items' domain, as in `set of 0..10`"),
     (&["int", "integer", "number", "i32", "i64", "long"], "write `int`, or a range such as `0..=100`"),

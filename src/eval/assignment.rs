@@ -3,6 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::block::{Exit, Flow, Runner};
 use super::collections::{part_at, place_in};
 use super::operators::{arithmetic, int_failure};
@@ -13,6 +15,7 @@ use crate::value::{Type, Value, check_weight};
 use crate::vocabulary::Operator;
 
 impl<'a> Runner<'_, 'a> {
+    #[inline]
     pub(super) fn assign(
         &self,
         target: &Target,
@@ -28,6 +31,18 @@ impl<'a> Runner<'_, 'a> {
             *old = operator.map_or(Ok(operand), |op| arithmetic(op, *old, operand).ok_or_else(|| failure(op)))?;
             return Ok(self.test_domain(target.root, &[], span, frame));
         }
+        self.assign_part(target, operator, value, span, frame)
+    }
+
+    #[inline(never)]
+    fn assign_part(
+        &self,
+        target: &Target,
+        operator: Option<Operator>,
+        value: &Expr,
+        span: &'a Span,
+        frame: &mut Frame,
+    ) -> Result<Flow<'a>> {
         let indexes = self.scope.arguments(&target.indexes, frame)?;
         let operand = self.scope.eval(value, frame)?;
         let mut places = Places::new();
@@ -51,6 +66,7 @@ impl<'a> Runner<'_, 'a> {
     }
 
     /// Writes both values, and only then tests them against their domains.
+    #[inline(never)]
     pub(super) fn swap(&self, targets: [&Target; 2], span: &'a Span, frame: &mut Frame) -> Result<Flow<'a>> {
         let indexes =
             [self.scope.arguments(&targets[0].indexes, frame)?, self.scope.arguments(&targets[1].indexes, frame)?];
@@ -112,7 +128,7 @@ impl<'a> Runner<'_, 'a> {
 }
 
 /// Where a part lies in a value, from the outside in.
-type Places = Vec<usize>;
+type Places = SmallVec<[usize; 4]>;
 
 /// Finds the place of each of a target's indexes, which must be in range.
 fn locate(target: &Target, indexes: &[Value], whole: &Value, places: &mut Places) -> Result<()> {

@@ -12,7 +12,8 @@ pub(super) type Flow<'a> = ControlFlow<Exit<'a>>;
 
 pub(super) enum Exit<'a> {
     Cancelled(Cancellation<'a>),
-    Returned(Value),
+    /// The value follows the frame's locals, which keeps this small.
+    Returned,
 }
 
 /// Runs steps.
@@ -26,7 +27,7 @@ impl<'a> Rules<'a> {
     pub(super) fn run(&self, block: &'a [Step], frame: &mut Frame) -> Result<ControlFlow<Cancellation<'a>>> {
         Ok(Runner { scope: self.scope, rules: Some(self) }.run(block, frame)?.map_break(|exit| match exit {
             Exit::Cancelled(cancellation) => cancellation,
-            Exit::Returned(_) => unreachable!("the checker lets only a function return"),
+            Exit::Returned => unreachable!("the checker lets only a function return"),
         }))
     }
 }
@@ -36,7 +37,7 @@ impl Scope<'_> {
     #[inline(never)]
     pub(super) fn returned(&self, steps: &[Step], frame: &mut Frame) -> Result<Value> {
         match (Runner { scope: self, rules: None }).run(steps, frame)? {
-            Break(Exit::Returned(value)) => Ok(value),
+            Break(Exit::Returned) => Ok(frame.locals.pop().expect("`return` has left a value")),
             _ => unreachable!("the checker has seen a `return` on every way through"),
         }
     }
@@ -67,7 +68,11 @@ impl<'a> Runner<'_, 'a> {
             StepKind::Require(_) => {
                 Ok(Break(Exit::Cancelled(Cancellation { cause: Cause::Require, span: &step.span })))
             }
-            StepKind::Return(value) => scope.eval(value, frame).map(|value| Break(Exit::Returned(value))),
+            StepKind::Return(value) => {
+                let value = scope.eval(value, frame)?;
+                frame.locals.push(value);
+                Ok(Break(Exit::Returned))
+            }
             StepKind::If { condition, then, otherwise } => {
                 self.run(if scope.holds(condition, frame)? { then } else { otherwise }, frame)
             }

@@ -2,12 +2,12 @@
 
 use std::mem;
 
-use super::loops::Generator;
+use super::loops::{Generator, IntoFold};
 use super::{Frame, Scope};
 use crate::builtins::{Builtin, Fold};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::program::{Expr, Function, FunctionId, PRELUDE};
-use crate::value::{Type, Value, quoted};
+use crate::value::{Value, quoted};
 
 /// An error names the calls that led to it until it has this many notes.
 const MAX_CALL_NOTES: usize = 4;
@@ -65,18 +65,13 @@ impl Scope<'_> {
         result
     }
 
-    fn fold(&self, mut fold: Fold, generator: Generator, item: &Expr, frame: &mut Frame) -> Result<Value> {
-        match (&fold, &item.ty) {
-            (Fold::First(_), _) => return self.first_item(generator, item, frame),
-            (_, Type::Int) => self.generate(generator, frame, |frame| fold.add_int(self.int(item, frame)?))?,
-            (_, Type::Bool) => self.generate(generator, frame, |frame| Ok(fold.add_bool(self.holds(item, frame)?)))?,
-            _ => self.generate(generator, frame, |frame| {
-                let item = self.eval(item, frame)?;
-                self.pace.charge(item.weight())?;
-                fold.add(item)
-            })?,
+    fn fold(&self, fold: Fold, generator: Generator, item: &Expr, frame: &mut Frame) -> Result<Value> {
+        if matches!(fold, Fold::First(_)) && generator.is_ordered() {
+            return self.least_item(generator, item, frame);
         }
-        fold.finish()
+        let mut consumer = IntoFold { item, fold };
+        self.generate(generator, frame, &mut consumer)?;
+        consumer.fold.finish()
     }
 }
 

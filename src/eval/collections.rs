@@ -1,10 +1,9 @@
 //! Expressions that make lists, records, strings and tables, and those that take them apart.
 
 use std::iter::repeat_n;
-use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use super::loops::Generator;
+use super::loops::{Generator, IntoList, IntoTable};
 use super::{Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, ExprKind, Piece};
@@ -109,20 +108,17 @@ impl Scope<'_> {
     #[inline(never)]
     pub(super) fn comprehension(&self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
         let (generator, item) = Generator::of(expr).expect("a comprehension has a generator");
-        let mut list = ListBuilder::new(self.budget);
-        self.generate(generator, frame, |frame| self.push(item, &mut list, frame).map(Continue))?;
-        Ok(Value::List(list.finish()))
+        let mut consumer = IntoList { item, list: ListBuilder::new(self.budget) };
+        self.generate(generator, frame, &mut consumer)?;
+        Ok(Value::List(consumer.list.finish()))
     }
 
     #[inline(never)]
     pub(super) fn table(&self, expr: &Expr, key: &Expr, frame: &mut Frame) -> Result<Value> {
         let (generator, value) = Generator::of(expr).expect("a table has a generator");
-        let mut table = TableBuilder::new(self.budget);
-        self.generate(generator, frame, |frame| {
-            let values = table.entry(self.eval(key, frame)?)?;
-            self.push(value, values, frame).map(Continue)
-        })?;
-        Ok(Value::Table(Arc::new(table.finish()?)))
+        let mut consumer = IntoTable { key, value, table: TableBuilder::new(self.budget) };
+        self.generate(generator, frame, &mut consumer)?;
+        Ok(Value::Table(Arc::new(consumer.table.finish()?)))
     }
 
     #[inline(never)]

@@ -10,6 +10,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::call::quoted_call;
+use super::loops::Batching;
 use super::{Frame, Scope};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
@@ -29,12 +30,17 @@ pub(super) struct Memos {
     at_state: RefCell<Memo>,
     /// How many calls are open, in this scope and around it.
     depth: Cell<usize>,
+    pub batching: Batching,
 }
 
 impl Memos {
     /// Those of a search that starts now.
     pub fn of_search(&self) -> Self {
-        Self { depth: (self.depth.get() + CALLS_A_SEARCH).into(), ..Self::default() }
+        Self {
+            depth: (self.depth.get() + CALLS_A_SEARCH).into(),
+            batching: Batching::new(self.batching.threshold),
+            ..Self::default()
+        }
     }
 }
 

@@ -10,11 +10,15 @@ use crate::value::{List, ListBuilder, Real, Value, check_weight, quoted};
 use crate::vocabulary::{Comparison, Operator};
 
 /// An operator on two ints; `None` for an overflow, a division by zero, or a negative exponent or shift.
-#[inline]
+#[inline(always)]
 pub fn arithmetic(operator: Operator, a: i64, b: i64) -> Option<i64> {
     // Whether rounding towards zero has rounded up.
     let is_rounded_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    // Many processors divide 32 bits several times faster than 64.
+    let are_small = || (a | b) as u64 <= u32::MAX.into();
     match operator {
+        Operator::Divide if are_small() => (a as u32).checked_div(b as u32).map(i64::from),
+        Operator::Remainder if are_small() => (a as u32).checked_rem(b as u32).map(i64::from),
         Operator::Add => a.checked_add(b),
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b),
@@ -46,7 +50,7 @@ fn real_arithmetic(operator: Operator, a: f64, b: f64) -> Option<Real> {
 }
 
 /// Whether a comparison other than `in` holds of two values that are in this order.
-#[inline]
+#[inline(always)]
 pub(super) fn orders(comparison: Comparison, ordering: Ordering) -> bool {
     match comparison {
         Comparison::Equal => ordering.is_eq(),

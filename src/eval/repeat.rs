@@ -24,6 +24,14 @@ impl<'a> Runner<'_, 'a> {
         // Brent's cycle detection: the values are remembered at each power of two.
         let (mut remembered, mut rounds) = (values(frame), 0u64);
         let mut run = || loop {
+            if watched.is_empty() && !matches!(until, Until::Unchanged) {
+                self.scope.pace.charge(1)?;
+                rounds += 1;
+                match self.round(until, body, frame)? {
+                    Some(end) => return Ok(end),
+                    None => continue,
+                }
+            }
             let before = values(frame);
             self.scope.pace.charge(1 + before.iter().map(Value::weight).sum::<usize>())?;
             if let Some(end) = self.round(until, body, frame)? {
@@ -34,7 +42,7 @@ impl<'a> Runner<'_, 'a> {
             if matches!(until, Until::Unchanged) && after == before {
                 return Ok(Continue(()));
             }
-            if !watched.is_empty() && after == remembered {
+            if after == remembered {
                 return Ok(Break(Exit::Cancelled(Cancellation { cause: Cause::Circle, span })));
             }
             if rounds.is_power_of_two() {
@@ -49,20 +57,20 @@ impl<'a> Runner<'_, 'a> {
     }
 
     /// Runs one round, and gives how the loop ends if it does.
+    #[inline]
     fn round(&self, until: &Until, body: &'a [Step], frame: &mut Frame) -> Result<Option<Flow<'a>>> {
         if let Until::False(condition) = until
             && !self.scope.holds(condition, frame)?
         {
             return Ok(Some(Continue(())));
         }
-        let undone = matches!(until, Until::Refused).then(|| frame.clone());
-        Ok(match (self.run(body, frame)?, undone) {
-            (Continue(()), _) => None,
-            (Break(_), Some(before)) => {
-                *frame = before;
-                Some(Continue(()))
-            }
-            (stop, None) => Some(stop),
-        })
+        if !matches!(until, Until::Refused) {
+            return Ok(self.run(body, frame)?.break_value().map(Break));
+        }
+        let before = frame.clone();
+        Ok(self.run(body, frame)?.is_break().then(|| {
+            *frame = before;
+            Continue(())
+        }))
     }
 }

@@ -6,7 +6,7 @@ use super::{Domain, Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::program::{Expr, Find, LocalId, Place, VariableId};
 use crate::search::Scale;
-use crate::value::{Cell, Type, Value, quoted};
+use crate::value::{Cell, Type, Value, quoted, quoted_as};
 use crate::vocabulary::Objective;
 
 /// The most variables that a message lists.
@@ -71,7 +71,8 @@ impl<'a> Rules<'a> {
     /// A state on one line, cropped: `here = (1,2), keys = "ab"`.
     pub fn describe(&self, state: &[Value]) -> String {
         let variables = self.scope.program.variables.iter().zip(state).take(DESCRIBED_VARIABLES);
-        let named = variables.map(|(variable, value)| format!("{} = {}", variable.name, quoted(value)));
+        let named =
+            variables.map(|(variable, value)| format!("{} = {}", variable.name, quoted_as(value, &variable.ty)));
         named.chain((state.len() > DESCRIBED_VARIABLES).then(|| "...".into())).collect::<Vec<_>>().join(", ")
     }
 

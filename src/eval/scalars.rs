@@ -11,7 +11,7 @@ use crate::value::{Cell, Dims, Type, Value};
 use crate::vocabulary::{Comparison, Operator};
 
 impl Scope<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn int(&self, expr: &Expr, frame: &mut Frame) -> Result<i64> {
         match &expr.kind {
             ExprKind::Local(local) => Ok(frame.get(*local).int()),
@@ -23,11 +23,13 @@ impl Scope<'_> {
         }
     }
 
+    #[inline(never)]
     fn int_operation(&self, operator: Operator, left: &Expr, right: &Expr, frame: &mut Frame) -> Result<i64> {
         let (a, b) = (self.int(left, frame)?, self.int(right, frame)?);
         arithmetic(operator, a, b).ok_or_else(|| operators::int_failure(operator, [(a, &left.span), (b, &right.span)]))
     }
 
+    #[inline(never)]
     fn other_int(&self, expr: &Expr, frame: &mut Frame) -> Result<i64> {
         if let Some(value) = self.stored(expr, frame) {
             return Ok(value.int());

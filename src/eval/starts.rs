@@ -4,7 +4,7 @@ use super::lints::tiles_note;
 use super::{Domain, Frame, Rules, Scope, State, placed};
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::program::{Expr, First, Place, PlaceList, Variable, VariableId};
-use crate::value::{Cell, Grid, List, ListBuilder, MAX_ITEMS, Type, Value, quoted};
+use crate::value::{Cell, Grid, List, ListBuilder, MAX_ITEMS, Type, Value, quoted, quoted_as};
 use crate::vocabulary::Objective;
 
 pub struct Starts {
@@ -230,6 +230,9 @@ fn outside_domain(variable: &Variable, value: &Value, domain: &Domain, span: &Sp
         (Domain::List(_, len), Value::List(list)) if list.len() != *len => {
             format!("the domain asks for {}, and this has {}", counted(*len, "item"), list.len())
         }
+        (Domain::Varying(_, lengths), Value::List(list)) if !lengths.contains(&list.len()) => {
+            format!("this has {}, which is not a length that the domain allows", counted(list.len(), "item"))
+        }
         (Domain::OneOf(list), _) if list.is_empty() => {
             "the domain is empty: a range runs upwards, as in `0..=10`".into()
         }
@@ -238,7 +241,7 @@ fn outside_domain(variable: &Variable, value: &Value, domain: &Domain, span: &Sp
         }
         _ => "start from a value in the domain, or widen the domain".into(),
     };
-    let (name, value) = (&variable.name, quoted(value));
+    let (name, value) = (&variable.name, quoted_as(value, &variable.ty));
     Diagnostic::new(
         Code::OutsideDomain,
         format!("the first value of `{name}`, {value}, is outside its domain, {domain}"),

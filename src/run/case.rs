@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::planner::Planner;
-use super::{Emit, Event, Outcome};
+use super::{Emit, Engine, Event, Outcome};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Frame, Scope, Solver, lints};
@@ -38,7 +38,9 @@ impl Planner<'_> {
     }
 
     fn scope<'s>(&'s self, case: &'s Case) -> Result<Scope<'s>> {
-        scope_of(self.setting.program, case, self.setting.options.example, self, self.setting.budget)
+        let options = self.setting.options;
+        let scope = scope_of(self.setting.program, case, options.example, self, self.setting.budget)?;
+        Ok(if options.engine == Engine::Reference { scope } else { scope.with_batches(options.tuning.batched_items) })
     }
 
     fn outputs(&self, case: &Case, emit: &mut Emit) -> Result<ControlFlow<()>> {

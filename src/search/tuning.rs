@@ -22,6 +22,8 @@ pub struct Tuning {
     pub quick_nodes: usize,
     /// A board of fewer cells is searched sooner than the bit kernels are set up.
     pub kernel_area: usize,
+    /// A comprehension of fewer items is evaluated sooner one by one than in batches.
+    pub batched_items: usize,
 }
 
 impl Tuning {
@@ -34,6 +36,7 @@ impl Tuning {
         long_search: 1 << 18,
         quick_nodes: 2000,
         kernel_area: 1 << 12,
+        batched_items: 32,
     };
 
     /// For puzzles that are small enough for the reference evaluator to check.
@@ -47,6 +50,7 @@ impl Tuning {
         long_search: 1000,
         quick_nodes: 250,
         kernel_area: 32,
+        batched_items: 1,
     };
 }
 

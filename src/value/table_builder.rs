@@ -12,7 +12,8 @@ pub struct TableBuilder<'a> {
     /// The keys that are no ints, numbered as they were met.
     others: HashMap<Value, u32>,
     weight_of_others: usize,
-    values: ListBuilder<'a>,
+    /// One for each key that is pushed.
+    pub values: ListBuilder<'a>,
     pace: Pace<'a>,
 }
 
@@ -22,13 +23,12 @@ impl<'a> TableBuilder<'a> {
         Self { keys: Vec::new(), others: HashMap::default(), weight_of_others: 0, values, pace }
     }
 
-    /// Starts an entry. Its value is the next that is pushed to the list which this gives.
     #[inline]
-    pub fn entry(&mut self, key: Value) -> Result<&mut ListBuilder<'a>> {
+    pub fn push_key(&mut self, key: Value) -> Result<()> {
         let key = if let Value::Int(n) = key { n } else { self.number_of(key)? };
         self.pace.budget.grow(&mut self.keys, 1)?;
         self.keys.push(key);
-        Ok(&mut self.values)
+        Ok(())
     }
 
     fn number_of(&mut self, key: Value) -> Result<i64> {
@@ -50,6 +50,8 @@ impl<'a> TableBuilder<'a> {
         let mut starts = vec![0_u32; keys.len() + 1];
         places.iter().for_each(|&place| starts[place as usize] += 1);
         let table = if let List::Flat(flat) = &values {
+            // The places are halved before the values are doubled.
+            let places = narrowed(places);
             // Each start begins as the end of its run, and comes down as the run is filled from the back.
             (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
             budget.reserve(size_of_val(flat.numbers()))?;
@@ -74,6 +76,10 @@ impl<'a> TableBuilder<'a> {
         check_weight(table.weight())?;
         Ok(table)
     }
+}
+
+fn narrowed(places: Vec<i64>) -> Vec<u32> {
+    places.iter().map(|&place| place as u32).collect()
 }
 
 /// The distinct keys in rising order. Each entry's key is replaced by its place among them.

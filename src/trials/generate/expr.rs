@@ -1,7 +1,7 @@
 //! Expressions of a given type, made by filling the holes of a pattern.
 
 use super::kind::{INT, Kind, Name, Sight};
-use super::{Writer, patterns};
+use super::{Writer, patterns, values};
 
 impl Writer {
     /// A pattern with its holes filled.
@@ -134,6 +134,7 @@ impl Writer {
             }
             Kind::Int(_) if self.slip() => patterns::TRAPS,
             Kind::Int(_) if self.chance(6) => patterns::UNREACHED,
+            Kind::Int(_) if self.chance(15) => values::INT_PATTERNS,
             Kind::Int(_) => patterns::INT,
             Kind::Bool => patterns::BOOL,
             Kind::Char => patterns::CHAR,

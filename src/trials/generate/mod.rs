@@ -12,6 +12,7 @@ mod moves;
 mod number;
 mod patterns;
 mod state;
+mod values;
 
 use fastrand::Rng;
 
@@ -87,7 +88,9 @@ pub fn trial(seed: u64) -> Trial {
         19 => writer.maze(),
         20..22 => writer.landscape(),
         22..40 => writer.rules(true),
-        40..59 => writer.rules(false),
+        40..51 => writer.rules(false),
+        51..56 => writer.structured_state(),
+        56..59 => writer.long_comprehensions(),
         59..66 => writer.one_variable(),
         66 => writer.corridor(),
         67..74 => writer.arithmetic(),

@@ -1,12 +1,21 @@
 //! The bindings of a `for`: in the order written, in the order of a key, or by binary search.
 
+mod batch;
+mod consumers;
+
+pub(super) use consumers::{IntoFold, IntoList, IntoTable};
+
+use std::cell::RefCell;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ptr;
 
 use super::{Frame, Scope};
 use crate::builtins::nothing;
 use crate::diagnostic::Result;
 use crate::program::{Expr, ExprKind, Loop};
 use crate::value::{List, ListBuilder, Value, sort};
+use batch::Outcome;
+use consumers::Consumer;
 
 /// The part of a comprehension or a table that binds names.
 #[derive(Clone, Copy)]
@@ -17,6 +26,10 @@ pub(super) struct Generator<'e> {
 }
 
 impl<'e> Generator<'e> {
+    pub fn is_ordered(self) -> bool {
+        self.by.is_some()
+    }
+
     /// That of a comprehension or a table, with its item or value.
     pub fn of(expr: &'e Expr) -> Option<(Self, &'e Expr)> {
         let (item, loops, condition, by) = match &expr.kind {
@@ -29,7 +42,35 @@ impl<'e> Generator<'e> {
     }
 }
 
+/// Which loops go over to batches.
+#[derive(Default)]
+pub(super) struct Batching {
+    /// How many items they must go through one by one, and then have left in a list. `None` if there are no batches.
+    pub threshold: Option<usize>,
+    /// The addresses of those for which batches have been declined.
+    declined: RefCell<foldhash::HashSet<usize>>,
+}
+
+impl Batching {
+    pub fn new(threshold: Option<usize>) -> Self {
+        Self { threshold, declined: RefCell::default() }
+    }
+}
+
+/// How far the loops of a comprehension have got.
+struct Pass {
+    visited: usize,
+    /// How many of the next bindings the consumer has had from batches already.
+    taken: usize,
+}
+
 impl Scope<'_> {
+    /// Lets comprehensions be evaluated in batches, once they have gone through this many items.
+    pub fn with_batches(mut self, threshold: usize) -> Self {
+        self.memos.batching = Batching::new(Some(threshold));
+        self
+    }
+
     /// Runs `body` for each binding of the loops' names that passes the condition, the last name varying fastest, until
     /// it breaks. An inner list is evaluated afresh for each binding of the outer names.
     pub(super) fn for_each<B>(
@@ -83,18 +124,57 @@ impl Scope<'_> {
         self.for_each::<()>(loops, condition, frame, &mut |frame| body(frame).map(Continue)).map(drop)
     }
 
-    /// Runs `body` for each binding in the generator's order, until it breaks.
+    /// Gives a consumer each binding in the generator's order, until it breaks.
     #[inline]
-    pub(super) fn generate(
+    pub(super) fn generate(&self, generator: Generator, frame: &mut Frame, consumer: &mut impl Consumer) -> Result<()> {
+        let Some(by) = generator.by else {
+            let mut pass = Pass { visited: 0, taken: 0 };
+            return self.consume(generator.loops, generator.condition, &mut pass, frame, consumer).map(drop);
+        };
+        self.generate_in_order(generator, by, frame, consumer)
+    }
+
+    /// `for_each`, which goes over to batches once the loops have proved long.
+    fn consume(
         &self,
-        generator: Generator,
+        loops: &[Loop],
+        condition: Option<&Expr>,
+        pass: &mut Pass,
         frame: &mut Frame,
-        mut body: impl FnMut(&mut Frame) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        match generator.by {
-            None => self.for_each(generator.loops, generator.condition, frame, &mut body).map(drop),
-            Some(by) => self.generate_in_order(generator, by, frame, &mut body),
+        consumer: &mut impl Consumer,
+    ) -> Result<ControlFlow<()>> {
+        let (each, inner) = loops.split_first().expect("a comprehension has a loop");
+        let list = self.eval(&each.list, frame)?;
+        let (list, mut threshold) = (list.list(), self.memos.batching.threshold);
+        frame.set(each.local, Value::Int(0));
+        for place in 0..list.len() {
+            if let Some(threshold) = threshold.take_if(|threshold| pass.visited >= *threshold && pass.taken == 0)
+                && list.len() - place >= if inner.is_empty() { threshold } else { 2 }
+                && !self.memos.batching.declined.borrow().contains(&ptr::from_ref(each).addr())
+            {
+                match self.in_batches((list, place), loops, condition, frame, consumer)? {
+                    Outcome::Finished(flow) => return Ok(flow),
+                    Outcome::Declined(taken) => pass.taken = taken,
+                }
+                self.memos.batching.declined.borrow_mut().insert(ptr::from_ref(each).addr());
+            }
+            pass.visited += 1;
+            self.pace.charge(1)?;
+            list.copy_item(place, frame.get_mut(each.local));
+            let flow = match condition {
+                _ if !inner.is_empty() => self.consume(inner, condition, pass, frame, consumer)?,
+                Some(condition) if !self.holds(condition, frame)? => continue,
+                _ if pass.taken == 0 => consumer.take_one(self, frame)?,
+                _ => {
+                    pass.taken -= 1;
+                    continue;
+                }
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
         }
+        Ok(Continue(()))
     }
 
     #[inline(never)]
@@ -103,7 +183,7 @@ impl Scope<'_> {
         Generator { loops, condition, .. }: Generator,
         by: &Expr,
         frame: &mut Frame,
-        body: &mut dyn FnMut(&mut Frame) -> Result<ControlFlow<()>>,
+        consumer: &mut dyn Consumer,
     ) -> Result<()> {
         let mut keys = ListBuilder::new(self.budget);
         let mut columns: Vec<_> = loops.iter().map(|_| ListBuilder::new(self.budget)).collect();
@@ -115,7 +195,7 @@ impl Scope<'_> {
         for place in self.rising_places(&keys.finish())? {
             self.pace.charge(1)?;
             loops.iter().zip(&columns).for_each(|(each, column)| column.copy_item(place, frame.get_mut(each.local)));
-            if body(frame)?.is_break() {
+            if consumer.take_one(self, frame)?.is_break() {
                 break;
             }
         }
@@ -138,14 +218,11 @@ impl Scope<'_> {
         }
     }
 
-    /// The item at the first binding in the generator's order. It keeps no list of the others.
+    /// The item at the binding with the least key. It keeps no list of the others.
     #[inline(never)]
-    pub(super) fn first_item(&self, generator: Generator, item: &Expr, frame: &mut Frame) -> Result<Value> {
+    pub(super) fn least_item(&self, generator: Generator, item: &Expr, frame: &mut Frame) -> Result<Value> {
         let Generator { loops, condition, by } = generator;
-        let Some(by) = by else {
-            let found = self.for_each(loops, condition, frame, &mut |frame| self.eval(item, frame).map(Break))?;
-            return found.break_value().ok_or_else(|| nothing("first"));
-        };
+        let by = by.expect("the generator has an order");
         let (mut least, mut binding) = (None, Vec::new());
         self.for_all(loops, condition, frame, |frame| {
             let key = self.eval(by, frame)?;
