@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     pub fn position(&self) -> Position {
-        (self.lines.number(), self.column)
+        (self.lines.ordinal(), self.column)
     }
 
     /// The unread part of the current line.

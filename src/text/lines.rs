@@ -47,6 +47,7 @@ struct Cursor {
     next: usize,
     /// Whether the current line ended in `\r`, so that a `\n` which follows is part of its break.
     after_return: bool,
+    is_past_end: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -76,6 +77,12 @@ impl<'a> Lines<'a> {
     /// The number of the current line, from 1 and through all the files.
     pub fn number(&self) -> usize {
         self.cursor.number
+    }
+
+    /// Like `number`, but the end of the last file counts as a line of its own.
+    #[inline]
+    pub fn ordinal(&self) -> usize {
+        self.cursor.number + usize::from(self.cursor.is_past_end)
     }
 
     /// The name of the file that holds a line, and the line's number in that file.
@@ -119,7 +126,10 @@ impl<'a> Lines<'a> {
             searched = unread.len();
             if !self.fill()? {
                 match searched {
-                    0 => return Ok(false),
+                    0 => {
+                        self.cursor.is_past_end = true;
+                        return Ok(false);
+                    }
                     _ => break (searched, None),
                 }
             }
