@@ -1,5 +1,7 @@
 //! Calls of actions. An action's block is written out at each call, with the types of that call.
 
+use std::ptr::from_ref;
+
 use super::advice::first_line;
 use super::block::BlockKind;
 use super::call::miscounted;
@@ -52,7 +54,7 @@ impl<'a> Checker<'a> {
     pub fn uncalled_actions(&mut self) {
         for (index, action) in self.outline.actions.iter().enumerate() {
             let Action { name, parameters, .. } = action.written;
-            if name.source.used_at.is_none() && !self.called_actions.contains(name) {
+            if name.source.used_at.is_none() && !self.written_out.contains(&from_ref(action.span)) {
                 self.frame.renew(None);
                 let errors = self.errors;
                 self.action(index, parameters.iter().map(Self::stub).collect(), BlockKind::Move, &mut Vec::new());
@@ -68,9 +70,7 @@ impl<'a> Checker<'a> {
 
     fn action(&mut self, index: usize, arguments: Vec<Expr>, within: BlockKind, steps: &mut Vec<Step>) {
         let Stated { written, span, instance } = self.outline.actions[index];
-        if !self.called_actions.contains(&written.name) {
-            self.called_actions.push(written.name.clone());
-        }
+        self.written_out.insert(from_ref(span));
         self.frame.open_actions.push(index);
         self.inlined(instance, span, |checker| {
             for (name, value) in written.parameters.iter().zip(arguments) {

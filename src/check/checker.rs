@@ -63,9 +63,8 @@ pub struct Checker<'a> {
     pub extents: Extents,
     /// The definitions that some expression names.
     pub used: HashSet<DefinitionId>,
-    /// The statements of the hooks, and the names of the actions, that have been written out in some move.
-    pub checked_hooks: Vec<Span>,
-    pub called_actions: Vec<Span>,
+    /// The statements of the hooks and the actions that have been written out in some move.
+    pub written_out: HashSet<*const Span>,
     /// The names that have been taken to be defined out of sight.
     pub supplied: HashSet<&'a str>,
     pub sharpened: Vec<(DefinitionId, Type)>,
@@ -84,8 +83,7 @@ impl<'a> Checker<'a> {
             job,
             outline: &job.outlines[FILE.0],
             set_aside: job.outlines.iter().map(|outline| SetAside::new(outline, assumptions)).collect(),
-            checked_hooks: Vec::new(),
-            called_actions: Vec::new(),
+            written_out: HashSet::default(),
             assumptions,
             program: Program::default(),
             variables: Vec::new(),

@@ -1,6 +1,9 @@
 //! Writes hooks, `step` and `slide` out as plain steps. A hook is checked anew at each place where it runs, in the frame
 //! of that move, so an engine sees each move whole.
 
+use std::ptr::from_ref;
+
+use super::advice::{first_line, keyword};
 use super::block::BlockKind;
 use super::checker::Checker;
 use super::frame::Origin;
@@ -30,12 +33,7 @@ pub struct HookLocals {
 impl<'a> Checker<'a> {
     /// Call this before a move's block is checked.
     pub fn begin_hooks(&mut self, span: &Span) {
-        let reads_heading = |hook: &Stated<Hook>| match hook.written.moment {
-            // How many rounds `settle` takes depends on `dir`, and so does what their steps cost.
-            Moment::OnStep => hook.written.cost.is_some() && self.hooks_at(Moment::Settle).next().is_some(),
-            _ => tokens(hook.span.text()).any(|token| token.is("dir")),
-        };
-        if self.program.has_walker && self.outline.hooks.iter().any(reads_heading) {
+        if self.program.has_walker && self.outline.needs_heading {
             let zero = self.no_offset(span);
             self.frame.hooks.heading = Some(self.shared_local(zero));
         }
@@ -120,7 +118,8 @@ impl<'a> Checker<'a> {
 
     /// Checks the hooks that no move has run, so that their mistakes show.
     pub fn idle_hooks(&mut self) {
-        let idle: Vec<_> = self.outline.hooks.iter().filter(|hook| !self.checked_hooks.contains(hook.span)).collect();
+        let idle: Vec<_> =
+            self.outline.hooks.iter().filter(|hook| !self.written_out.contains(&from_ref(hook.span))).collect();
         for hook in idle {
             self.frame.renew(None);
             self.begin_hooks(hook.span);
@@ -141,7 +140,7 @@ impl<'a> Checker<'a> {
     fn warn_of_idle(&mut self, hook: &Span) {
         if !self.outline.may_hide(&["moves", "move"]) && !self.outline.moves.is_empty() {
             let warning = Diagnostic::new(Code::Unused, "this hook never runs, since no move takes a step")
-                .at(&super::advice::first_line(hook), "it runs for `moves`, `step` and `slide`")
+                .at(&first_line(hook), "it runs for `moves`, `step` and `slide`")
                 .with_help("assigning `here` runs no hook: write `step right` in place of `here += right`");
             self.report(warning);
         }
@@ -149,7 +148,7 @@ impl<'a> Checker<'a> {
 
     /// Whether a block may hold a `step` or a `slide`. If not, it says why.
     pub fn may_step(&mut self, within: BlockKind, step: &Span) -> bool {
-        let word = super::advice::keyword(step);
+        let word = keyword(step);
         let refusal = |place: &str, help: &str| {
             Diagnostic::new(Code::BadStep, format!("`{}` cannot stand in {place}", word.text()))
                 .at(&word, "this would move the walker")
@@ -269,9 +268,7 @@ impl<'a> Checker<'a> {
         if !self.may_check(span) {
             return;
         }
-        if !self.checked_hooks.contains(span) {
-            self.checked_hooks.push(span.clone());
-        }
+        self.written_out.insert(from_ref(span));
         self.inlined(instance, span, |checker| {
             names.iter().for_each(|&(name, local)| _ = checker.frame.enter(name, local));
             let loops = checker.rule_loops(&written.loops);
@@ -291,7 +288,8 @@ impl<'a> Checker<'a> {
     }
 
     fn added_cost(&mut self, written: &'a tree::Expr) -> Step {
-        let cost = self.cost(written);
+        let mut cost = self.cost(written);
+        self.warn_of_tile(&mut cost);
         let known = self.frame.hooks.added_costs.iter().find(|(span, _)| *span == cost.span).map(|&(_, local)| local);
         let total = known.unwrap_or_else(|| {
             let zero = self.convert(Self::literal(Value::Int(0), Type::Int, &cost.span), &cost.ty);
@@ -338,6 +336,16 @@ impl<'a> Checker<'a> {
         let span = one.span.clone();
         self.node(ExprKind::Compare(Box::new(one), vec![(Comparison::NotEqual, other)]), Type::Bool, &span)
     }
+}
+
+/// Whether a move must keep the offset of its last step for these hooks.
+pub fn needs_heading(hooks: &[Stated<Hook>]) -> bool {
+    let settles = hooks.iter().any(|hook| hook.written.moment == Moment::Settle);
+    hooks.iter().any(|hook| match hook.written.moment {
+        // How many rounds `settle` takes depends on `dir`, and so does what their steps cost.
+        Moment::OnStep => settles && hook.written.cost.is_some(),
+        _ => tokens(hook.span.text()).any(|token| token.is("dir")),
+    })
 }
 
 fn assignment(root: Root, operator: Option<Operator>, value: Expr) -> Step {

@@ -76,10 +76,8 @@ impl<'a> Checker<'a> {
         }
         for (name, meaning) in meanings {
             self.index.mentions.push(Mention { span: name.clone(), meaning: meaning.clone() });
-            let is_parameter = instance.is_some_and(|it| it.rule.parameters.iter().any(|(own, _)| own == name));
-            self.index
-                .members
-                .extend(owner.filter(|_| !is_parameter).map(|owner| (owner.text().into(), meaning.clone())));
+            let is_offered = instance.is_none_or(|instance| instance.offers(name));
+            self.index.members.extend(owner.filter(|_| is_offered).map(|owner| (owner.text().into(), meaning.clone())));
             self.index.visible.push(Visible { meaning, region: region.clone() });
         }
     }

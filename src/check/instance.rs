@@ -1,13 +1,16 @@
 //! The uses of rules. The statements of each join those of the puzzle, in the place of the `use`, and each argument
 //! becomes a definition that stands for its expression.
 
+use super::advice::{a, source};
 use super::checker::Checker;
+use super::convert::converted;
 use super::duplicate::twice;
 use super::namespace::{Children, Names, Namespace};
 use super::outline::{Definition, DefinitionId, Global, Outline};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, counted, nearest};
 use crate::program::{Expr, ExprKind, FILE};
+use crate::syntax::standard;
 use crate::syntax::token::tokens;
 use crate::syntax::tree::{self, Home, Name, RuleDefinition, Use};
 use crate::value::Type;
@@ -26,6 +29,20 @@ pub struct Instance<'a> {
     pub label_prefix: String,
     pub names: Names<'a>,
     pub children: Children<'a>,
+}
+
+impl Instance<'_> {
+    /// That of its rule, if it is a standard one.
+    pub fn doc(&self) -> Option<&'static str> {
+        let rules = standard::rules().iter().filter(|_| self.home.is_none());
+        rules.filter(|rule| rule.name == self.rule.name.text()).map(|rule| rule.doc.as_str()).next()
+    }
+
+    /// Whether one of its names is meant for use outside: no parameter, and of a standard rule only what it offers.
+    pub fn offers(&self, name: &Name) -> bool {
+        self.rule.parameters.iter().all(|(parameter, _)| parameter != name)
+            && self.doc().is_none_or(|doc| doc.contains(&format!("`{}`", name.text())))
+    }
 }
 
 /// What the parameter of a rule takes.
@@ -104,7 +121,7 @@ impl<'a> Outline<'a> {
 /// The name of a rule, with its parameters if it has any.
 pub fn rule_usage(rule: &RuleDefinition) -> String {
     let written = |(name, default): &(Name, Option<tree::Expr>)| match default {
-        Some(default) => format!("{} = {}", name.text(), super::advice::source(&default.span)),
+        Some(default) => format!("{} = {}", name.text(), source(&default.span)),
         None => name.text().into(),
     };
     match rule.parameters.iter().map(written).collect::<Vec<_>>().join(", ") {
@@ -173,7 +190,16 @@ impl Checker<'_> {
         if value.ty != Type::Unknown && tile != Type::Unknown && value.ty.unify(&tile).is_some() {
             return self.node(ExprKind::List(vec![value]), Type::list(tile), &span);
         }
-        self.expect(value, &Type::list(tile), &format!("the argument for `{}`", parameter.text()))
+        let wanted = Type::list(tile);
+        if converted(&value.ty, &wanted).is_some() {
+            return self.convert(value, &wanted);
+        }
+        let (found, tile) = (a(&value.ty), wanted.item().map(a).unwrap_or_default());
+        let message = format!("`{}` takes one tile or a list of them, but this is {found}", parameter.text());
+        let mistake = Diagnostic::new(Code::TypeMismatch, message)
+            .at(&span, format!("this is {found}, but each tile of the board is {tile}"))
+            .with_help("name the tiles as the board has them: `'$'` or `\"$*\"` for chars, `7` or `[7, 8]` for ints");
+        self.refuse(mistake, &span)
     }
 
     /// Points out the arguments that a mistake inside a rule names.

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::duplicate::{single, twice};
+use super::hooks::needs_heading;
 use super::instance::{Argument, Instance};
 use super::namespace::{Children, Names, Namespace};
 use super::terrain::users_of_is_open;
@@ -53,6 +54,7 @@ pub struct Outline<'a> {
     pub blocked: Vec<Stated<'a, Expr>>,
     pub moves: Vec<Stated<'a, Moves>>,
     pub hooks: Vec<Stated<'a, Hook>>,
+    pub needs_heading: bool,
     pub actions: Vec<Stated<'a, Action>>,
     pub draws: Vec<Stated<'a, Draw>>,
     /// Whether any puzzle of the file has a `find` or a `print`.
@@ -202,11 +204,12 @@ impl<'a> Outline<'a> {
             instances: Vec::new(),
             children: Children::default(),
             hooks: Vec::new(),
+            needs_heading: false,
             actions: Vec::new(),
             draws: Vec::new(),
             rules: Vec::new(),
             users_of_is_open: HashSet::default(),
-            prints: prints(&tree.statements),
+            prints: file.map_or_else(|| prints(statements), |file| file.prints),
             title: None,
             input: None,
             fields: Vec::new(),
@@ -230,6 +233,7 @@ impl<'a> Outline<'a> {
         };
         outline.add_all(statements, None);
         outline.doubt_false_types();
+        outline.needs_heading = needs_heading(&outline.hooks);
         outline.users_of_is_open = users_of_is_open(&outline);
         outline
     }

@@ -100,12 +100,13 @@ fn line_around(text: &str, at: usize) -> Range<usize> {
     text[..at].rfind('\n').map_or(0, |index| index + 1)..text[at..].find('\n').map_or(text.len(), |index| at + index)
 }
 
-/// The diagnostic's labels, then the `use` statements that led to its file.
+/// The diagnostic's labels, then the `use` statements that led to its file, unless a label shows them already.
 fn labels(diagnostic: &Diagnostic) -> Vec<Label> {
     let mut labels: Vec<Label> = diagnostic.places().iter().take(MAX_LABELS).cloned().collect();
     let first = diagnostic.places().first().and_then(|label| label.span.source.used_at.as_ref());
     for span in std::iter::successors(first, |span| span.source.used_at.as_ref()).take(MAX_USES) {
-        if labels.iter().all(|label| label.span != *span) {
+        let is_within = |inner: &Span| inner.source == span.source && span.range.contains(&inner.range.start);
+        if !labels.iter().any(|label| is_within(&label.span)) {
             labels.push(Label { span: span.clone(), text: "used here".to_owned() });
         }
     }

@@ -21,6 +21,7 @@ mod repeat;
 mod rules;
 mod scalars;
 mod scope;
+mod standard;
 mod starts;
 
 pub use domain::Domain;

@@ -1,7 +1,7 @@
 //! The moves from a state, each taken through the manual's steps.
 
 use super::observer::{Attempt, Cancellation, Cause, Observer};
-use super::{Domain, Frame, Rules, State};
+use super::{Domain, Frame, Rules, State, standard};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::program::{Expr, HERE, Head, Motion, Rule, Targets};
 use crate::value::{Cell, List, Value, quoted};
@@ -289,5 +289,5 @@ fn in_move(error: Diagnostic, rule: &Rule, frame: &Frame) -> Diagnostic {
     for (place, (name, local)) in names.into_iter().enumerate() {
         note += &format!(", {}{name} = {}", if place == 0 { "with " } else { "" }, quoted(frame.get(local)));
     }
-    error.with_note(note)
+    standard::reworded(error).with_note(note)
 }

@@ -14,12 +14,20 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, listed, nearest}
 
 /// The uses of rules in one file, those within other rules included.
 const MAX_USES: usize = 1_000;
+const MAX_PUZZLES: usize = 1_000;
 
 /// About what a byte of text takes as a tree.
 const TREE_BYTES: usize = 50;
 
 /// Adds the mistakes to `mistakes`, and leaves each `use` that has one `Broken`. Fails only at a limit.
 pub fn link(statements: &mut [Statement], budget: &Budget, mistakes: &mut Vec<Diagnostic>) -> Result<()> {
+    let mut inner = statements.iter().filter(|statement| matches!(statement.kind, StatementKind::Puzzle(_)));
+    if let Some(Statement { span, .. }) = inner.nth(MAX_PUZZLES) {
+        let mistake = Diagnostic::new(Code::TooLarge, format!("a file has at most {MAX_PUZZLES} inner puzzles"));
+        return Err(mistake
+            .at(span, "the limit is passed here")
+            .with_help("give one puzzle a `param`, and set it with `with`"));
+    }
     let mut linker = Linker { budget, mistakes, defined: Vec::new(), open: Vec::new(), uses: 0 };
     linker.puzzle(statements, Home::File)
 }
