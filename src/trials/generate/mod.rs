@@ -7,6 +7,7 @@ mod crowds;
 mod expr;
 mod families;
 mod find;
+mod inputs;
 mod kind;
 mod moves;
 mod number;
@@ -84,7 +85,8 @@ struct Traits {
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
     match writer.roll(100) {
-        0..19 => writer.walk(),
+        0..17 => writer.walk(),
+        17..19 => writer.header_and_queries(),
         19 => writer.maze(),
         20..22 => writer.landscape(),
         22..40 => writer.rules(true),

@@ -12,7 +12,7 @@ use puzzle::{Event, Puzzle};
 use puzzle_fuzz::{drawn, limited};
 
 /// Each opens the statement, and gives the sizes `r` and `c`.
-const OPENINGS: [&str; 8] = [
+const OPENINGS: [&str; 11] = [
     "input { r, c: int,",
     "input repeat { r, c: int,",
     "input repeat until r == 0 { r, c: int,",
@@ -21,10 +21,13 @@ const OPENINGS: [&str; 8] = [
     "let r = 2  let c = 1  input repeat {",
     "let r = 0  let c = 2  input repeat {",
     "let r = 1  let c = 2  input counted {",
+    "input skip \";\", \"c \" repeat { r, c: int,",
+    "input { r, c: int } then repeat {",
+    "let r = 2  let c = 2  input skip \"#\" { _: line } then counted {",
 ];
 
 /// `@` stands for the field's name.
-const FIELDS: [&str; 24] = [
+const FIELDS: [&str; 44] = [
     "@: int",
     "@: -r..=c",
     "@: cell",
@@ -49,6 +52,26 @@ const FIELDS: [&str; 24] = [
     "@: [grid(r, c)]",
     "\"Case #\", @: int, \":\"",
     "_: line, _: grid, \",\", @: char",
+    "@: real",
+    "@: [real; r]",
+    "@: [[int]]",
+    "@: [[int]; r]",
+    "@: [[word]]",
+    "@: [[[char]]]",
+    "@: [cell]",
+    "@: [int until blank]",
+    "@: [[line until blank]]",
+    "@: [{ \"a\", from, to: int }; r]",
+    "@: [{ name: word, k: 0..=3, marks: [int; k], rest: [word] }]",
+    "@: { _: word, g: grid, xs: [cell] }",
+    "@: grid else '.'",
+    "@: grid of int else 0",
+    "@: grid(r, c) of int else 0",
+    "@: grid(r, c) ragged else '.'",
+    "@: grid of \"#.01\"",
+    "@: grid ragged of \"#@$. \" else ' '",
+    "@: grid(r, c) of \"#.,\"",
+    "@: [grid of \"#.\"]",
 ];
 
 fuzz_target!(|bytes: &[u8]| {
