@@ -51,7 +51,9 @@ impl<'a> Runner<'_, 'a> {
         };
         let ended: Result<Flow<'a>> = run();
         ended.map_err(|error| match error.is_limit() && error.places().is_empty() && rounds >= LONG_LOOP {
-            true => error.at(span, "this loop had not ended"),
+            true => {
+                error.at(span, "this loop had not ended").with_help("see that each round brings it nearer to its end")
+            }
             false => error,
         })
     }
