@@ -169,7 +169,7 @@ impl Writer {
             (Site::Move | Site::AfterLanding, 2) => format!("slide {offset} while {test}"),
             (Site::Move | Site::AfterLanding, 3) => format!("if {test} {{ step {offset} }}"),
             (Site::Move | Site::AfterLanding, 4) => self.pick(&["step to (1, n)", "here += right"]).into(),
-            (Site::Moves, 0..4) => format!("if {test} {{ next += {offset} }}"),
+            (Site::Moves, 0..5) => format!("if {test} {{ next += {offset} }}"),
             (Site::OnStep, 0..3) => self.pick(&["require (board[next] != 'A')", "require (dir != up)"]).into(),
             (_, 5) => format!("require {test}"),
             _ => self.pick(&CHANGES).into(),

@@ -7,6 +7,7 @@ mod crowds;
 mod expr;
 mod families;
 mod find;
+mod hooks;
 mod inputs;
 mod kind;
 mod moves;
@@ -89,7 +90,9 @@ pub fn trial(seed: u64) -> Trial {
         17..19 => writer.header_and_queries(),
         19 => writer.maze(),
         20..22 => writer.landscape(),
-        22..40 => writer.rules(true),
+        22..31 => writer.rules(true),
+        31..39 => writer.hooked(),
+        39 => writer.with_inner_puzzle(),
         40..51 => writer.rules(false),
         51..56 => writer.structured_state(),
         56..59 => writer.long_comprehensions(),
