@@ -132,6 +132,16 @@ impl<'a, S: Space> Search<'a, S> {
         })
     }
 
+    /// Each reachable state from which a goal can be reached, with the least cost of that. It ignores
+    /// [`within`](Self::within) and the strategy.
+    pub fn remaining(&self) -> Result<Vec<(S::State, u64)>, Diagnostic> {
+        self.run(|search| {
+            let remaining = search.remaining()?;
+            search.meter.budget.reserve(remaining.all().len() * size_of::<(S::State, u64)>())?;
+            Ok(remaining.all().filter_map(|(state, cost)| Some((state.clone(), cost?.unsigned_abs()))).collect())
+        })
+    }
+
     fn route(&self, name: &str, accepted: &[Strategy]) -> Result<Option<Route<S::State>>, Diagnostic> {
         let strategy = self.choose(name, accepted, true)?;
         Ok(self.run(|search| search.reach_goal(strategy, Trace::Path))?.map(Route::new))

@@ -15,7 +15,9 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Output, Place, Reads};
 use crate::syntax::tree;
 use crate::value::Type;
-use crate::vocabulary::Objective::{self, Distances, Each, Max, Min, Regions};
+use crate::vocabulary::Objective::{
+    Any, Count, Distances, Each, Longest, Max, Min, Paths, Regions, Shortest, ShortestPaths, Sum,
+};
 use crate::vocabulary::{Offers, Pruner};
 
 /// Whether a clause is read at the states of its own search.
@@ -54,7 +56,7 @@ impl<'a> Checker<'a> {
         let is_uninformed = is_expression && find.using.is_some_and(|strategy| !strategy.follows_estimate());
         let may_be_guided = find.bound.is_none() && find.accepted.iter().any(|strategy| strategy.follows_estimate());
         find.uses_estimate = may_be_guided && clauses.to.is_none() && clauses.with.is_empty() && !is_uninformed;
-        // A search that has been refused for site a move would also be found to depend on it.
+        // A search that has been refused for reading a move would also be found to depend on it.
         if self.errors == errors {
             self.statements_of(&find, &clauses);
         }
@@ -94,13 +96,14 @@ impl<'a> Checker<'a> {
                 Override::First(variable) => find.with_firsts.push((variable, value)),
             }
         }
-        find.within = clauses.within.map(|limit| self.at_states(limit, &Type::Int, "the limit of `within`", span));
+        find.within = clauses.within.map(|limit| self.number_at_states(limit, "the limit of `within`", span));
         find.modulo = clauses.modulo.map(|modulus| {
             let modulus = self.typed(modulus, &Type::Int, "what follows `modulo`");
             self.outside(modulus, "`modulo`", "write a constant, such as `1_000_000_007`", span)
         });
-        self.aggregate_clauses(written, clauses, &mut find);
-        find.answer_type = self.answer_type(&find, &written.objective_span);
+        let cost = self.cost_type(span);
+        self.aggregate_clauses(written, clauses, &cost, &mut find);
+        find.answer_type = self.answer_type(&find, cost, &written.objective_span);
         find.bound = clauses.bound.map(|bound| self.bound(bound, &find));
         if let Some(result) = clauses.result {
             self.scoped(&result.span, |checker| checker.result(result, &mut find));
@@ -121,21 +124,22 @@ impl<'a> Checker<'a> {
     }
 
     /// The objective's E and `where`, which see each reached state and its distance.
-    fn aggregate_clauses(&mut self, written: &'a tree::Find, clauses: &Clauses<'a>, find: &mut Find) {
+    fn aggregate_clauses(&mut self, written: &'a tree::Find, clauses: &Clauses<'a>, cost: &Type, find: &mut Find) {
         if written.measure.is_none() && clauses.keep.is_none() {
             return;
         }
         let span = &written.span;
         self.scoped(span, |checker| {
-            find.findings.distance = Some(checker.bind_inner("distance", Type::Int, Origin::Finding));
+            find.findings.distance = Some(checker.bind_inner("distance", cost.clone(), Origin::Finding));
             find.findings.on_shortest = Some(checker.bind_inner("on_shortest", Type::Bool, Origin::Finding));
             // A file's own `remaining` wins.
             if !checker.is_defined("remaining") {
-                find.findings.remaining = Some(checker.bind_inner("remaining", Type::Int, Origin::Finding));
+                find.findings.remaining = Some(checker.bind_inner("remaining", cost.clone(), Origin::Finding));
             }
-            let wanted = if find.objective == Objective::Sum { Type::Int } else { Type::Unknown };
-            find.measure =
-                written.measure.as_ref().map(|measure| checker.at_states(measure, &wanted, "what `sum` adds up", span));
+            find.measure = written.measure.as_ref().map(|measure| match find.objective {
+                Sum => checker.number_at_states(measure, "what `sum` adds up", span),
+                _ => checker.at_states(measure, &Type::Unknown, "the objective", span),
+            });
             find.keep = clauses.keep.map(|keep| checker.at_states(keep, &Type::Bool, "what follows `where`", span));
         });
     }
@@ -145,7 +149,8 @@ impl<'a> Checker<'a> {
     }
 
     fn bound(&mut self, written: &'a tree::Expr, find: &Find) -> Expr {
-        if let Some(measure) = find.measure.as_ref().filter(|measure| !matches!(measure.ty, Type::Int | Type::Unknown))
+        if let Some(measure) =
+            find.measure.as_ref().filter(|measure| !matches!(measure.ty, Type::Int | Type::Real | Type::Unknown))
         {
             let mistake = Diagnostic::new(
                 Code::BadClause,
@@ -158,23 +163,25 @@ impl<'a> Checker<'a> {
             );
             return self.expr(written);
         }
-        self.at_states(written, &Type::Int, "a `bound`", &find.span)
+        self.number_at_states(written, "a `bound`", &find.span)
     }
 
-    fn answer_type(&mut self, find: &Find, at: &Span) -> Type {
+    fn answer_type(&mut self, find: &Find, cost: Type, at: &Span) -> Type {
         let measure = find.measure.as_ref().map_or(Type::Unknown, |measure| measure.ty.clone());
         match find.objective {
             Max | Min => measure,
             Each => Type::list(measure),
-            Distances if self.program.has_walker => self.grid_of_ints(at),
-            Distances => Type::list(Type::Int),
-            _ => Type::Int,
+            Sum if measure == Type::Real => measure,
+            Distances if self.program.has_walker => self.grid_of(cost, at),
+            Distances => Type::list(cost),
+            Shortest | Any | Longest => cost,
+            ShortestPaths | Paths | Count | Sum | Regions => Type::Int,
         }
     }
 
-    fn grid_of_ints(&mut self, at: &Span) -> Type {
+    fn grid_of(&mut self, tile: Type, at: &Span) -> Type {
         match self.walker_type(at) {
-            Type::Cell(dims) => Type::Grid(dims, Arc::new(Type::Int)),
+            Type::Cell(dims) => Type::Grid(dims, Arc::new(tile)),
             _ => Type::Unknown,
         }
     }
@@ -197,7 +204,7 @@ impl<'a> Checker<'a> {
         } else if offers == Offers::Groups {
             let (cell, region) = match (self.program.has_walker, self.outline.states.len()) {
                 (false, 1) => (self.state(0, &find.span), Type::list(Type::Int)),
-                _ => (self.walker_type(&find.span), self.grid_of_ints(&find.span)),
+                _ => (self.walker_type(&find.span), self.grid_of(Type::Int, &find.span)),
             };
             findings.groups = Some(self.bind_inner("groups", Type::list(Type::list(cell)), Origin::Finding));
             findings.sizes = Some(self.bind_inner("sizes", Type::list(Type::Int), Origin::Finding));
@@ -228,7 +235,8 @@ impl<'a> Checker<'a> {
         let mut otherwise = if is_expression { self.expr(written) } else { self.expr_for(written, Expected::Text) };
         let ty = find.result.as_ref().map_or(&find.answer_type, |result| &result.ty);
         if find.objective == Distances {
-            otherwise = self.expect(otherwise, &Type::Int, "what `else` puts in the unreached cells");
+            let cost = if let Type::Grid(_, cost) | Type::List(cost) = &find.answer_type { cost } else { &Type::Int };
+            otherwise = self.expect(otherwise, cost, "what `else` puts in the unreached cells");
         } else if is_expression && converted(&otherwise.ty, ty).is_some() {
             otherwise = self.convert(otherwise, ty);
         } else if is_expression {
@@ -248,6 +256,12 @@ impl<'a> Checker<'a> {
 
     fn at_states(&mut self, written: &'a tree::Expr, wanted: &Type, role: &str, find: &Span) -> Expr {
         let expr = self.typed(written, wanted, role);
+        let expr = self.fixed(expr, Site::AtStates, find);
+        self.repeated(expr)
+    }
+
+    fn number_at_states(&mut self, written: &'a tree::Expr, role: &str, find: &Span) -> Expr {
+        let expr = self.int_or_real(written, role);
         let expr = self.fixed(expr, Site::AtStates, find);
         self.repeated(expr)
     }

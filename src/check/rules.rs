@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
                 let rule = checker.scoped(span, |checker| checker.rule(written, span));
                 checker.program.rules.push(rule);
             }
+            checker.unify_costs();
             checker.program.settling = checker.settling_of_starts();
             checker.idle_hooks();
             let hooks = checker.outline.hooks.iter();

@@ -8,12 +8,7 @@ use crate::vocabulary::Strategy;
 impl Checker<'_> {
     /// The strategies that a search accepts. One that its `using` names and that is not among them is reported.
     pub fn strategies(&mut self, find: &Find, using: Option<(Strategy, &Span)>) -> Vec<Strategy> {
-        let of_moves = self.outline.moves.iter().flat_map(|line| &line.written.cost);
-        let of_hooks = self.outline.hooks.iter().flat_map(|hook| &hook.written.cost);
-        let hindrances = Hindrances {
-            cost: of_moves.chain(of_hooks).next().map(|cost| &cost.span),
-            has_same_by: self.outline.same_by.is_some(),
-        };
+        let hindrances = Hindrances { cost: self.first_cost(), has_same_by: self.outline.same_by.is_some() };
         let is_accepted = |&strategy: &Strategy| find.refusal(strategy, hindrances).is_none();
         let accepted: Vec<_> = find.objective.strategies().into_iter().filter(is_accepted).collect();
         if let Some((strategy, span)) = using

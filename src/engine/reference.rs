@@ -1,14 +1,18 @@
 //! The reference evaluator as a space. It runs any puzzle, and its errors come ready worded.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::eval::{Domain, Rules, State};
 use crate::job::{Job, Packing, query_value};
 use crate::search::{Found, Moves, Space, StateQuery};
 
-/// A search with this many moves is slow enough on the reference evaluator to tell its author why it is there.
-const LONG_SEARCH: u64 = 500_000;
+/// A search that takes this long on the reference evaluator tells its author why it is there.
+const LONG_SEARCH: Duration = Duration::from_millis(500);
+/// So does a compiled one that leaves it this many evaluations.
+#[cfg(feature = "jit")]
+const MANY_EVALUATIONS: u64 = 500_000;
 
 const SPEED_HELP: &str =
     "give each variable a small domain and each list a bounded length, and work out in a `let` whatever needs no state";
@@ -45,17 +49,17 @@ impl Obstacle {
         let message =
             format!("part of this search runs on the slow reference evaluator: there is no native code for {what}");
         let warning = Diagnostic::new(Code::SlowSearch, message).at(span, "this is not compiled");
-        (evaluations >= LONG_SEARCH).then(|| warning.at(&job.rules.find.span, "the search").with_help(SPEED_HELP))
+        (evaluations >= MANY_EVALUATIONS).then(|| warning.at(&job.rules.find.span, "the search").with_help(SPEED_HELP))
     }
 
     /// The warning for a search that has run, or has been stopped.
-    pub fn warning(&self, job: &Job) -> Option<Diagnostic> {
+    pub fn warning(&self, job: &Job, time: Duration, is_timed_out: bool) -> Option<Diagnostic> {
         let slow = |cause: &str| {
             Diagnostic::new(Code::SlowSearch, format!("this search runs on the slow reference evaluator: {cause}"))
         };
         let find = &job.rules.find.span;
         match self {
-            Self::Uncompiled(what, span) if job.meter.progress().moves >= LONG_SEARCH => {
+            Self::Uncompiled(what, span) if time >= LONG_SEARCH || is_timed_out => {
                 let warning = slow(&format!("there is no native code for {what}"));
                 let warning =
                     span.iter().fold(warning, |warning, span| warning.at(span, "this keeps the rules from compiling"));

@@ -96,15 +96,22 @@ impl Scope<'_> {
 
     #[inline(never)]
     fn trail(&self, states: LocalId, item: &Expr, frame: &mut Frame) -> Result<Value> {
-        let states = frame.get(states).list().clone();
+        let address = std::ptr::from_ref(item).addr();
+        if let Some((_, known)) = frame.trails.iter().find(|(its, _)| *its == address) {
+            return Ok(known.clone());
+        }
+        // The local has a list of values for each variable.
+        let columns: Vec<_> = frame.get(states).list().iter().collect();
         let last = mem::take(&mut frame.state);
         let mut items = ListBuilder::new(self.budget);
-        let done = states.iter().try_for_each(|state| {
+        let done = (0..columns.first().map_or(1, |column| column.list().len())).try_for_each(|step| {
             frame.state.clear();
-            frame.state.extend(state.list().iter());
+            frame.state.extend(columns.iter().flat_map(|column| column.list().get(step)));
             self.push(item, &mut items, frame)
         });
         frame.state = last;
-        done.map(|()| Value::List(items.finish()))
+        let trail = done.map(|()| Value::List(items.finish()))?;
+        frame.trails.extend(item.reads.locals.is_empty().then(|| (address, trail.clone())));
+        Ok(trail)
     }
 }

@@ -16,11 +16,13 @@ pub struct Frame {
     pub(super) locals: Vec<Value>,
     /// Empty vectors that calls have finished with, kept to spare an allocation for each call.
     spares: Vec<Vec<Value>>,
+    /// The value of each `trail(E)` so far whose E reads no local, by the address of E. A loop would evaluate it again.
+    pub(super) trails: Vec<(usize, Value)>,
 }
 
 impl Frame {
     pub fn new(state: Vec<Value>, locals: Vec<Value>) -> Self {
-        Self { state, locals, spares: Vec::new() }
+        Self { state, locals, spares: Vec::new(), trails: Vec::new() }
     }
 
     /// The same locals at another state.

@@ -11,7 +11,7 @@ pub struct Route {
     pub last: Option<State>,
     /// Present if `path` is read.
     pub labels: Option<Labels>,
-    /// Present if `trail` is: each state, as a list of its values.
+    /// Present if `trail` is: for each variable, the list of its values in the states.
     pub states: Option<List>,
 }
 
@@ -31,19 +31,21 @@ impl Route {
         if findings.path.or(findings.trail).is_none() {
             return Ok(Self { last: states.next_back(), ..Self::default() });
         }
-        let [mut labels, mut trail] =
-            [findings.path, findings.trail].map(|read| read.map(|_| ListBuilder::new(budget)));
+        let mut labels = findings.path.map(|_| ListBuilder::new(budget));
+        let variables = findings.trail.map_or(0, |_| rules.scope.program.variables.len());
+        let mut columns: Vec<_> = (0..variables).map(|_| ListBuilder::new(budget)).collect();
         let (mut strings, mut last) = (HashMap::<String, Value>::default(), None);
         for state in states {
             if let (Some(labels), Some(from)) = (&mut labels, &last) {
                 let label = strings.entry(rules.label(from, &state)?).or_insert_with_key(|label| Value::string(label));
                 labels.push(label.clone())?;
             }
-            if let Some(trail) = &mut trail {
-                trail.push(Value::List(state.to_vec().into()))?;
-            }
+            columns.iter_mut().zip(state.iter()).try_for_each(|(column, value)| column.push(value.clone()))?;
             last = Some(state);
         }
-        Ok(Self { last, labels: labels.map(|labels| Labels(labels.finish())), states: trail.map(ListBuilder::finish) })
+        let states = findings
+            .trail
+            .map(|_| List::from(columns.into_iter().map(|column| Value::List(column.finish())).collect::<Vec<_>>()));
+        Ok(Self { last, labels: labels.map(|labels| Labels(labels.finish())), states })
     }
 }

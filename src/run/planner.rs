@@ -1,5 +1,8 @@
 //! Sets up each search, and hands it to the fastest space that is proved to fit it.
 
+mod negative_costs;
+
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use foldhash::HashMap;
@@ -17,6 +20,7 @@ use crate::job::{Finding, Job, failure};
 use crate::program::{Expr, FILE, Find, FindId, PuzzleId};
 use crate::search::Meter;
 use crate::value::Value;
+use crate::vocabulary::Family;
 
 /// One thread's planner, with what it keeps from one search for the next.
 pub(super) struct Planner<'a> {
@@ -25,7 +29,11 @@ pub(super) struct Planner<'a> {
     warnings: RefCell<Vec<Diagnostic>>,
     /// Those of the searches that stand in expressions.
     inner_stats: RefCell<Option<Stats>>,
-    /// That of the last plain survey of this case, and how it was taken.
+    /// Each space that the output in hand has used, and why.
+    spaces: RefCell<Vec<(SpaceKind, Cow<'static, str>)>>,
+    /// The searches of this case that have been tested for stopping short of a negative cost.
+    probed: RefCell<Vec<FindId>>,
+    /// That of the last plain aggregate of this case, and how it was taken.
     histogram: RefCell<Option<(DepthHistogram, Choice)>>,
     /// A search borrows them for as long as it runs, so one within it starts afresh.
     walks: RefCell<HashMap<PuzzleId, WalkEngine>>,
@@ -40,6 +48,8 @@ impl<'a> Planner<'a> {
             collector: RefCell::default(),
             warnings: RefCell::default(),
             inner_stats: RefCell::default(),
+            spaces: RefCell::default(),
+            probed: RefCell::default(),
             histogram: RefCell::default(),
             walks: RefCell::default(),
             #[cfg(feature = "jit")]
@@ -49,6 +59,7 @@ impl<'a> Planner<'a> {
 
     pub fn begin_case(&self) {
         self.histogram.take();
+        self.probed.borrow_mut().clear();
         self.warnings.take();
     }
 
@@ -70,22 +81,56 @@ impl<'a> Planner<'a> {
     }
 
     pub fn take_inner_stats(&self) -> Option<Stats> {
+        self.spaces.borrow_mut().clear();
         self.inner_stats.take()
     }
 
     pub fn find<'p>(&self, id: FindId, scope: &Scope<'p>, frame: &Frame) -> Result<(Conclusion<'p>, Stats)> {
         let (find, started) = (&scope.program.finds[id.0], scope.budget.clock.elapsed());
         with_rules(find, scope, frame, |rules| {
-            let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
-            let meter = Meter::new(scope.budget);
-            let job = Job::new(id, rules, strategy, &meter, &self.setting.pool, &self.setting.options.tuning)?;
-            let (finding, choice) = self.answer(&job).map_err(|error| failure::with_progress(error, &job))?;
-            let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
-            let (states, moves, time) = (progress.states, progress.moves, scope.budget.clock.elapsed() - started);
-            let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
-            self.inspect(&job, &finding);
-            Ok((conclude(find, rules, finding)?, stats))
+            loop {
+                let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
+                let meter = Meter::new(scope.budget);
+                let job = Job::new(id, rules, strategy, &meter, &self.setting.pool, &self.setting.options.tuning)?;
+                let answered = self.answer(&job);
+                if !answered.as_ref().is_err_and(Diagnostic::is_limit) && rules.scale.adjust() {
+                    continue;
+                }
+                let (finding, choice) = answered.map_err(|error| failure::with_progress(error, &job))?;
+                let why_strategy = meter.method().unwrap_or(why_strategy);
+                let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
+                let (states, moves, time) = (progress.states, progress.moves, scope.budget.clock.elapsed() - started);
+                let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
+                self.inspect(&job, &finding);
+                self.warn_about(&job, &finding)?;
+                let conclusion = conclude(find, rules, finding)?;
+                break Ok((conclusion, self.with_other_spaces(stats)));
+            }
         })
+    }
+
+    fn warn_about(&self, job: &Job, finding: &Finding) -> Result<()> {
+        job.take_warnings().into_iter().for_each(|warning| self.warn(warning));
+        let profile = job.rules.find.objective.profile();
+        let ends_early = profile.family == Family::FirstGoal && profile.needs_least_costs;
+        let may_be_wrong = ends_early && !job.rules.takes_negative_costs() && !matches!(finding, Finding::Nothing);
+        if may_be_wrong && !self.probed.borrow().contains(&job.id) {
+            self.probed.borrow_mut().push(job.id);
+            negative_costs::warning(job.rules)?.into_iter().for_each(|warning| self.warn(warning));
+        }
+        Ok(())
+    }
+
+    /// Adds to the figures of a search the other spaces that its output has used.
+    fn with_other_spaces(&self, mut stats: Stats) -> Stats {
+        let mut spaces = self.spaces.borrow_mut();
+        if spaces.iter().all(|(space, _)| *space != stats.space) {
+            spaces.push((stats.space, stats.why_space.clone()));
+        }
+        for (space, why) in spaces.iter().filter(|(space, _)| *space != stats.space) {
+            stats.why_space = format!("{}; another search ran on {space}: {why}", stats.why_space).into();
+        }
+        stats
     }
 
     /// Answers from the histogram of an earlier search if it can, and otherwise searches.
@@ -122,19 +167,31 @@ impl<'a> Planner<'a> {
             #[cfg(feature = "jit")]
             Some(reason) => {
                 let mut natives = self.natives.take();
-                let found = natives.search(job, &starts);
+                let found = natives.run(job, &starts, &|warning| self.warn(warning));
                 self.natives.replace(natives);
                 match found? {
-                    Ok((finding, bits)) => {
-                        let why = format!("the rules compile, and it is no walk, as {reason}").into();
+                    Ok(completed) => {
+                        let but =
+                            completed.delegated.map(|part| format!("; but {}", part.reason())).unwrap_or_default();
+                        let why = format!("the rules compile, and it is no walk, as {reason}{but}").into();
+                        let (finding, bits) = (completed.finding, completed.bits);
                         return Ok((finding, Choice { space: SpaceKind::Native, why, bits: Some(bits) }));
                     }
                     Err(obstacle) => obstacle,
                 }
             }
         };
+        let (clock, named) =
+            (&job.meter.budget.clock, |reason| format!("it ran on the slow reference evaluator: {reason}"));
+        let started = clock.elapsed();
         let finding = job.solve(&Reference::new(job.rules, &starts.domains), &starts.states);
-        obstacle.warning(job).into_iter().for_each(|warning| self.warn(warning));
+        let is_timed_out = finding.as_ref().is_err_and(|error| error.kind() == Code::TimeLimit);
+        obstacle
+            .warning(job, clock.elapsed() - started, is_timed_out)
+            .into_iter()
+            .for_each(|warning| self.warn(warning));
+        let finding =
+            finding.map_err(|error| if is_timed_out { error.with_note(named(obstacle.reason())) } else { error });
         Ok((finding?, Choice { space: SpaceKind::Reference, why: obstacle.reason(), bits: None }))
     }
 
@@ -151,7 +208,7 @@ impl<'a> Planner<'a> {
 impl Solver for Planner<'_> {
     fn solve(&self, id: FindId, scope: &Scope, frame: &Frame) -> Result<Value> {
         let (conclusion, stats) = self.find(id, scope, frame)?;
-        self.inner_stats.replace(Some(stats.after(self.take_inner_stats())));
+        self.inner_stats.replace(Some(stats.after(self.inner_stats.take())));
         conclusion.result.map(|(value, _)| value).ok_or_else(|| {
             Diagnostic::new(Code::NoResult, "this search found nothing, so the expression has no value")
                 .at(&scope.program.finds[id.0].span, "no result")
@@ -160,7 +217,7 @@ impl Solver for Planner<'_> {
     }
 }
 
-/// Works out the `with` of a search, and lends the rules that result.
+/// Evaluates the `with` of a search, and lends the rules that result.
 pub(super) fn with_rules<T>(
     find: &Find,
     scope: &Scope,

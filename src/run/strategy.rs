@@ -9,6 +9,10 @@ use crate::vocabulary::{Family, Strategy};
 pub(super) fn choose(rules: &Rules, forced: Option<Strategy>) -> (Strategy, &'static str) {
     let find = rules.find;
     let accepts = |strategy: &Strategy| find.accepted.contains(strategy);
+    if find.objective.family() == Family::Regions {
+        let strategy = forced.filter(accepts).or(find.using).unwrap_or(find.accepted[0]);
+        return (strategy, "only a replay follows it, since regions are joined by union-find");
+    }
     if let Some(forced) = forced.filter(accepts) {
         return (forced, "the caller asks for it");
     }

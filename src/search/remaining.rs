@@ -11,6 +11,11 @@ pub struct Remaining<S> {
 }
 
 impl<S: State> Remaining<S> {
+    /// Each reachable state with its cost, those with the fewest moves from a start first.
+    pub fn all(&self) -> impl ExactSizeIterator<Item = (&S, Option<Cost>)> {
+        self.index.states().iter().zip(self.costs.iter().copied())
+    }
+
     /// `None` at a dead end.
     pub fn of(&self, state: &S) -> Option<Cost> {
         self.costs[self.index.get(state)? as usize]

@@ -96,3 +96,10 @@ fn an_endless_space_stops_at_the_limit() {
     let options = Options::new().timeout(Duration::from_millis(50));
     assert!(Search::new(&ROAD, [0]).options(options).count().is_err_and(|error| error.is_limit()));
 }
+
+#[test]
+fn remaining_is_the_cost_to_the_goal() {
+    let remaining = Search::new(&Square(3), [(1, 1)]).remaining().expect("no limit is reached");
+    assert_eq!(remaining.len(), 9);
+    assert!(remaining.iter().all(|&((row, col), cost)| cost == u64::from(4 - row - col)));
+}

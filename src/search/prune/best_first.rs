@@ -1,8 +1,8 @@
 //! The search for a goal and the traversal, with pruning, in the order of any strategy. Under A*, a traversal with a
 //! bound is best-first branch and bound: it takes the states that promise the best score first.
 
-use super::Pruning;
 use super::frontier::{Frontier, Label, ancestors};
+use super::{Pruning, UNBOUNDED_STATES};
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Path, Search, SearchError, State, StateQuery, Tolerance};
 use crate::vocabulary::Strategy;
@@ -93,13 +93,14 @@ impl<S: State> Search<'_, S> {
     ) -> Found<Entered<S>, S> {
         let mut frontier = Frontier::new(self, order, pruning, false);
         let (mut labels, mut values, mut scores) = (frontier.starts()?, Vec::new(), Scores::new());
-        let (mut best, mut next_review) = (None, 0);
+        let (mut best, mut next_review) = (None, UNBOUNDED_STATES);
         loop {
             self.read_estimates(bound.is_some(), &labels, &mut values)?;
             for (label, &value) in labels.iter_mut().zip(&values) {
                 label.limit = bound.map_or(label.limit, |bound| label.limit.min(bound.oriented(value)));
             }
-            let floor = best.filter(|_| bound.is_some_and(|bound| bound.may_drop));
+            let is_trusted = frontier.batch.end >= UNBOUNDED_STATES;
+            let floor = best.filter(|_| is_trusted && bound.is_some_and(|bound| bound.may_drop));
             frontier.push(labels.into_iter().filter(|label| Some(label.limit) > floor).map(|label| {
                 let rank = !label.limit;
                 (label, rank)

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::slice::from_ref;
 
+use super::UNBOUNDED_STATES;
 use crate::search::backtracking::Incumbent;
 use crate::search::space::{add_cost, first_goal};
 use crate::search::state_index::StateIndex;
@@ -118,7 +119,8 @@ impl<S: State> LongestSearch<'_, S> {
         }
         let (is_on_path, known) = number.map_or((false, UNKNOWN), |number| self.known[number as usize]);
         let (cost, rest) = (add_cost(before, branch.step, &branch.to)?, branch.bound.min(known));
-        let is_outdone = joined(cost, rest) <= self.best.cost.unwrap_or(HOPELESS);
+        let is_trusted = number.is_some() || self.known.len() >= UNBOUNDED_STATES;
+        let is_outdone = is_trusted && joined(cost, rest) <= self.best.cost.unwrap_or(HOPELESS);
         if is_on_path || is_outdone || cost > branch.deadline {
             self.learn(branch.step, rest);
             return Ok(());

@@ -14,6 +14,9 @@ pub use packed::{FieldOrder, PackedDominance};
 use super::Found;
 use crate::vocabulary::Pruner;
 
+/// A bound rules out none of the first states of a search. One that is too tight would hide the states that refute it.
+const UNBOUNDED_STATES: usize = 64;
+
 /// An equivalence of states.
 pub trait Classes<S> {
     /// Replaces `classes` with that of each state. Classes are numbered from 0, in the order in which they are first met.
