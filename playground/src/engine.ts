@@ -12,16 +12,16 @@ interface Pending {
 }
 
 export async function compileEngine(): Promise<WebAssembly.Module> {
-  const response = await fetch("puzzle.wasm");
-  // Not `compileStreaming`, which needs the server to know the type of a `.wasm` file.
-  return WebAssembly.compile(await response.arrayBuffer());
+  const { body } = await fetch("puzzle.wasm");
+  // Not every file server knows the type of a `.wasm` file.
+  return WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } }));
 }
 
 export class Engine {
   private worker: Worker | null = null;
   private pending: Pending[] = [];
 
-  constructor(private readonly compiled: WebAssembly.Module) {}
+  constructor(private readonly compiled: Promise<WebAssembly.Module>) {}
 
   ask<Kind extends keyof Exchanges>(
     kind: Kind,
@@ -31,7 +31,11 @@ export class Engine {
     // JSON can hold half of a surrogate pair, and the engine's strings cannot.
     const whole = (_: string, value: unknown): unknown =>
       typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
-    this.start().postMessage(JSON.stringify({ kind, ...fields }, whole));
+    const [worker, request] = [this.start(), JSON.stringify({ kind, ...fields }, whole)];
+    this.compiled.then(
+      () => worker.postMessage(request),
+      (error) => this.stop(error),
+    );
     return new Promise((resolve, reject) =>
       this.pending.push({ resolve: resolve as Pending["resolve"], reject, onEvent }),
     );
@@ -43,7 +47,8 @@ export class Engine {
       const worker = new Worker("worker.js");
       worker.onmessage = ({ data }: MessageEvent<Message>) => worker === this.worker && this.receive(data);
       worker.onerror = () => this.stop(new Error("the engine could not be started"));
-      worker.postMessage(this.compiled);
+      // A failure to compile is reported by the first request.
+      this.compiled.then((module) => worker.postMessage(module)).catch(() => {});
       this.worker = worker;
     }
     return this.worker;

@@ -157,7 +157,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 document.documentElement.style.colorScheme = recall("theme").get("") ?? "";
 
 try {
-  const compiled = await compileEngine();
+  const compiled = compileEngine();
   const engines = [0, 1, 2].map(() => new Engine(compiled));
   const library = engines[0].ask("library", {});
   engines[1].start();

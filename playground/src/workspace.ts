@@ -18,6 +18,8 @@ export class Workspace {
   readonly puzzle: PuzzlePane;
   readonly input: TextPane;
   private key = FIRST_PUZZLE;
+  /** The puzzle that was chosen last, which may not be open yet. */
+  private wanted = FIRST_PUZZLE;
   private example: number | null = null;
   private outline: Outline | null = null;
   private readonly examples = part<HTMLSelectElement>("examples");
@@ -55,6 +57,7 @@ export class Workspace {
   }
 
   private async open(key: string): Promise<void> {
+    this.wanted = key;
     const [draft, text] = [this.menu.draft(key), this.menu.original(key)];
     if (draft !== null) {
       return this.show(key, draft);
@@ -63,11 +66,13 @@ export class Workspace {
       return this.open(FIRST_PUZZLE);
     }
     const first = (await this.engine.ask("analyse", { text })).outline?.examples[0];
-    this.show(key, { text, input: first?.input ?? "", example: first === undefined ? null : 0 });
+    if (key === this.wanted) {
+      this.show(key, { text, input: first?.input ?? "", example: first === undefined ? null : 0 });
+    }
   }
 
   private show(key: string, { text, input, example }: Problem): void {
-    [this.key, this.example, this.outline] = [key, example, null];
+    [this.key, this.wanted, this.example, this.outline] = [key, key, example, null];
     remember("open", key);
     this.puzzle.open(text);
     this.input.open(input);

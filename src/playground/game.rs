@@ -70,18 +70,20 @@ pub fn play(problem: &Problem, case: usize, moves: &[usize], wants_hint: bool) -
 
 fn position(game: &Game, now: Option<&Position>, moves: usize, wants_hint: bool) -> Result<PositionData> {
     let (choices, refused) = game.choices(now)?;
-    let draw = |position: &Position| StatePicture::of(&position.state, None, &game.schema, BOARD_SIZE);
-    let picture = draw(now.unwrap_or_else(|| &choices[0].to));
+    let draw = |position: &Position| -> Result<StatePicture> {
+        Ok(StatePicture::of(&position.state, game.drawn(position)?.as_ref(), None, &game.schema, BOARD_SIZE))
+    };
+    let picture = draw(now.unwrap_or_else(|| &choices[0].to))?;
     let choice = |choice: &LegalMove| {
         let board = picture.boards.first();
-        let after = draw(&choice.to);
-        ChoiceData {
+        let after = draw(&choice.to)?;
+        Ok(ChoiceData {
             label: one_line(choice.name.readable(), TEXT_LENGTH),
             direction: choice.direction,
             state: one_line(&game.describe(&choice.to), TEXT_LENGTH),
             squares: choice.cells().filter_map(|cell| board?.viewport.square(cell)).collect(),
             changes: board.zip(after.boards.first()).map_or_else(Vec::new, |(board, after)| board.differences(after)),
-        }
+        })
     };
     let arrow = |direction: &'static str| {
         let refusal = refused.iter().find(|refusal| refusal.name.direction() == Some(direction));
@@ -98,7 +100,7 @@ fn position(game: &Game, now: Option<&Position>, moves: usize, wants_hint: bool)
         picture: StateData::of(&picture),
         progress: now.map(|now| play::progress(moves, now)).unwrap_or_default(),
         solved: now.map_or(Ok(false), |now| game.is_goal(now))?,
-        choices: choices.iter().take(MAX_CHOICES).map(choice).collect(),
+        choices: choices.iter().take(MAX_CHOICES).map(choice).collect::<Result<_>>()?,
         omitted: choices.len().saturating_sub(MAX_CHOICES),
         arrows: DIRECTIONS.map(arrow).into(),
         hint,

@@ -4,8 +4,8 @@ use super::columns::{aligned, one_line};
 use super::picture::terminal::{self, Screen};
 use super::picture::{StatePicture, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
-use super::why::{cause_name, quoted_line};
-use crate::diagnostic::{counted, listed, nearest};
+use super::why::{quoted_line, reason_text};
+use crate::diagnostic::{Result, counted, listed, nearest};
 use crate::run::inspect::{Game, Hint, LegalMove, Position, Refusal, SolutionCheck};
 
 const LABEL_LENGTH: usize = 60;
@@ -13,13 +13,13 @@ const LABEL_LENGTH: usize = 60;
 const MAX_LISTED: usize = 40;
 
 /// The last position of a game so far.
-pub fn position(game: &Game, history: &[Position], screen: Screen) -> String {
+pub fn position(game: &Game, history: &[Position], screen: Screen) -> Result<String> {
     let (now, before) =
         (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
-    let mut frame = StatePicture::of(&now.state, before, &game.schema, screen.size_limit());
+    let mut frame = StatePicture::of(&now.state, game.drawn(now)?.as_ref(), before, &game.schema, screen.size_limit());
     frame.heading = format!("after {}", progress(history.len() - 1, now));
     frame.lines.extend(key(&game.schema));
-    format!("\n{}", terminal::render_frame(&frame, screen))
+    Ok(format!("\n{}", terminal::render_frame(&frame, screen)))
 }
 
 /// Numbered choices, each with the state that it leads to.
@@ -80,8 +80,8 @@ pub fn verdict(game: &Game, verdict: &SolutionCheck, legal: &[LegalMove]) -> Str
 
 /// Why a label cannot be played.
 pub fn illegal(label: &str, refusal: Option<&Refusal>, legal: &[LegalMove]) -> String {
-    if let Some(Refusal { cause, span, .. }) = refusal {
-        return format!("{} is cancelled by {}\n  {}\n", named(label), cause_name(*cause), quoted_line(span));
+    if let Some(Refusal { reason, .. }) = refusal {
+        return format!("{} is cancelled by {}\n  {}\n", named(label), reason_text(reason), quoted_line(&reason.span));
     }
     let labels = legal.iter().map(|legal| legal.name.readable());
     let names: Vec<_> = labels.clone().take(MAX_LISTED).map(named).collect();

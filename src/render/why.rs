@@ -6,7 +6,7 @@ use super::stats::grouped;
 use super::style::{DOUBTFUL, GOOD, REMARK, STRONG};
 use crate::diagnostic::Span;
 use crate::eval::Cause;
-use crate::run::inspect::{Answer, Observation, RefusalCause, RuleCounts, SearchLog};
+use crate::run::inspect::{Answer, Observation, Reason, RefusalCause, RuleCounts, SearchLog};
 
 /// Each line ends in a line break.
 pub fn render(caption: &str, observation: &Observation, log: &SearchLog) -> String {
@@ -34,11 +34,12 @@ pub fn render(caption: &str, observation: &Observation, log: &SearchLog) -> Stri
 
 fn rows(counts: &RuleCounts) -> Vec<Vec<String>> {
     let mut cancelled: Vec<_> = counts.cancelled.iter().collect();
-    cancelled.sort_by_key(|(cause, span, _)| (*cause, span.range.start));
-    let row = |(cause, span, count): &(RefusalCause, Span, u64)| {
+    cancelled.sort_by_key(|(reason, _)| (reason.cause, reason.span.range.start));
+    let row = |(reason, count): &(Reason, u64)| {
+        let span = &reason.span;
         let is_rules_own = span.source == counts.rule.source && span.line() == counts.rule.line();
         let line = if is_rules_own { String::new() } else { quoted_line(span) };
-        vec![grouped(*count), format!("cancelled by {}", cause_name(*cause)), line]
+        vec![grouped(*count), format!("cancelled by {}", reason_text(reason)), line]
     };
     [vec![grouped(counts.taken), format!("{GOOD}taken{GOOD:#}")]]
         .into_iter()
@@ -51,7 +52,12 @@ pub fn quoted_line(span: &Span) -> String {
     format!("{REMARK}{}{REMARK:#}  {}", place(span), source_line(span))
 }
 
-pub fn cause_name(cause: RefusalCause) -> &'static str {
+/// What follows "cancelled by".
+pub fn reason_text(Reason { cause, hook, .. }: &Reason) -> String {
+    format!("{}{}", cause_name(*cause), hook.map(|hook| format!(" in `{hook}`")).unwrap_or_default())
+}
+
+fn cause_name(cause: RefusalCause) -> &'static str {
     match cause {
         RefusalCause::Rule(Cause::Edge) => "the edge",
         RefusalCause::Rule(Cause::Origin | Cause::Circle) => "coming full circle",

@@ -1,6 +1,7 @@
 //! Pictures, replays and reasons: `--show`, `--svg`, `--html`, `--why`, `compare` and `play`.
 
 mod compare;
+mod draw;
 mod files;
 mod library;
 mod play;

@@ -98,7 +98,7 @@ fn kinds_of_terrain_get_their_own_hues() {
         let puzzle = format!("grid \"{grid}\" start 'S' blocked \"#GT\" moves right find count");
         first_replay(&page(&puzzle, ""))["board"]["hues"].take()
     };
-    assert_eq!([hues("SGG"), hues("S#GT")], ["", "..57"]);
+    assert_eq!([hues("SGG"), hues("S#GT")], ["", "..31"]);
 }
 
 #[test]

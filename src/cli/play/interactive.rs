@@ -55,7 +55,7 @@ impl InteractiveGame<'_> {
         match history.last() {
             None => console.report("\nThere are several starts.\n"),
             Some(now) => {
-                console.report(&play::position(game, history, console.screen()));
+                console.report(&play::position(game, history, console.screen())?);
                 if game.is_goal(now)? {
                     console.report(&play::solved(history.len() - 1, now));
                 } else if choices.is_empty() {

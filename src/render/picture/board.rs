@@ -19,6 +19,8 @@ pub struct BoardPicture {
     pub route: Vec<Waypoint>,
     /// The least and the greatest number of a heat map.
     pub range: Option<(i64, i64)>,
+    /// Whether it was drawn as a string, so that a terminal gives each square one column.
+    pub is_text: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,11 +95,11 @@ impl Square {
 
     /// Whether its piece stands alone, as a box or a peg does. Other like tiles that touch are parts of one piece.
     pub fn is_token(&self) -> bool {
-        !self.tile.chars().all(|c| c.is_ascii_alphanumeric() && c != 'o' || "=-|+%█".contains(c))
+        !self.tile.chars().all(|c| c.is_ascii_alphanumeric() && c != 'o' || "=-|+%~█".contains(c))
     }
 
     /// Shows a tile that changes from state to state: as floor, as a wall, or else as a piece.
-    pub fn set_tile(&mut self, tile: &Value) {
+    fn set_tile(&mut self, tile: &Value) {
         self.tile =
             if let Value::Bool(is_set) = tile { if *is_set { "*" } else { "." }.into() } else { tile_text(tile) };
         self.terrain = f32::from(self.tile == "#");
@@ -114,7 +116,7 @@ impl Square {
 impl BoardPicture {
     pub fn blank(viewport: Viewport) -> Self {
         let squares = viewport.squares().map(|_| Square::default()).collect();
-        Self { title: String::new(), viewport, squares, route: Vec::new(), range: None }
+        Self { title: String::new(), viewport, squares, route: Vec::new(), range: None, is_text: false }
     }
 
     fn of_grid(grid: &Grid, viewport: Viewport) -> Self {
@@ -132,6 +134,19 @@ impl BoardPicture {
             board.viewport.places(index).for_each(|place| square.set_tile(&grid.tile(place)));
         }
         board
+    }
+
+    /// Puts the tiles of `draw` lines on it. A blank stands for bare floor.
+    pub fn draw(&mut self, tiles: &[(Cell, Value)]) {
+        let floor = self.floor();
+        for (cell, tile) in tiles {
+            if let Some(square) = self.viewport.square(*cell).map(|index| &mut self.squares[index]) {
+                square.set_tile(tile);
+                if square.tile == " " {
+                    floor.clone_into(&mut square.tile);
+                }
+            }
+        }
     }
 
     /// Whether two squares hold parts of one piece, given that they touch.
@@ -238,9 +253,19 @@ impl BoardPicture {
     }
 }
 
-/// Tiles that are next to one another in the alphabet get different hues.
+/// Water is blue, boxes are orange, and an enemy or the piece to be freed is red. Of the other tiles, those that are next
+/// to one another in the alphabet get different hues.
 fn hue_of(tile: &str) -> u8 {
-    (tile.chars().fold(0, |sum, c| 10 * (sum % 1000) + u32::from(c)) % u32::from(Colour::HUES)) as u8
+    /// Starts the alphabet just after red.
+    const OFFSET: u32 = 5;
+    match tile {
+        "~" => 0,
+        "$" => 1,
+        "G" | "X" => 3,
+        _ => {
+            ((OFFSET + tile.chars().fold(0, |sum, c| 10 * (sum % 1000) + u32::from(c))) % u32::from(Colour::HUES)) as u8
+        }
+    }
 }
 
 fn tile_text(tile: &Value) -> String {

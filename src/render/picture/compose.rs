@@ -58,7 +58,7 @@ pub fn compose(caption: String, scene: &Scene, limit: SizeLimit) -> Picture {
         }
         if StatePicture::suits(schema) {
             parts.extend(key(schema).map(Part::Note));
-            parts.push(Part::States(states(route, schema, limit)));
+            parts.push(Part::States(states(route, scene, limit)));
         } else if !schema.has_lone_walker() {
             parts.push(Part::Table(steps(route, schema)));
         }
@@ -168,12 +168,13 @@ fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
     TextTable { rows, numbers: if route.has_costs() { vec![0, 2] } else { vec![0] }, bars: Vec::new() }
 }
 
-fn states(route: &LabelledPath, schema: &Schema, limit: SizeLimit) -> Vec<StatePicture> {
+fn states(route: &LabelledPath, scene: &Scene, limit: SizeLimit) -> Vec<StatePicture> {
     let limit =
         SizeLimit { rows: limit.rows.min(FRAME_SIDE), cols: limit.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
     let frame = |step: usize| {
+        let state = &route.states[step];
         let before = step.checked_sub(1).map(|before| &route.states[before][..]);
-        let mut frame = StatePicture::of(&route.states[step], before, schema, limit);
+        let mut frame = StatePicture::of(state, scene.drawings.get(state), before, &scene.schema, limit);
         frame.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
         frame.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
         frame

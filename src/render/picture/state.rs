@@ -1,9 +1,10 @@
 //! One state as a picture: its grids as grids, what stands on the board, and its other variables in words.
 
 use super::{BoardPicture, Mark, Paint, SizeLimit, Viewport};
+use crate::eval::Drawn;
 use crate::render::columns::one_line;
-use crate::run::inspect::{CellKind, Role, Schema, cells_in};
-use crate::value::{Value, quoted};
+use crate::run::inspect::{BoardMap, CellKind, Role, Schema, cells_in};
+use crate::value::{Cell, Grid, Shape, Value, quoted};
 
 /// The most characters of one name or one value.
 const LENGTH: usize = 80;
@@ -18,48 +19,64 @@ pub struct StatePicture {
 }
 
 impl StatePicture {
-    /// The tiles that differ from those of the state `before` are painted.
-    pub fn of(state: &[Value], before: Option<&[Value]>, schema: &Schema, limit: SizeLimit) -> Self {
-        let (mut frame, here) = (Self::default(), schema.has(Role::Walker).then(|| state[0].cell()));
-        let mut shows_walker = false;
+    /// `drawn` is what the `draw` lines give for the state. In a grid that is a variable, the tiles that differ from those
+    /// of the state `before` are painted.
+    pub fn of(
+        state: &[Value],
+        drawn: Option<&Drawn>,
+        before: Option<&[Value]>,
+        schema: &Schema,
+        limit: SizeLimit,
+    ) -> Self {
+        if let Some(Drawn { picture: Some(whole), tiles }) = drawn {
+            return Self::of_whole(whole, tiles, limit);
+        }
+        let (mut picture, here) = (Self::default(), schema.has(Role::Walker).then(|| state[0].cell()));
+        let (mut shows_walker, mut pieces) = (false, Vec::new());
         for (index, (name, role)) in schema.variables.iter().enumerate().take(MAX_VARIABLES) {
-            if *role == Role::Grid {
-                let grid = state[index].grid();
-                let here = here.filter(|_| schema.map.as_ref().is_some_and(|map| map.grid.shape() == grid.shape()));
-                let mut board = BoardPicture::of_pieces(grid, Viewport::around(grid.shape(), here, limit));
-                for (at, square) in board.squares.iter_mut().enumerate() {
-                    let differs =
-                        |old: &[Value]| board.viewport.places(at).any(|p| old[index].grid().tile(p) != grid.tile(p));
-                    square.paint = if before.is_some_and(differs) { Paint::Changed } else { Paint::None };
-                }
-                here.into_iter().for_each(|here| board.mark(here, Mark::Here));
-                shows_walker |= here.is_some();
-                board.title = one_line(name, LENGTH);
-                frame.boards.push(board);
-            } else if *role == Role::Plain {
-                frame.lines.push(binding(name, &state[index]));
-            }
-        }
-        if let Some(map) = schema.map.as_ref().filter(|_| schema.has(Role::Pieces) || !shows_walker) {
-            let centre = here.or_else(|| schema.pieces(state).flat_map(cells_in).next());
-            let mut board = BoardPicture::of_map(map, Viewport::around(map.grid.shape(), centre, limit));
-            let floor = board.floor();
-            for (index, square) in board.squares.iter_mut().enumerate() {
-                square.mark = square.mark.filter(|&mark| mark == Mark::Goal);
-                if board.viewport.places(index).all(|place| map.kinds[place] == CellKind::PieceStart) {
-                    floor.clone_into(&mut square.tile);
+            match role {
+                _ if drawn.is_some() && schema.is_drawn[index] => {}
+                Role::Walker => {}
+                Role::Pieces => pieces.push(&state[index]),
+                Role::Plain => picture.lines.push(binding(name, &state[index])),
+                Role::Grid => {
+                    let grid = state[index].grid();
+                    let fits = |map: &BoardMap| map.grid.shape() == grid.shape();
+                    let here = here.filter(|_| schema.map.as_ref().is_some_and(fits));
+                    let board = grid_picture(grid, before.map(|old| &**old[index].grid()), here, limit);
+                    shows_walker |= here.is_some();
+                    picture.boards.push(BoardPicture { title: one_line(name, LENGTH), ..board });
                 }
             }
-            for (number, value) in schema.pieces(state).enumerate() {
-                cells_in(value).for_each(|cell| board.mark(cell, Mark::Piece(number)));
-            }
-            here.into_iter().for_each(|here| board.mark(here, Mark::Walker));
-            frame.boards.insert(0, board);
         }
-        if let [only] = &mut frame.boards[..] {
+        let tiles = drawn.map(|drawn| &drawn.tiles[..]);
+        if let Some(map) = schema.map.as_ref().filter(|_| !pieces.is_empty() || tiles.is_some() || !shows_walker) {
+            picture.boards.insert(0, map_picture(map, &pieces, tiles, here, limit));
+        }
+        if let [only] = &mut picture.boards[..] {
             only.title.clear();
         }
-        frame
+        picture
+    }
+
+    /// The picture of a `draw` that gives a grid or a string. A string with words in it is shown as text.
+    fn of_whole(whole: &Value, tiles: &[(Cell, Value)], limit: SizeLimit) -> Self {
+        let mut board = if let Value::Grid(grid) = whole {
+            grid_picture(grid, None, None, limit)
+        } else {
+            let text: String = whole.list().iter().map(|c| c.char()).collect();
+            let lines = || text.lines().take(limit.rows);
+            if tiles.is_empty() && has_word(&text) {
+                return Self { lines: lines().map(|line| one_line(line, 2 * LENGTH)).collect(), ..Self::default() };
+            }
+            let cols = lines().map(|line| line.chars().count()).max().unwrap_or(0).min(2 * limit.cols);
+            let padded = lines().flat_map(|line| line.chars().chain(std::iter::repeat(' ')).take(cols));
+            let shape = Shape::flat(lines().count() as u32, cols as u32);
+            let grid = Grid::from_values(shape, padded.map(Value::Char).collect());
+            BoardPicture { is_text: true, ..grid_picture(&grid, None, None, SizeLimit { cols, ..limit }) }
+        };
+        board.draw(tiles);
+        Self { boards: Vec::from_iter((!board.squares.is_empty()).then_some(board)), ..Self::default() }
     }
 
     /// A state in words alone, one variable a line.
@@ -71,13 +88,58 @@ impl StatePicture {
 
     /// Whether the states of a puzzle are better drawn than written.
     pub fn suits(schema: &Schema) -> bool {
-        schema.has(Role::Grid) || schema.has(Role::Pieces)
+        schema.has_draws || schema.has(Role::Grid) || schema.has(Role::Pieces)
     }
 }
 
-/// What the signs on the frames of a puzzle stand for, if they have any.
+fn grid_picture(grid: &Grid, before: Option<&Grid>, here: Option<Cell>, limit: SizeLimit) -> BoardPicture {
+    let mut board = BoardPicture::of_pieces(grid, Viewport::around(grid.shape(), here, limit));
+    for (index, square) in board.squares.iter_mut().enumerate() {
+        let differs = |old: &Grid| board.viewport.places(index).any(|place| old.tile(place) != grid.tile(place));
+        square.paint = if before.is_some_and(differs) { Paint::Changed } else { Paint::None };
+    }
+    here.into_iter().for_each(|here| board.mark(here, Mark::Here));
+    board
+}
+
+/// The board, under the variables that stand on it, the tiles that are drawn if there are `draw` lines, and the walker.
+fn map_picture(
+    map: &BoardMap,
+    pieces: &[&Value],
+    tiles: Option<&[(Cell, Value)]>,
+    here: Option<Cell>,
+    limit: SizeLimit,
+) -> BoardPicture {
+    let centre = here.or_else(|| pieces.iter().flat_map(|value| cells_in(value)).next());
+    let mut board = BoardPicture::of_map(map, Viewport::around(map.grid.shape(), centre, limit));
+    let floor = board.floor();
+    // Among drawn pieces, the tile that the walker started on would look like one more.
+    let is_left =
+        |kind| kind == CellKind::PieceStart || kind == CellKind::Start && tiles.is_some() && map.has_start_tile;
+    for (index, square) in board.squares.iter_mut().enumerate() {
+        square.mark = square.mark.filter(|&mark| mark == Mark::Goal);
+        if board.viewport.places(index).all(|place| is_left(map.kinds[place])) {
+            floor.clone_into(&mut square.tile);
+        }
+    }
+    board.draw(tiles.unwrap_or_default());
+    for (number, value) in pieces.iter().enumerate() {
+        cells_in(value).for_each(|cell| board.mark(cell, Mark::Piece(number)));
+    }
+    here.into_iter().for_each(|here| board.mark(here, Mark::Walker));
+    board
+}
+
+/// Whether three different small letters stand in a row.
+fn has_word(text: &str) -> bool {
+    let chars: Vec<char> = text.chars().collect();
+    chars.array_windows().any(|[a, b, c]| a != b && b != c && [a, b, c].iter().all(|c| c.is_lowercase()))
+}
+
+/// What the signs on the pictures of a puzzle stand for, if they have any.
 pub fn key(schema: &Schema) -> Option<String> {
-    let pieces = schema.variables.iter().filter(|(_, role)| *role == Role::Pieces).take(MAX_VARIABLES);
+    let variables = schema.variables.iter().zip(&schema.is_drawn).take(MAX_VARIABLES);
+    let pieces = variables.filter(|&((_, role), &is_drawn)| *role == Role::Pieces && !is_drawn).map(|(piece, _)| piece);
     let mut signs: Vec<_> =
         pieces.enumerate().map(|(number, (name, _))| format!("{} {}", sign(number), one_line(name, LENGTH))).collect();
     if schema.has(Role::Walker) && !signs.is_empty() {

@@ -96,6 +96,9 @@ fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) ->
     let clashes = board.has_clash();
     let mut texts: Lines = board.squares.iter().map(|square| in_full(square, board, clashes)).collect();
     let mut side = texts.iter().map(|text| width(text)).max().unwrap_or(0);
+    if board.is_text {
+        (texts, side) = (board.squares.iter().map(|square| square.tile.clone()).collect(), 1);
+    }
     let is_brief = viewport.scale > 1 || side * across > cols;
     if is_brief {
         (texts, side) = (board.squares.iter().map(|square| in_brief(square, board, clashes)).collect(), 2);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::nodes::{LABEL_LENGTH, NodeSample};
 use crate::render::columns::{one_line, source_line};
 use crate::render::picture::{Viewport, value_text};
-use crate::render::why::cause_name;
+use crate::render::why::reason_text;
 use crate::run::inspect::{LoggedMove, MoveFate, Replay, evenly};
 use crate::vocabulary::Objective;
 
@@ -35,7 +35,7 @@ pub struct VisitSample {
     /// The time up to which every visit, and every node of the frontier, is on the page. -1 if not even the starts are.
     listed: i64,
     /// What cancels moves: its kind, and its line of the puzzle.
-    reasons: Vec<(&'static str, String)>,
+    reasons: Vec<(String, String)>,
 }
 
 impl VisitSample {
@@ -88,8 +88,8 @@ impl VisitSample {
             MoveFate::Requeued(node) => ("requeued", nodes.add(*node)),
             MoveFate::AlreadyWaiting(node) => ("waiting", nodes.add(*node)),
             MoveFate::AlreadyVisited(node) => ("visited", nodes.add(*node)),
-            MoveFate::Refused(cause, span) => {
-                let reason = (cause_name(*cause), source_line(span));
+            MoveFate::Refused(reason) => {
+                let reason = (reason_text(reason), source_line(&reason.span));
                 let known = self.reasons.iter().position(|known| *known == reason);
                 self.reasons.extend(known.is_none().then_some(reason));
                 ("refused", known.unwrap_or(self.reasons.len() - 1))

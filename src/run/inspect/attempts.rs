@@ -1,16 +1,44 @@
 //! The moves that are tried from one state, with their labels, and why those that fail do.
 
+use std::sync::Arc;
+
 use super::ignoring_mistakes;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Attempt, Cancellation, Cause, Move, Observer, Rules, State};
 use crate::job::query_value;
 use crate::search::{Cost, StateQuery};
+use crate::syntax::standard;
 use crate::value::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RefusalCause {
     Rule(Cause),
     Within,
+}
+
+/// Why a move is refused.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reason {
+    pub cause: RefusalCause,
+    /// The kind of hook in which it happens, such as `on step`.
+    pub hook: Option<&'static str>,
+    /// The line that is to blame. For a line of a standard rule, that is its `use`.
+    pub span: Span,
+}
+
+impl Reason {
+    pub(super) fn of(by: Cancellation, rules: &Rules) -> Self {
+        let holds =
+            |hook: &Span| Arc::ptr_eq(&hook.source, &by.span.source) && hook.range.contains(&by.span.range.start);
+        let hook = rules.scope.program.hooks.iter().find(|(_, span)| holds(span)).map(|&(kind, _)| kind);
+        let mut places = std::iter::successors(Some(by.span), |span| span.source.used_at.as_ref());
+        let span = places.find(|span| span.source.name != standard::NAME).unwrap_or(by.span).clone();
+        Self { cause: RefusalCause::Rule(by.cause), hook, span }
+    }
+
+    pub(super) fn within(clause: &Span) -> Self {
+        Self { cause: RefusalCause::Within, hook: None, span: clause.clone() }
+    }
 }
 
 /// The ways in which a person can refer to a move.
@@ -57,20 +85,19 @@ impl MoveName {
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub name: MoveName,
-    pub cause: RefusalCause,
-    pub span: Span,
+    pub reason: Reason,
 }
 
 /// Both lists are in the order in which the moves are tried. `within` has not been tested.
-#[derive(Default)]
-pub(super) struct Attempts {
+pub(super) struct Attempts<'a> {
+    rules: &'a Rules<'a>,
     pub taken: Vec<(MoveName, Move)>,
     pub refused: Vec<Refusal>,
 }
 
-impl Attempts {
-    pub fn from(state: &State, rules: &Rules) -> Result<Self> {
-        let mut attempts = Self::default();
+impl<'a> Attempts<'a> {
+    pub fn from(state: &State, rules: &'a Rules<'a>) -> Result<Self> {
+        let mut attempts = Self { rules, taken: Vec::new(), refused: Vec::new() };
         rules.moves(state, &mut Vec::new(), &mut attempts)?;
         Ok(attempts)
     }
@@ -82,14 +109,13 @@ impl Attempts {
     }
 }
 
-impl Observer for Attempts {
+impl Observer for Attempts<'_> {
     fn taken(&mut self, attempt: &Attempt, taken: &Move) {
         self.taken.push((MoveName::of(attempt), taken.clone()));
     }
 
     fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
-        let cause = RefusalCause::Rule(by.cause);
-        self.refused.push(Refusal { name: MoveName::of(attempt), cause, span: by.span.clone() });
+        self.refused.push(Refusal { name: MoveName::of(attempt), reason: Reason::of(by, self.rules) });
     }
 }
 

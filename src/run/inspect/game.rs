@@ -3,10 +3,10 @@
 use super::attempts::{Attempts, violated_within};
 use super::recorder::{Rerun, RerunOptions};
 use super::setup::with_job;
-use super::{MoveName, Refusal, RefusalCause, Role, Schema, StateLimit};
+use super::{MoveName, Reason, Refusal, Role, Schema, StateLimit};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::eval::State;
+use crate::eval::{Drawn, State};
 use crate::job::{CostUnit, Job, query_value};
 use crate::program::Program;
 use crate::run::{Feed, Options};
@@ -135,6 +135,11 @@ impl Game<'_> {
         Ok(query_value(self.job.rules, StateQuery::Goal, &position.state)? != 0)
     }
 
+    /// What the `draw` lines give, if there are any.
+    pub fn drawn(&self, position: &Position) -> Result<Option<Drawn>> {
+        self.schema.has_draws.then(|| self.job.rules.drawn(&position.state)).transpose()
+    }
+
     pub fn describe(&self, position: &Position) -> String {
         self.job.rules.describe(&position.state)
     }
@@ -142,11 +147,11 @@ impl Game<'_> {
     /// The legal moves with their labels, and those that are refused.
     pub fn moves(&self, from: &Position) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
         let rules = self.job.rules;
-        let (Attempts { taken, mut refused }, mut legal) = (Attempts::from(&from.state, rules)?, Vec::new());
+        let (Attempts { taken, mut refused, .. }, mut legal) = (Attempts::from(&from.state, rules)?, Vec::new());
         for (name, step) in taken {
             let cost = from.cost.checked_add(step.cost).ok_or_else(|| crate::builtins::overflow("the total cost"))?;
             match violated_within(rules, &step.to, cost)? {
-                Some(within) => refused.push(Refusal { name, cause: RefusalCause::Within, span: within.clone() }),
+                Some(within) => refused.push(Refusal { name, reason: Reason::within(within) }),
                 None => legal.push(self.legal_move(name, from, Position { state: step.to, cost, unit: from.unit })),
             }
         }

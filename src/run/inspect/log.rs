@@ -1,6 +1,6 @@
 //! What a search did, step by step: the states that it met, and what became of each move that it tried.
 
-use super::RefusalCause;
+use super::Reason;
 use crate::diagnostic::Span;
 use crate::eval::State;
 use crate::search::Cost;
@@ -67,22 +67,22 @@ pub enum MoveFate {
     Requeued(usize),
     AlreadyWaiting(usize),
     AlreadyVisited(usize),
-    Refused(RefusalCause, Span),
+    Refused(Reason),
 }
 
 #[derive(Debug)]
 pub struct RuleCounts {
     pub rule: Span,
     pub taken: u64,
-    /// Each cause with the place that sets it, and how many moves it cancelled.
-    pub cancelled: Vec<(RefusalCause, Span, u64)>,
+    /// Each reason, and how many moves it cancelled.
+    pub cancelled: Vec<(Reason, u64)>,
 }
 
 impl RuleCounts {
-    pub(super) fn cancel(&mut self, cause: RefusalCause, span: &Span) {
-        match self.cancelled.iter_mut().find(|known| known.0 == cause && known.1 == *span) {
-            Some((_, _, count)) => *count += 1,
-            None => self.cancelled.push((cause, span.clone(), 1)),
+    pub(super) fn cancel(&mut self, reason: &Reason) {
+        match self.cancelled.iter_mut().find(|(known, _)| known == reason) {
+            Some((_, count)) => *count += 1,
+            None => self.cancelled.push((reason.clone(), 1)),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Builds a search's log by observing the reference evaluator's moves.
 
-use super::attempts::{MoveName, RefusalCause, violated_within};
+use super::attempts::{MoveName, Reason, violated_within};
 use super::log::{Expansion, LogNode, LoggedMove, MoveFate, RuleCounts, SearchLog};
 use super::recorder::RerunOptions;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::Result;
 use crate::eval::{Attempt, Cancellation, Move, Observer, Rules, State};
 use crate::program::Rule;
 use crate::search::Cost;
@@ -130,12 +130,12 @@ impl<'a> LogBuilder<'a> {
         (!self.is_counted).then(|| &mut self.log.rule_counts[attempt.rule])
     }
 
-    fn refuse(&mut self, attempt: &Attempt, cause: RefusalCause, span: &Span) {
+    fn refuse(&mut self, attempt: &Attempt, reason: Reason) {
         if let Some(counts) = self.counts(attempt) {
-            counts.cancel(cause, span);
+            counts.cancel(&reason);
         }
         if self.is_detailed {
-            self.list(attempt, MoveFate::Refused(cause, span.clone()));
+            self.list(attempt, MoveFate::Refused(reason));
         }
     }
 
@@ -161,7 +161,7 @@ impl Observer for LogBuilder<'_> {
         let cost = self.log.nodes[from].cost.saturating_add(taken.cost);
         // A limit that is reached here is reported at the next poll.
         if let Some(within) = violated_within(self.rules, &taken.to, cost).unwrap_or(None) {
-            return self.refuse(attempt, RefusalCause::Within, within);
+            return self.refuse(attempt, Reason::within(within));
         }
         if let Some(counts) = self.counts(attempt) {
             counts.taken += 1;
@@ -185,6 +185,6 @@ impl Observer for LogBuilder<'_> {
     }
 
     fn cancelled(&mut self, attempt: &Attempt, by: Cancellation) {
-        self.refuse(attempt, RefusalCause::Rule(by.cause), by.span);
+        self.refuse(attempt, Reason::of(by, self.rules));
     }
 }

@@ -14,7 +14,7 @@ mod setup;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub use attempts::{MoveName, Refusal, RefusalCause};
+pub use attempts::{MoveName, Reason, Refusal, RefusalCause};
 pub use game::{Game, Hint, LegalMove, Position, SolutionCheck, play};
 pub use log::{LoggedMove, MoveFate, RuleCounts, SearchLog};
 pub use path::LabelledPath;
@@ -147,11 +147,14 @@ impl Planner<'_> {
     fn observation(&self, job: &Job, finding: &Finding, options: &InspectionOptions) -> Result<Observation> {
         let (find, starts) = (job.rules.find, job.rules.starts()?.states);
         let rerun = recorder::Rerun { job, starts: &starts, limit: options.limit };
-        let strategies = replay::strategies(find);
+        let strategies = replay::strategies(find, job.strategy);
         let replayed = options.replays.as_ref().map_or_else(Vec::new, |wanted| {
             let suited: Vec<_> = wanted.iter().copied().filter(|strategy| strategies.contains(strategy)).collect();
             if suited.is_empty() { vec![job.strategy] } else { suited }
         });
+        let mut scene = options.scene.then(|| self.scene(&rerun, finding)).transpose()?;
+        let replays: Vec<_> = replayed.into_iter().map(|strategy| rerun.replay(strategy)).collect::<Result<_>>()?;
+        scene.iter_mut().try_for_each(|scene| scene.draw(&replays, job.rules))?;
         let measure = find.measure.as_ref().map(|measure| format!(" {}", measure.span.text()));
         Ok(Observation {
             case: job.rules.scope.case.number,
@@ -161,9 +164,9 @@ impl Planner<'_> {
             objective: find.objective,
             strategy: job.strategy,
             strategies,
-            scene: options.scene.then(|| self.scene(&rerun, finding)).transpose()?,
+            scene,
             log: options.log.then(|| rerun.log(job.strategy, false)).transpose()?.map(|(log, _)| log),
-            replays: replayed.into_iter().map(|strategy| rerun.replay(strategy)).collect::<Result<_>>()?,
+            replays,
         })
     }
 }

@@ -47,6 +47,11 @@ impl LabelledPath {
         super::evenly(self.states.len(), 2 * LABELLED)
     }
 
+    /// The states of the steps that are labelled or sampled.
+    pub(super) fn shown_states(&self) -> impl Iterator<Item = &State> {
+        self.labels.keys().copied().chain(self.sampled_steps()).map(|step| &self.states[step])
+    }
+
     pub fn has_costs(&self) -> bool {
         self.costs.is_some()
     }

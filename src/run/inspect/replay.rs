@@ -35,12 +35,22 @@ impl Replay {
     pub fn sampled_visits(&self) -> impl Iterator<Item = usize> + use<> {
         evenly(self.log.visits.len(), MAX_SAMPLED_VISITS)
     }
+
+    /// The states of the detailed nodes and of the sampled visits.
+    pub(super) fn shown_states(&self) -> impl Iterator<Item = &State> {
+        let nodes = (0..self.log.detailed_nodes).chain(self.sampled_visits().map(|visit| self.log.visits[visit].node));
+        nodes.map(|node| &self.log.nodes[node].state)
+    }
 }
 
-/// The strategies under which a search can be replayed.
-pub(super) fn strategies(find: &Find) -> Vec<Strategy> {
+/// The strategies under which a search can be replayed. `own` is that which gave the answer.
+pub(super) fn strategies(find: &Find, own: Strategy) -> Vec<Strategy> {
     let relaxes = |strategy| find.objective == Objective::Shortest && matches!(strategy, Strategy::Bfs | Strategy::Dfs);
-    Strategy::ALL.iter().copied().filter(|&strategy| find.is_compared_under(strategy) || relaxes(strategy)).collect()
+    Strategy::ALL
+        .iter()
+        .copied()
+        .filter(|&strategy| strategy == own || find.is_compared_under(strategy) || relaxes(strategy))
+        .collect()
 }
 
 impl Rerun<'_> {

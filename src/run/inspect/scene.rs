@@ -3,9 +3,9 @@
 
 use super::log::{LogNode, SearchLog};
 use super::recorder::{Rerun, RerunOptions, traverse};
-use super::{BoardMap, LabelledPath, Schema, ignoring_mistakes};
+use super::{BoardMap, LabelledPath, Replay, Schema, ignoring_mistakes};
 use crate::diagnostic::Result;
-use crate::eval::State;
+use crate::eval::{Drawn, Rules, State};
 use crate::job::aggregate::Standing;
 use crate::job::{CostUnit, Finding, Job};
 use crate::program::Expr;
@@ -29,6 +29,8 @@ pub struct Scene {
     pub histogram: Vec<DistanceCount>,
     /// Where the heat map and the histogram leave states out: how many they have, and why no more.
     pub cut: Option<(usize, String)>,
+    /// What the `draw` lines give for the states that can be shown.
+    pub drawings: foldhash::HashMap<State, Drawn>,
 }
 
 /// A number for each cell of the board or, without a walker, for each value of the only variable.
@@ -80,6 +82,7 @@ impl Planner<'_> {
             best: None,
             histogram: Vec::new(),
             cut: None,
+            drawings: Default::default(),
         };
         let whole = |quantity, values: &[i64]| {
             rules.scope.budget.reserve(size_of_val(values))?;
@@ -135,6 +138,23 @@ impl Planner<'_> {
 }
 
 impl Scene {
+    /// Evaluates the `draw` lines for the states that its pictures and these replays may show.
+    pub(super) fn draw(&mut self, replays: &[Replay], rules: &Rules) -> Result<()> {
+        /// In tiles. States past it are shown by their variables.
+        const MAX_WEIGHT: usize = 1 << 21;
+        let paths = self.route.iter().chain(replays.iter().filter_map(|replay| replay.path.as_ref()));
+        let states = paths.flat_map(LabelledPath::shown_states).chain(&self.best);
+        let mut weight = 0;
+        for state in states.chain(replays.iter().flat_map(Replay::shown_states)) {
+            if self.schema.has_draws && weight < MAX_WEIGHT && !self.drawings.contains_key(state) {
+                let drawn = rules.drawn(state)?;
+                weight += drawn.tiles.len() + drawn.picture.as_ref().map_or(0, Value::weight);
+                self.drawings.insert(state.clone(), drawn);
+            }
+        }
+        Ok(())
+    }
+
     /// One of the paths that were counted and, of shortest paths, the states on any.
     fn paths(&mut self, rerun: &Rerun, listed: Option<&Vec<State>>) -> Result<()> {
         let (job, is_shortest) = (rerun.job, rerun.job.rules.find.objective == Objective::ShortestPaths);

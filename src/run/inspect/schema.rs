@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ignoring_mistakes;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
-use crate::program::{Domain, Place, PlaceList, Program, Variable};
+use crate::program::{Domain, Draw, Place, PlaceList, Program, Variable, VariableId};
 use crate::value::{Cell, Grid, Pace, Type, Value};
 use crate::vocabulary::Objective;
 
@@ -16,6 +16,10 @@ pub struct Schema {
     pub variables: Vec<(String, Role)>,
     /// The board, if anything moves on it.
     pub map: Option<BoardMap>,
+    /// Whether the puzzle or its rules have `draw` lines.
+    pub has_draws: bool,
+    /// For each variable, whether those lines stand for it.
+    pub is_drawn: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +35,8 @@ pub enum Role {
 pub struct BoardMap {
     pub grid: Arc<Grid>,
     pub wraps: bool,
+    /// Whether the start is given by a tile, rather than by its cell.
+    pub has_start_tile: bool,
     /// One for each cell, in reading order.
     pub kinds: Vec<CellKind>,
 }
@@ -50,11 +56,22 @@ impl Schema {
     pub(super) fn of(rules: &Rules, start: Option<&State>) -> Result<Self> {
         let program = rules.scope.program;
         let describe = |variable: &Variable| (variable.name.clone(), role(variable, program));
-        let mut schema = Self { variables: program.variables.iter().map(describe).collect(), map: None };
-        if (schema.has(Role::Walker) || schema.has(Role::Pieces))
+        let drawing = &program.drawing;
+        let is_drawn = |index| drawing.is_own || drawing.of_rules.contains(&VariableId(index));
+        let mut schema = Self {
+            variables: program.variables.iter().map(describe).collect(),
+            map: None,
+            has_draws: !drawing.lines.is_empty(),
+            is_drawn: (0..program.variables.len()).map(is_drawn).collect(),
+        };
+        let draws_tiles = drawing.lines.iter().any(|line| matches!(line, Draw::Tile { .. }));
+        if (schema.has(Role::Walker) || schema.has(Role::Pieces) || draws_tiles)
             && let Some(mut map) = BoardMap::of(rules)?
         {
             start.into_iter().flat_map(|start| schema.pieces(start)).for_each(|pieces| map.mark_piece_starts(pieces));
+            if let Some(start) = start.filter(|_| draws_tiles) {
+                map.mark_drawn_starts(&rules.drawn(start)?.tiles);
+            }
             schema.map = Some(map);
         }
         Ok(schema)
@@ -64,9 +81,10 @@ impl Schema {
         self.variables.iter().any(|(_, own)| *own == role)
     }
 
-    /// The value in a state of each variable that stands on the board.
-    pub fn pieces<'s>(&self, state: &'s [Value]) -> impl Iterator<Item = &'s Value> {
-        self.variables.iter().zip(state).filter(|((_, role), _)| *role == Role::Pieces).map(|(_, value)| value)
+    /// The value in a state of each variable that stands on the board, and that no `draw` line stands for.
+    fn pieces<'s>(&self, state: &'s [Value]) -> impl Iterator<Item = &'s Value> {
+        let is_piece = |&index: &usize| self.variables[index].1 == Role::Pieces && !self.is_drawn[index];
+        (0..state.len()).filter(is_piece).map(|index| &state[index])
     }
 
     /// The board, if the walker's path is worth drawing on it. It is not where the walker only rearranges a grid.
@@ -86,12 +104,23 @@ impl BoardMap {
     pub(super) fn of(rules: &Rules) -> Result<Option<Self>> {
         let Some(board) = &rules.scope.program.board else { return Ok(None) };
         let grid = rules.scope.board()?;
-        Ok(Some(Self { kinds: kinds(&grid, rules)?, grid, wraps: board.wrap }))
+        let has_start_tile = rules.start().is_some_and(|start| matches!(start.list, Some(PlaceList::Tiles(_))));
+        Ok(Some(Self { has_start_tile, kinds: kinds(&grid, rules)?, grid, wraps: board.wrap }))
     }
 
     /// The walker's cell in a state, as its place in reading order.
     pub fn place(&self, state: &[Value]) -> usize {
         self.grid.shape().index(state[0].cell()).expect("the walker is on the board")
+    }
+
+    /// Marks the cells on which a start draws the board's own tile, so that the tile does not stay behind.
+    fn mark_drawn_starts(&mut self, drawn: &[(Cell, Value)]) {
+        for (cell, tile) in drawn {
+            let place = self.grid.shape().index(*cell).filter(|&place| self.grid.tile(place) == *tile);
+            if let Some(kind @ CellKind::Open) = place.map(|place| &mut self.kinds[place]) {
+                *kind = CellKind::PieceStart;
+            }
+        }
     }
 
     /// Marks the cells of pieces that begin on all the cells of one tile, and on no other.
