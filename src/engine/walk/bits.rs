@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::board::{FEW, StartCells, sorted_places};
-use super::kernel::{BlockLayout, Frontier, GoalCells, Lookup, Mask, Patch, Regions, StepTable, by_distance, flood};
+use super::kernel::{BlockLayout, Frontier, Lookup, Mask, Patch, Regions, StepTable, by_distance, flood};
 use super::proof::Area;
 use super::{Walk, fewest};
 use crate::diagnostic::Result;
@@ -50,10 +50,9 @@ impl Walk<'_> {
 
     fn nearest_goal(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let mut unseen = self.open_mask(self.prepared.model.enterable())?;
-        let goal = self.patches(self.clauses.goal.as_ref().expect("the checker demands a goal"))?;
-        let (goal, mut nearest) = (GoalCells::new(goal, &unseen, self.job.meter.budget)?, None);
+        let (goal, mut nearest) = (self.mask(self.clauses.goal.as_ref().expect("the checker demands a goal"))?, None);
         self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
-            nearest = goal.is_met(frontier).then_some(frontier.distance);
+            nearest = frontier.meets(&goal).then_some(frontier.distance);
             nearest.is_none()
         })?;
         Ok(fewest(nearest))
@@ -152,25 +151,17 @@ impl Walk<'_> {
         }
     }
 
-    fn patches(&self, area: &Area) -> Result<Vec<Patch>> {
-        let budget = self.job.meter.budget;
-        let places = match area {
+    fn mask(&self, area: &Area) -> Result<Mask> {
+        let (layout, budget) = (BlockLayout::new(self.shape), self.job.meter.budget);
+        let places: Vec<_> = match area {
             Area::Tiles(tiles) => tiles.places(self.tiles).take(FEW + 1).collect(),
             Area::Cells(cells) => sorted_places(std::slice::from_ref(cells), self.shape, budget)?,
         };
-        match area {
-            Area::Tiles(_) if places.len() > FEW => self.mask(area)?.patches(budget),
-            _ => BlockLayout::new(self.shape).patches(&places, budget),
-        }
-    }
-
-    fn mask(&self, area: &Area) -> Result<Mask> {
-        let (layout, budget) = (BlockLayout::new(self.shape), self.job.meter.budget);
-        if let Area::Tiles(tiles) = area {
+        if let (Area::Tiles(tiles), true) = (area, places.len() > FEW) {
             return Mask::of_tiles(layout, self.tiles, tiles, budget);
         }
         let mut mask = Mask::empty(layout, budget)?;
-        self.patches(area)?.into_iter().for_each(|patch| mask.insert(patch));
+        places.into_iter().for_each(|place| mask.insert(layout.patch(self.shape.cell(place))));
         Ok(mask)
     }
 

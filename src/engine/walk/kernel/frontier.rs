@@ -5,15 +5,12 @@ use std::ops::ControlFlow;
 
 use super::mask::{Mask, Patch};
 use super::spread::{BATCH, SpreadBuffers, StepTable};
-use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
 use crate::search::{Cost, Meter};
 
 /// How many patches are spread between two ticks of the meter.
 const PATCHES_A_TICK: usize = 1 << 13;
-/// A goal of more patches than this is tested from the frontier's side.
-const FEW_PATCHES: usize = 4;
 
 /// Shows `visit` the cells at each distance from `starts`, from 0 on, until it breaks or none are left. Each is taken
 /// out of `unseen`, the cells that a step may enter. A start need not be one of those, but must come only once.
@@ -37,7 +34,6 @@ pub struct Frontier<'a> {
     /// How many cells there are.
     pub count: usize,
     pub patches: &'a [Patch],
-    unseen: &'a Mask,
 }
 
 #[inline(always)]
@@ -56,7 +52,7 @@ fn search(
     let (mut unticked_patches, mut unticked_cells) = (0, cells);
     while len > 0 {
         let frontier = &current[..len];
-        if visit(Frontier { distance, count: cells, patches: frontier, unseen }).is_break() {
+        if visit(Frontier { distance, count: cells, patches: frontier }).is_break() {
             break;
         }
         let open = &mut unseen.blocks[..];
@@ -92,36 +88,9 @@ fn search(
     steps.tick(meter, unticked_cells, distance)
 }
 
-/// The cells at which a search ends.
-pub enum GoalCells {
-    /// A few patches, and those parts of them that a step may enter.
-    Few {
-        all: Vec<Patch>,
-        open: Vec<Patch>,
-    },
-    Many(Mask),
-}
-
-impl GoalCells {
-    pub fn new(patches: Vec<Patch>, open: &Mask, budget: &Budget) -> Result<Self> {
-        if patches.len() <= FEW_PATCHES {
-            return Ok(Self::Few { open: patches.iter().map(|&patch| open.meet(patch)).collect(), all: patches });
-        }
-        let mut mask = Mask::empty(open.layout, budget)?;
-        patches.into_iter().for_each(|patch| mask.insert(patch));
-        Ok(Self::Many(mask))
-    }
-
-    /// Whether a goal is at this distance, given that none was at a lesser one.
+impl Frontier<'_> {
     #[inline(always)]
-    pub fn is_met(&self, frontier: &Frontier<'_>) -> bool {
-        match self {
-            Self::Few { all, .. } if frontier.distance == 0 => {
-                let overlap = |a: &Patch, b: &Patch| a.block == b.block && a.bits & b.bits != 0;
-                frontier.patches.iter().any(|start| all.iter().any(|goal| overlap(start, goal)))
-            }
-            Self::Few { open, .. } => open.iter().any(|&goal| frontier.unseen.meet(goal).bits != goal.bits),
-            Self::Many(mask) => frontier.patches.iter().any(|&patch| mask.meet(patch).bits != 0),
-        }
+    pub fn meets(&self, cells: &Mask) -> bool {
+        self.patches.iter().any(|&patch| cells.meet(patch).bits != 0)
     }
 }

@@ -15,7 +15,7 @@ mod spread;
 mod tests;
 
 pub use flood::flood;
-pub use frontier::{Frontier, GoalCells, by_distance};
+pub use frontier::{Frontier, by_distance};
 pub use lattice::Lattice;
 pub use lookup::Lookup;
 pub use mask::{BlockLayout, Mask, Patch};

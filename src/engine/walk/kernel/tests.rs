@@ -123,13 +123,13 @@ fn the_frontier_meets_each_cell_at_its_distance() {
     for_boards(4, |board, _, seed| {
         let (budget, mut unseen) = (Budget::default(), board.mask(b".G"));
         let (meter, layout, steps) = (Meter::new(&budget), unseen.layout(), StepTable::new(&board.offsets).unwrap());
-        let goal = GoalCells::new(board.mask(b"G").patches(&budget).unwrap(), &unseen, &budget).unwrap();
+        let goal = board.mask(b"G");
         let (mut distances, mut nearest, mut count) = (vec![None; board.tiles.len()], None, 0);
         let searched = by_distance(&steps, &mut unseen, board.patches(&board.starts), &meter, |level| {
             for place in level.patches.iter().flat_map(|&patch| layout.places(patch)) {
                 assert_eq!(distances[place].replace(level.distance), None, "seed {seed}");
             }
-            nearest = nearest.or(goal.is_met(&level).then_some(level.distance));
+            nearest = nearest.or(level.meets(&goal).then_some(level.distance));
             count += level.count;
             ControlFlow::Continue(())
         });
