@@ -1,5 +1,5 @@
-//! `puzzle compare`: solves a puzzle under each strategy that applies. Each gets a process of its own, since memory that
-//! one has freed would otherwise count towards the next.
+//! `puzzle compare`: solves a puzzle under each strategy that applies, and again without any technique that took over.
+//! Each run gets a process of its own, since memory that one has freed would otherwise count towards the next.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -76,11 +76,17 @@ impl Compare {
         let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
         let mut runs = Vec::new();
         for &strategy in Strategy::ALL.iter().filter(applies) {
-            let run =
-                self.run_with(strategy, self.problem.arguments(&program, &input), &bytes, &whole).map_err(|error| {
+            let run_with = |flag: Option<&str>| {
+                let arguments = flag.map(OsString::from).into_iter().chain(self.problem.arguments(&program, &input));
+                self.run_with(strategy, arguments.collect(), &bytes, &whole).map_err(|error| {
                     Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
                         .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
-                })?;
+                })
+            };
+            let run = run_with(None)?;
+            if run.technique.is_some() && whole.poll().is_ok() {
+                runs.push((strategy, run_with(Some("--plain"))?));
+            }
             runs.push((strategy, run));
             if let Err(limit) = whole.poll() {
                 console.report(&comparison::render(&runs));
@@ -200,6 +206,9 @@ fn add_line(line: &Value, run: &mut StrategyRun) {
     let (Some(text), stats) = (line["text"].as_str(), &line["stats"]) else { return };
     // The text of a `find` may hold a path, in which strategies that agree may still differ.
     run.answers.push(line["answer"].as_i64().map_or_else(|| text.to_owned(), |answer| answer.to_string()));
+    let technique =
+        stats["technique"].as_str().and_then(|remark| remark.split(':').next()).filter(|&name| name != "none");
+    run.technique = technique.map(String::from).or(run.technique.take());
     run.states += stats["states"].as_u64().unwrap_or(0);
     run.moves += stats["moves"].as_u64().unwrap_or(0);
     run.time += Duration::from_secs_f64(stats["seconds"].as_f64().unwrap_or(0.0));

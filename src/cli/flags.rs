@@ -13,6 +13,7 @@ use super::console::Console;
 use super::watchdog;
 use crate::budget::{Advice, Budget};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::search::Tuning;
 use crate::service::disk::{Disk, read_source};
 use crate::service::inspect::StateLimit;
 use crate::service::{self, Options};
@@ -60,6 +61,9 @@ pub struct Searching {
     /// Use this strategy in each search that accepts it
     #[arg(long, value_parser = strategy())]
     strategy: Option<Strategy>,
+    /// Search by the strategy alone, without bidirectional search, landmarks or pattern databases
+    #[arg(long)]
+    plain: bool,
     /// What works out the moves
     #[arg(long, default_value = "fastest")]
     engine: Engine,
@@ -80,7 +84,8 @@ impl Searching {
             Engine::Fastest => service::Engine::Fastest,
             Engine::Reference => service::Engine::Reference,
         };
-        Options { strategy: self.strategy, engine, threads: self.threads, example, ..Options::default() }
+        let tuning = Tuning { improves: !self.plain, ..Tuning::DEFAULT };
+        Options { strategy: self.strategy, tuning, engine, threads: self.threads, example, ..Options::default() }
     }
 }
 

@@ -42,6 +42,16 @@ pub trait Packing: Space {
         false
     }
 
+    /// Like [`Search::reach_goal`] on this space, which may know a technique that searches less.
+    fn reach_goal(
+        &self,
+        search: &Search<Self::State>,
+        strategy: Strategy,
+        trace: Trace,
+    ) -> Found<Option<(Cost, Vec<Self::State>)>, Self::State> {
+        search.reach_goal(strategy, trace)
+    }
+
     /// The order of `prefer`, if the space can compare its states without unpacking them.
     fn dominance(&self, _: &Preference) -> Option<Box<dyn Dominance<Self::State>>> {
         None
@@ -206,7 +216,7 @@ impl<'a> Job<'a> {
             return self.along(space, path);
         }
         if self.strategy != Strategy::Bfs || !space.has_costs() {
-            return self.along(space, search.reach_goal(self.strategy, self.trace())?);
+            return self.along(space, space.reach_goal(search, self.strategy, self.trace())?);
         }
         // Breadth-first search counts moves, so the cost of its path has to be added up afterwards.
         let Some((_, states)) = search.reach_goal(self.strategy, Trace::Path)? else { return Ok(Finding::Nothing) };

@@ -14,6 +14,8 @@ const ANSWER_LENGTH: usize = 32;
 #[derive(Default)]
 pub struct StrategyRun {
     pub answers: Vec<String>,
+    /// The name of the last technique that took over from the strategy.
+    pub technique: Option<String>,
     pub states: u64,
     pub moves: u64,
     /// That of the searches alone.
@@ -25,15 +27,19 @@ pub struct StrategyRun {
 
 /// Each line ends in a line break.
 pub fn render(runs: &[(Strategy, StrategyRun)]) -> String {
+    let name = |strategy: &Strategy, run: &StrategyRun| match &run.technique {
+        Some(technique) => format!("{strategy}+{}", one_line(technique, ANSWER_LENGTH)),
+        None => strategy.to_string(),
+    };
     let mut rows = vec![["strategy", "answer", "states", "moves", "time", "memory"].map(String::from).to_vec()];
     rows.extend(runs.iter().map(|(strategy, run)| match &run.stopped_by {
         Some(code) => {
-            vec![strategy.to_string(), format!("{DOUBTFUL}stopped: {}{DOUBTFUL:#}", one_line(code, ANSWER_LENGTH))]
+            vec![name(strategy, run), format!("{DOUBTFUL}stopped: {}{DOUBTFUL:#}", one_line(code, ANSWER_LENGTH))]
         }
         None => {
             let answers = one_line(&run.answers.join(", ").replace('\n', " "), ANSWER_LENGTH);
             let (states, moves) = (grouped(run.states), grouped(run.moves));
-            vec![strategy.to_string(), answers, states, moves, duration(run.time), memory_size(run.memory)]
+            vec![name(strategy, run), answers, states, moves, duration(run.time), memory_size(run.memory)]
         }
     }));
     let mut lines = aligned(&rows, &[2, 3, 4, 5]);

@@ -67,6 +67,8 @@ pub fn field<'a>(case: usize, field: &'a str, value: &Value, ty: &'a Type) -> im
 struct Figures {
     strategy: &'static str,
     space: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    technique: Option<String>,
     bits: Option<u32>,
     states: u64,
     moves: u64,
@@ -78,7 +80,7 @@ impl Figures {
     fn new(stats: &Stats, memory: usize) -> Self {
         let Stats { strategy, space, bits, states, moves, time, .. } = *stats;
         let (strategy, space, seconds) = (strategy.word(), space.to_string(), time.as_secs_f64());
-        Self { strategy, space, bits, states, moves, seconds, memory }
+        Self { strategy, space, technique: stats.technique.clone(), bits, states, moves, seconds, memory }
     }
 }
 

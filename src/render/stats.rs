@@ -12,6 +12,7 @@ pub fn render(case: usize, stats: &Stats, memory: usize) -> String {
     let rows = [
         ("strategy", Some(format!("{}: {}", stats.strategy, stats.why_strategy))),
         ("space", Some(format!("{}: {}", stats.space, stats.why_space))),
+        ("technique", stats.technique.clone()),
         ("bits", stats.bits.map(|bits| format!("{bits} a state"))),
         ("states", Some(grouped(stats.states))),
         ("moves", Some(grouped(stats.moves))),
@@ -19,7 +20,7 @@ pub fn render(case: usize, stats: &Stats, memory: usize) -> String {
         ("memory", Some(memory_size(memory))),
     ];
     let line =
-        |(name, value): (&str, Option<String>)| Some(format!("  {REMARK}{name:9}{REMARK:#}{}\n", shown(&value?)));
+        |(name, value): (&str, Option<String>)| Some(format!("  {REMARK}{name:10}{REMARK:#}{}\n", shown(&value?)));
     format!("{STRONG}case {case}{STRONG:#}\n") + &rows.into_iter().filter_map(line).collect::<String>()
 }
 

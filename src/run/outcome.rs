@@ -44,6 +44,8 @@ pub struct Stats {
     pub why_strategy: &'static str,
     pub space: SpaceKind,
     pub why_space: std::borrow::Cow<'static, str>,
+    /// For a compiled search for a cheapest path: the technique that it used and why, or what stood in the way of one.
+    pub technique: Option<String>,
     /// The size of a packed state. The reference evaluator packs none.
     pub bits: Option<u32>,
     pub states: u64,

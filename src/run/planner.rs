@@ -100,7 +100,17 @@ impl<'a> Planner<'a> {
                 let why_strategy = meter.method().unwrap_or(why_strategy);
                 let (Choice { space, why: why_space, bits }, progress) = (choice, meter.progress());
                 let (states, moves, time) = (progress.states, progress.moves, scope.budget.clock.elapsed() - started);
-                let stats = Stats { strategy, why_strategy, space, why_space, bits, states, moves, time };
+                let stats = Stats {
+                    strategy,
+                    why_strategy,
+                    space,
+                    why_space,
+                    technique: meter.take_technique(),
+                    bits,
+                    states,
+                    moves,
+                    time,
+                };
                 self.inspect(&job, &finding);
                 self.warn_about(&job, &finding)?;
                 let conclusion = conclude(find, rules, finding)?;

@@ -44,11 +44,26 @@ impl<T> Digit<T> {
         self.filled &= self.filled - 1;
         Some(index)
     }
+
+    #[cfg(feature = "jit")]
+    fn clear(&mut self) {
+        while let Some(index) = self.take_first() {
+            self.buckets[index].clear();
+        }
+    }
 }
 
 impl<T> Buckets<T> {
     pub fn new() -> Self {
         Self { now: 0, lowest: Digit::new(), higher: Vec::new() }
+    }
+
+    /// Empties the queue for a new search, and keeps its memory.
+    #[cfg(feature = "jit")]
+    pub fn clear(&mut self) {
+        self.now = 0;
+        self.lowest.clear();
+        self.higher.iter_mut().for_each(Digit::clear);
     }
 
     /// Files an item under a cost that is no less than that of the last to leave.

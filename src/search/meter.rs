@@ -1,7 +1,7 @@
 //! Counts a search's work and, as it grows, polls the budget.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Cost;
 use crate::budget::{Budget, Progress};
@@ -16,6 +16,7 @@ pub struct Meter<'a> {
     moves: AtomicU64,
     depth: AtomicI64,
     best: AtomicI64,
+    technique: Mutex<Option<String>>,
     /// Set if the depths that it is told are costs: how many units of them make 1.
     cost_unit: OnceLock<f64>,
     method: OnceLock<&'static str>,
@@ -24,7 +25,16 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         let (cost_unit, method) = Default::default();
-        Self { budget, cost_unit, method, states: 0.into(), moves: 0.into(), depth: 0.into(), best: i64::MIN.into() }
+        Self {
+            budget,
+            cost_unit,
+            method,
+            states: 0.into(),
+            moves: 0.into(),
+            depth: 0.into(),
+            best: i64::MIN.into(),
+            technique: Mutex::default(),
+        }
     }
 
     /// Adds to the states and moves seen so far.
@@ -50,6 +60,16 @@ impl<'a> Meter<'a> {
 
     pub fn method(&self) -> Option<&'static str> {
         self.method.get().copied()
+    }
+
+    /// Takes note of the technique that took over from the plain search, or of what stood in the way of one.
+    #[cfg(feature = "jit")]
+    pub(super) fn note_technique(&self, remark: String) {
+        *self.technique.lock().unwrap_or_else(PoisonError::into_inner) = Some(remark);
+    }
+
+    pub fn take_technique(&self) -> Option<String> {
+        self.technique.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     /// Forgets the work of a search that is to start over.

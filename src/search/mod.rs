@@ -16,6 +16,8 @@ mod dijkstra;
 mod graph;
 mod hasher;
 mod idastar;
+#[cfg(feature = "jit")]
+pub mod improve;
 mod layered_count;
 mod mask_filter;
 mod meter;
@@ -76,6 +78,8 @@ pub enum Within {
     Fixed(Cost),
     /// Each state has its own, as [`StateQuery::Deadline`].
     Deadline,
+    /// This, less the estimate of each state.
+    Estimated(Cost),
 }
 
 /// A path from a start, with the total cost at each of its states.
@@ -104,6 +108,11 @@ impl Within {
     fn read<S: State>(self, space: &dyn Space<State = S>, states: &[S], bounds: &mut Vec<Cost>) -> Found<(), S> {
         let bound = match self {
             Self::Deadline => return space.read(StateQuery::Deadline, states, bounds),
+            Self::Estimated(bound) => {
+                let read = space.read(StateQuery::Estimate, states, bounds);
+                bounds.iter_mut().for_each(|estimate| *estimate = bound - (*estimate).max(0));
+                return read;
+            }
             Self::Fixed(bound) => bound,
             Self::Unbounded => Cost::MAX,
         };

@@ -11,7 +11,7 @@ impl<S: State> Search<'_, S> {
     pub fn reach_goal(&self, strategy: Strategy, trace: Trace) -> Found<Option<(Cost, Vec<S>)>, S> {
         let path = match strategy {
             Strategy::Astar => self.astar(usize::MAX)?.flatten(),
-            Strategy::Idastar => self.idastar()?,
+            Strategy::Idastar => self.idastar(trace)?,
             Strategy::Bellman => return self.bellman_to_goal(),
             _ => return self.traverse_to_goal(strategy, trace),
         };

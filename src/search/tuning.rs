@@ -22,6 +22,14 @@ pub struct Tuning {
     pub quick_nodes: usize,
     /// A board of fewer cells is searched sooner than the bit kernels are set up.
     pub kernel_area: usize,
+    /// Whether a technique of `improve` may take over from a plain search.
+    pub improves: bool,
+    /// The work of a search counts this many times towards proofs and tables.
+    pub work_scale: u64,
+    /// A table of a pattern database has at most 2 to this many entries.
+    pub pattern_bits: usize,
+    /// A list of fewer items has so few orders that a search without an estimate needs no pattern database.
+    pub pattern_items: usize,
     /// A comprehension of fewer items is evaluated sooner one by one than in batches.
     pub batched_items: usize,
 }
@@ -36,6 +44,10 @@ impl Tuning {
         long_search: 1 << 18,
         quick_nodes: 2000,
         kernel_area: 1 << 12,
+        improves: true,
+        work_scale: 1,
+        pattern_bits: 20,
+        pattern_items: 12,
         batched_items: 32,
     };
 
@@ -50,6 +62,10 @@ impl Tuning {
         long_search: 1000,
         quick_nodes: 250,
         kernel_area: 32,
+        improves: true,
+        work_scale: 1024,
+        pattern_bits: 9,
+        pattern_items: 6,
         batched_items: 1,
     };
 }

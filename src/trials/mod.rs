@@ -8,6 +8,8 @@ mod formatting;
 mod generate;
 mod replay;
 mod shrink;
+#[cfg(feature = "jit")]
+mod techniques;
 mod transcript;
 
 use std::collections::BTreeMap;

@@ -65,7 +65,7 @@ fn stats_go_to_standard_error() {
     assert_eq!(output.stdout, "4\n");
     let names: Vec<_> = output.stderr.lines().filter_map(|line| line.split_whitespace().next()).collect();
     assert_eq!(names, ["case", "strategy", "space", "states", "moves", "time", "memory"]);
-    output.mentions("strategy bfs: every move costs 1").mentions("space    Reference: ");
+    output.mentions("strategy  bfs: every move costs 1").mentions("space     Reference: ");
 }
 
 #[test]

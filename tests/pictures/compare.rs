@@ -60,3 +60,12 @@ fn a_mistake_is_shown_once_with_its_place() {
     assert_eq!(compare(MAZE).stdin("..G").fails(2, "bad-start").mentions("main.puzzle:2").stdout, "");
     compare("print 1").fails(2, "bad-call");
 }
+
+#[cfg(feature = "jit")]
+#[test]
+fn a_strategy_that_a_technique_took_over_from_is_also_run_plain() {
+    let pancakes = "state s: [0..9; 9] = [4, 7, 0, 6, 2, 8, 3, 1, 5]  goal s == 0..9  find any
+                    move flip for k in 2..=9 { s = reverse(s[0..k]) + s[k..9] }";
+    let table = compare(pancakes).args("--timeout 60").output().stdout;
+    assert_eq!(rows(&table, 2)[..2], ["bfs 9", "bfs+bidirectional 9"], "{table}");
+}

@@ -19,6 +19,7 @@ use super::ranges::Ranges;
 use super::routine::{EntryPoint, Routine};
 use crate::eval::{Frame, Rules, Starts};
 use crate::search::Tuning;
+use crate::search::improve::Improver;
 
 /// How many routines keep their code.
 const MAX_CACHED: usize = 128;
@@ -30,7 +31,7 @@ const QUICK_SHARE: u64 = 16;
 #[derive(Default)]
 pub(super) struct Compiler {
     /// The latest first.
-    known: Vec<(Routine, Arc<MachineCode>)>,
+    known: Vec<(Arc<Routine>, Arc<MachineCode>)>,
     ranges: Ranges,
     /// How many more searches get code of their own. `None` until the first has ended, which does too.
     to_specialise: Option<usize>,
@@ -40,6 +41,7 @@ pub(super) struct Compiler {
     /// All that the latest routine needs of a case, if that is only some numbers.
     param_sources: Option<ParamSources>,
     column_cache: RefCell<ColumnCache>,
+    pub improver: RefCell<Improver>,
 }
 
 impl Compiler {
@@ -101,9 +103,11 @@ impl Compiler {
             Some(rules.scope.eval(expr, &mut Frame::default()).ok()?.int()).filter(|&value| interval.holds(value))
         });
         let data = CaseData::of_params(params.collect::<Option<_>>()?);
-        let instance = Instance::new(&self.known[0].1, data, Some(latest.instance.clone()), rules.scope.budget);
+        let instance = Instance::new(&self.known[0].1, data.clone(), Some(latest.instance.clone()), rules.scope.budget);
         let (layout, surroundings) = (Arc::clone(&latest.layout), latest.surroundings.clone());
         Some(instance.map(|instance| Compiled {
+            routine: Arc::clone(&latest.routine),
+            data: Arc::new(data),
             layout,
             instance,
             calls: CallSites::default(),
@@ -133,18 +137,20 @@ impl Compiler {
             error => Err(error),
         })?;
         let data = lowered.routine.graph.take_case_data();
-        match self.known.iter().position(|(known, _)| *known == lowered.routine) {
+        match self.known.iter().position(|(known, _)| **known == lowered.routine) {
             Some(place) => self.known[..=place].rotate_right(1),
             None => {
                 let code = MachineCode::new(lowered.routine.clone(), cfg!(debug_assertions));
                 self.known.truncate(MAX_CACHED - 1);
-                self.known.insert(0, (lowered.routine, Arc::new(code)));
+                self.known.insert(0, (Arc::new(lowered.routine), Arc::new(code)));
             }
         }
         (self.param_sources, self.column_cache) = (lowered.param_sources, lowered.column_cache.into());
         Ok(Compiled {
+            routine: Arc::clone(&self.known[0].0),
             layout: Arc::new(layout),
-            instance: Instance::new(&self.known[0].1, data, earlier, rules.scope.budget)?,
+            instance: Instance::new(&self.known[0].1, data.clone(), earlier, rules.scope.budget)?,
+            data: Arc::new(data),
             has_costs: rules.scope.program.has_costs(),
             is_general: settings.is_general,
             is_quick: lowered.is_quick,

@@ -72,8 +72,7 @@ impl NativeEngine {
                 8 => attempt::<8>,
                 _ => attempt::<32>,
             };
-            let Attempt { ending, work, evaluations } =
-                attempt(job, &compiled, starts, compiler.allowance(&compiled, job.tuning));
+            let Attempt { ending, work, evaluations } = attempt(job, &compiled, starts, compiler);
             let delegated = compiled.delegated();
             delegated.iter().filter_map(|part| part.partial_warning(job, evaluations)).for_each(warn);
             let bailout = match ending? {
@@ -113,8 +112,8 @@ impl NativeEngine {
     }
 }
 
-fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, allowance: u64) -> Attempt {
-    let space = NativeSpace::<N>::new(compiled, job, allowance);
+fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, compiler: &Compiler) -> Attempt {
+    let space = NativeSpace::<N>::new(compiled, job, compiler.allowance(compiled, job.tuning), &compiler.improver);
     let search = || {
         job.meter.budget.reserve(starts.states.len() * size_of::<[u64; N]>())?;
         let packed: Vec<_> = starts.states.iter().map(|state| space.packed(state)).collect();

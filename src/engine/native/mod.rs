@@ -1,5 +1,6 @@
 //! The Native space: rules lowered to an integer IR and compiled by Cranelift, over states packed into words.
 
+mod analysis;
 mod bailout;
 mod callbacks;
 mod code;
@@ -27,12 +28,16 @@ use crate::engine::reference::Obstacle;
 use crate::eval::Starts;
 use callbacks::CallSites;
 use code::Instance;
+use ir::CaseData;
 use layout::Layout;
 use reuse::Surroundings;
+use routine::Routine;
 
 /// The compiled rules of one search in one case.
 struct Compiled {
     layout: Arc<Layout>,
+    routine: Arc<Routine>,
+    data: Arc<CaseData>,
     instance: Instance,
     has_costs: bool,
     /// Whether the code is shared with other cases. If so, a long search bails out of it.

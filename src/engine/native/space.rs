@@ -1,9 +1,11 @@
 //! Compiled rules as a space, whose states are `N` words.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Compiled;
+use super::analysis::IrAnalysis;
 use super::bailout::Bailout;
 use super::callbacks::Callbacks;
 use super::code::{Environment, Sink, Stop};
@@ -15,11 +17,13 @@ use crate::host::cpu::widest;
 use crate::job::aggregate::{Clause, Standing};
 use crate::job::{Job, Packing, query_conversion};
 use crate::program::Preference;
+use crate::search::improve::Improver;
 use crate::search::{
-    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, SearchError, Seen, Space, StateQuery,
-    seen_words,
+    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, Search, SearchError, Seen, Space,
+    StateQuery, Trace, seen_words,
 };
 use crate::value::Value;
+use crate::vocabulary::Strategy;
 
 /// One evaluation by a callback takes about as long as this many states.
 const STATES_AN_EVALUATION: u64 = 8;
@@ -28,6 +32,7 @@ const STATES_AN_EVALUATION: u64 = 8;
 pub(super) struct NativeSpace<'a, const N: usize> {
     code: SharedSpace<'a, N>,
     callbacks: Option<Callbacks<'a>>,
+    improver: &'a RefCell<Improver>,
 }
 
 /// All of the space but its callbacks.
@@ -48,7 +53,7 @@ struct SharedSpace<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> NativeSpace<'a, N> {
-    pub fn new(compiled: &'a Compiled, job: &Job<'a>, allowance: u64) -> Self {
+    pub fn new(compiled: &'a Compiled, job: &Job<'a>, allowance: u64, improver: &'a RefCell<Improver>) -> Self {
         assert_eq!(compiled.width(), N, "a space has the width of its layout");
         let max_evaluations = if compiled.is_quick { allowance / STATES_AN_EVALUATION } else { u64::MAX };
         let has_sites = !compiled.calls.sites.is_empty();
@@ -68,6 +73,7 @@ impl<'a, const N: usize> NativeSpace<'a, N> {
                 bailout: OnceLock::new(),
             },
             callbacks,
+            improver,
         }
     }
 
@@ -260,6 +266,16 @@ impl<const N: usize> Space for NativeSpace<'_, N> {
 impl<const N: usize> Packing for NativeSpace<'_, N> {
     fn unpack(&self, state: &[u64; N]) -> State {
         self.code.compiled.layout.unpack(state)
+    }
+
+    fn reach_goal(
+        &self,
+        search: &Search<[u64; N]>,
+        strategy: Strategy,
+        trace: Trace,
+    ) -> Found<Option<(Cost, Vec<[u64; N]>)>, [u64; N]> {
+        let rules = IrAnalysis::new(self.code.compiled, self.code.arguments);
+        self.improver.borrow_mut().reach_goal(&rules, search, strategy, trace)
     }
 
     fn place(&self, state: &[u64; N]) -> usize {

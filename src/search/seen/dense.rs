@@ -2,7 +2,7 @@
 
 use super::permutation::{Permutation, UNNUMBERED};
 use super::table::PackedSet;
-use super::{Seen, compact};
+use super::{Members, Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -90,6 +90,24 @@ impl<const N: usize> Seen<[u64; N]> for Dense<N> {
             }
         }
         Ok(())
+    }
+}
+
+impl<const N: usize> Members<[u64; N]> for Dense<N> {
+    #[cfg(feature = "jit")]
+    fn first_member(&mut self, states: &[[u64; N]]) -> Option<usize> {
+        let has = |number: u64| self.bits[(number / 64) as usize] >> (number % 64) & 1 == 1;
+        match self.numbering.permutation {
+            _ if self.bits.is_empty() => self.others.first_member(states),
+            None => states.iter().position(|state| has(state[0])),
+            Some(run) => {
+                run.number(states, &mut self.numbers);
+                states.iter().zip(&self.numbers).position(|(&state, &number)| match number {
+                    UNNUMBERED => self.others.contains(state),
+                    number => has(number.into()),
+                })
+            }
+        }
     }
 }
 

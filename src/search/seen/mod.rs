@@ -16,8 +16,15 @@ pub trait Seen<S> {
     fn retain_new(&mut self, states: &mut Vec<S>, tags: &mut Vec<u32>, budget: &Budget) -> Result<()>;
 }
 
+/// A set that can be asked about states without adding them.
+pub trait Members<S>: Seen<S> + Send {
+    /// The index of the first of `states` that is in the set.
+    #[cfg(feature = "jit")]
+    fn first_member(&mut self, states: &[S]) -> Option<usize>;
+}
+
 /// An empty set of states that are packed into `N` words, which `numbering` may map to a modest range.
-pub fn seen_words<const N: usize>(numbering: Option<Numbering>) -> Box<dyn Seen<[u64; N]>> {
+pub fn seen_words<const N: usize>(numbering: Option<Numbering>) -> Box<dyn Members<[u64; N]>> {
     match numbering {
         Some(numbering) => Box::new(dense::Dense::new(numbering)),
         None => Box::new(table::PackedSet::default()),

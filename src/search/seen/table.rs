@@ -1,6 +1,6 @@
 //! An open-addressed set of packed states, with nothing in a slot but the state.
 
-use super::{Seen, compact};
+use super::{Members, Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::{prefer_huge_pages, prefetch};
@@ -76,6 +76,19 @@ impl<const N: usize> PackedSet<N> {
         false
     }
 
+    #[cfg(feature = "jit")]
+    #[inline]
+    pub fn contains(&self, state: [u64; N]) -> bool {
+        if state == [0; N] || self.len == 0 {
+            return state == [0; N] && self.has_zero;
+        }
+        let (slots, mut index) = (self.words.as_chunks().0, self.home(state));
+        while slots[index] != state && slots[index] != [0; N] {
+            index = (index + 1) & (slots.len() - 1);
+        }
+        slots[index] == state
+    }
+
     #[inline]
     fn home(&self, state: [u64; N]) -> usize {
         (hash(&state) >> self.shift) as usize
@@ -95,5 +108,22 @@ impl<const N: usize> Seen<[u64; N]> for PackedSet<N> {
         }
         compact(states, tags, |_, state| self.insert(state));
         Ok(())
+    }
+}
+
+impl<const N: usize> Members<[u64; N]> for PackedSet<N> {
+    #[cfg(feature = "jit")]
+    fn first_member(&mut self, states: &[[u64; N]]) -> Option<usize> {
+        /// How many states ahead a slot is fetched.
+        const AHEAD: usize = 24;
+        if size_of_val(self.words.as_slice()) <= CACHED {
+            return states.iter().position(|&state| self.contains(state));
+        }
+        let fetch = |&state: &[u64; N]| prefetch(&self.words[self.home(state) * N]);
+        states.iter().take(AHEAD).for_each(fetch);
+        (0..states.len()).find(|&index| {
+            states.get(index + AHEAD).into_iter().for_each(fetch);
+            self.contains(states[index])
+        })
     }
 }

@@ -121,6 +121,7 @@ impl Network {
             Within::Unbounded => Cost::MAX,
             Within::Fixed(bound) => bound,
             Within::Deadline => self.deadlines[index(node)],
+            Within::Estimated(_) => unreachable!("only a search makes such a bound, for itself"),
         }
     }
 

@@ -66,6 +66,11 @@ impl Graph {
         self.entries.len()
     }
 
+    /// In the order in which they were made.
+    pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
+        (0..self.size() as u32).map(Node)
+    }
+
     /// The node of an operation, if it has been asked for.
     pub fn find(&self, op: Op) -> Option<Node> {
         self.known.get(&op).copied()

@@ -16,7 +16,7 @@ const MIN_ROOM: usize = 1024;
 pub struct TableId(u32);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct LookupTable {
+pub struct LookupTable {
     /// Unsigned if they are one or two bytes wide, else signed; in the machine's byte order.
     entries: Arc<[u8]>,
     width: usize,
@@ -30,6 +30,7 @@ pub(super) struct LookupTable {
 }
 
 /// What a graph held of one case.
+#[derive(Clone)]
 pub struct CaseData {
     pub params: Vec<i64>,
     entries: Vec<Arc<[u8]>>,
@@ -45,6 +46,12 @@ pub struct Arena {
 impl LookupTable {
     pub fn varies(&self) -> bool {
         self.varies
+    }
+
+    /// Like `==`, but at once for tables that share their entries.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.width, self.values) == (other.width, other.values)
+            && (Arc::ptr_eq(&self.entries, &other.entries) || self.entries == other.entries)
     }
 
     pub fn get(&self, index: i64) -> i64 {
@@ -131,6 +138,13 @@ impl Graph {
     pub(super) fn is_index(&self, node: Node) -> bool {
         const MAX_TABLES: usize = 256;
         (0..self.tables.len() as u32).rev().take(MAX_TABLES).any(|id| self.find(Op::Load(TableId(id), node)).is_some())
+    }
+
+    /// A table with the entries that it has in one case.
+    pub fn table_in(&self, id: TableId, data: &CaseData) -> LookupTable {
+        let (table, before) = (self.table_of(id), self.tables[..id.0 as usize].iter().filter(|table| table.varies));
+        let entries = if table.varies { &data.entries[before.count()] } else { &table.entries };
+        LookupTable { entries: Arc::clone(entries), ..*table }
     }
 
     pub(super) fn table_of(&self, id: TableId) -> &LookupTable {
