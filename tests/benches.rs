@@ -67,3 +67,36 @@ fn a_walk_runs_on_the_walk_space_in_each_wording() {
         }
     }
 }
+
+const EXPERT_WORDINGS: [&str; 3] = ["expert/puzzles", "expert/reworded/a", "expert/reworded/b"];
+
+const EXPERT: [Sample; 5] = [
+    ("tiles", "1\n1 5 2 3 4 6 10 7 8 9 0 11 12 13 14 15\n", "4\n"),
+    ("cube", "1\n3 0 1 2 4 5 6 0 0 0 0 0 0 0\n", "1\n"),
+    ("pancakes", "1\n4 1 3 0 2\n", "4\n"),
+    ("pegs", "1\n4 0 0 0 0 3 3 3 3\n", "9\n"),
+    ("roads", "3 3 2\n0 1 5\n1 2 5\n0 2 11\n0 2\n2 1\n", "10\n5\n"),
+];
+
+#[test]
+fn each_wording_of_the_expert_suite_gives_the_answer_of_the_baseline() {
+    for sample in EXPERT {
+        for wording in EXPERT_WORDINGS {
+            call(wording, sample).stdout(sample.2);
+        }
+    }
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn a_technique_takes_over_in_each_wording() {
+    let stack = ("pancakes", "1\n10 4 7 0 9 6 2 8 3 1 5\n", "10\n");
+    let swapped = ("tiles", "1\n0 2 1 3 4 5 6 7 8 9 10 11 12 13 14 15\n", "no solution\n");
+    for (sample, technique) in [(stack, "bidirectional: "), (swapped, "unsolvable: ")] {
+        for wording in EXPERT_WORDINGS {
+            let result = &call(wording, sample).args("--json --timeout 300").output().json()[0];
+            assert_eq!(result["text"], sample.2.trim_end(), "{wording}/{}", sample.0);
+            assert!(result["stats"]["technique"].as_str().unwrap().starts_with(technique), "{result} in {wording}");
+        }
+    }
+}
