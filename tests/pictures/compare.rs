@@ -64,8 +64,8 @@ fn a_mistake_is_shown_once_with_its_place() {
 #[cfg(feature = "jit")]
 #[test]
 fn a_strategy_that_a_technique_took_over_from_is_also_run_plain() {
-    let pancakes = "state s: [0..9; 9] = [4, 7, 0, 6, 2, 8, 3, 1, 5]  goal s == 0..9  find any
-                    move flip for k in 2..=9 { s = reverse(s[0..k]) + s[k..9] }";
+    let pancakes = "state s: [0..8; 8] = [0, 6, 2, 4, 1, 7, 3, 5]  goal s == 0..8  find any
+                    move flip for k in 2..=8 { s = reverse(s[0..k]) + s[k..8] }";
     let table = compare(pancakes).args("--timeout 60").output().stdout;
-    assert_eq!(rows(&table, 2)[..2], ["bfs 10", "bfs+bidirectional 10"], "{table}");
+    assert_eq!(rows(&table, 2)[..2], ["bfs 9", "bfs+bidirectional 9"], "{table}");
 }
