@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::diagnostic::Source;
 use crate::program::{ConstantId, ExprKind, Output, Program, Reads, VariableId};
 use crate::syntax;
-use crate::vocabulary::Strategy::{Astar, Bfs, Dfs, Dijkstra, Idastar};
+use crate::vocabulary::Strategy::{Astar, Bellman, Bfs, Dfs, Dijkstra, Idastar};
 
 fn checked(text: &str) -> (Option<Program>, Index) {
     let (tree, _) = syntax::parse(&Source::new("test", text), &NoFiles, &Budget::default());
@@ -90,7 +90,7 @@ fn a_search_accepts_the_strategies_that_give_its_answer() {
     };
     let (any, all) = (&[Dfs, Bfs][..], &[Bfs, Dfs, Dijkstra][..]);
     assert_eq!(accepted(""), [&[Bfs, Dijkstra, Astar, Idastar], any, all, &[Bfs, Dijkstra], all, &[Bfs, Dijkstra]]);
-    assert_eq!(accepted("cost 2"), [&[Dijkstra, Astar, Idastar], any, all, &[Dijkstra], all, &[Dijkstra]]);
+    assert_eq!(accepted("cost 2"), [&[Dijkstra, Astar, Idastar, Bellman], any, all, &[Dijkstra], all, &[Dijkstra]]);
 }
 
 #[test]

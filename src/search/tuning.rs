@@ -12,8 +12,6 @@ pub struct Tuning {
     pub task_delay: Duration,
     /// The least and the greatest number of nodes in the part of an IDA* tree that is walked breadth first.
     pub top_sizes: [usize; 2],
-    /// A visited set of more bytes than this is out of all the processor's caches.
-    pub uncached_bytes: usize,
     /// A count of paths by layers splits one of more states than this, unless many paths share them.
     pub unshared_layer: usize,
     /// A search of more states than this repays compiled code of its own.
@@ -39,7 +37,6 @@ impl Tuning {
         warm_up: Duration::from_micros(1500),
         task_delay: Duration::ZERO,
         top_sizes: [1 << 14, 1 << 18],
-        uncached_bytes: 1 << 23,
         unshared_layer: 1 << 18,
         long_search: 1 << 18,
         quick_nodes: 2000,
@@ -57,7 +54,6 @@ impl Tuning {
         warm_up: Duration::ZERO,
         task_delay: Duration::from_micros(50),
         top_sizes: [1 << 8, 1 << 10],
-        uncached_bytes: 1 << 12,
         unshared_layer: 16,
         long_search: 1000,
         quick_nodes: 250,

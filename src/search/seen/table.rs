@@ -9,8 +9,8 @@ use crate::search::hasher::hash;
 /// Beyond this many bytes a table is out of the nearer caches, and a batch's slots are fetched before they are needed.
 const CACHED: usize = 1 << 19;
 /// Beyond this many it is out of them all. Many moves lead to a state that was met just before, so a copy of the latest
-/// few is looked at first. The tests' tables are small.
-const FAR: usize = if cfg!(test) { 1 << 12 } else { 1 << 23 };
+/// few is looked at first.
+const FAR: usize = 1 << 23;
 const LATEST: usize = FAR >> 10;
 
 /// A slot of all zeros is free, so a new table needs no filling.
@@ -125,5 +125,22 @@ impl<const N: usize> Members<[u64; N]> for PackedSet<N> {
             states.get(index + AHEAD).into_iter().for_each(fetch);
             self.contains(states[index])
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_beyond_the_caches_still_keeps_only_new_states() {
+        let (mut table, budget) = (PackedSet::<32>::default(), Budget::default());
+        for first in (0..60_000).step_by(100) {
+            // Each batch has half of the states that the last one added, and 100 new ones.
+            let mut states: Vec<_> = (u64::saturating_sub(first, 50)..first + 100).map(|number| [number; 32]).collect();
+            table.retain_new(&mut states, &mut Vec::new(), &budget).unwrap();
+            assert!(states.iter().map(|state| state[0]).eq(first..first + 100));
+        }
+        assert!(!table.latest.is_empty());
     }
 }
