@@ -61,6 +61,7 @@ mod render;
 mod run;
 mod search;
 mod service;
+mod stress;
 mod syntax;
 mod text;
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! The closed sets of words and signs that mean the same in the text of a puzzle, in its checked form and in a run.
 
-pub use crate::format::{Cases, Format};
-
 /// Declares an enum whose variants each have one spelling.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[doc = $variant_doc:literal])? $variant:ident = $word:literal,)* }) => {

@@ -7,7 +7,7 @@ use crate::call::project;
 use crate::library::files_in;
 
 const ORDER: &str = "host diagnostic budget value format vocabulary text search syntax builtins program check eval input \
-                     job engine run render service api lsp cli playground trials";
+                     job engine run stress render service api lsp cli playground trials";
 
 fn rank(module: &str) -> Option<usize> {
     ORDER.split(' ').position(|known| known == module)
@@ -96,7 +96,7 @@ fn only_the_host_and_the_command_ask_the_system() {
 
 #[test]
 fn the_front_ends_reach_the_stages_through_the_service_layer() {
-    let stages = ["syntax", "check", "program", "eval", "input", "job", "engine", "run", "render"];
+    let stages = ["syntax", "check", "program", "eval", "input", "job", "engine", "run", "stress", "render"];
     let paths = stages.map(|stage| format!("crate::{stage}"));
     let mut files = files_with(&paths.each_ref().map(String::as_str));
     files.retain(|name| ["cli/", "lsp/", "playground/"].iter().any(|folder| name.starts_with(folder)));

@@ -13,6 +13,7 @@ use super::index::Index;
 use super::inner::SetAside;
 use super::outline::{Definition, DefinitionId, Outline};
 use super::reporting::MAX_REPORTS;
+use super::warnings;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Example, FILE, Output, Program, PuzzleId, Variable};
 use crate::syntax::tree::StatementKind;
@@ -121,8 +122,9 @@ impl<'a> Checker<'a> {
             self.in_each_puzzle(Self::warn_of_steps_twice);
         }
         self.index_names();
-        self.diagnostics.sort_by_cached_key(Diagnostic::order);
         let program = (self.errors == 0 && !is_broken).then(|| self.finished_program());
+        program.iter().flat_map(warnings::of_program).for_each(|warning| self.report(warning));
+        self.diagnostics.sort_by_cached_key(Diagnostic::order);
         Checked {
             program,
             diagnostics: self.diagnostics,

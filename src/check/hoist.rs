@@ -85,6 +85,7 @@ impl Checker<'_> {
 
     fn finish(&mut self, expr: &mut Expr, is_repeated: bool) {
         self.note_named_tiles(expr);
+        self.warn_of_arithmetic(expr);
         let extent = self.hoist(expr, is_repeated);
         self.frame.uses.reads.add(&expr.reads);
         self.frame.uses.extent.add(extent);

@@ -47,7 +47,7 @@ impl Finder<'_> {
             }
             ExprKind::Builtin(Builtin::Cells | Builtin::Ray, _) => true,
             // A function that gives a string is taken to make text, and any other to look for the tiles that it is given.
-            ExprKind::Call(..) => is_tiles || !is_string,
+            ExprKind::Call(..) | ExprKind::RememberedCall(..) => is_tiles || !is_string,
             _ => is_tiles,
         };
         expr.kind.parts_mut().into_iter().for_each(|part| self.visit(part, takes_tiles));

@@ -9,12 +9,12 @@ use super::namespace::{Children, Names, Namespace};
 use super::terrain::users_of_is_open;
 use super::walks::{BoardOwner, walks};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::format::Format;
 use crate::program::{FILE, PuzzleId};
 use crate::syntax::tree::{
     Action, Binding, Domain, Draw, Example, Expr, ExprKind, Field, Hook, Input, Moves, Name, Preference,
     RuleDefinition, Statement, StatementKind, Tree,
 };
-use crate::vocabulary::Format;
 
 /// The built-in names that no top-level name can hide, and what each is.
 pub const FIXED_NAMES: [(&str, &str); 4] = [

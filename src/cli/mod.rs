@@ -19,6 +19,7 @@ mod play;
 mod problem;
 mod progress;
 mod run;
+mod stress;
 mod test;
 mod watchdog;
 
@@ -57,6 +58,7 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Stress(stress::Stress),
     Compare(compare::Compare),
     Play(play::Play),
     New(new::New),
@@ -76,6 +78,7 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Check(command) => command.execute(console),
             Self::Test(command) => command.execute(console),
+            Self::Stress(command) => command.execute(console),
             Self::Compare(command) => command.execute(console),
             Self::Play(command) => command.execute(console),
             Self::Fmt(command) => command.execute(console),

@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::service::Feed;
 use crate::service::disk::open;
 use crate::service::{Example, Program};
+use crate::text::read_all;
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -22,8 +23,8 @@ const STANDARD_INPUT: &str = "standard input";
 pub struct Problem {
     /// The puzzle
     file: PathBuf,
-    /// Its input, or `-` for standard input [default: what is piped in, or else the first example]
-    input: Option<PathBuf>,
+    /// Its input: one file or several in order, `-` being standard input [default: what is piped in, or else the first example]
+    input: Vec<PathBuf>,
     /// Take the input and the params of the puzzle's Nth example
     #[arg(long, value_name = "N", conflicts_with = "input")]
     example: Option<NonZeroUsize>,
@@ -37,7 +38,7 @@ impl Problem {
         let (program, diagnostics) = self.settings.load(&self.file, budget);
         console.diagnostics(&diagnostics);
         let is_puzzle = |path: &Path| path.extension() == Some("puzzle".as_ref());
-        if program.is_none() && !is_puzzle(&self.file) && self.input.as_deref().is_some_and(is_puzzle) {
+        if program.is_none() && !is_puzzle(&self.file) && self.input.iter().any(|path| is_puzzle(path)) {
             console.note("the two files look swapped: the puzzle comes first, and then its input");
         }
         program
@@ -51,7 +52,7 @@ impl Problem {
             return Ok(Input::example(example));
         }
         let dash = Path::new("-");
-        match (self.input.as_deref(), &program.input, program.examples.first()) {
+        match (self.input.first(), &program.input, program.examples.first()) {
             (Some(path), None, _) if path != dash => {
                 console.note(&format!("`{file}` has no `input` statement, so `{}` is not read", path.display()));
             }
@@ -64,15 +65,19 @@ impl Problem {
             }
             _ => {}
         }
-        Ok(Input::path(self.input.as_deref().unwrap_or(dash)))
+        match self.input.iter().filter(|&path| path == dash).count() {
+            _ if self.input.is_empty() => Ok(Input::path(dash)),
+            0 | 1 => Ok(Input::paths(&self.input)),
+            _ => Err(Diagnostic::new(Code::BadCall, "standard input can be read only once").with_help("write one `-`")),
+        }
     }
 
     /// Likewise, for a command that has its own use for standard input.
     pub fn input_apart<'a>(&self, program: &'a Program, console: &Console) -> Result<Input<'a>> {
-        let is_named = self.example.is_some() || self.input.as_ref().is_some_and(|path| path != Path::new("-"));
+        let is_named = self.example.is_some() || !self.input.is_empty() && !self.input.contains(&"-".into());
         match program.examples.first() {
             _ if is_named || program.input.is_none() => self.input(program, console),
-            Some(example) if self.input.is_none() => Ok(self.fall_back_on(example, console)),
+            Some(example) if self.input.is_empty() => Ok(self.fall_back_on(example, console)),
             _ => Err(Diagnostic::new(Code::BadCall, "standard input is for the moves, so it cannot hold the input")
                 .with_help("name an input file after the puzzle")),
         }
@@ -85,7 +90,7 @@ impl Problem {
 
     /// The puzzle, and what may be its input.
     pub fn files(&self) -> Vec<&Path> {
-        [Some(&*self.file), self.input.as_deref(), Some(Path::new("/dev/stdin"))].into_iter().flatten().collect()
+        self.input.iter().map(PathBuf::as_path).chain([&*self.file, Path::new("/dev/stdin")]).collect()
     }
 
     /// The last arguments of another `puzzle run` of this problem, which is given the input on its standard input.
@@ -112,11 +117,8 @@ impl Problem {
     }
 }
 
-/// Where the cases come from.
-pub struct Input<'a> {
-    name: String,
-    origin: Origin<'a>,
-}
+/// Where the cases come from: one or more sources, each with its name.
+pub struct Input<'a>(Vec<(String, Origin<'a>)>);
 
 enum Origin<'a> {
     Standard,
@@ -127,34 +129,51 @@ enum Origin<'a> {
 impl<'a> Input<'a> {
     /// A file, or standard input for `-`.
     pub fn path(path: &Path) -> Self {
-        if path == Path::new("-") {
-            return Self { name: STANDARD_INPUT.to_owned(), origin: Origin::Standard };
-        }
-        Self { name: path.to_string_lossy().into_owned(), origin: Origin::File(path.to_owned()) }
+        Self::paths(&[path.to_owned()])
+    }
+
+    fn paths(paths: &[PathBuf]) -> Self {
+        let source = |path: &PathBuf| match path.to_string_lossy() {
+            name if name == "-" => (STANDARD_INPUT.to_owned(), Origin::Standard),
+            name => (name.into_owned(), Origin::File(path.clone())),
+        };
+        Self(paths.iter().map(source).collect())
     }
 
     pub fn example(example: &'a Example) -> Self {
-        Self {
-            name: format!("the example on line {} (its input)", example.span.line()),
-            origin: Origin::Example(example),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
+        Self(vec![(format!("the example on line {} (its input)", example.span.line()), Origin::Example(example))])
     }
 
     pub fn as_example(&self) -> Option<&'a Example> {
-        if let Origin::Example(example) = self.origin { Some(example) } else { None }
+        if let [(_, Origin::Example(example))] = self.0[..] { Some(example) } else { None }
     }
 
+    pub fn open_each(&self) -> Result<Vec<Feed<'_>>> {
+        let mut feeds = Vec::new();
+        for (name, origin) in &self.0 {
+            let stream: Box<dyn io::Read> = match origin {
+                Origin::Standard => Box::new(Watched(io::stdin())),
+                Origin::File(path) => Box::new(Watched(open(path)?)),
+                Origin::Example(example) => Box::new(example.input.as_deref().unwrap_or_default().as_bytes()),
+            };
+            feeds.push(Feed { name, stream });
+        }
+        Ok(feeds)
+    }
+
+    /// All as one stream. An empty line follows each file, since its end also ends a grid.
     pub fn open(&self) -> Result<Feed<'_>> {
-        let stream: Box<dyn io::Read> = match &self.origin {
-            Origin::Standard => Box::new(Watched(io::stdin())),
-            Origin::File(path) => Box::new(Watched(open(path)?)),
-            Origin::Example(example) => Box::new(example.input.as_deref().unwrap_or_default().as_bytes()),
-        };
-        Ok(Feed { name: &self.name, stream })
+        let mut feeds = self.open_each()?;
+        if feeds.len() == 1 {
+            return Ok(feeds.remove(0));
+        }
+        let budget = Budget::default();
+        let texts = feeds.into_iter().map(|feed| read_all([feed], &budget)).collect::<Result<Vec<_>>>()?;
+        Ok(Feed { name: self.name(), stream: Box::new(io::Cursor::new(texts.join(&b'\n'))) })
+    }
+
+    pub fn name(&self) -> &str {
+        if let [(name, _)] = &self.0[..] { name } else { "the input files, joined" }
     }
 }
 

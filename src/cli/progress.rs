@@ -60,7 +60,7 @@ impl ProgressLine {
         }
     }
 
-    fn show(&self, text: String) {
+    pub fn show(&self, text: String) {
         let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is well formed");
         if let Ok(mut bar) = self.0.lock() {
             let bar = bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()));

@@ -18,6 +18,7 @@ use crate::service::{self, Event, Options, Outcome};
 const EXAMPLES: &str = "\
 Examples:
   puzzle run maze.puzzle input.txt
+  puzzle run routes.puzzle map.txt queries.txt
   puzzle run maze.puzzle --example 2 --stats
   puzzle run maze.puzzle input.txt --show --html replay.html
   puzzle run queens.puzzle --set n=10 --timeout 5
@@ -61,7 +62,7 @@ impl Run {
             ..self.searching.options(input.as_example())
         };
         let mut has_results = false;
-        let ended = service::run(program, Some(input.open()?), &options, &budget, &mut |event| {
+        let ended = service::run(program, input.open_each()?, &options, &budget, &mut |event| {
             has_results |= matches!(event, Event::Outcome(_));
             match event {
                 Event::Outcome(outcome) => {

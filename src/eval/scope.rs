@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::Frame;
+use super::HeaderCache;
 use super::memo::Memos;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -24,6 +25,7 @@ pub struct Scope<'a> {
     pub(super) solver: &'a dyn Solver,
     pub(super) pace: Pace<'a>,
     pub(super) memos: Memos,
+    header: Option<&'a HeaderCache>,
     /// The scope whose params this one overrides.
     outer: Option<&'a Scope<'a>>,
     /// The params that were given a value in this scope.
@@ -58,11 +60,17 @@ impl<'a> Scope<'a> {
             solver,
             pace,
             memos,
+            header: None,
             outer: None,
             given,
             constants,
             board: OnceCell::new(),
         }
+    }
+
+    /// This scope of a case, taking from a cache what the header alone decides.
+    pub fn with_header(self, header: Option<&'a HeaderCache>) -> Self {
+        Self { header, ..self }
     }
 
     /// The scope of a search `with` these params. Only what depends on them is evaluated again.
@@ -84,9 +92,15 @@ impl<'a> Scope<'a> {
         // Through a recursive function, a constant may be asked for while it is evaluated, so this is no `get_or_init`.
         let result = match self.outer {
             Some(outer) if outer.is_given(id) || !self.changes(value) => outer.constant(id),
-            _ => self.eval(value, &mut Frame::default()),
+            _ => self.eval_once(Some(id), value),
         };
         known.get_or_init(|| result).clone()
+    }
+
+    /// The value of a constant or, for `None`, of the file's board.
+    fn eval_once(&self, id: Option<ConstantId>, value: &Expr) -> Result<Value> {
+        let eval = || self.eval(value, &mut Frame::default());
+        self.header.map_or_else(eval, |header| header.get(id, value, eval))
     }
 
     /// The value of a constant that has been evaluated.
@@ -128,7 +142,7 @@ impl<'a> Scope<'a> {
             let value = &self.file.board.as_ref().expect("the checker lets nothing read an absent board").value;
             match self.outer {
                 Some(outer) if !self.changes(value) => outer.board_of_file().cloned().map(Value::Grid),
-                _ => self.eval(value, &mut Frame::default()),
+                _ => self.eval_once(None, value),
             }
         }))
     }

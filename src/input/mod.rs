@@ -29,7 +29,7 @@ use crate::value::{Case, List, Value};
 pub type Evaluate<'e> = &'e dyn Fn(&Expr, &Case, &Frame) -> Result<Value>;
 
 /// The value of a string that must stand in the input.
-const NO_VALUE: Value = Value::List(List::Range { first: 0, len: 0 });
+pub const NO_VALUE: Value = Value::List(List::Range { first: 0, len: 0 });
 
 pub struct Reader<'a> {
     input: &'a Input,

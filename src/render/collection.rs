@@ -4,9 +4,9 @@ use super::columns::one_line;
 use super::picture::{self, SizeLimit, svg};
 use super::replay::Page;
 use super::stats::grouped;
+use crate::format::Cases;
 use crate::program::Program;
 use crate::run::inspect::{Inspection, MAX_SEARCHES, MAX_SEARCHES_A_PRINT, Observation};
-use crate::vocabulary::Cases;
 
 const TITLE_LENGTH: usize = 80;
 

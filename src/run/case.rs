@@ -40,6 +40,7 @@ impl Planner<'_> {
     fn scope<'s>(&'s self, case: &'s Case) -> Result<Scope<'s>> {
         let options = self.setting.options;
         let scope = scope_of(self.setting.program, case, options.example, self, self.setting.budget)?;
+        let scope = scope.with_header(self.setting.header.as_ref());
         Ok(if options.engine == Engine::Reference { scope } else { scope.with_batches(options.tuning.batched_items) })
     }
 

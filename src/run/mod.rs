@@ -19,11 +19,12 @@ pub use prepare::prepare;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::eval::{Frame, HeaderCache};
 use crate::input::Reader;
-use crate::program::{Example, Program};
+use crate::program::{Example, Expr, Program};
 use crate::search::{ThreadPool, Tuning};
 use crate::syntax::token::tokens;
-use crate::value::Case;
+use crate::value::{Case, Value};
 use crate::vocabulary::Strategy;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,11 +60,18 @@ struct Setting<'a> {
     options: &'a Options<'a>,
     budget: &'a Budget,
     pool: ThreadPool,
+    header: Option<HeaderCache>,
 }
 
 impl<'a> Setting<'a> {
     fn new(program: &'a Program, options: &'a Options<'a>, budget: &'a Budget) -> Self {
-        Self { program, options, budget, pool: ThreadPool::new(options.threads, &options.tuning) }
+        Self {
+            program,
+            options,
+            budget,
+            header: HeaderCache::new(program),
+            pool: ThreadPool::new(options.threads, &options.tuning),
+        }
     }
 }
 
@@ -118,6 +126,17 @@ pub fn read_cases(
         }
     }
     reader.left_over()
+}
+
+/// Evaluates a size or a range of the input's format, given the fields so far: those of a case, and those of a record.
+pub fn evaluate_in_format(
+    program: &Program,
+    expr: &Expr,
+    case: &Case,
+    frame: &Frame,
+    budget: &Budget,
+) -> Result<Value> {
+    planner::Planner::new(&Setting::new(program, &Options::default(), budget)).evaluate(expr, case, frame)
 }
 
 fn no_output(program: &Program) -> Diagnostic {

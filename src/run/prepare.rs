@@ -47,8 +47,8 @@ fn examine(scope: &Scope, found: &mut Vec<Diagnostic>) {
     let has_fixed_board = program.board.as_ref().is_some_and(|board| !board.value.reads.input);
     if has_fixed_board {
         found.extend(scope.board().err());
-        found.extend(lints(scope));
     }
+    found.extend(lints(scope));
     for output in &program.outputs {
         match output {
             Output::Print(expr) if !expr.reads.input => found.extend(scope.eval(expr, &mut Frame::default()).err()),

@@ -11,7 +11,7 @@ mod load;
 
 pub use load::{check, load};
 
-pub use crate::program::{Example, Field, Program};
-pub(crate) use crate::render;
+pub use crate::program::{Example, Field, Input, Program};
 pub use crate::run::{Engine, Event, Feed, Options, Outcome, inspect, read_cases, run};
 pub use crate::syntax::{Loaded, Loader};
+pub(crate) use crate::{render, stress};

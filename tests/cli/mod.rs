@@ -7,6 +7,7 @@ mod json;
 mod new;
 mod run;
 mod streams;
+mod stress;
 mod test;
 
 const COW: &str = "\

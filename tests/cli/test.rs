@@ -81,3 +81,12 @@ fn a_case_without_its_output_is_a_mistake() {
     let call = Call::new("test a.puzzle --cases .").file("a.puzzle", COW).file("1.in", "5 17");
     call.fails(2, "unreadable-file").mentions("1.out");
 }
+
+#[test]
+fn a_problem_package_has_its_answers_in_subfolders() {
+    let call = Call::new("test a.puzzle --cases data").file("a.puzzle", COW).file("data/invalid_input/1.in", "x");
+    let call = call.file("data/sample/1.in", "5 17").file("data/sample/1.ans", "4").file("data/sample/1.out", "mine");
+    let output = call.file("data/secret/big/2.in", "1 2").file("data/secret/big/2.ans", "1").output();
+    let expected = "ok   data/sample/1.in\nok   data/secret/big/2.in\n2 passed, 0 failed\n";
+    assert_eq!((output.status, output.stdout.replace('\\', "/").as_str()), (0, expected));
+}

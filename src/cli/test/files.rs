@@ -9,32 +9,37 @@ use crate::diagnostic::Result;
 use crate::service::disk::open;
 use crate::text::{Feed, read_all, unreadable};
 
-/// The path itself or, if it is a folder, the puzzles at any depth in it. A link to a folder is not followed, since it
-/// may lead in a circle.
+/// The path itself or, if it is a folder, the puzzles at any depth in it.
 pub fn puzzles(path: &Path) -> Vec<Result<PathBuf>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
-    }
-    let is_wanted = |entry: &PathBuf| if entry.is_dir() { !entry.is_symlink() } else { has_extension(entry, "puzzle") };
-    match entries(path) {
-        Ok(entries) => entries.into_iter().filter(is_wanted).flat_map(|entry| puzzles(&entry)).collect(),
-        Err(error) => vec![Err(error)],
-    }
+    if path.is_dir() { files_within(path, "puzzle") } else { vec![Ok(path.to_owned())] }
 }
 
-/// Each `X.in` of a folder, with where its `X.out` should be.
+/// Each `X.in` at any depth in a folder, with its `X.ans` or else where its `X.out` should be.
 pub fn cases(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let entries = entries(folder)?;
-    let output = |input: &PathBuf| {
-        let capitals = input.with_extension("OUT");
-        if entries.contains(&capitals) { capitals } else { input.with_extension("out") }
+    let with_output = |input: PathBuf| {
+        let output = ["ans", "ANS", "out", "OUT"].into_iter().map(|it| input.with_extension(it)).find(|it| it.exists());
+        let output = output.unwrap_or_else(|| input.with_extension("out"));
+        (input, output)
     };
-    Ok(entries.iter().filter(|entry| has_extension(entry, "in")).map(|input| (input.clone(), output(input))).collect())
+    files_within(folder, "in").into_iter().map(|input| input.map(with_output)).collect()
+}
+
+/// A link to a folder is not followed, since it may lead in a circle. Nor is the folder of a Kattis package whose inputs
+/// are invalid on purpose.
+fn files_within(folder: &Path, extension: &str) -> Vec<Result<PathBuf>> {
+    let is_invalid =
+        |entry: &Path| extension == "in" && (entry.ends_with("invalid_input") || entry.ends_with("invalid_inputs"));
+    let found = |entry: PathBuf| match entry.is_dir() {
+        true if !entry.is_symlink() && !is_invalid(&entry) => files_within(&entry, extension),
+        false if has_extension(&entry, extension) => vec![Ok(entry)],
+        _ => Vec::new(),
+    };
+    entries(folder).map_or_else(|error| vec![Err(error)], |entries| entries.into_iter().flat_map(found).collect())
 }
 
 /// The text of an `X.out`, however it was saved.
 pub fn expected(path: &Path, budget: &Budget) -> Result<String> {
-    let file = open(path).map_err(|error| error.with_help("each X.in needs an X.out beside it"))?;
+    let file = open(path).map_err(|error| error.with_help("each X.in needs an X.out or an X.ans beside it"))?;
     let text = read_all([Feed { name: &path.to_string_lossy(), stream: Box::new(file) }], budget)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }

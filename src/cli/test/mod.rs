@@ -35,7 +35,7 @@ pub struct Test {
     /// Puzzles, and folders to look for them in
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Run one puzzle on each X.in of this folder, against X.out
+    /// Run one puzzle on each X.in of this folder and its subfolders, against X.ans or X.out
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     #[command(flatten)]
@@ -62,7 +62,10 @@ impl Test {
 
     fn nothing_to_test(&self) -> Diagnostic {
         let (reason, help) = match &self.cases {
-            Some(folder) => (format!("`{}` has no `.in` file", folder.display()), "name each pair X.in and X.out"),
+            Some(folder) => (
+                format!("`{}` has no `.in` file", folder.display()),
+                "name each pair X.in and X.out, or X.in and X.ans",
+            ),
             None => {
                 ("no example was found".to_owned(), "give a `.puzzle` file a line like `example \"5 17\" => \"4\"`")
             }
@@ -175,7 +178,7 @@ impl Suite<'_> {
 
     fn solve(&self, program: &Program, input: &Input, budget: &Budget, transcript: &mut Transcript) -> Result<()> {
         let options = self.flags.searching.options(input.as_example());
-        service::run(program, Some(input.open()?), &options, budget, &mut |event| {
+        service::run(program, input.open_each()?, &options, budget, &mut |event| {
             match event {
                 Event::Outcome(outcome) => transcript.output.extend([&outcome.text, "\n"]),
                 Event::Warning(warning) => transcript.diagnostics.push(warning),

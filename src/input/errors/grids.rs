@@ -122,6 +122,15 @@ pub fn mixed_separators(scanner: &Scanner) -> Diagnostic {
 }
 
 #[cold]
+pub fn number_in_parentheses(scanner: &Scanner, place: Range<usize>) -> Diagnostic {
+    let place = here(scanner, place);
+    let message = format!("a row of {} has {}, which may be a negative number", subject(scanner), quoted(place.text()));
+    Diagnostic::new(Code::InputMismatch, message)
+        .at(&place, "negative, or not?")
+        .with_help("write it with a minus sign, or without the parentheses")
+}
+
+#[cold]
 pub fn no_rows(scanner: &Scanner, tiles: TileSet) -> Diagnostic {
     let error = ended(scanner, "a grid");
     if scanner.lines.last_nonblank().is_none() {

@@ -17,7 +17,8 @@ pub fn not_a_number(scanner: &Scanner) -> Diagnostic {
         return undecoded(scanner, start + run_length(&line[start..], |c| c != UNDECODED));
     }
     let bare = word.trim_matches(['"', '\'']);
-    let is_first = run_length(line, is_separator) >= start && scanner.last_number.is_empty();
+    let has_cells_after = line[start + length..].starts_with(b",") && line.last().is_some_and(u8::is_ascii_digit);
+    let is_first = run_length(line, is_separator) >= start && scanner.last_number.is_empty() && !has_cells_after;
     let help = if word.split_once(['=', ':']).is_some_and(|(_, value)| value.parse::<i64>().is_ok()) {
         "name what stands before the number, as in `input { \"x=\", x: int }`; for a list of such lines, read records, \
          as in `[{ \"x=\", x: int }]`"

@@ -93,8 +93,12 @@ fn each_row(
 fn has_empty_cell(scanner: &mut Scanner, expected: &Expected, separator: u8) -> Result<bool> {
     let mut found = false;
     each_row(scanner, expected, |scanner| {
-        let is_empty = |cell: &[u8]| cell.iter().all(|byte| matches!(byte, b' ' | b'\t' | b'"'));
-        found = found || scanner.rest().split(|&byte| byte == separator).any(is_empty);
+        let row = scanner.rest();
+        // Each cell that is not empty has a run of digits. Counting without branches lets both loops be vectorised.
+        let ends_run = |(byte, next): (&u8, &u8)| u32::from(byte.is_ascii_digit() & !next.is_ascii_digit());
+        let runs =
+            row.iter().zip(&row[1..]).map(ends_run).sum::<u32>() + u32::from(row[row.len() - 1].is_ascii_digit());
+        found |= runs as usize <= memchr::memchr_iter(separator, row).count();
         Ok(())
     })?;
     Ok(found)

@@ -1,5 +1,7 @@
 //! Grids of ints that are written as plain numbers.
 
+use std::ops::Range;
+
 use crate::diagnostic::Result;
 use crate::input::errors;
 use crate::input::scanner::{Scanner, is_separator};
@@ -30,6 +32,9 @@ pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
             scanner.budget.grow(&mut ints, 1)?;
             ints.push(scanner.number_here()?);
         }
+        if let Some(place) = number_in_parentheses(scanner.lines.line()).filter(|_| ints.len() - before > 1) {
+            return Err(errors::number_in_parentheses(scanner, place));
+        }
         match ints.len() - before {
             0 => break,
             count if rows == 0 || count == cols => (rows, cols) = (rows + 1, count),
@@ -43,6 +48,14 @@ pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
         }
     }
     Ok(Grid::new(Shape::flat(rows as u32, cols as u32), Tiles::Ints(ints)))
+}
+
+/// The place of a `(5)`, which is how a spreadsheet's accounting format writes -5.
+fn number_in_parentheses(line: &[u8]) -> Option<Range<usize>> {
+    memchr::memchr_iter(b'(', line).find_map(|open| {
+        let close = open + 1 + line[open + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (close > open + 1 && line.get(close) == Some(&b')')).then(|| open..close + 1)
+    })
 }
 
 /// Whether both commas and semicolons stand between the numbers of a row: they may be decimal commas, or end rows.

@@ -14,18 +14,19 @@ use crate::input::scanner::{Scanner, is_separator};
 use crate::text::{first_char, is_blank};
 use crate::value::{Dims, Grid};
 
+/// How much of a line is copied for the parser at a time.
+const CHUNK_BYTES: usize = 256;
+
 /// Reads the array that opens at the scanner's position. `None` if it is to be read as plain rows.
 pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Option<Grid>, Diagnostic> {
     let are_brackets_tiles = expected.names('[') || expected.names(']') || expected.has_stated_width(scanner.rest());
     let opens_as_data = is_data(scanner.rest(), expected);
     let dimensions = if expected.size.is_some_and(|size| size.shape.dims == Dims::Three) { 3 } else { 2 };
     let mut builder = Builder { cells: Cells::new(expected, scanner.budget), refused: None };
-    let mut bytes = Bytes { scanner, has_ended_line: false, error: None };
+    let mut bytes = Bytes { scanner, chunk: Vec::new(), used: 0, has_ended_line: false, error: None };
     let parsed =
         Part { builder: &mut builder, dimensions }.deserialize(&mut serde_json::Deserializer::from_reader(&mut bytes));
-    if let Some(error) = bytes.error {
-        return Err(error);
-    }
+    bytes.finish()?;
     let Builder { cells, refused } = builder;
     let runs_on = first_char(scanner.rest()).is_some_and(|(c, _)| !is_separator(c));
     let bad = match (parsed, refused) {
@@ -66,53 +67,64 @@ fn place<'s>(scanner: &'s Scanner, cells: &Cells) -> CellPlace<'s> {
     CellPlace { number: scanner.lines.number(), line, range: start..end, cell: cells.next_cell() }
 }
 
-/// The scanner's input from its position on, a byte at a time.
+/// The scanner's input from its position on, a byte at a time. Each kind of blank becomes a space.
 struct Bytes<'s, 'a> {
     scanner: &'s mut Scanner<'a>,
+    /// A copy of the part of the line just before the scanner's position, and how much of it has been handed over.
+    chunk: Vec<u8>,
+    used: usize,
     /// Whether the break of the current line has been handed over.
     has_ended_line: bool,
     error: Option<Diagnostic>,
 }
 
 impl Bytes<'_, '_> {
+    /// Gives the next byte, and copies the ASCII that follows it.
     #[cold]
-    fn after_line(&mut self) -> Result<Option<u8>, Diagnostic> {
-        self.has_ended_line = !self.has_ended_line;
-        if self.has_ended_line {
-            Ok(Some(b'\n'))
-        } else if self.scanner.next_line()? {
-            self.next()
-        } else {
-            Ok(None)
+    fn refill(&mut self) -> Result<Option<u8>, Diagnostic> {
+        self.scanner.count_item()?;
+        while self.scanner.rest().is_empty() {
+            self.has_ended_line = !self.has_ended_line;
+            if self.has_ended_line {
+                return Ok(Some(b'\n'));
+            }
+            if !self.scanner.next_line()? {
+                return Ok(None);
+            }
         }
+        let rest = self.scanner.rest();
+        let (byte, width) = match first_char(rest) {
+            Some((c, width)) if !c.is_ascii() && is_blank(c) => (b' ', width),
+            _ => (rest[0], 1),
+        };
+        let ahead = &rest[width..rest.len().min(CHUNK_BYTES)];
+        let ascii =
+            if ahead.is_ascii() { ahead.len() } else { ahead.iter().take_while(|byte| byte.is_ascii()).count() };
+        self.chunk.clear();
+        self.chunk.extend_from_slice(&ahead[..ascii]);
+        (self.used, self.scanner.column) = (0, self.scanner.column + width + ascii);
+        Ok(Some(byte))
     }
 
-    #[inline]
-    fn next(&mut self) -> Result<Option<u8>, Diagnostic> {
-        let (byte, width) = match self.scanner.peek() {
-            None => return self.after_line(),
-            Some(byte) if byte.is_ascii() => (byte, 1),
-            Some(byte) => match first_char(self.scanner.rest()) {
-                Some((c, width)) if is_blank(c) => (b' ', width),
-                _ => (byte, 1),
-            },
-        };
-        self.scanner.column += width;
-        self.scanner.count_item()?;
-        Ok(Some(byte))
+    /// Leaves the scanner just after the last byte that was handed over.
+    fn finish(self) -> Result<(), Diagnostic> {
+        self.scanner.column -= self.chunk.len() - self.used;
+        self.error.map_or(Ok(()), Err)
     }
 }
 
 impl Read for Bytes<'_, '_> {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.next() {
-            Ok(byte) => byte.as_slice().read(buffer),
-            Err(error) => {
-                self.error = Some(error);
-                Err(io::ErrorKind::Other.into())
-            }
+        if let (Some(slot), Some(&byte)) = (buffer.first_mut(), self.chunk.get(self.used)) {
+            (*slot, self.used) = (byte, self.used + 1);
+            return Ok(1);
         }
+        let byte = self.refill().map_err(|error| {
+            self.error = Some(error);
+            io::ErrorKind::Other
+        });
+        byte?.as_slice().read(buffer)
     }
 }
 

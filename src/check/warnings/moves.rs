@@ -1,6 +1,6 @@
-//! Rules that are valid, but probably not what was meant.
+//! Moves that are valid, but probably not what was meant.
 
-use super::checker::Checker;
+use crate::check::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, HERE};
 use crate::syntax::tree::MovesHead;

@@ -1,4 +1,6 @@
-//! Warnings that need values: places that name a tile or a cell which the board lacks.
+//! Warnings that need values: places that name a tile or a cell which the board lacks, and goals out of reach.
+
+mod goals;
 
 use std::collections::BTreeSet;
 
@@ -10,11 +12,12 @@ use crate::value::{Grid, Type, Value, quoted};
 /// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
 /// is no mistake for an input to have no walls. What cannot be evaluated is passed over: it may never be reached.
 pub fn lints(scope: &Scope) -> Vec<Diagnostic> {
-    let inner = scope.program.inner.iter().flat_map(|inner| lints_of_puzzle(&scope.of_puzzle(inner.id)));
-    lints_of_puzzle(scope).into_iter().chain(inner).collect()
+    let of_puzzle = |scope: &Scope| [absent_places(scope), goals::unreachable_goals(scope)].concat();
+    let inner = scope.program.inner.iter().flat_map(|inner| of_puzzle(&scope.of_puzzle(inner.id)));
+    of_puzzle(scope).into_iter().chain(inner).collect()
 }
 
-fn lints_of_puzzle(scope: &Scope) -> Vec<Diagnostic> {
+fn absent_places(scope: &Scope) -> Vec<Diagnostic> {
     let program = scope.program;
     let is_read = |board: &&Board| board.value.reads.fields <= scope.case.fields.len();
     let Some(board) = program.board.as_ref().filter(is_read) else { return Vec::new() };

@@ -1,0 +1,217 @@
+//! Inputs as other programs write them: JSON, CSV, collections with notes, tagged lines and several files.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::call::Call;
+
+/// Pins the value of the first field as JSON, and that nothing is left over.
+#[track_caller]
+fn reads(format: &str, input: &str, expected: &str) {
+    let call = Call::new("check a.puzzle --json --input -").file("a.puzzle", format!("input {format}"));
+    let read: Vec<_> = call.stdin(input).output().json().iter().map(|line| line["value"].to_string()).collect();
+    assert_eq!(read.join(" ").replace('"', "'"), expected, "{format} on {input:?}");
+}
+
+#[track_caller]
+fn refuses(format: &str, input: &str, code: &str, words: &str) {
+    Call::run(format!("input {format}  print 1")).stdin(input).fails(2, code).mentions(words);
+}
+
+#[test]
+fn a_grid_of_chars_is_the_same_in_every_form() {
+    let forms = [
+        "S.1\n#.G",
+        "[\"S.1\",\"#.G\"]",
+        "[\n  [\"S\", \".\", 1],\n\n  [\"#\", \"\\u002e\", \"G\"]\n]\n",
+        "S,.,1\n#,.,G",
+        "S;.;1;\r\n#;.;G;\r\n",
+        "\"S\",\".\",1\n\"#\",\".\",\"G\"",
+        "S, ., 1\n#, \".\", G",
+        "\"S.1\"\n\"#.G\"",
+    ];
+    for format in ["grid", "grid(2, 3)", "grid ragged", "grid(2, 3) ragged", "grid of \"S.1#G\""] {
+        forms.iter().for_each(|input| reads(&format!("{{ g: {format} }}"), input, "['S.1','#.G']"));
+    }
+}
+
+#[test]
+fn a_grid_of_ints_is_the_same_in_every_form() {
+    let forms = [
+        "1 0\n0 4",
+        "[[1,0],[0,4]]",
+        "[\"10\",\"04\"]",
+        "[[1,null],[\"\",\"4\"]]",
+        "1,\n,4",
+        "\"1\";\"\"\n0;4",
+        "[[1,0],\n[0,4],\n]",
+    ];
+    for format in ["grid of int else 0", "grid(2, 2) of int else 0"] {
+        forms.iter().for_each(|input| reads(&format!("{{ g: {format} }}"), input, "[[1,0],[0,4]]"));
+    }
+    reads("{ g: grid of int }", "1,2,\n3,4,\n", "[[1,2],[3,4]]");
+    reads("{ r, c: int, g: grid(r, c) of int else 9, k: int }", "2,2,\n1,,\n3,4,\n5,,", "2 2 [[1,9],[3,4]] 5");
+    reads("{ g: grid of int, k: int }", "[[1],[2]], 3", "[[1],[2]] 3");
+    reads("{ g: grid(2, 1, 2) }", "[[\"ab\"],[[1,2]]]", "[['ab'],['12']]");
+}
+
+#[test]
+fn punctuation_stays_a_tile_where_the_puzzle_says_so() {
+    let namings = [
+        "blocked ','",
+        "blocked \"#,\"",
+        "let mud = \",\"  let walls = \"#\" + mud  blocked walls",
+        "goal tile in \",x\"",
+        "goal cells(\",\")",
+    ];
+    for naming in namings {
+        let call = Call::run(format!("input {{ g: grid }}  moves right  {naming}  print g.cols"));
+        assert_eq!(call.stdin("a,b\nc,d").output().stdout, "3\n", "{naming}");
+    }
+    reads("{ g: grid of \"abcd,\" }", "a,b\nc,d", "['a,b','c,d']");
+    reads("{ g: grid(2, 3) }", "a,b\nc,d", "['a,b','c,d']");
+    reads("{ g: grid }", "a,b\nccc", "['a,b','ccc']");
+    reads("{ g: grid }", "[[]]\n[..]", "['[[]]','[..]']");
+}
+
+#[test]
+fn a_bad_cell_is_named() {
+    refuses("{ g: grid }", "a,b\n,d", "input-mismatch", "row 2, column 1 of `g` is empty");
+    refuses("{ g: grid(2, 2) of int }", "1,2\n3,", "input-mismatch", "row 2, column 2 of `g` is empty");
+    refuses("{ g: grid }", "a,b,c\nd,10,f", "input-row", "standard input:2:3");
+    refuses("{ g: grid }", "[[1,0],\n[0,12]]", "input-row", "standard input:2:4");
+    refuses("{ g: grid of int }", "[[1,0],[0]]", "input-row", "row 2 of `g` has 1 cell, not 2");
+    refuses("{ g: grid of int }", "[[1,0.5]]", "input-mismatch", "`0.5`");
+    refuses("{ g: grid of int }", "1,,1\n1,1", "input-mismatch", "is empty");
+    refuses("{ g: grid of int }", "1,(5)", "input-mismatch", "negative");
+    refuses("{ g: grid of int }", "1,5;2,5", "input-row", "commas and semicolons");
+    refuses("{ g: grid(3, 2) of int }", "[[1,2,3],[4,5,6]]", "input-row", "swapped");
+    refuses("{ g: grid }", "[['1','0'],['0','1']]", "input-mismatch", "double quotes");
+    refuses("{ g: grid of int }", "[[1,0],[0,1],]", "input-mismatch", "trailing comma");
+    refuses("{ g: grid }", "[[1,0],[0,1]", "input-mismatch", "JSON");
+}
+
+#[test]
+fn what_is_no_number_gets_its_own_advice() {
+    for (number, advice) in
+        [("null", "missing value"), ("NaN", "missing value"), ("\"1,000\"", "quotes"), ("2.5", "`real`")]
+    {
+        refuses("{ n: int }", number, "input-mismatch", advice);
+    }
+    refuses("{ x: real }", "1e999", "input-out-of-range", "too large");
+}
+
+#[test]
+fn notes_are_passed_over_but_a_stray_tile_is_not() {
+    let format = "repeat { g: grid ragged of \"#. \" }";
+    reads(format, "Level 1\n##\n #\n \n#.\nAuthor: A. N. Other\n;\n", "['##',' #'] ['#.']");
+    reads("{ gs: [grid of \"#.\"] }", "One\n#,.\nTwo\n[\"..\"]\nThe end", "[['#.'],['..']]");
+    reads("repeat { title: line, g: grid of \"#.\" }", "One\n#.\nThe end\n", "'One' ['#.']");
+    refuses(format, "####\n#x.#\n####", "input-row", "standard input:2:2");
+    refuses("{ g: grid(1, 3) of \"#.\" }", "abc", "input-row", "`a`");
+    refuses("{ g: grid of \"#.\" }", "###\n# #", "input-row", "a blank");
+    refuses("{ g: grid of \"#.\" }", "Only a title", "input-ended", "`#.`");
+}
+
+#[test]
+fn a_last_case_of_one_line_is_read() {
+    for end in ["", "\n"] {
+        reads("repeat { g: grid of int }", &format!("1\n\n2{end}"), "[[1]] [[2]]");
+        reads("repeat { g: grid of \"#\" }", &format!("#\nTwo\n##{end}"), "['#'] ['##']");
+        reads("{ xs: [[int until blank]] }", &format!("1\n\n2{end}"), "[[1],[2]]");
+    }
+}
+
+#[test]
+fn a_comment_line_ends_a_grid_without_a_size() {
+    reads("skip \";\" repeat { g: grid }", "; 1\nab\n  ; 2\ncd\n; end", "['ab'] ['cd']");
+    reads("skip \";\" { g: grid(2, 2) }", "ab\n; more\ncd", "['ab','cd']");
+}
+
+#[test]
+fn a_list_ends_at_its_bracket_or_with_its_line() {
+    reads("{ xs: [[int]] }", "[]", "[]");
+    reads("{ xs: [[int]] }", "[]\n[1]\n[]", "[[],[1],[]]");
+    reads("{ n: int, xs: [[int]; n] }", "2\n1 2\n\n3\n", "2 [[1,2],[3]]");
+    reads("{ xs: [[int]; 2], k: int }", "[\n [],\n [3]\n]\n4", "[[],[3]] 4");
+    reads("{ xs: [[int; 2]], k: int }", "[[1,2],[3,4]] 5", "[[1,2],[3,4]] 5");
+    reads("{ xs: [cell], k: int }", "[[1,2],(3,4)], 5", "[[1,2],[3,4]] 5");
+    reads("{ xs: [int] }", "[1] [2]", "[1,2]");
+    reads("repeat { xs: [int] }", "[1]\n[]\n[2, 3]", "[1] [] [2,3]");
+    reads("{ xs: [[word]] }", "[[\"a b\"],[],['c']]", "[['a b'],[],['c']]");
+    reads("{ xs: [word; 2] }", "[\"a\",\"b\"]", "['a','b']");
+    reads("{ xs: [word] }", "[]\n[()]", "['[]','[()]']");
+    reads("{ xs: [{ name: word, ns: [int] }] }", "a\nb 1 2\n", "[{'name':'a','ns':[]},{'name':'b','ns':[1,2]}]");
+    refuses("{ xs: [[int; 2]], k: int }", "[[1,2],[3]] 5", "input-mismatch", "closed too early");
+    refuses("{ xs: [word; 1] }", "[\"a\",\"b\"]", "input-mismatch", "more items");
+    refuses("{ xs: [int], k: int }", "[1,2", "input-ended", "`]`");
+    refuses("{ xs: [[cell]] }", "1 2 3\n4", "input-row", "line 1 ends");
+}
+
+#[test]
+fn a_file_may_define_real_as_a_range() {
+    let puzzle = "let real = 1..=3  input { n: real }  print n / 2";
+    Call::run(puzzle).stdin("3").stdout("1\n");
+    Call::run(puzzle).stdin("4").fails(2, "input-out-of-range");
+}
+
+#[test]
+fn a_format_that_means_nothing_is_refused() {
+    let formats = [
+        ("skip \"\" { n: int }", "syntax"),
+        ("{ g: grid ragged of int }", "syntax"),
+        ("{ g: grid of \"\" }", "syntax"),
+        ("{ r: { \"a\" } }", "syntax"),
+        ("{ r: { a, a: int } }", "duplicate"),
+        ("{ g: grid else 0 }", "type-mismatch"),
+        ("{ g: grid of \"#\" else '.' }", "bad-literal"),
+    ];
+    for (format, code) in formats {
+        Call::run(format!("input {format}  print 1")).fails(2, code);
+    }
+}
+
+#[test]
+fn an_end_mark_may_have_one_number_a_line() {
+    for end in ["0\n0\n0\n", "-1\n-1\n-1"] {
+        Call::run("input repeat until a <= 0 { a, b, c: int }  print a").stdin(format!("1\n2\n3\n{end}")).stdout("1\n");
+    }
+}
+
+#[test]
+fn several_files_are_one_input_and_an_error_names_its_own() {
+    let call = |queries| {
+        let call = Call::run("input { g: grid } then repeat { c: cell }  print g[c]").args("map.txt queries.txt");
+        call.file("map.txt", "ab\ncd").file("queries.txt", queries)
+    };
+    call("\u{feff}0 1\r\n1 0").stdout("b\nc\n");
+    assert_eq!(call("0 1\n1 x").fails(2, "input-mismatch").mentions("queries.txt:2:3").stdout, "b\n");
+}
+
+#[test]
+fn a_search_that_reads_only_the_header_runs_once() {
+    let puzzle = "input { end: int } then repeat { n: int }  state x: 0..=end = 0  moves x + 1
+        let far = find distances else -1  print far[n] + case";
+    let results = Call::run(puzzle).arg("--json").stdin("9 5 7").output().json();
+    let summary: Vec<_> = results.iter().map(|line| (line["answer"].as_i64(), line["stats"].is_object())).collect();
+    assert_eq!(summary, [(Some(6), true), (Some(9), false)]);
+}
+
+#[test]
+fn each_query_is_answered_before_the_next_is_read() {
+    let call = Call::run("input skip \"#\" { k: int } then repeat { n: int }  print k * n");
+    let mut child = call.command().spawn().expect("the binary starts");
+    let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+    stdin.write_all(b"3\n5\n# more to come\n").expect("it reads");
+    assert_eq!(BufReader::new(stdout).lines().next().expect("a line").expect("text"), "15");
+    drop(stdin);
+    assert!(child.wait().expect("it ends").success());
+}
+
+#[test]
+fn deep_json_and_a_huge_line_of_csv_end_in_an_error() {
+    let deep = "[".repeat(1 << 20) + "1,2" + &"]".repeat(1 << 20);
+    refuses("{ g: grid }", &deep, "input-mismatch", "an array stands where a tile should");
+    reads("{ xs: [int], k: int }", &(deep + " 3"), "[1,2] 3");
+    let call = Call::run("input { g: grid else '.' }  print g.cols").args("--max-memory 200M");
+    call.stdin(",".repeat(16 << 20)).fails(3, "memory-limit");
+}
