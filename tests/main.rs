@@ -2,6 +2,7 @@
 
 mod api;
 mod benches;
+mod brute_force;
 mod call;
 mod checking;
 mod cli;

@@ -6,6 +6,7 @@ mod help;
 mod json;
 mod new;
 mod run;
+mod searching;
 mod streams;
 mod stress;
 mod test;
