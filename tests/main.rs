@@ -6,6 +6,7 @@ mod brute_force;
 mod call;
 mod checking;
 mod cli;
+mod compiled;
 mod diagnostics;
 mod explain;
 mod file_forms;

@@ -38,7 +38,7 @@ pub(super) struct Planner<'a> {
     /// A search borrows them for as long as it runs, so one within it starts afresh.
     walks: RefCell<HashMap<PuzzleId, WalkEngine>>,
     #[cfg(feature = "jit")]
-    natives: RefCell<crate::engine::native::Natives>,
+    natives: RefCell<crate::engine::native::NativeEngine>,
 }
 
 impl<'a> Planner<'a> {
@@ -177,7 +177,7 @@ impl<'a> Planner<'a> {
             #[cfg(feature = "jit")]
             Some(reason) => {
                 let mut natives = self.natives.take();
-                let found = natives.run(job, &starts, &|warning| self.warn(warning));
+                let found = natives.search(job, &starts, &|warning| self.warn(warning));
                 self.natives.replace(natives);
                 match found? {
                     Ok(completed) => {

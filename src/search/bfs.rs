@@ -11,7 +11,7 @@ impl<S: State> Search<'_, S> {
             return Ok(());
         }
         let mut next = Vec::new();
-        let mut moves = Moves::new(traversal.keeps_paths());
+        let mut moves = Moves::of_traversal(traversal.keeps_paths());
         let mut depth = 1;
         while !layer.is_empty() && !self.within.is_past(depth) {
             let numbers = (traversal.count() - layer.len()..).step_by(BATCH);

@@ -8,8 +8,11 @@ use super::{BATCH, Cost, Found, Moves, Search, State};
 
 impl<S: State> Search<'_, S> {
     pub(super) fn cheapest_first(&self, traversal: &mut Traversal<S>) -> Found<(), S> {
-        let mut queue =
-            Queue { states: Buckets::new(), parents: Buckets::new(), moves: Moves::new(traversal.keeps_paths()) };
+        let mut queue = Queue {
+            states: Buckets::new(),
+            parents: Buckets::new(),
+            moves: Moves::of_traversal(traversal.keeps_paths()),
+        };
         let (mut cheapest, mut their_parents) = (self.starts.to_vec(), Vec::new());
         let (mut batch, mut parents) = (Vec::new(), Vec::new());
         let mut cost = 0;
@@ -43,7 +46,7 @@ impl<S: State> Search<'_, S> {
         self.space.expand(batch, moves)?;
         moves.costs.resize(moves.to.len(), 1);
         if moves.costs.iter().fold(0, |any, step| any | cost.wrapping_add(*step)) < 0 {
-            moves.wants_origins = true;
+            (moves.wants_origins, moves.scanned) = (true, None);
             self.space.expand(batch, moves)?;
             for (index, &origin) in moves.origins.iter().enumerate() {
                 add_cost(cost, moves.cost(index), &batch[origin as usize])?;

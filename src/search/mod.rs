@@ -28,6 +28,7 @@ mod regions;
 mod remaining;
 mod round;
 mod scale;
+mod scanned;
 mod seen;
 mod shortest;
 mod shortest_paths;
@@ -50,6 +51,8 @@ pub use moves::Moves;
 pub use prune::{Bound, Classes, CounterExample, Difference, Dominance, FieldOrder, PackedDominance, Pruning, Scores};
 pub use remaining::Remaining;
 pub use scale::{Conversion, Scale, Tolerance};
+#[cfg(feature = "jit")]
+pub use scanned::{ListKey, ScannedLists};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
 pub use space::{Cost, Found, SearchError, Space, State, StateQuery};
 pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};

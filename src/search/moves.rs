@@ -1,5 +1,6 @@
 //! The moves of a batch of states, and the merging of parallel ones: those that lead from one state to one state.
 
+use super::scanned::ScannedLists;
 use super::{Cost, Space, State};
 
 /// The moves of a batch of states, as columns.
@@ -14,6 +15,8 @@ pub struct Moves<S> {
     pub ways: Vec<i64>,
     pub wants_origins: bool,
     pub wants_ways: bool,
+    /// If this is lent, a space may leave out the moves of a list that it has given before.
+    pub scanned: Option<ScannedLists>,
 }
 
 /// A move without `ways` that has been dropped for a parallel one.
@@ -26,7 +29,12 @@ pub(super) struct Merge<S> {
 impl<S> Moves<S> {
     pub fn new(wants_origins: bool) -> Self {
         let (to, costs, origins, ways) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self { to, costs, origins, ways, wants_origins, wants_ways: false }
+        Self { to, costs, origins, ways, wants_origins, wants_ways: false, scanned: None }
+    }
+
+    /// For a search that expands each state once, in order of cost, and wants only the first move to each.
+    pub(super) fn of_traversal(wants_origins: bool) -> Self {
+        Self { scanned: Some(ScannedLists::default()), ..Self::new(wants_origins) }
     }
 
     pub fn clear(&mut self) {
@@ -57,9 +65,9 @@ impl<S> Moves<S> {
 }
 
 impl<S: State> Moves<S> {
-    /// Merges parallel moves, unless the space can tell that there are none. It needs the origins.
+    /// Merges parallel moves, unless the space has proved that there are none. It needs the origins.
     pub(super) fn merge_if_needed(&mut self, space: &dyn Space<State = S>) -> Vec<Merge<S>> {
-        if space.has_distinct_moves() || !space.may_repeat(self) { Vec::new() } else { self.merge_repeats() }
+        if space.has_distinct_moves() { Vec::new() } else { self.merge_repeats() }
     }
 
     /// Of parallel moves without `ways`, keeps the first of the cheapest. Those with `ways` are added up if they cost

@@ -104,11 +104,6 @@ pub trait Space {
         false
     }
 
-    /// Whether two of these moves may lead from one state to one state. They have their origins.
-    fn may_repeat(&self, _moves: &Moves<Self::State>) -> bool {
-        true
-    }
-
     /// An empty set, of the kind that suits these states.
     fn seen(&self) -> Box<dyn Seen<Self::State> + '_> {
         Box::new(Hashed::default())

@@ -8,6 +8,8 @@ pub enum Bailout {
     Outgrown,
     /// A move has taken an `int` variable out of its guessed range. It is recompiled with a wider one.
     RangeExceeded,
+    /// The code assumed something likely, such as that a list stays short. It is recompiled without assumptions.
+    Misspeculated,
     /// The loops of one state need more fuel than a call may use without polling the budget.
     OutOfFuel,
     /// The code reported a fault at a state where the reference evaluator meets no error.
@@ -21,7 +23,7 @@ impl Bailout {
     /// What sends the search to the reference evaluator, unless recompiling will do.
     pub fn obstacle(self) -> Option<Obstacle> {
         Some(match self {
-            Self::Outgrown | Self::RangeExceeded => return None,
+            Self::Outgrown | Self::RangeExceeded | Self::Misspeculated => return None,
             Self::OutOfFuel => Obstacle::Uncompiled("a loop as long as one that this search met", None),
             Self::UnconfirmedFault => Obstacle::Uncompiled("a value that this search met", None),
             Self::NoExecutableMemory => Obstacle::NoExecutableMemory,

@@ -25,6 +25,10 @@ use crate::search::improve::Improver;
 const MAX_CACHED: usize = 128;
 /// After a long search, this many more are specialised in case they are long too.
 const SPECIALISED: usize = 16;
+/// A search that does this fraction of the work of a long one repays lowering, though not compiling. So the next is
+/// specialised too, until that has needed new code a few times.
+const MEDIUM_SHARE: u64 = 8;
+const MAX_NEW_SPECIALISATIONS: usize = 3;
 /// Quick code may do this fraction of the work of a long search, over all its searches.
 const QUICK_SHARE: u64 = 16;
 
@@ -37,6 +41,9 @@ pub(super) struct Compiler {
     to_specialise: Option<usize>,
     /// The work that searches have done on quick code, in states.
     quick_work: u64,
+    /// How often specialising for a later case has needed new code.
+    new_specialisations: usize,
+    has_misspeculated: bool,
     latest: Option<Arc<Compiled>>,
     /// All that the latest routine needs of a case, if that is only some numbers.
     param_sources: Option<ParamSources>,
@@ -77,13 +84,18 @@ impl Compiler {
     pub fn note_search(&mut self, compiled: &Compiled, work: u64, tuning: &Tuning) {
         let is_long = work > tuning.long_search;
         self.quick_work = self.quick_work.saturating_add(if compiled.is_quick { work } else { 0 });
-        self.to_specialise =
-            Some(if is_long { SPECIALISED } else { self.to_specialise.unwrap_or(0).saturating_sub(1) });
-        self.param_sources.take_if(|_| is_long);
+        let is_medium = work > tuning.long_search / MEDIUM_SHARE && self.new_specialisations < MAX_NEW_SPECIALISATIONS;
+        let left = self.to_specialise.unwrap_or(0).saturating_sub(1).max(is_medium.into());
+        self.to_specialise = Some(if is_long { SPECIALISED } else { left });
+        self.param_sources.take_if(|_| is_long || is_medium);
     }
 
     pub fn give_up_quick_code(&mut self) {
         (self.quick_work, self.param_sources) = (u64::MAX, None);
+    }
+
+    pub fn give_up_speculation(&mut self) {
+        (self.has_misspeculated, self.param_sources) = (true, None);
     }
 
     /// Gives up the guessed ranges, since a search has left one.
@@ -120,6 +132,7 @@ impl Compiler {
         let earlier = self.latest.take().map(|latest| latest.instance.clone());
         let mut settings = Settings {
             is_general: self.to_specialise == Some(0),
+            speculates: !self.has_misspeculated,
             passes_locals: self.to_specialise.is_some(),
             quick_nodes: (self.quick_allowance(tuning) > 0).then_some(tuning.quick_nodes),
         };
@@ -140,6 +153,7 @@ impl Compiler {
         match self.known.iter().position(|(known, _)| **known == lowered.routine) {
             Some(place) => self.known[..=place].rotate_right(1),
             None => {
+                self.new_specialisations += usize::from(!settings.is_general && self.to_specialise.is_some());
                 let code = MachineCode::new(lowered.routine.clone(), cfg!(debug_assertions));
                 self.known.truncate(MAX_CACHED - 1);
                 self.known.insert(0, (Arc::new(lowered.routine), Arc::new(code)));
@@ -154,6 +168,7 @@ impl Compiler {
             has_costs: rules.scope.program.has_costs(),
             is_general: settings.is_general,
             is_quick: lowered.is_quick,
+            is_speculative: lowered.is_speculative,
             calls: lowered.calls,
             surroundings: lowered.surroundings,
         })

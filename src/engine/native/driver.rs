@@ -46,12 +46,8 @@ impl NativeEngine {
         self.reusable.clear();
     }
 
-    pub fn search(&mut self, job: &Job, starts: &Starts) -> Result<std::result::Result<(Finding, u32), Obstacle>> {
-        Ok(self.run(job, starts, &drop)?.map(|Completed { finding, bits, delegated: _ }| (finding, bits)))
-    }
-
     /// Runs the search, or tells why the reference evaluator must.
-    pub fn run(
+    pub fn search(
         &mut self,
         job: &Job,
         starts: &Starts,
@@ -85,6 +81,7 @@ impl NativeEngine {
             job.meter.restart();
             match bailout {
                 Bailout::RangeExceeded => compiler.widen(),
+                Bailout::Misspeculated => compiler.give_up_speculation(),
                 Bailout::Outgrown if compiled.is_quick => compiler.give_up_quick_code(),
                 _ => compiler.note_search(&compiled, work, job.tuning),
             }
@@ -121,7 +118,7 @@ fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, comp
             Ok(finding) => Ok(finding),
             Err(SearchError::Abandoned) => Err(space.bailout()),
             Err(SearchError::FailedMove(state)) => Err(cause_of_fault(&state, compiled, job.rules)?),
-            Err(error) => Err(failure::replayed(error, job.rules).map_or(Ok(Bailout::UnconfirmedFault), Err)?),
+            Err(error) => Err(failure::replayed(error, job.rules).map_or(Ok(false_alarm(compiled)), Err)?),
         })
     };
     Attempt { ending: search(), work: space.work(), evaluations: space.evaluations() }
@@ -132,5 +129,9 @@ fn cause_of_fault(state: &State, compiled: &Compiled, rules: &Rules) -> Result<B
     let mut moves = Vec::new();
     rules.moves(state, &mut moves, &mut ())?;
     let all_fit = moves.iter().all(|taken| compiled.layout.holds(&taken.to));
-    Ok(if all_fit { Bailout::UnconfirmedFault } else { Bailout::RangeExceeded })
+    Ok(if all_fit { false_alarm(compiled) } else { Bailout::RangeExceeded })
+}
+
+fn false_alarm(compiled: &Compiled) -> Bailout {
+    if compiled.is_speculative { Bailout::Misspeculated } else { Bailout::UnconfirmedFault }
 }

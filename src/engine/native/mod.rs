@@ -22,7 +22,7 @@ mod universe;
 
 use std::sync::Arc;
 
-pub use driver::NativeEngine as Natives;
+pub use driver::NativeEngine;
 
 use crate::engine::reference::Obstacle;
 use crate::eval::Starts;
@@ -44,6 +44,8 @@ struct Compiled {
     is_general: bool,
     /// Whether the code was made cheaply. If so, a search bails out of it much sooner.
     is_quick: bool,
+    /// Whether it has faults that are no errors of the puzzle.
+    is_speculative: bool,
     calls: CallSites,
     surroundings: Surroundings,
 }

@@ -13,7 +13,6 @@ use super::dominance::ordered_fields;
 use super::reuse::ARGUMENTS;
 use super::routine::EntryPoint;
 use crate::eval::State;
-use crate::host::cpu::widest;
 use crate::job::aggregate::{Clause, Standing};
 use crate::job::{Job, Packing, query_conversion};
 use crate::program::Preference;
@@ -185,27 +184,6 @@ impl<const N: usize> Space for SharedSpace<'_, N> {
         self.compiled.instance.has_distinct_moves()
     }
 
-    /// Moves that put one value after another in one place lead to rising states, which is quickly seen.
-    fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
-        let (Some(to), Some(origins)) = (moves.to.get(1..), moves.origins.get(1..)) else { return false };
-        let pairs = || moves.to.iter().zip(to).zip(moves.origins.iter().zip(origins));
-        widest(
-            #[inline(always)]
-            || {
-                (0..N.min(2)).all(
-                    #[inline(always)]
-                    |word| {
-                        let mut falls = false;
-                        for ((a, b), (ours, theirs)) in pairs() {
-                            falls |= (ours == theirs) & (a[word] >= b[word]);
-                        }
-                        falls
-                    },
-                )
-            },
-        )
-    }
-
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
         seen_words(self.compiled.layout.numbering())
     }
@@ -244,10 +222,6 @@ impl<const N: usize> Space for NativeSpace<'_, N> {
 
     fn has_distinct_moves(&self) -> bool {
         self.code.has_distinct_moves()
-    }
-
-    fn may_repeat(&self, moves: &Moves<[u64; N]>) -> bool {
-        self.code.may_repeat(moves)
     }
 
     fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {

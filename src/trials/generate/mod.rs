@@ -3,6 +3,7 @@
 
 mod board;
 mod classics;
+mod compiled;
 mod crowds;
 mod expr;
 mod families;
@@ -96,13 +97,14 @@ pub fn trial(seed: u64) -> Trial {
         40..51 => writer.rules(false),
         51..56 => writer.structured_state(),
         56..59 => writer.long_comprehensions(),
-        59..66 => writer.one_variable(),
+        59..63 => writer.one_variable(),
+        63..66 | 80..82 => writer.compiled_forms(),
         66 => writer.corridor(),
         67..74 => writer.arithmetic(),
         74..76 => writer.growth(),
         76..78 => writer.rows(),
         78..80 => writer.pieces(),
-        80..86 => writer.number_line(),
+        82..86 => writer.number_line(),
         86 => writer.shuffles(),
         87 => writer.subsets(),
         88..90 => writer.dials(),

@@ -16,11 +16,13 @@ use super::cursor::Cursor;
 use super::emitter::Emitter;
 use super::function::{CallContext, Status};
 use super::rows::Rows;
-use super::{callback, count_emits};
-use crate::engine::native::ir::{BindingTime, Effect, Loop, Node, Over, has_many_moves};
+use super::{callback, count_emits, shared_list};
+use crate::engine::native::ir::{BindingTime, Effect, Graph, Loop, Node, Op, Over};
 
 /// Whether a move is possible is hard to predict, so a branch pays only round this many operations or more.
 const WORTH_A_BRANCH: usize = 40;
+/// Of more moves than this, few are likely to be possible at any one state.
+const MANY_MOVES: usize = 32;
 
 struct BatchBuilder<'v, 'a> {
     emitter: &'v mut Emitter<'a>,
@@ -100,7 +102,7 @@ impl BatchBuilder<'_, '_> {
     /// The nodes that more than one of these effects needs, which no branch should skip. `None` among many moves, where
     /// what a few have in common is not worth computing for every state.
     fn shared(&self, effects: &[Effect]) -> Option<HashSet<Node>> {
-        if has_many_moves(effects) {
+        if effects.iter().filter(|effect| matches!(effect, Effect::When(..))).count() > MANY_MOVES {
             return None;
         }
         let (mut needed, mut shared) = (HashSet::default(), HashSet::default());
@@ -111,7 +113,7 @@ impl BatchBuilder<'_, '_> {
         Some(shared)
     }
 
-    /// Without `shared` there is always a branch: round one of many moves, or round a group.
+    /// Without `shared` there is always a branch: round one of many moves, or round several.
     fn when(&mut self, condition: Node, effects: &[Effect], shared: Option<&HashSet<Node>>) {
         if condition == Node::TRUE || self.assumed.contains(&condition) {
             return self.effects(effects);
@@ -146,6 +148,7 @@ impl BatchBuilder<'_, '_> {
         self.emitter.hoist(reads.clone(), self.emitter.graph.binding_time(*item));
         let (work, emitter) = (self.work(self.emitter.missing(reads)), &mut *self.emitter);
         let source = emitter.int(*source);
+        let source = shared_list::rounds(emitter, looped, source);
         let mut firsts = vec![BlockArg::Value(if is_count { emitter.number(0) } else { source })];
         firsts.extend(carried.iter().map(|carried| BlockArg::Value(emitter.int(carried.first))));
         let [head, after] = [(); 2].map(|()| emitter.builder.create_block());
@@ -172,11 +175,20 @@ impl BatchBuilder<'_, '_> {
         }
         self.effects(body);
         let emitter = &mut *self.emitter;
-        let stepped = emitter.builder.ins().iadd_imm_s(cursor, if is_count { 1 } else { -1 });
-        let mut nexts =
-            vec![BlockArg::Value(if is_count { stepped } else { emitter.builder.ins().band(cursor, stepped) })];
-        nexts.extend(carried.iter().map(|carried| BlockArg::Value(emitter.int(carried.next))));
-        emitter.builder.ins().jump(head, &nexts);
+        let go_round = |emitter: &mut Emitter| {
+            let stepped = emitter.builder.ins().iadd_imm_s(cursor, if is_count { 1 } else { -1 });
+            let mut nexts =
+                vec![BlockArg::Value(if is_count { stepped } else { emitter.builder.ins().band(cursor, stepped) })];
+            nexts.extend(carried.iter().map(|carried| BlockArg::Value(emitter.int(carried.next))));
+            emitter.builder.ins().jump(head, &nexts);
+        };
+        if let Some(is_last) = undoing_flag(emitter.graph, looped) {
+            let (flag, last_round) = (emitter.value(is_last), emitter.builder.create_block());
+            emitter.go_on_if(flag, false, last_round);
+            emitter.where_false(is_last, go_round);
+            emitter.builder.switch_to_block(last_round);
+        }
+        go_round(emitter);
         emitter.forget(mark);
         emitter.builder.switch_to_block(after);
     }
@@ -196,4 +208,13 @@ impl BatchBuilder<'_, '_> {
         let is_full = self.emitter.builder.ins().icmp(IntCC::SignedGreaterThan, filled, self.last_row);
         self.emitter.go_on_if(is_full, false, self.out_of_room);
     }
+}
+
+/// The flag that ends a loop, if a carried value is selected by it, as when the last round of a slide is undone. A branch
+/// on it lets the processor start the next round before the flag is known, where a select would have it wait.
+fn undoing_flag(graph: &Graph, looped: &Loop) -> Option<Node> {
+    let is_last = looped.carried.iter().find(|carried| carried.variable == looped.until)?.next;
+    let is_selected = |node| matches!(graph.op(node), Op::Select(flag, ..) if flag == is_last || graph.negated(is_last) == Some(flag));
+    let mut nexts = looped.carried.iter().flat_map(|carried| graph.op(carried.next).operands().chain([carried.next]));
+    nexts.any(is_selected).then_some(is_last)
 }

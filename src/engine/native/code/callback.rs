@@ -3,9 +3,9 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, BlockArg, InstBuilder, Signature, StackSlotData, StackSlotKind};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
 
-use super::emitter::{Emitter, MEMORY};
+use super::emitter::Emitter;
 use super::function::CallContext;
 use crate::engine::native::ir::Callback;
 
@@ -21,22 +21,10 @@ pub fn build(emitter: &mut Emitter, call: &Callback, fault: Block) {
         emitter.builder.ins().brif(known, after, &[BlockArg::Value(known)], unknown, []);
 
         emitter.builder.switch_to_block(unknown);
-        let room = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * (call.inputs.len() as u32 + 1), 3);
-        let room = emitter.builder.create_sized_stack_slot(room);
-        let inputs = emitter.builder.ins().stack_addr(I64, room, 0);
-        for (&input, offset) in call.inputs.iter().zip((0..).step_by(8)) {
-            let input = emitter.int(input);
-            emitter.builder.ins().store(MEMORY, input, inputs, offset);
-        }
-        let (site, count) = (emitter.number(call.site.into()), emitter.number(call.inputs.len() as i64));
-        let arguments = [emitter.call, site, inputs, count, slot];
-        let mut signature = Signature::new(emitter.builder.func.signature.call_conv);
-        signature.params.extend(arguments.map(|_| AbiParam::new(I64)));
-        signature.returns.push(AbiParam::new(I64));
-        let (signature, host) =
-            (emitter.builder.import_signature(signature), emitter.given(offset_of!(CallContext, callback)));
-        let called = emitter.builder.ins().call_indirect(signature, host, &arguments);
-        let address = emitter.builder.inst_results(called)[0];
+        let inputs: Vec<_> = call.inputs.iter().map(|&input| emitter.int(input)).collect();
+        let (site, count) = (emitter.number(call.site.into()), emitter.number(inputs.len() as i64));
+        let (inputs, host) = (emitter.on_stack(&inputs), emitter.given(offset_of!(CallContext, callback)));
+        let address = emitter.call_host(host, &[emitter.call, site, inputs, count, slot]);
         emitter.builder.ins().brif(address, after, &[BlockArg::Value(address)], fault, []);
     });
     emitter.builder.switch_to_block(after);

@@ -3,8 +3,10 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::types::{I8, I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, Signature, TrapCode, Value};
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{
+    AbiParam, Block, InstBuilder, MemFlagsData, Signature, StackSlotData, StackSlotKind, TrapCode, Value,
+};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::function::{CallContext, Status};
@@ -32,12 +34,16 @@ pub struct Emitter<'a> {
     pub words: Words,
     pub call: Value,
     arena: Value,
+    arena_size: i64,
+    table_offsets: Vec<i64>,
     /// By node. A comparison is a byte, and anything else a word.
     known: Vec<Option<Value>>,
     /// The nodes that are known, in the order in which they came to be.
     log: Vec<Node>,
     /// The masked indexes that are at hand, each with the length that the log had when it was made.
     indexes: Vec<(usize, (Value, i64, i64), Value)>,
+    /// A flag that is known not to hold here.
+    refuted: Option<Node>,
     traps: bool,
 }
 
@@ -55,9 +61,12 @@ impl<'a> Emitter<'a> {
             words: Words::One(call),
             call,
             arena,
+            arena_size: graph.arena_size() as i64,
+            table_offsets: graph.offsets(),
             known: vec![None; graph.size()],
             log: Vec::new(),
             indexes: Vec::new(),
+            refuted: None,
             traps,
         }
     }
@@ -96,6 +105,27 @@ impl<'a> Emitter<'a> {
 
     pub fn number(&mut self, number: i64) -> Value {
         self.builder.ins().iconst(I64, number)
+    }
+
+    /// The address of a copy of these words on the stack.
+    pub fn on_stack(&mut self, words: &[Value]) -> Value {
+        let size = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words.len().max(1) as u32, 3);
+        let slot = self.builder.create_sized_stack_slot(size);
+        let address = self.builder.ins().stack_addr(I64, slot, 0);
+        for (&word, offset) in words.iter().zip((0..).step_by(8)) {
+            self.builder.ins().store(MEMORY, word, address, offset);
+        }
+        address
+    }
+
+    /// Calls a function of the host that takes words and gives one.
+    pub fn call_host(&mut self, function: Value, arguments: &[Value]) -> Value {
+        let mut signature = Signature::new(self.builder.func.signature.call_conv);
+        signature.params.extend(arguments.iter().map(|_| AbiParam::new(I64)));
+        signature.returns.push(AbiParam::new(I64));
+        let signature = self.builder.import_signature(signature);
+        let call = self.builder.ins().call_indirect(signature, function, arguments);
+        self.builder.inst_results(call)[0]
     }
 
     /// In bytes.
@@ -142,6 +172,13 @@ impl<'a> Emitter<'a> {
         let result = body(self);
         self.forget(mark);
         result
+    }
+
+    /// Builds code that is reached only where a flag does not hold.
+    pub fn where_false(&mut self, flag: Node, body: impl FnOnce(&mut Self)) {
+        self.refuted = Some(flag);
+        self.scoped(body);
+        self.refuted = None;
     }
 
     pub fn mark(&self) -> usize {
@@ -220,6 +257,12 @@ impl<'a> Emitter<'a> {
             Op::Variable(_) => unreachable!("a loop or a callback defines its variables"),
             Op::Field(field) => self.field(field),
             Op::Load(table, index) => self.load(table, index),
+            Op::Select(condition, _, b) if self.refuted == Some(condition) => self.int(b),
+            Op::Select(condition, a, _)
+                if self.refuted.and_then(|flag| self.graph.negated(flag)) == Some(condition) =>
+            {
+                self.int(a)
+            }
             Op::Select(condition, a, b) => {
                 let (a, b, condition) = (self.int(a), self.int(b), self.value(condition));
                 self.builder.ins().select(condition, a, b)
@@ -300,9 +343,9 @@ impl<'a> Emitter<'a> {
         let (width, indexes) = (self.graph.width_of(table), self.graph.interval(index));
         let (base, skipped) = self.graph.split(index);
         let (low, reach) = (indexes.low.wrapping_sub(skipped), indexes.count().next_power_of_two() as i64);
-        let offset = self.graph.offset_of(table) + indexes.low * width as i64;
+        let offset = self.table_offsets[table.index()] + indexes.low * width as i64;
         let end = offset + reach * width as i64;
-        assert!(offset >= 0 && end <= self.graph.arena_size() as i64, "the arena holds every masked index");
+        assert!(offset >= 0 && end <= self.arena_size, "the arena holds every masked index");
         let (key, offset) = ((self.int(base), low, reach - 1), offset as i32);
         let known = self.indexes.iter().rev().take(RECENT_INDEXES).find(|(_, known, _)| *known == key);
         let index = known.map(|&(.., index)| index).unwrap_or_else(|| self.masked(base, low, reach - 1));
@@ -406,14 +449,9 @@ impl<'a> Emitter<'a> {
     }
 
     fn hosted(&mut self, kind: Opcode, a: Value, b: Value) -> Value {
-        let mut signature = Signature::new(self.builder.func.signature.call_conv);
-        signature.params.extend([AbiParam::new(I32).uext(), AbiParam::new(I64), AbiParam::new(I64)]);
-        signature.returns.push(AbiParam::new(I64));
-        let (signature, kind) = (self.builder.import_signature(signature), self.builder.ins().iconst(I32, kind as i64));
         let apply: extern "C" fn(Opcode, i64, i64) -> i64 = Opcode::apply;
-        let address = self.number(apply as usize as i64);
-        let call = self.builder.ins().call_indirect(signature, address, &[kind, a, b]);
-        self.builder.inst_results(call)[0]
+        let (apply, opcode) = (self.number(apply as usize as i64), self.number(kind as i64));
+        self.call_host(apply, &[opcode, a, b])
     }
 }
 

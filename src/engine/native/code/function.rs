@@ -14,6 +14,7 @@ use super::emitter::Emitter;
 use crate::engine::native::bailout::Bailout;
 use crate::engine::native::reuse::ARGUMENTS;
 use crate::engine::native::routine::Routine;
+use crate::search::ListKey;
 
 /// The arguments of a function, and its progress on return. The module that builds one says which fields it uses.
 #[repr(C)]
@@ -23,8 +24,9 @@ pub struct CallContext {
     /// The answers of callbacks, and the index of the last word. A callback may move them.
     pub heap: *const i64,
     pub heap_last: usize,
-    /// A `CallbackFunction`, and what it needs.
-    pub callback: Option<CallbackFunction>,
+    pub callback: CallbackFunction,
+    pub must_scan: MustScanFunction,
+    /// What those two functions need.
     pub host: *mut (),
     pub states: *const u64,
     pub count: usize,
@@ -42,6 +44,9 @@ pub struct CallContext {
 
 /// Takes the context, a site, its inputs and their number, and a slot or 0. Gives the address of the answer, or 0.
 pub type CallbackFunction = unsafe extern "C" fn(*mut CallContext, usize, *const i64, usize, usize) -> usize;
+
+/// Takes the context, the key of a list of moves, and the address of a state. Gives all ones, or 0 to skip the list.
+pub type MustScanFunction = unsafe extern "C" fn(*mut CallContext, *const ListKey, usize) -> i64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u64)]

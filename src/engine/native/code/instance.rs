@@ -4,13 +4,14 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::resume_unwind;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use super::MachineCode;
 use super::bfs_plan::Sentinels;
 use super::function::{CallContext, Status};
+use super::host::{self, Host};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::native::bailout::Bailout;
@@ -19,7 +20,7 @@ use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Arena, CaseData};
 use crate::engine::native::reuse::ARGUMENTS;
 use crate::engine::native::routine::EntryPoint;
-use crate::search::{Cost, Moves};
+use crate::search::{Cost, Moves, ScannedLists};
 
 /// About how many operations the loops of one call may take: a fraction of a second. A state may not take more.
 const FUEL: i64 = 1 << 30;
@@ -41,40 +42,6 @@ pub struct Environment<'a> {
     /// Code that has call sites needs them.
     pub callbacks: Option<&'a Callbacks<'a>>,
     pub budget: &'a Budget,
-}
-
-/// What a callback needs, and why it gave no answer.
-struct Host<'a> {
-    callbacks: Option<&'a Callbacks<'a>>,
-    /// An error of the puzzle leaves this empty, and is a fault. A panic must not unwind through compiled code.
-    failure: Option<std::thread::Result<Stop>>,
-}
-
-/// # Safety
-/// `call` must be that of the running function, with a `Host`, and `inputs` must point at `count` numbers.
-unsafe extern "C" fn call_back(
-    call: *mut CallContext,
-    site: usize,
-    inputs: *const i64,
-    count: usize,
-    slot: usize,
-) -> usize {
-    // SAFETY: the caller guarantees it, and uses none of the three until this returns.
-    let (call, host, inputs) =
-        unsafe { (&mut *call, &mut *(*call).host.cast::<Host>(), std::slice::from_raw_parts(inputs, count)) };
-    let Some(callbacks) = host.callbacks else { return 0 };
-    if callbacks.has_outgrown() {
-        host.failure = Some(Ok(Stop::Bailout(Bailout::Outgrown)));
-        return 0;
-    }
-    let answer = catch_unwind(AssertUnwindSafe(|| callbacks.answer(site, inputs, slot)));
-    (call.heap, call.heap_last) = callbacks.heap();
-    match answer {
-        Ok(Ok(address)) => return address,
-        Ok(Err(error)) => host.failure = error.is_limit().then_some(Ok(Stop::Limit(error))),
-        Err(panic) => host.failure = Some(Err(panic)),
-    }
-    0
 }
 
 pub enum Sink<'a, const N: usize> {
@@ -161,7 +128,8 @@ impl Instance {
             params: self.params.as_ptr(),
             heap: &0,
             heap_last: 0,
-            callback: Some(call_back),
+            callback: host::call_back,
+            must_scan: host::must_scan,
             host: null_mut(),
             states: null(),
             count: 0,
@@ -199,11 +167,13 @@ impl Instance {
         let wants_origins = matches!(&output, Sink::Moves(moves) if moves.wants_origins);
         let function = self.code.batch(index, wants_origins).map_err(|bailout| Stop::Bailout(bailout.clone()))?;
         let mut call = CallContext { states: states.as_ptr().cast(), count: states.len(), ..self.call(arguments) };
-        let mut host = Host { callbacks, failure: None };
+        let mut host = Host { scanned: None, callbacks, failure: None };
+        output.scanned().into_iter().flatten().for_each(ScannedLists::begin_batch);
         call.room = states.len() * self.code.emits[index];
         loop {
             let done = call.done;
             output.reserve(&mut call, &self.code, budget).map_err(Stop::Limit)?;
+            host.scanned = output.scanned().and_then(Option::take);
             (call.fuel, call.host) = (FUEL, (&raw mut host).cast());
             if let Some(callbacks) = callbacks {
                 callbacks.trim();
@@ -214,6 +184,7 @@ impl Instance {
             let status = unsafe { function.call(&mut call) };
             // SAFETY: the function has filled that many rows of those columns.
             unsafe { output.set_len(&call) };
+            output.scanned().into_iter().for_each(|scanned| *scanned = host.scanned.take());
             if let Some(failure) = host.failure.take() {
                 return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
             }
@@ -262,6 +233,10 @@ impl<const N: usize> Sink<'_, N> {
             Self::Moves(moves) => moves.clear(),
             Self::Values(values) => values.clear(),
         }
+    }
+
+    fn scanned(&mut self) -> Option<&mut Option<ScannedLists>> {
+        if let Self::Moves(moves) = self { Some(&mut moves.scanned) } else { None }
     }
 
     /// Points the call at columns with the room that it states.

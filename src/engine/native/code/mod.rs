@@ -8,9 +8,11 @@ mod cursor;
 mod emitter;
 mod function;
 mod goal_mask;
+mod host;
 mod instance;
 mod rows;
 mod set_bit_loop;
+mod shared_list;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +21,7 @@ use std::sync::OnceLock;
 pub use instance::{Environment, Instance, Sink, Stop};
 
 use super::bailout::Bailout;
-use super::ir::{Effect, group, tabulate};
+use super::ir::{Effect, tabulate};
 use super::routine::{EntryPoint, Routine};
 use bfs_plan::{BfsPlan, Sentinels};
 use function::JitFunction;
@@ -43,7 +45,6 @@ pub struct MachineCode {
 impl MachineCode {
     /// With `traps`, the code stops the process on any value outside its interval.
     pub fn new(mut routine: Routine, traps: bool) -> Self {
-        routine.entries.iter_mut().for_each(|(_, effects)| group(&mut routine.graph, effects));
         tabulate(&mut routine.graph, routine.entries.iter_mut().flat_map(|(_, effects)| effects));
         let batches = routine.entries.iter().map(|_| Default::default()).collect();
         let emits = routine.entries.iter().map(|(_, effects)| match SetBitLoop::of(effects) {

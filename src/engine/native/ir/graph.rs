@@ -1,6 +1,6 @@
 //! The nodes of one puzzle's rules. An operation that is asked for twice is one node.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::table::LookupTable;
 use super::{BitField, Interval, Op, Opcode, low_bits};
@@ -43,6 +43,8 @@ pub struct Graph {
     variables: u32,
     pub(super) params: Vec<i64>,
     pub(super) tables: Vec<LookupTable>,
+    /// The nodes at which anything is loaded.
+    pub(super) indexes: HashSet<Node>,
 }
 
 impl PartialEq for Graph {
@@ -55,7 +57,8 @@ impl Graph {
     pub fn new() -> Self {
         const USUAL_SIZE: usize = 56;
         let (entries, known) = (Vec::with_capacity(USUAL_SIZE), HashMap::with_capacity(USUAL_SIZE));
-        let mut graph = Self { entries, known, variables: 0, params: Vec::new(), tables: Vec::new() };
+        let mut graph =
+            Self { entries, known, variables: 0, params: Vec::new(), tables: Vec::new(), indexes: HashSet::new() };
         for value in [0, 1] {
             graph.insert(Op::Const(value), Interval::new(value, value));
         }

@@ -7,7 +7,6 @@ mod bit_filter;
 mod bit_tests;
 mod effect;
 mod graph;
-mod group;
 mod interval;
 mod op;
 mod pack;
@@ -19,7 +18,6 @@ mod tabulate;
 
 pub use effect::{Callback, Carried, Effect, Loop, Over};
 pub use graph::{BindingTime, Graph, Node};
-pub use group::{group, has_many_moves};
 pub use interval::Interval;
 pub use op::{BitField, Op, Opcode};
 pub use table::{Arena, CaseData, TableId};

@@ -146,6 +146,11 @@ impl Graph {
 
     fn with_unknown(&mut self, kind: Opcode, a: Node, b: Node, result: Interval) -> Option<Node> {
         let ((base_a, offset_a), (base_b, offset_b)) = (self.split(a), self.split(b));
+        if kind == Opcode::Or
+            && let Some(flipped) = self.as_toggle(a, b).or_else(|| self.as_toggle(b, a))
+        {
+            return Some(flipped);
+        }
         let has_offset = offset_a != 0 && base_a != Node::ZERO || offset_b != 0;
         Some(match kind {
             Opcode::Sub | Opcode::Xor | Opcode::Less if a == b => Node::ZERO,
@@ -182,6 +187,20 @@ impl Graph {
         Some(self.with(Opcode::Xor, opposite, -1))
     }
 
+    /// A node as a word less one constant bit: that word, the bit, and the flag that the word has it.
+    fn as_cleared(&mut self, node: Node) -> Option<(Node, i64, Node)> {
+        let (word, kept) = self.operands_of(Opcode::And, node)?;
+        let bit = self.as_constant(kept).map(|kept| !kept).filter(|bit| bit.count_ones() == 1)?;
+        Some((word, bit, self.with(Opcode::Bit, word, bit.trailing_zeros().into())))
+    }
+
+    /// To clear a bit, and then set it if it was clear before, is to flip it.
+    fn as_toggle(&mut self, cleared: Node, added: Node) -> Option<Node> {
+        let (word, bit, was_set) = self.as_cleared(cleared)?;
+        let mask = self.constant(bit);
+        (added == self.select(was_set, Node::ZERO, mask)).then(|| self.xor(word, mask))
+    }
+
     /// The `n` of a node that is `1 << n`.
     pub fn single_bit(&self, node: Node) -> Option<Node> {
         self.operands_of(Opcode::Shl, node).filter(|&(one, _)| one == Node::ONE).map(|(_, place)| place)
@@ -211,6 +230,9 @@ impl Graph {
             let (condition, fixed, other) =
                 if b <= Node::ONE { (condition, b, a) } else { (self.not(condition), a, b) };
             return if fixed == Node::FALSE { self.and(condition, other) } else { self.implies(condition, other) };
+        }
+        if self.as_cleared(a).is_some_and(|(word, _, was_set)| word == b && was_set == condition) {
+            return a;
         }
         // A change that may or may not be made is a change by something or by nothing.
         for kind in [Opcode::Or, Opcode::Add] {

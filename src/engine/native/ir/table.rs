@@ -43,6 +43,12 @@ pub struct Arena {
     entries: Vec<Arc<[u8]>>,
 }
 
+impl TableId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 impl LookupTable {
     pub fn varies(&self) -> bool {
         self.varies
@@ -131,13 +137,8 @@ impl Graph {
         let indexes = self.interval(index);
         let extent = &mut self.tables[id.0 as usize].extent;
         *extent = Some(extent.unwrap_or(Interval::new(0, last)).hull(indexes));
+        self.indexes.insert(index);
         self.node(Op::Load(id, index), values)
-    }
-
-    /// Whether anything is loaded at this node from one of the latest tables.
-    pub(super) fn is_index(&self, node: Node) -> bool {
-        const MAX_TABLES: usize = 256;
-        (0..self.tables.len() as u32).rev().take(MAX_TABLES).any(|id| self.find(Op::Load(TableId(id), node)).is_some())
     }
 
     /// A table with the entries that it has in one case.
@@ -156,11 +157,13 @@ impl Graph {
         self.table_of(id).width
     }
 
-    /// Where the entry 0 of a table lies in the arena, in bytes.
-    pub fn offset_of(&self, id: TableId) -> i64 {
-        let before: usize = self.tables[..id.0 as usize].iter().map(LookupTable::bytes).sum();
-        let table = self.table_of(id);
-        before as i64 - table.extent.map_or(0, |extent| extent.low) * table.width as i64
+    /// Where the entry 0 of each table lies in the arena, in bytes.
+    pub fn offsets(&self) -> Vec<i64> {
+        let offset = |end: &mut i64, table: &LookupTable| {
+            let start = std::mem::replace(end, *end + table.bytes() as i64);
+            Some(start - table.extent.map_or(0, |extent| extent.low) * table.width as i64)
+        };
+        self.tables.iter().scan(0, offset).collect()
     }
 
     pub fn param_count(&self) -> usize {

@@ -3,7 +3,7 @@
 
 use hashbrown::HashMap;
 
-use super::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, low_bits};
+use super::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, TableId, low_bits};
 
 /// A table's index has at most this many bits.
 const INDEX_BITS: u32 = 8;
@@ -19,7 +19,7 @@ const MAX_TERMS: usize = 256;
 const PAIRED_TERMS: std::ops::RangeInclusive<usize> = 6..=9;
 
 pub fn tabulate<'a>(graph: &mut Graph, effects: impl Iterator<Item = &'a mut Effect>) {
-    let mut pass = Tabulator { graph, supports: HashMap::new(), rewritten: HashMap::new() };
+    let mut pass = Tabulator { graph, supports: HashMap::new(), rewritten: HashMap::new(), tables: HashMap::new() };
     effects.for_each(|effect| effect.rewrite(&mut |node| *node = pass.rewrite(*node)));
 }
 
@@ -52,6 +52,8 @@ struct Tabulator<'g> {
     graph: &'g mut Graph,
     supports: HashMap<Node, Support>,
     rewritten: HashMap<Node, Node>,
+    /// The tables that it has made, by their entries.
+    tables: HashMap<Vec<i64>, TableId>,
 }
 
 impl Tabulator<'_> {
@@ -77,7 +79,8 @@ impl Tabulator<'_> {
             BindingTime::Batch => false,
             BindingTime::State => self.graph.interval(node).count() <= 1 << INDEX_BITS,
             BindingTime::Variable(_) => {
-                self.graph.interval(node).count() <= if self.graph.is_index(node) { MAX_ROWS } else { 1 << INDEX_BITS }
+                self.graph.interval(node).count()
+                    <= if self.graph.indexes.contains(&node) { MAX_ROWS } else { 1 << INDEX_BITS }
             }
         };
         match self.own_support(node) {
@@ -127,7 +130,8 @@ impl Tabulator<'_> {
         let index = self.graph.with(Opcode::Sub, index, first);
         // No state has an index at which the node would leave its interval.
         let Interval { low, high } = self.graph.interval(node);
-        let table = self.graph.table(values.iter().map(|&value| value.clamp(low, high)), false);
+        let entries = self.tables.entry(values.into_iter().map(|value| value.clamp(low, high)).collect());
+        let table = *entries.or_insert_with_key(|entries| self.graph.table(entries.iter().copied(), false));
         Some(self.graph.load(table, index))
     }
 
@@ -164,10 +168,6 @@ impl Tabulator<'_> {
         if kind == Opcode::And {
             groups = self.take_equalities(&mut terms);
             groups.extend(self.take_clear_bits(&mut terms));
-            for (test, joined) in self.graph.join_inequalities(terms.iter().map(|&(_, term)| term)) {
-                terms.retain(|(_, term)| !joined.contains(term));
-                groups.push(self.rewrite(test));
-            }
         }
         if self.own_support(node) != Support::Much && terms.len() == count {
             return None;

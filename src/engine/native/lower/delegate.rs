@@ -22,19 +22,27 @@ const MAX_INPUTS: usize = 4096;
 pub struct Checkpoint {
     effects: usize,
     sites: usize,
+    inlined_calls: usize,
     nodes: usize,
     work: usize,
 }
 
 impl Lowering<'_> {
     pub(super) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { effects: self.effects.len(), sites: self.calls.sites.len(), nodes: self.nodes(), work: self.work }
+        Checkpoint {
+            effects: self.effects.len(),
+            sites: self.calls.sites.len(),
+            inlined_calls: self.inlined_calls.len(),
+            nodes: self.nodes(),
+            work: self.work,
+        }
     }
 
     /// Drops the effects since a checkpoint. The nodes stay in the graph, but no longer count towards its limit.
     pub(super) fn roll_back(&mut self, to: Checkpoint) {
         self.effects.truncate(to.effects);
         self.calls.sites.truncate(to.sites);
+        self.inlined_calls.truncate(to.inlined_calls);
         self.dropped_nodes = self.graph.size() - to.nodes;
         self.dropped_work += self.work - to.work;
         self.work = to.work;

@@ -7,6 +7,8 @@ pub struct Settings {
     pub is_general: bool,
     /// Whether the scalars and cells around the search become arguments, so that its next run can use the same code.
     pub passes_locals: bool,
+    /// Whether the code may assume what is likely, and bail out if it is wrong.
+    pub speculates: bool,
     /// Until a search has shown itself to be long, code should have no more nodes than this.
     pub quick_nodes: Option<usize>,
 }

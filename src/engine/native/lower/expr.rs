@@ -8,7 +8,7 @@ use super::sym::{Progression, Sym};
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Interval, Node, Opcode};
 use crate::eval::Frame;
-use crate::program::{Expr, ExprKind, FunctionId, LocalId};
+use crate::program::{Expr, ExprKind, LocalId};
 use crate::value::{Type, Value};
 use crate::vocabulary::{Comparison, Operator};
 
@@ -109,7 +109,7 @@ impl Lowering<'_> {
         Ok(match &expr.kind {
             ExprKind::Local(local) => self.local(*local),
             ExprKind::Variable(variable) => self.variable(*variable)?,
-            ExprKind::Call(function, arguments) => self.call(*function, arguments, |this, body, _| this.expr(body))?,
+            ExprKind::Call(function, arguments) => self.inlined(*function, arguments)?,
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, &expr.ty)?,
             ExprKind::Negate(operand) => {
                 let value = self.expr(operand)?;
@@ -191,20 +191,6 @@ impl Lowering<'_> {
 
     pub(super) fn all_of(&mut self, exprs: &[Expr]) -> Lowered<Vec<Sym>> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
-    }
-
-    /// Goes into a function. `lower` is handed its body, and the caller's locals.
-    pub(super) fn call<T>(
-        &mut self,
-        function: FunctionId,
-        arguments: &[Expr],
-        lower: impl FnOnce(&mut Self, &Expr, &mut Vec<Option<Sym>>) -> Lowered<T>,
-    ) -> Lowered<T> {
-        let arguments = self.all_of(arguments)?.into_iter().map(Some).collect();
-        let mut outer = std::mem::replace(&mut self.locals, arguments);
-        let result = lower(self, &self.rules.scope.program.functions[function.0].body, &mut outer);
-        self.locals = outer;
-        result
     }
 
     fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Lowered<Node> {

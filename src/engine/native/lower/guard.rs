@@ -1,7 +1,7 @@
 //! The condition under which the code being lowered is reached, and the faults and tests that depend on it.
 
 use super::Lowering;
-use crate::engine::native::error::Lowered;
+use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Effect, Interval, Node, Opcode};
 
 /// Only this many of the latest facts are looked through.
@@ -22,10 +22,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
-        let (guard, facts) = (self.guard, self.facts.len());
+        let (guard, facts, calls) = (self.guard, self.facts.len(), self.inlined_calls.len());
         let result = body(self);
         self.guard = guard;
         self.facts.truncate(facts);
+        self.inlined_calls.truncate(calls);
         result
     }
 
@@ -58,6 +59,19 @@ impl Lowering<'_> {
     pub(super) fn fault_unless(&mut self, flag: Node) {
         let opposite = self.graph.not(flag);
         self.fault_if(opposite);
+    }
+
+    /// Takes a likely flag to hold, with a fault where it does not, although that is no error.
+    pub(super) fn assume(&mut self, flag: Node, what: &'static str) -> Lowered<()> {
+        if self.simplified(flag) == Node::TRUE {
+            return Ok(());
+        }
+        if !self.settings.speculates || flag == Node::FALSE {
+            return unsupported(what);
+        }
+        self.has_speculated = true;
+        self.fault_unless(flag);
+        Ok(())
     }
 
     /// A flag as it is wherever the guard holds.

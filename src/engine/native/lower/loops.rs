@@ -43,7 +43,8 @@ impl<'a> Lowering<'a> {
                 });
             }
             ExprKind::Call(function, arguments) => {
-                return self.call(*function, arguments, |this, list, outer| {
+                let (arguments, list) = (self.all_of(arguments)?, &self.rules.scope.program.functions[function.0].body);
+                return self.with_locals(arguments, |this, outer| {
                     this.stream(list, present, acc, &mut |this, item, present, acc| {
                         std::mem::swap(&mut this.locals, outer);
                         let acc = body(this, item, present, acc);
@@ -132,15 +133,14 @@ impl<'a> Lowering<'a> {
 
     /// Lowers a loop of moves as one over only the items that can pass, if it turns out to be of that kind.
     fn is_filtered(&mut self, list: &Sym, acc: &Accumulator, body: &mut Body<'_, 'a>) -> Lowered<bool> {
-        let (before, store, sites) = (self.effects.len(), self.store.clone(), self.calls.sites.len());
+        let (before, store, checkpoint) = (self.effects.len(), self.store.clone(), self.checkpoint());
         match self.looped(list, acc.clone(), body) {
             Ok(_) if matches!(self.effects[before..], [.., Effect::Loop(ir::Loop { over: Over::Bits(_), .. })]) => {
                 return Ok(true);
             }
             Err(limit @ LoweringError::Limit(_)) => return Err(limit),
-            _ => self.effects.truncate(before),
+            _ => self.roll_back(checkpoint),
         }
-        self.calls.sites.truncate(sites);
         self.store = store;
         Ok(false)
     }

@@ -20,6 +20,7 @@ mod expr;
 mod fold;
 mod grids;
 mod guard;
+mod inline;
 mod lists;
 mod lookup;
 mod loops;
@@ -51,6 +52,7 @@ use column::Memo;
 pub use column_cache::ColumnCache;
 use effort::Effort;
 pub use effort::Settings;
+use inline::InlinedCall;
 use state::Store;
 use sym::Sym;
 
@@ -66,6 +68,7 @@ pub struct Lowering<'a> {
     guard: Node,
     /// Flags that hold wherever the guard does.
     facts: Vec<Node>,
+    inlined_calls: Vec<InlinedCall>,
     store: Store,
     locals: Vec<Option<Sym>>,
     /// How many more copies unrolling may make of the code being lowered.
@@ -78,6 +81,7 @@ pub struct Lowering<'a> {
     returned: Option<Sym>,
     /// Whether what cannot be lowered is delegated.
     delegates: bool,
+    has_speculated: bool,
     calls: CallSites,
     surroundings: Surroundings,
     memo: Memo,
@@ -105,6 +109,8 @@ pub struct LoweredRules {
     pub surroundings: Surroundings,
     /// Whether the code is meant only for short searches.
     pub is_quick: bool,
+    /// Whether it has faults that are no errors of the puzzle.
+    pub is_speculative: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -124,6 +130,7 @@ impl<'a> Lowering<'a> {
                 effects: Vec::new(),
                 guard: Node::TRUE,
                 facts: Vec::new(),
+                inlined_calls: Vec::new(),
                 store: Store::default(),
                 locals: Vec::new(),
                 copies: effort.copies,
@@ -132,6 +139,7 @@ impl<'a> Lowering<'a> {
                 dropped_work: 0,
                 returned: None,
                 delegates: true,
+                has_speculated: false,
                 calls: CallSites::default(),
                 surroundings: Surroundings::default(),
                 memo: Memo::default(),
@@ -203,6 +211,7 @@ impl<'a> Lowering<'a> {
             calls: self.calls,
             surroundings: self.surroundings,
             is_quick: self.effort.is_quick,
+            is_speculative: self.has_speculated,
         })
     }
 
@@ -211,6 +220,7 @@ impl<'a> Lowering<'a> {
         let findings = &self.rules.find.findings;
         let costs = if self.rules.takes_negative_costs() { Interval::ANY } else { Interval::new(0, i64::MAX) };
         (self.effects, self.guard, self.facts, self.locals) = (Vec::new(), Node::TRUE, Vec::new(), Vec::new());
+        self.inlined_calls.clear();
         for &local in &expr.reads.locals {
             let value = match Some(local) {
                 local if local == findings.distance => Sym::Scalar(self.graph.argument(0, costs)),

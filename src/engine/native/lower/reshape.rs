@@ -187,6 +187,15 @@ impl Lowering<'_> {
                 let int = self.scalar(&value);
                 Ok(Sym::Scalar(self.graph.unary(Opcode::ToReal, int)))
             }
+            (None, Type::Record(fields)) => {
+                let Type::Record(old_fields) = from else { unreachable!("only a record becomes one") };
+                let (items, types) = (self.items(&value)?, old_fields.iter().zip(fields.iter()));
+                let converted = items
+                    .iter()
+                    .zip(types)
+                    .map(|(item, ((_, old), (_, new)))| self.convert(item.value.clone(), old, new));
+                converted.collect::<Lowered<Vec<_>>>().map(Sym::list)
+            }
             (Some(old), Type::Set(new)) if old.unify(new).is_some() => Ok(Sym::Union([value].into())),
             (Some(old), Type::List(new) | Type::Set(new)) => {
                 let items = self.items(&value)?;

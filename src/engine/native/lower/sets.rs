@@ -205,10 +205,7 @@ impl Lowering<'_> {
         let ((reached, is_from_inside), (open, is_open_inside)) =
             (self.masks(&universe, &from)?, self.masks(&universe, open)?);
         let is_inside = self.graph.and(is_from_inside, is_open_inside);
-        if is_inside == Node::FALSE {
-            return unsupported("a `flood` beyond the board");
-        }
-        self.fault_unless(is_inside);
+        self.assume(is_inside, "a `flood` that may leave the board")?;
         self.charge(offsets.len().saturating_mul(universe.words() * 8))?;
         let steps: Vec<_> = offsets.iter().filter_map(|offset| landings(&universe, shape, offset.cell())).collect();
         let acc = Accumulator::new(vec![Sym::Set(universe.clone(), reached.into())]).stopping();

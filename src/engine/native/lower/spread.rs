@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Lowering;
 use super::lists::is_whole;
-use super::sym::{Element, Sym};
+use super::sym::{Element, OUTSIDE_UNIVERSE, Sym};
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Interval, Node, Opcode, low_bits};
 use crate::engine::native::schema::Schema;
@@ -35,7 +35,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// The schema must be the value's own, or joined with it. What is still too large for it is a fault.
+    /// The schema must be the value's own, or joined with it. The value is assumed to fit it.
     pub(super) fn spread(&mut self, value: &Sym, schema: &Schema, into: &mut Vec<Node>) -> Lowered<()> {
         match schema {
             _ if matches!(value, Sym::Void) => into.resize(into.len() + schema.width(), Node::ZERO),
@@ -44,7 +44,7 @@ impl Lowering<'_> {
             Schema::Cell { has_layer } => into.extend(&self.parts(value)[usize::from(!has_layer)..]),
             Schema::Set(universe) => {
                 let (masks, is_inside) = self.masks(universe, value)?;
-                self.fault_unless(is_inside);
+                self.assume(is_inside, OUTSIDE_UNIVERSE)?;
                 into.extend(masks);
             }
             Schema::Fixed(schemas) => {
@@ -56,8 +56,8 @@ impl Lowering<'_> {
                 let mut items = self.items(value)?;
                 if items.len() > *room {
                     let (len, places) = (self.len(value)?, self.graph.constant(*room as i64));
-                    let overflows = self.graph.less(places, len);
-                    self.fault_if(overflows);
+                    let fits = self.graph.at_most(len, places);
+                    self.assume(fits, "a list that keeps growing in a loop")?;
                     items = self.prefix(value, *room)?;
                 }
                 for item in items.iter() {

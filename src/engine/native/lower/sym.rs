@@ -12,6 +12,8 @@ use crate::engine::native::ir::Node;
 use crate::engine::native::universe::Universe;
 use crate::value::{Shape, Value};
 
+pub const OUTSIDE_UNIVERSE: &str = "a set that gains members from outside the domain of the variable that it came from";
+
 /// Layer, row and column.
 pub type Parts = [Node; 3];
 
@@ -82,6 +84,10 @@ impl Sym {
 
     pub fn is_cell(&self) -> bool {
         matches!(self, Self::Cell(_) | Self::Known(Value::Cell(_), _))
+    }
+
+    fn is_masks_of(&self, universe: &Universe) -> bool {
+        matches!(self, Self::Set(own, _) if own == universe)
     }
 
     /// That of a set which is masks, or has a part that is.
@@ -160,13 +166,15 @@ impl Lowering<'_> {
                 let (a, b) = (self.parts(a), self.parts(b));
                 Sym::Cell([0, 1, 2].map(|axis| self.graph.select(condition, a[axis], b[axis])))
             }
-            (Sym::Set(universe, _), other) | (other, Sym::Set(universe, _)) if may_lie_in(universe, other) => {
+            (Sym::Set(universe, _), other) | (other, Sym::Set(universe, _))
+                if self.settings.speculates && may_lie_in(universe, other)
+                    || a.is_masks_of(universe) && b.is_masks_of(universe) =>
+            {
                 let opposite = self.graph.not(condition);
                 let mut masks = |flag, set| {
                     self.under(flag, |this| {
                         let (masks, is_inside) = this.masks(universe, set)?;
-                        this.fault_unless(is_inside);
-                        Ok(masks)
+                        this.assume(is_inside, OUTSIDE_UNIVERSE).map(|()| masks)
                     })
                 };
                 let pairs = masks(condition, a)?.into_iter().zip(masks(opposite, b)?);
@@ -200,7 +208,7 @@ impl Lowering<'_> {
     }
 }
 
-/// Whether a set is worth taking as masks of a universe, with a fault for any member outside it.
+/// Whether a set is worth taking as masks of a universe, on the assumption that no member lies outside it.
 fn may_lie_in(universe: &Universe, set: &Sym) -> bool {
     match set {
         Sym::Known(Value::List(items), _) => items.len() <= universe.room && universe.encode(items).1,

@@ -1,0 +1,46 @@
+//! What the Native engine does with rules that are large, partly uncompiled, or rich in moves.
+#![cfg(feature = "jit")]
+
+use crate::call::Call;
+
+/// The statistics of a puzzle's one search, which must run on Native and give the reference evaluator's result.
+#[track_caller]
+fn native_stats(puzzle: &str) -> serde_json::Value {
+    let expected = Call::run(puzzle).args("--engine reference").output().stdout;
+    Call::run(puzzle).stdout(&expected);
+    let stats = Call::run(puzzle).arg("--json").output().json()[0]["stats"].clone();
+    assert_eq!(stats["space"], "Native", "{stats}");
+    stats
+}
+
+#[test]
+fn states_that_share_a_list_of_moves_go_through_it_once() {
+    let stats = native_stats(
+        "let same = {i % 2: i for i in 0..400}  state i: 0..400 = 0  moves i + 1, same[i % 2]  find sum distance",
+    );
+    assert!(stats["moves"].as_u64().is_some_and(|moves| moves < 1_000), "{stats}");
+}
+
+#[test]
+fn an_expression_with_no_native_code_is_left_to_the_evaluator_and_named() {
+    let puzzle = "state x: 0..99 = 0\nmoves x + 1 if \"{x:>2}\"[0] != '5'\nfind count";
+    native_stats(puzzle);
+    Call::run(puzzle).arg("--stats").output().mentions("no native code for a padded string").mentions("on line 2");
+}
+
+#[test]
+fn a_list_that_outgrows_its_room_in_a_loop_stays_on_native() {
+    native_stats(
+        "let total(n) { var xs = [n]  while len(xs) < n { xs += last(xs) + 1 }  return sum(xs) }
+         state x: 0..40 = 1  moves x + 1 cost total(x)  find sum distance",
+    );
+}
+
+#[test]
+fn a_search_that_outgrows_quick_code_gives_the_same_result() {
+    native_stats(
+        "state s: set of 0..40 = [1, 39]
+         move add for k in 0..12 if k > 2 or sort([w * 7 % 40 for w in s])[1] != k { s += k }
+         find sum len(s) * distance",
+    );
+}
