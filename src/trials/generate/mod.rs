@@ -14,6 +14,7 @@ mod kind;
 mod moves;
 mod number;
 mod patterns;
+mod pruning;
 mod state;
 mod values;
 
@@ -86,7 +87,7 @@ struct Traits {
 
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
-    match writer.roll(100) {
+    match writer.roll(108) {
         0..17 => writer.walk(),
         17..19 => writer.header_and_queries(),
         19 => writer.maze(),
@@ -110,6 +111,9 @@ pub fn trial(seed: u64) -> Trial {
         88..90 => writer.dials(),
         90 => writer.tree(),
         91..95 => writer.permutation(),
+        100..104 => writer.weighted_graph(),
+        104..107 => writer.economy(),
+        107 => writer.colours(),
         _ => writer.placing(),
     }
     writer.finish()
