@@ -120,6 +120,9 @@ impl Checker<'_> {
             (Type::Cell(_), wanted) if tile == Some(wanted) => format!("the tile at that cell is `board[{text}]`"),
             (Type::Cell(_), Type::Int) => format!("take a part of the cell: `{text}.row` or `{text}.col`"),
             (Type::Int, Type::Bool) => format!("compare it with something, as in `{text} != 0`"),
+            (found, Type::Bool) if *found == string && text.starts_with('"') => {
+                format!("test a tile with `tile in {text}`; one string may hold all the tiles")
+            }
             (Type::Char, Type::Bool) if is_literal => {
                 format!("write each comparison in full, as in `tile == {text}`, or test several with `tile in \"ab\"`")
             }
@@ -130,7 +133,7 @@ impl Checker<'_> {
             (Type::Int, Type::Char) => format!("`'0' + {text}` is the char of a digit"),
             (found, Type::Cell(_)) if tile == Some(found) => format!("`first(cells({text}))` is a cell with that tile"),
             (Type::List(item), Type::Cell(_)) if **item == Type::Int => {
-                "write a cell in parentheses: `(row, col)`".into()
+                "a cell goes in parentheses, as in `(row, col)`, and a list in square brackets".into()
             }
             (Type::Cell(_), Type::Cell(_)) => {
                 "a cell is `(row, col)` on a flat grid, and `(layer, row, col)` on one with layers".into()
@@ -139,7 +142,12 @@ impl Checker<'_> {
                 format!("take one item, with `{text}[i]` or `first({text})`")
             }
             (Type::Grid(_, tile), wanted) if **tile == *wanted => format!("take one tile, as in `{text}[(row, col)]`"),
-            (Type::Grid(..), Type::List(_)) => format!("`rows({text})` is the list of its rows"),
+            (Type::Grid(..), Type::List(_)) => {
+                format!("`rows({text})` is the list of its rows, and `tiles({text})` of its items")
+            }
+            (Type::List(item), wanted) if *wanted == string && **item == Type::Int => {
+                format!("`join({text}, \"\")` is the string of its numbers, with nothing between them")
+            }
             (_, wanted) if *wanted == string => format!("make it a string, as in `\"{{{text}}}\"`"),
             (found, Type::List(item) | Type::Set(item)) if *found == **item => {
                 format!("for a list of just that, write `[{text}]`")

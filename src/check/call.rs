@@ -192,6 +192,9 @@ impl<'a> Checker<'a> {
                 format!("write `cells()` for all the board's cells, or `cells({text}, TILES)` for some of a grid's")
                     .into()
             }
+            (_, Type::Grid(..)) if builtin.fold().is_some() => {
+                format!("`tiles({text})` is the list of its items: write `{}(tiles({text}))`", builtin.name()).into()
+            }
             (Builtin::Join, _) => usage(builtin.usage(), builtin.doc()).into(),
             (Builtin::Abs, Type::Cell(_)) => "`manhattan(a, b)` is the distance between two cells".into(),
             _ => match [Type::Int, Type::Char, Type::Cell(Dims::Two), Type::Cell(Dims::Three)].iter().find(fits) {

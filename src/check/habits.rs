@@ -10,6 +10,7 @@ pub const OTHER_TRUTHS: Habits = &[(&["True", "TRUE"], "true"), (&["False", "FAL
 /// The values of other languages, or of other people's habits, and what stands for each here.
 pub const OTHER_VALUES: Habits = &[
     (&["INF", "infinity", "Infinity", "INT_MAX", "MAX_INT"], "inf"),
+    (&["case_number", "case_no", "testcase", "tc"], "case"),
     (&["north"], "up"),
     (&["east"], "right"),
     (&["south"], "down"),
@@ -32,6 +33,8 @@ pub const BOARD_VALUES: Habits = &[
     (&["row", "y"], "here.row"),
     (&["col", "column", "x"], "here.col"),
     (&["pos", "position", "current", "cell"], "here"),
+    (&["top_left"], "(0,0)"),
+    (&["bottom_right"], "last(cells())"),
     (&["map", "maze"], "board"),
 ];
 
@@ -47,6 +50,12 @@ pub const OTHER_FUNCTIONS: Habits = &[
     (&["distance", "dist"], "manhattan"),
     (&["toupper"], "upper"),
     (&["tolower"], "lower"),
+    (&["isupper"], "is_upper"),
+    (&["islower"], "is_lower"),
+    (&["isdigit"], "is_digit"),
+    (&["float", "double"], "real"),
+    (&["flatten"], "tiles"),
+    (&["passable", "walkable", "is_free"], "is_open"),
 ];
 
 /// Functions of other languages that are no functions here.
@@ -58,11 +67,18 @@ pub const OTHER_IDIOMS: Habits = &[
     (&["mod"], "write a remainder as `a % b`"),
     (&["ord"], "subtract chars to get an int, as in `c - 'a'`"),
     (&["chr", "char"], "add an int to a char, as in `'a' + n`"),
-    (&["append", "push", "concat"], "join lists with `+`, as in `xs + [x]`"),
+    (&["append", "push", "concat"], "join lists with `+`, as in `xs + [x]`; a step may be `xs += x`"),
     (&["contains"], "test with `in`, as in `x in xs`"),
     (&["list", "map", "filter"], "make a list with `[E for x in xs if CONDITION]`"),
     (&["enumerate", "zip"], "loop over the indexes, as in `for i in 0..len(xs)`"),
     (&["numbers", "findall", "sscanf"], "`ints(text)` gives every number in a string"),
+    (&["in_bounds", "inbounds", "inside", "valid", "is_valid"], "write `c in board`, or `c in g` for another grid"),
+    (&["neighbors", "neighbours", "adjacent"], "write `[c + d for d in orthogonal if is_open(c + d)]`"),
+    (&["dict", "defaultdict", "Counter"], "make a table with `{KEY: VALUE for x in xs}`"),
+    (&["deque", "queue", "heappush", "bfs", "dfs"], "leave the search to `find`: state only the moves and the goal"),
+    (&["at", "on", "is"], "leave the word out: a place follows its keyword at once, as in `start (0, 0)`"),
+    (&["isalpha"], "write `is_lower(c) or is_upper(c)`"),
+    (&["permutations", "combinations"], "write the choices as a comprehension, or as moves that make one choice each"),
     (&["transpose"], "write `[[g[(r, c)] for r in 0..g.rows] for c in 0..g.cols]`"),
     (&["cell"], "write a cell as `(row, col)`"),
     (&["cols"], "write `g.cols` for the number of a grid's columns"),
@@ -80,6 +96,12 @@ pub const OTHER_DOMAINS: Habits = &[
 /// Values that a search written by hand would have, and why a puzzle needs none.
 pub const OTHER_NOTIONS: Habits = &[
     (&["None", "none", "null", "NULL", "nil"], "there is no empty value: use one such as `-1`, `inf` or `[]`"),
+    (
+        &["found", "solved", "reachable", "exists", "possible", "success"],
+        "`as` is read only when something is found, and `else` when nothing is: `find shortest as \"YES\" else \"NO\"`",
+    ),
+    (&["int", "bool"], "a type stands only in a domain or an input field; a list of them is `[int; 5]`"),
+    (&["result", "ans", "res", "shortest"], "a `find` prints its result, which its `as` knows as `answer`"),
     (
         &["visited", "seen"],
         "leave it out, as a search never goes round in circles; for a rule about the cells behind the walker, \

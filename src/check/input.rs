@@ -223,7 +223,7 @@ fn not_a_type(written: &tree::Expr, name: &Span) -> Diagnostic {
         }
         tree::ExprKind::Cell(_) if TYPES.contains(&word) => {
             return foreign("a field has no tuple as its type")
-                .with_help("write `cell` for a row and a column, `[int; 2]` for a list, or give each value a field");
+                .with_help("write a record, as in `{ from, to: int }`, or `cell` for a row and a column");
         }
         _ => {}
     }

@@ -32,6 +32,7 @@ mod input;
 mod instance;
 #[cfg(test)]
 mod manual;
+mod methods;
 mod named_tiles;
 mod names;
 mod namespace;

@@ -31,6 +31,12 @@ impl<'a> Checker<'a> {
             let index = self.expr(index);
             whole = match (&whole.ty, &index.ty) {
                 (&Type::Grid(dims, _), Type::Int) => self.refuse(by_number(&whole, dims, &indexes[place..]), span),
+                // An index with a mistake of its own is taken for an int, if a tile would otherwise be indexed.
+                (Type::Grid(dims, tile), Type::Unknown)
+                    if matches!(**tile, Type::Char | Type::Int) && place + 1 < indexes.len() =>
+                {
+                    self.refuse(by_number(&whole, *dims, &indexes[place..]), span)
+                }
                 _ => self.index(whole, index, span),
             };
         }

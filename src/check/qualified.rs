@@ -3,6 +3,7 @@
 use super::advice::source;
 use super::checker::Checker;
 use super::index::Meaning;
+use super::methods::method;
 use super::namespace::{Namespace, path_of};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
@@ -111,6 +112,13 @@ impl<'a> Checker<'a> {
         Some(mistake.at(name, "this needs a dot and one of its names").with_help(self.offered(owner)))
     }
 
+    /// How a name is written from here, if a rule in use or an inner puzzle defines it.
+    pub fn qualified_form(&self, name: &str) -> Option<String> {
+        let children = self.enclosing(self.namespace()).flat_map(|around| self.names_in(around).1.iter());
+        let owners = children.filter(|(_, (owner, _))| self.members(*owner).contains(&name));
+        owners.map(|(owner, _)| format!("{owner}.{name}")).min()
+    }
+
     /// The names that a namespace defines, in the order of the text, without the parameters of a rule.
     fn members(&self, owner: Namespace) -> Vec<&'a str> {
         let instance = owner.instance.map(|index| &self.job.outlines[owner.puzzle.0].instances[index]);
@@ -126,22 +134,4 @@ impl<'a> Checker<'a> {
         let names: Vec<_> = self.members(owner).iter().take(LISTED_MEMBERS).map(|name| format!("`.{name}`")).collect();
         if names.is_empty() { "it defines no names".into() } else { format!("it has {}", listed(&names, "and")) }
     }
-}
-
-/// The mistake of calling a function as other languages call a method.
-fn method(receiver: &Span, name: &Span, has_arguments: bool) -> Diagnostic {
-    let (text, more) = (source(receiver), if has_arguments { ", ..." } else { "" });
-    let help = match name.text() {
-        "contains" | "includes" | "has" => format!("write `x in {text}`"),
-        "add" | "insert" => format!("a set grows by `{text} += x`"),
-        "push" | "append" => format!("lists join with `+`, as in `{text} + [x]`"),
-        "remove" | "discard" => format!("a set shrinks by `{text} -= x`"),
-        "size" | "length" => format!("write `len({text})`"),
-        word @ ("row" | "col" | "layer" | "rows" | "cols" | "layers") => {
-            format!("write `.{word}`, with no parentheses")
-        }
-        word => format!("a function comes before its arguments: `{word}({text}{more})`"),
-    };
-    let dotted = Span::new(&name.source, receiver.range.end..name.range.end);
-    Diagnostic::new(Code::ForeignSyntax, "values have no methods").at(&dotted, "called as a method").with_help(help)
 }

@@ -254,7 +254,8 @@ impl<'a> Checker<'a> {
             .at(&span, label)
             .at(&keyword(find), "this search would depend on it")
             .with_help(
-                "search once and look the result up, as in `let d = find distances from 'E' else inf` and `d[here]`",
+                "give the search an inner puzzle with its own moves, as in `puzzle walk { moves orthogonal  let far(c) = \
+                 find shortest from c to 'E' else inf }`, and call `walk.far(here)`; in a `where`, `remaining` may do",
             );
         self.report(mistake);
     }

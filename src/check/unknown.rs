@@ -38,7 +38,7 @@ const INNER_NAMES: &[(&str, &str)] = &[
     ("region", IN_REGIONS),
 ];
 
-/// Past this many names that are taken to be defined out of sight, none is tested for being a slip.
+/// Past this many names that are taken to be defined out of sight, none is tested for being a typo.
 const MAX_SUSPECTS: usize = 200;
 
 /// What a bare name stands in the place of, which tells what to advise if it is unknown.
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether a name that is not defined may be so out of sight, rather than being a slip for one of `known`.
+    /// Whether a name that is not defined may be so out of sight, rather than being a typo for one of `known`.
     pub fn may_be_supplied(&mut self, name: &'a str, known: fn(&Self) -> Vec<&'a str>) -> bool {
         if !self.outline.may_hide_names() {
             return false;
@@ -87,8 +87,8 @@ impl<'a> Checker<'a> {
         let outline = self.outline;
         let is_whole =
             !outline.is_broken() && (outline.has_board() && outline.start.is_some() || !outline.examples.is_empty());
-        let is_slip = || nearest(name, known(self)).is_some_and(|meant| is_whole || is_plain_slip(name, meant));
-        let is_supplied = self.supplied.contains(name) || self.supplied.len() > MAX_SUSPECTS || !is_slip();
+        let is_typo = || nearest(name, known(self)).is_some_and(|meant| is_whole || is_plain_typo(name, meant));
+        let is_supplied = self.supplied.contains(name) || self.supplied.len() > MAX_SUSPECTS || !is_typo();
         if is_supplied {
             self.supplied.insert(name);
         }
@@ -113,7 +113,10 @@ impl<'a> Checker<'a> {
         }
         let mistake =
             Diagnostic::new(Code::UnknownName, format!("there is nothing called `{text}`")).at(name, "not defined");
-        // A slip for one of the file's own names is likelier than a habit.
+        if let Some(meant) = self.qualified_form(text) {
+            return did_you_mean(mistake, name, &meant);
+        }
+        // A typo for one of the file's own names is likelier than a habit.
         let is_likely =
             |known: &&str| expected != Some(Expected::Moves) || FIXED_NAMES.iter().all(|(fixed, _)| fixed != known);
         let near = nearest(text, self.value_names().into_iter().filter(is_likely));
@@ -188,6 +191,9 @@ impl<'a> Checker<'a> {
         }
         let mistake =
             Diagnostic::new(Code::UnknownName, format!("there is no function called `{text}`")).at(name, "not defined");
+        if let Some(meant) = self.qualified_form(text) {
+            return did_you_mean(mistake, name, &meant);
+        }
         if let Some(idiom) = look_up(OTHER_IDIOMS, text) {
             return mistake.with_help(idiom);
         }
@@ -205,7 +211,7 @@ impl<'a> Checker<'a> {
         prelude::named(name).map(|entry| entry.usage).or(Builtin::named(name).map(Builtin::usage)).map(Into::into)
     }
 
-    /// The values in scope. Of two that are equally near a slip, the earlier is suggested.
+    /// The values in scope. Of two that are equally near a typo, the earlier is suggested.
     pub fn value_names(&self) -> Vec<&'a str> {
         let locals = self.frame.names.iter().rev().map(|&(name, _)| name);
         let declared = self.names_in_sight(false);
@@ -225,7 +231,7 @@ impl<'a> Checker<'a> {
 
 /// Whether a name is so like another that it can hardly be one of its own: long enough, and wrong in one place that
 /// is neither its start, as with `light` and `right`, nor an ending, as with `walls` and `wall`.
-fn is_plain_slip(name: &str, meant: &str) -> bool {
+fn is_plain_typo(name: &str, meant: &str) -> bool {
     let stem = |word: &str| word.trim_end_matches(|c: char| c == 's' || c.is_ascii_digit()).to_owned();
     let is_longer_form = stem(name) == stem(meant);
     meant.chars().count() >= 5

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::call::{Call, Output};
+use crate::call::{Call, Output, project};
 
 const MESSY: &str = "print  1+2\n";
 const TIDY: &str = "print 1 + 2\n";
@@ -38,4 +38,9 @@ fn a_broken_file_is_left_alone_and_the_others_are_formatted() {
         assert_eq!([saved(&output, "a.puzzle"), saved(&output, "b.puzzle")], [broken, TIDY.as_bytes()]);
     }
     Call::new("fmt absent.puzzle").fails(2, "unreadable-file");
+}
+
+#[test]
+fn the_library_is_formatted() {
+    Call::new("fmt --check").arg(project("puzzles")).arg(project("src")).stdout("");
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::editor::Editor;
-use super::{MAIN, editing, range};
+use super::{MAIN, completions, editing, hover, range};
 
 /// Each token of a text, as `type:text`.
 fn highlighted(text: &str) -> Vec<String> {
@@ -88,4 +88,43 @@ fn formatting_is_one_edit_and_leaves_a_broken_text_alone() {
     assert_eq!(format("print 1+2\r\nprint  3"), json!([{ "range": whole, "newText": "print 1 + 2\r\nprint 3\r\n" }]));
     assert_eq!(format("print 1\n"), json!([]));
     assert_eq!(format("print  (1"), Value::Null);
+}
+
+const RULES: &str = "\
+# Counts the steps.
+rule meter(limit) {
+  state used: 0..=limit = 0
+  on step { used += 1 }
+}
+grid \"S..\"
+start 'S'
+moves right
+use meter(limit = 2) as a
+use meter(1) as b
+find max a.used + b.used
+";
+
+#[test]
+fn rules_and_their_names_are_offered_and_explained() {
+    let offered = completions(&format!("{RULES}use "));
+    assert!(offered.starts_with(&["meter".into()]) && offered.contains(&"gravity".into()), "{offered:?}");
+    assert_eq!(completions(&format!("{RULES}goal a.")), ["used"]);
+    let mut editor = editing(RULES);
+    for (at, words) in
+        [((8, 5), "meter(limit)"), ((10, 12), "used: int"), ((3, 2), "about to enter"), ((3, 13), "used: int")]
+    {
+        let shown = hover(&mut editor, at);
+        assert!(shown.contains(words), "{at:?}: {shown}");
+    }
+}
+
+#[test]
+fn a_name_in_a_rule_is_renamed_once_for_all_its_uses() {
+    let mut editor = editing(RULES);
+    for (at, lines) in [((2, 9), vec![2, 3, 10, 10]), ((1, 12), vec![1, 2, 8]), ((1, 6), vec![1, 8, 9])] {
+        let edits = rename(&mut editor, at, "other").unwrap()["changes"][editor.uri(MAIN)].take();
+        let found: Vec<_> =
+            edits.as_array().unwrap().iter().map(|edit| edit["range"]["start"]["line"].clone()).collect();
+        assert_eq!(found, lines, "{at:?}");
+    }
 }

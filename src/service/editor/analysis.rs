@@ -45,9 +45,9 @@ impl Analysis {
         Self { source, diagnostics: vec![refusal], index: Index::default(), loose_names: Vec::new() }
     }
 
-    /// Whether a span is in this file, and not in one that it uses.
+    /// Whether a span is in this file, and not in one that it uses. Each use of a rule has its own copy of the file.
     pub fn holds(&self, span: &Span) -> bool {
-        Arc::ptr_eq(&span.source, &self.source)
+        span.source.name == self.source.name
     }
 
     /// Whether a change to another file may change this analysis.

@@ -58,7 +58,7 @@ fn class_of(meaning: &Meaning) -> Class {
     match meaning.role {
         Role::Constant => Class::Constant,
         Role::Variable | Role::Local => Class::Variable,
-        _ => Class::Function,
+        Role::Function | Role::Rule => Class::Function,
     }
 }
 

@@ -20,10 +20,11 @@ impl Analysis {
         let Some((_, definition)) = defined.find(|(span, definition)| is_here(span) || is_here(definition)) else {
             return Vec::new();
         };
-        let same = mentions.iter().filter(|mention| mention.meaning.definition.as_ref() == Some(definition));
+        let same =
+            mentions.iter().filter(|mention| mention.meaning.definition.as_ref().map(place) == Some(place(definition)));
         let mut spans: Vec<_> = same.map(|mention| &mention.span).chain([definition]).collect();
-        spans.sort_by_key(|&span| (span != definition, &span.source.name, span.range.start));
-        spans.dedup();
+        spans.sort_by_key(|&span| (place(span) != place(definition), place(span)));
+        spans.dedup_by_key(|span| place(*span));
         spans
     }
 
@@ -37,8 +38,7 @@ impl Analysis {
         budget: &Budget,
     ) -> Result<Vec<&Span>, String> {
         let (spans, quoted) = (self.references(offset), in_backticks(new_name, MAX_QUOTED));
-        let is_in_a_file = |span: &Span| self.holds(span) || span.source.used_at.is_some();
-        let Some(cursor) = spans.iter().find(|span| self.holds(span)).filter(|_| is_in_a_file(spans[0])) else {
+        let Some(cursor) = spans.iter().find(|span| self.holds(span)) else {
             return Err("only a name that the puzzle defines can be renamed".into());
         };
         if !tokens(new_name).next().is_some_and(|token| token.is_name() && token.text == new_name) {
@@ -57,6 +57,11 @@ impl Analysis {
         }
         Ok(spans)
     }
+}
+
+/// A name's file and offset, which are the same in every use of a rule.
+fn place(name: &Span) -> (&str, usize) {
+    (&name.source.name, name.range.start)
 }
 
 /// The files as they would be after a renaming.

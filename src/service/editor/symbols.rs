@@ -64,11 +64,11 @@ impl<'a> Cursor<'a> {
 
     /// All that can stand here. Of two with one name, the first is the likelier.
     pub fn candidates(&self, analysis: &Analysis) -> Vec<Symbol> {
-        self.demanded().unwrap_or_else(|| self.in_scope(analysis))
+        self.demanded(analysis).unwrap_or_else(|| self.in_scope(analysis))
     }
 
     /// The only words that can stand here, if the one before leaves so few.
-    fn demanded(&self) -> Option<Vec<Symbol>> {
+    fn demanded(&self, analysis: &Analysis) -> Option<Vec<Symbol>> {
         let word = |keyword, name: &str, doc: &str| Symbol {
             name: name.into(),
             kind: SymbolKind::Choice,
@@ -76,7 +76,12 @@ impl<'a> Cursor<'a> {
             doc: doc.into(),
         };
         Some(match self.before.last()?.text {
-            "." => listed(glossary::MEMBERS, SymbolKind::Field).collect(),
+            "." => {
+                let owner = self.before.iter().nth_back(1).map_or("", |owner| owner.text);
+                let members: Vec<_> = analysis.index.members(owner).map(Symbol::of).collect();
+                if members.is_empty() { listed(glossary::MEMBERS, SymbolKind::Field).collect() } else { members }
+            }
+            "use" => analysis.index.rules().iter().map(Symbol::of).collect(),
             "find" => Objective::ALL.iter().map(|&it| word("find", it.word(), it.doc())).collect(),
             "using" => Strategy::ALL.iter().map(|&it| word("using", it.word(), it.doc())).collect(),
             _ => return None,
@@ -111,7 +116,7 @@ impl Symbol {
         let kind = match meaning.role {
             Role::Constant => SymbolKind::Constant,
             Role::Variable | Role::Local => SymbolKind::Variable,
-            _ => SymbolKind::Function,
+            Role::Function | Role::Rule => SymbolKind::Function,
         };
         let doc = meaning.doc.clone().or_else(|| match &meaning.definition {
             Some(name) => (meaning.role != Role::Local).then(|| comment_above(name)),
