@@ -16,6 +16,8 @@ use crate::value::{Cell, Dims, Grid, List, Real, Shape, Value};
 
 /// With up to this many different words and some of them repeated, they are taken for keywords.
 const MAX_KEYWORDS: usize = 8;
+/// Below this scale, all numbers are small.
+pub const WIDE_SCALE: usize = 5;
 
 pub struct Generator<'m, 'a> {
     partial: PartialCase<'m, 'a>,
@@ -74,11 +76,11 @@ impl<'m, 'a> Generator<'m, 'a> {
             Format::Cell { .. } => Value::Cell(Cell::flat(self.int(site)?, self.int(site)?)),
             Format::Char => self.rng.choice(&profile.seen).ok_or(Rejection::Invalid)?.clone(),
             Format::Word | Format::Line => self.text(site, profile)?,
-            Format::List { item, .. } => {
+            Format::List { .. } => {
                 let [.., length] = self.extents(site, profile)?;
                 let items = match profile.is_permutation {
                     true => self.permutation(profile, length),
-                    false => (0..length).map(|_| self.value(site.with_format(item))).collect::<Result<_, _>>()?,
+                    false => site.parts().take(length).map(|part| self.value(part)).collect::<Result<_, _>>()?,
                 };
                 Value::List(items.into())
             }
@@ -106,8 +108,8 @@ impl<'m, 'a> Generator<'m, 'a> {
         let index = match self.rng.u8(..20) {
             _ if self.partial.model.profiles.is_size(site) => self.rng.usize(..=last.min(self.scale)),
             0 => 0,
-            1 => last,
-            2..=4 => self.rng.usize(..=last),
+            1..=3 if self.scale >= WIDE_SCALE => last,
+            4..=8 if self.scale >= WIDE_SCALE => self.rng.usize(..=last),
             _ => {
                 let (centre, reach) = (nearest_zero(&allowed), 4 * self.scale);
                 self.rng.usize(centre.saturating_sub(reach)..=last.min(centre.saturating_add(reach)))

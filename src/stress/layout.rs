@@ -5,7 +5,7 @@ use std::ptr;
 
 use foldhash::HashMap;
 
-use super::sample::{Sample, Site};
+use super::sample::Sample;
 use crate::format::{Cases, FieldKind, Format, GridFormat, Length};
 use crate::program::{Expr, Field, Input};
 use crate::value::{Grid, Value};
@@ -155,15 +155,15 @@ impl Tokens {
             }
             match (&field.kind, has_value(field).then(|| values.next()).flatten()) {
                 (FieldKind::Literal(text), _) => self.push(Text::Exact(text.trim().to_owned())),
-                (FieldKind::Value(format), Some(value)) => self.value(Site { field, format }, &value),
+                (FieldKind::Value(format), Some(value)) => self.value(format, &value),
                 (FieldKind::Value(_), None) => self.push(Text::Dropped(field)),
             }
         }
     }
 
-    fn value(&mut self, site: Site, value: &Value) {
-        let joint = Joint::BetweenItems(site.format);
-        match site.format {
+    fn value(&mut self, format: &Format<Expr>, value: &Value) {
+        let joint = Joint::BetweenItems(format);
+        match format {
             &Format::Cell { xy, from_one } => {
                 let (row, col) = (value.cell().row + i64::from(from_one), value.cell().col + i64::from(from_one));
                 self.push(Text::Number(if xy { col } else { row }.to_string()));
@@ -176,7 +176,7 @@ impl Tokens {
                     if index > 0 {
                         self.next = (joint, gap_after(item, if is_row { "\n" } else { " " }));
                     }
-                    self.value(site.with_format(item), &value);
+                    self.value(item, &value);
                 }
             }
             Format::Record(fields) => self.fields(fields, value.list().iter(), Field::is_named),

@@ -2,9 +2,12 @@
 
 use std::ptr;
 
-use crate::format::Format;
-use crate::program::{Expr, Field};
+use crate::format::{Format, Length};
+use crate::program::{Expr, ExprKind, Field};
 use crate::value::{Grid, Value};
+
+/// The longest row of ints whose places are told apart.
+const MAX_COLUMNS: i64 = 6;
 
 #[derive(Clone, PartialEq)]
 pub struct Sample {
@@ -17,30 +20,38 @@ pub struct Sample {
 pub struct Site<'a> {
     pub field: &'a Field,
     pub format: &'a Format<Expr>,
+    /// Its place in a short row of ints, and otherwise 0.
+    column: usize,
 }
 
 /// Tells sites apart. The names of `a, b: int` share a format, but not a site.
-pub type SiteId = (*const Field, *const Format<Expr>);
+pub type SiteId = (*const Field, *const Format<Expr>, usize);
 
 impl<'a> Site<'a> {
     /// `None` for a string that must stand there.
     pub fn of(field: &'a Field) -> Option<Self> {
-        field.format().map(|format| Self { field, format })
+        field.format().map(|format| Self { field, format, column: 0 })
     }
 
     pub fn id(self) -> SiteId {
-        (ptr::from_ref(self.field), ptr::from_ref(self.format))
+        (ptr::from_ref(self.field), ptr::from_ref(self.format), self.column)
     }
 
-    /// The site of the items of this one's list.
-    pub fn with_format(self, format: &'a Format<Expr>) -> Self {
-        Self { format, ..self }
+    /// Whether it is an inner list of a few ints, such as an edge, whose places each have a meaning of their own.
+    fn is_short_row(self) -> bool {
+        let Format::List { item, length: Length::Stated(length) } = self.format else { return false };
+        matches!(**item, Format::Int)
+            && matches!(length.kind, ExprKind::Literal(Value::Int(..=MAX_COLUMNS)))
+            && self.field.format().is_some_and(|whole| !ptr::eq(whole, self.format))
     }
 
     /// The site of each part of a value, in order, without end for a list.
     pub fn parts(self) -> Box<dyn Iterator<Item = Self> + 'a> {
         match self.format {
-            Format::List { item, .. } => Box::new(std::iter::repeat(self.with_format(item))),
+            Format::List { item, .. } => {
+                let (format, step) = (&**item, usize::from(self.is_short_row()));
+                Box::new((0..).map(move |index: usize| Self { format, column: index * step, ..self }))
+            }
             Format::Record(fields) => Box::new(fields.iter().filter(|field| field.is_named()).filter_map(Self::of)),
             _ => Box::new(std::iter::empty()),
         }

@@ -88,7 +88,7 @@ fn a_full_disk_is_an_error() {
 #[test]
 #[cfg(unix)]
 fn ctrl_c_ends_a_search_or_a_wait_and_keeps_what_was_printed() {
-    for input in ["3 -1\n", "3\n"] {
+    for input in ["3 -1\n", "3 \n"] {
         let call = Call::run(COUNTING).args("--threads 1");
         let mut child = call.command().spawn().expect("the binary starts");
         send(&mut child, input);

@@ -44,7 +44,8 @@ impl<'a> TileSet<'a> {
     pub fn classify(self, scanner: &Scanner, in_csv: bool) -> Result<LineKind> {
         let line = String::from_utf8_lossy(scanner.rest());
         let separator = [',', ';'].into_iter().find(|&c| !self.contains(c) && is_csv_row(&line, c, in_csv));
-        let is_ignored = |c: char| is_blank(c) || separator.is_some_and(|separator| c == separator || c == '"');
+        let may_be_quoted = !self.contains('"') && (separator.is_some() || line.starts_with('"'));
+        let is_ignored = |c: char| is_blank(c) || Some(c) == separator || c == '"' && may_be_quoted;
         let (tiles, all) = (line.chars().filter(|&c| !is_ignored(c)))
             .fold((0, 0), |(tiles, all), c| (tiles + usize::from(self.contains(c)), all + 1));
         if tiles == all {

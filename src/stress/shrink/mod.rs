@@ -9,14 +9,15 @@ use fastrand::Rng;
 use foldhash::HashSet;
 
 use super::constraints::if_valid;
-use super::generate::Generator;
+use super::generate::{Generator, WIDE_SCALE};
 use super::sample::{Sample, Site};
 use super::{InputModel, read};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
 
-/// How many tiny random samples are drawn to escape from a local minimum.
-const RESTARTS: usize = 200;
+/// How many times random inputs are drawn and the best is then edited, and how many are drawn each time.
+const ROUNDS: usize = 3;
+const DRAWS_A_ROUND: usize = 150;
 
 /// Says whether an input still shows the failure.
 pub type StillFails<'f> = &'f mut dyn FnMut(&str) -> Result<bool, Diagnostic>;
@@ -34,14 +35,15 @@ impl InputModel<'_> {
     pub fn shrink(&self, input: &str, rng: &mut Rng, still_fails: StillFails) -> Result<(), Diagnostic> {
         let Some(best) = read(self.program, input, self.budget)? else { return Ok(()) };
         let mut shrinker = Shrinker { model: self, best, tried: HashSet::default(), still_fails };
-        shrinker.descend()?;
-        for restart in 0..RESTARTS {
-            let cases = 1 + restart % shrinker.best.cases.len();
-            if let Some(sample) = Generator::new(self, rng, 1 + restart % 4).sample(cases)?
-                && shrinker.offer(sample)?
-            {
-                shrinker.descend()?;
+        // A tiny random input that fails too is the quickest way down, and a way out of a local minimum.
+        for _ in 0..ROUNDS {
+            for draw in 0..DRAWS_A_ROUND {
+                let (scale, cases) = (1 + draw % (WIDE_SCALE - 1), rng.usize(1..=shrinker.best.cases.len()));
+                if let Some(sample) = Generator::new(self, rng, scale).sample(cases)? {
+                    shrinker.offer(sample)?;
+                }
             }
+            shrinker.descend()?;
         }
         Ok(())
     }
