@@ -115,11 +115,9 @@ export class Game {
 
   /** A move is picked by a square that stands for it, or else by one or two that it changes. */
   private async click(square: number): Promise<void> {
-    const hasAims = this.position?.choices.some(({ squares }) => squares.length > 0);
     const matches = (): number[] => {
       const aimed = this.fitting(({ squares }) => squares.includes(square));
-      const mayChange = aimed.length === 0 && (this.selected !== null || !hasAims);
-      return mayChange ? this.fitting(({ changes }) => changes.includes(square)) : aimed;
+      return aimed.length > 0 ? aimed : this.fitting(({ changes }) => changes.includes(square));
     };
     let fitting = square === this.selected ? [] : matches();
     if (fitting.length === 0 && square !== this.selected) {

@@ -222,6 +222,22 @@ test("a puzzle is played with keys and clicks, with undo, restart and a hint", (
     await tab.getByText("After 0 moves").waitFor();
   }));
 
+test("a piece is moved by a click on it and an arrow key, or by two clicks", () =>
+  visit(async (tab) => {
+    await tab.selectOption("#library", "rush-hour");
+    await prints(tab, "6");
+    await tab.click("#game-tab");
+    await tab.getByRole("button", { name: "drive" }).first().waitFor();
+    const click = async (/** @type {number[]} */ cell) =>
+      tab.mouse.click(...(await pointOf(tab, "#game-canvas", [6, 6], cell)));
+    await click([1, 0]);
+    await tab.keyboard.press("ArrowDown");
+    await tab.getByText("After 1 move").waitFor();
+    await click([3, 0]);
+    await click([5, 0]);
+    await tab.getByText("After 2 moves").waitFor();
+  }));
+
 test("it fits a phone, follows the dark theme, and keeps a puzzle's text as text", () =>
   visit(
     async (tab) => {

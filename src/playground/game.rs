@@ -8,9 +8,10 @@ use super::problem::{Problem, Report, STATE_LIMIT, budget, plain};
 use crate::diagnostic::Result;
 use crate::service::inspect::{self, Game, Hint, LegalMove, Position};
 use crate::service::render::columns::one_line;
-use crate::service::render::picture::{SizeLimit, StatePicture};
+use crate::service::render::picture::{BoardPicture, SizeLimit, StatePicture};
 use crate::service::render::play;
 use crate::service::render::replay::StateData;
+use crate::value::Cell;
 
 const BOARD_SIZE: SizeLimit = SizeLimit { rows: 40, cols: 60, squares: 2_400 };
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -75,14 +76,14 @@ fn position(game: &Game, now: Option<&Position>, moves: usize, wants_hint: bool)
     };
     let picture = draw(now.unwrap_or_else(|| &choices[0].to))?;
     let choice = |choice: &LegalMove| {
-        let board = picture.boards.first();
-        let after = draw(&choice.to)?;
+        let (board, after) = (picture.boards.first(), draw(&choice.to)?);
+        let boards = board.zip(after.boards.first());
         Ok(ChoiceData {
             label: one_line(choice.name.readable(), TEXT_LENGTH),
-            direction: choice.direction,
+            direction: choice.direction.or_else(|| boards.and_then(|(before, after)| heading(before, after))),
             state: one_line(&game.describe(&choice.to), TEXT_LENGTH),
             squares: choice.cells().filter_map(|cell| board?.viewport.square(cell)).collect(),
-            changes: board.zip(after.boards.first()).map_or_else(Vec::new, |(board, after)| board.differences(after)),
+            changes: boards.map_or_else(Vec::new, |(before, after)| changes(before, after)),
         })
     };
     let arrow = |direction: &'static str| {
@@ -105,4 +106,27 @@ fn position(game: &Game, now: Option<&Position>, moves: usize, wants_hint: bool)
         arrows: DIRECTIONS.map(arrow).into(),
         hint,
     })
+}
+
+/// The first square that has a piece in one picture and none in another.
+fn vacated(before: &BoardPicture, after: &BoardPicture) -> Option<usize> {
+    before.squares.iter().zip(&after.squares).position(|(old, new)| old.piece().is_some() && new.piece().is_none())
+}
+
+/// The way that a piece has gone, for a move that names no direction.
+fn heading(before: &BoardPicture, after: &BoardPicture) -> Option<&'static str> {
+    let (from, to) =
+        (before.viewport.position(vacated(before, after)?), after.viewport.position(vacated(after, before)?));
+    let sign = |axis: usize| (to[axis] as i64 - from[axis] as i64).signum();
+    Cell::flat(sign(1), sign(2)).direction_name()
+}
+
+/// The squares that look different after a move, and all those of the piece that it moves.
+fn changes(before: &BoardPicture, after: &BoardPicture) -> Vec<usize> {
+    let moved = vacated(before, after);
+    let is_changed = |&index: &usize| {
+        let (old, new) = (&before.squares[index], &after.squares[index]);
+        old.tile != new.tile || old.mark != new.mark || moved.is_some_and(|moved| before.joins(moved, index))
+    };
+    (0..before.squares.len().min(after.squares.len())).filter(is_changed).collect()
 }

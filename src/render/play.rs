@@ -16,10 +16,11 @@ const MAX_LISTED: usize = 40;
 pub fn position(game: &Game, history: &[Position], screen: Screen) -> Result<String> {
     let (now, before) =
         (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
-    let mut frame = StatePicture::of(&now.state, game.drawn(now)?.as_ref(), before, &game.schema, screen.size_limit());
-    frame.heading = format!("after {}", progress(history.len() - 1, now));
-    frame.lines.extend(key(&game.schema));
-    Ok(format!("\n{}", terminal::render_frame(&frame, screen)))
+    let mut picture =
+        StatePicture::of(&now.state, game.drawn(now)?.as_ref(), before, &game.schema, screen.size_limit());
+    picture.heading = format!("after {}", progress(history.len() - 1, now));
+    picture.lines.extend(key(&game.schema));
+    Ok(format!("\n{}", terminal::render_state(&picture, screen)))
 }
 
 /// Numbered choices, each with the state that it leads to.

@@ -228,13 +228,6 @@ impl BoardPicture {
         }
     }
 
-    /// The squares whose tile or mark is another in a picture of the same grid.
-    #[cfg(feature = "playground")]
-    pub fn differences(&self, other: &Self) -> Vec<usize> {
-        let pairs = self.squares.iter().zip(&other.squares).enumerate();
-        pairs.filter(|(_, (a, b))| (&a.tile, a.mark) != (&b.tile, b.mark)).map(|(index, _)| index).collect()
-    }
-
     /// The tile of a bare cell. Where there are blanks, a dot means something.
     pub fn floor(&self) -> &'static str {
         if self.squares.iter().any(|square| square.tile == " ") { " " } else { "." }

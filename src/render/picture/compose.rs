@@ -16,7 +16,7 @@ const LAST_STEPS: usize = 20;
 const MAX_BARS: usize = 40;
 const LABEL_LENGTH: usize = 40;
 /// The side of a grid in a sequence of states, in cells.
-const FRAME_SIDE: usize = 24;
+const STATE_SIDE: usize = 24;
 
 /// `has_cases` tells whether the input may hold several.
 pub fn caption(observation: &Observation, has_cases: bool) -> String {
@@ -170,15 +170,15 @@ fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
 
 fn states(route: &LabelledPath, scene: &Scene, limit: SizeLimit) -> Vec<StatePicture> {
     let limit =
-        SizeLimit { rows: limit.rows.min(FRAME_SIDE), cols: limit.cols.min(FRAME_SIDE), squares: FRAME_SIDE.pow(2) };
-    let frame = |step: usize| {
+        SizeLimit { rows: limit.rows.min(STATE_SIDE), cols: limit.cols.min(STATE_SIDE), squares: STATE_SIDE.pow(2) };
+    let draw = |step: usize| {
         let state = &route.states[step];
         let before = step.checked_sub(1).map(|before| &route.states[before][..]);
-        let mut frame = StatePicture::of(state, scene.drawings.get(state), before, &scene.schema, limit);
-        frame.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
-        frame.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
-        frame
+        let mut picture = StatePicture::of(state, scene.drawings.get(state), before, &scene.schema, limit);
+        picture.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
+        picture.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
+        picture
     };
     let gap = |hidden| StatePicture { heading: left_out(hidden), ..StatePicture::default() };
-    shown_steps(route).map(|step| step.map_or_else(gap, frame)).collect()
+    shown_steps(route).map(|step| step.map_or_else(gap, draw)).collect()
 }

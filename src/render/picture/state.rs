@@ -16,6 +16,8 @@ pub struct StatePicture {
     pub boards: Vec<BoardPicture>,
     /// `name = value`, for each variable that no board shows.
     pub lines: Vec<String>,
+    /// Whether the lines are instead the text of a `draw`.
+    pub is_text: bool,
 }
 
 impl StatePicture {
@@ -67,7 +69,8 @@ impl StatePicture {
             let text: String = whole.list().iter().map(|c| c.char()).collect();
             let lines = || text.lines().take(limit.rows);
             if tiles.is_empty() && has_word(&text) {
-                return Self { lines: lines().map(|line| one_line(line, 2 * LENGTH)).collect(), ..Self::default() };
+                let lines = lines().map(|line| one_line(line, 2 * LENGTH)).collect();
+                return Self { lines, is_text: true, ..Self::default() };
             }
             let cols = lines().map(|line| line.chars().count()).max().unwrap_or(0).min(2 * limit.cols);
             let padded = lines().flat_map(|line| line.chars().chain(std::iter::repeat(' ')).take(cols));

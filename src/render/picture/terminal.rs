@@ -39,7 +39,7 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
     for part in &picture.parts {
         lines.extend(match part {
             Part::Board(board) => board_lines(board, screen),
-            Part::States(frames) => abreast(frames.iter().map(|frame| frame_lines(frame, screen)), screen.cols),
+            Part::States(states) => abreast(states.iter().map(|state| state_lines(state, screen)), screen.cols),
             Part::Table(table) => table_lines(table, screen.cols),
             Part::Note(note) => vec![remark(note)],
         });
@@ -47,8 +47,8 @@ pub fn render(picture: &Picture, screen: Screen) -> String {
     joined(&lines) + "\n"
 }
 
-pub fn render_frame(frame: &StatePicture, screen: Screen) -> String {
-    joined(&frame_lines(frame, screen))
+pub fn render_state(state: &StatePicture, screen: Screen) -> String {
+    joined(&state_lines(state, screen))
 }
 
 fn joined(lines: &[String]) -> String {
@@ -59,10 +59,10 @@ fn remark(text: &str) -> String {
     format!("{REMARK}{text}{REMARK:#}")
 }
 
-fn frame_lines(frame: &StatePicture, screen: Screen) -> Lines {
-    let heading = (!frame.heading.is_empty()).then(|| format!("{STRONG}{}{STRONG:#}", frame.heading));
-    let boards = frame.boards.iter().flat_map(|board| board_lines(board, screen));
-    heading.into_iter().chain(boards).chain(frame.lines.iter().cloned()).collect()
+fn state_lines(state: &StatePicture, screen: Screen) -> Lines {
+    let heading = (!state.heading.is_empty()).then(|| format!("{STRONG}{}{STRONG:#}", state.heading));
+    let boards = state.boards.iter().flat_map(|board| board_lines(board, screen));
+    heading.into_iter().chain(boards).chain(state.lines.iter().cloned()).collect()
 }
 
 fn table_lines(table: &TextTable, cols: usize) -> Lines {

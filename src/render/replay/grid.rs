@@ -10,11 +10,14 @@ use crate::value::Dims;
 pub struct StateData {
     lines: Vec<String>,
     grids: Vec<GridData>,
+    #[serde(rename = "isText", skip_serializing_if = "std::ops::Not::not")]
+    is_text: bool,
 }
 
 impl StateData {
     pub fn of(picture: &StatePicture) -> Self {
-        Self { lines: picture.lines.clone(), grids: picture.boards.iter().map(GridData::of).collect() }
+        let grids = picture.boards.iter().map(GridData::of).collect();
+        Self { lines: picture.lines.clone(), grids, is_text: picture.is_text }
     }
 }
 

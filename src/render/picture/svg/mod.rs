@@ -16,8 +16,8 @@ pub const SIZE_LIMIT: SizeLimit = SizeLimit { rows: 240, cols: 240, squares: 60_
 /// The width within which boards are sized and sequences of states are wrapped, in pixels.
 const WIDTH: f32 = 960.0;
 const MARGIN: f32 = 24.0;
-const FRAME_SQUARE: f32 = 26.0;
-const FRAME_WIDTH: f32 = 220.0;
+const STATE_SQUARE: f32 = 26.0;
+const STATE_WIDTH: f32 = 220.0;
 const TABLE_TEXT: f32 = 15.0;
 const TABLE_ROW: f32 = 26.0;
 const LONGEST_BAR: f32 = 260.0;
@@ -43,18 +43,18 @@ pub fn render(title: &str, pictures: &[Picture], note: Option<&str>) -> String {
 fn picture(picture: &Picture) -> Figure {
     let parts = picture.parts.iter().map(|part| match part {
         Part::Board(board) => board::draw(board, WIDTH, 48.0),
-        Part::States(frames) => Figure::wrapped(frames.iter().map(frame), WIDTH, 18.0),
+        Part::States(states) => Figure::wrapped(states.iter().map(state), WIDTH, 18.0),
         Part::Table(rows) => table(rows),
         Part::Note(note) => Figure::text(note, TextStyle::REMARK),
     });
     Figure::stacked([Figure::text(&picture.caption, TextStyle::new(18.0))].into_iter().chain(parts), 12.0)
 }
 
-fn frame(frame: &StatePicture) -> Figure {
-    let boards = frame.boards.iter().map(|board| board::draw(board, FRAME_WIDTH, FRAME_SQUARE));
-    let lines = frame.lines.iter().map(|line| Figure::text(line, TextStyle::new(12.0).monospace()));
+fn state(state: &StatePicture) -> Figure {
+    let boards = state.boards.iter().map(|board| board::draw(board, STATE_WIDTH, STATE_SQUARE));
+    let lines = state.lines.iter().map(|line| Figure::text(line, TextStyle::new(12.0).monospace()));
     Figure::stacked(
-        [Figure::text(&frame.heading, TextStyle::new(13.0).bold())].into_iter().chain(boards).chain(lines),
+        [Figure::text(&state.heading, TextStyle::new(13.0).bold())].into_iter().chain(boards).chain(lines),
         4.0,
     )
 }

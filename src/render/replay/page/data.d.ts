@@ -59,6 +59,8 @@ interface BoardData extends GridData {
 interface StateData {
   lines: string[];
   grids: GridData[];
+  /** Whether the lines are the text of a `draw`, rather than variables. */
+  isText?: boolean;
 }
 
 interface ShownState extends StateData {

@@ -4,7 +4,7 @@ import { BoardView } from "./board.js";
 import { penOf } from "./canvas.js";
 import { element } from "./dom.js";
 import { frontierElements } from "./frontier.js";
-import { StateView, stateElements } from "./state.js";
+import { isDrawn, StateView, stateElements } from "./state.js";
 import { momentAt } from "./timeline.js";
 import { TreeView } from "./tree.js";
 import { figureElements, visitElements } from "./visit.js";
@@ -19,11 +19,11 @@ const STRATEGY_NAMES = {
 };
 
 /**
- * A state of the replay that has a grid, if it draws its states.
+ * A state of the replay that is drawn, if it draws its states.
  * @param {Replay} replay
  */
 export function firstDrawn({ nodes, path }) {
-  return [nodes[0], path[0]].find((state) => state?.grids.length > 0) ?? null;
+  return [nodes[0], path[0]].find((state) => state !== undefined && isDrawn(state)) ?? null;
 }
 
 export class Pane {

@@ -1,10 +1,38 @@
 // One state, drawn large on a canvas or small among text.
 
-import { penOf } from "./canvas.js";
+import { colour, penOf } from "./canvas.js";
 import { element } from "./dom.js";
 import { Squares } from "./squares.js";
 
 const GRID_GAP = 16;
+const MAX_TEXT_SIZE = 26;
+
+/**
+ * Whether a state has a picture, rather than only its variables in words.
+ * @param {StateData} state
+ */
+export function isDrawn({ grids, isText }) {
+  return grids.length > 0 || isText === true;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string[]} lines
+ * @param {number} width
+ * @param {number} height
+ */
+function drawText(pen, lines, width, height) {
+  const [advance, leading, cols] = [0.61, 1.4, Math.max(...lines.map((line) => line.length))];
+  const size = Math.min(width / (advance * cols), height / (leading * lines.length), MAX_TEXT_SIZE);
+  Object.assign(pen, { font: `${size}px monospace`, textAlign: "left", fillStyle: colour("ink") });
+  lines.forEach((line, row) => {
+    pen.fillText(
+      line,
+      (width - advance * size * cols) / 2,
+      height / 2 + (row + 0.5 - lines.length / 2) * leading * size,
+    );
+  });
+}
 
 /**
  * Draws grids side by side, and gives the squares of the first.
@@ -60,7 +88,7 @@ export class StateView {
     this.first = first;
     this.size = [width, height];
     /** @type {Squares | null} */
-    this.squares = new Squares(first.grids[0], width, height);
+    this.squares = first.grids.length > 0 ? new Squares(first.grids[0], width, height) : null;
   }
 
   /**
@@ -68,7 +96,11 @@ export class StateView {
    * @param {Moment} moment
    */
   draw(pen, moment) {
-    this.squares = drawGrids(pen, (moment.shown ?? this.first).grids, this.size[0], this.size[1]);
+    const [{ grids, lines }, [width, height]] = [moment.shown ?? this.first, this.size];
+    this.squares = drawGrids(pen, grids, width, height);
+    if (grids.length === 0) {
+      drawText(pen, lines, width, height);
+    }
   }
 
   point() {

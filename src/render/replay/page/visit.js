@@ -2,6 +2,7 @@
 
 import { counted, element, grouped, withCode } from "./dom.js";
 import { FRONTIERS } from "./frontier.js";
+import { isDrawn } from "./state.js";
 
 /**
  * @param {Replay} replay
@@ -9,7 +10,7 @@ import { FRONTIERS } from "./frontier.js";
  */
 function headline({ path, caption }, { time, steps, isAnswer, shown }) {
   // A state that is drawn is told better by its picture.
-  const name = shown === null || shown.grids.length > 0 ? "" : `: ${shown.name}`;
+  const name = shown === null || isDrawn(shown) ? "" : `: ${shown.name}`;
   if (steps > 0) {
     return `Path, step ${grouped(path[steps - 1].step)} of ${grouped(path[path.length - 1].step)}${name}`;
   }
@@ -81,7 +82,8 @@ export function visitElements(replay, moment) {
   if (!isAnswer && visit?.omitted) {
     moves.push(element("li", { className: "gap" }, `and ${grouped(visit.omitted)} more`));
   }
-  const lines = shown !== null && (shown.lines.length > 1 || shown.grids.length > 0) ? shown.lines : [];
+  const lines =
+    shown !== null && !shown.isText && (shown.lines.length > 1 || shown.grids.length > 0) ? shown.lines : [];
   return [
     element(
       "p",
@@ -89,7 +91,7 @@ export function visitElements(replay, moment) {
       element("b", { className: "phase" }, headline(replay, moment)),
       element("span", { className: "origin" }, ...withCode(origin(replay, moment))),
     ),
-    element("div", { className: "lines" }, lines.join(lines.every((line) => line.includes(" = ")) ? ", " : "\n")),
+    element("div", { className: "lines" }, lines.join(", ")),
     element("ul", {}, ...moves),
   ];
 }
