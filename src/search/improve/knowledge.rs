@@ -5,18 +5,20 @@ use std::sync::Arc;
 
 use super::Request;
 use super::analysis::{Hindrance, Lemma, RuleAnalysis, TOO_SHORT, Unproved, Work};
-use super::bidirectional::{GoalSide, has_one_way_move};
+use super::bidirectional::{GoalSide, finds_one_way_move};
 use super::landmarks::Landmarks;
 use super::patterns::{Arrangement, PatternDatabase, PermutationModel};
-use crate::search::StateQuery;
+use crate::search::{Moves, StateQuery};
+use crate::vocabulary::Strategy;
 
 /// The work before the moves are first analysed, and that before a goal is.
 const MOVES_DUE: Work = 1 << 21;
 const GOAL_DUE: Work = 1 << 18;
-/// How many reachable states are tried for a move with no move back, before a proof is sought that there is none.
-const SAMPLES: usize = 8;
-/// Tables are built once the searches for their goal have done one part in this many of the work of that.
-const TABLE_SHARE: Work = 3;
+/// At most this much work goes into looking for a move with no move back, before a proof is sought that there is none.
+const MAX_SAMPLING: Work = 1 << 22;
+/// Tables are built once the searches for their goal have done as much work. A search that stores its states pays in
+/// memory too, and waits for only one part in this many.
+const STORING_SHARE: Work = 8;
 
 const ONE_WAY: Hindrance = "a move has no move back";
 const NO_MODEL: Hindrance = "the search follows an estimate, and the moves do more than rearrange distinct items";
@@ -127,8 +129,8 @@ impl<A: RuleAnalysis, const N: usize> Knowledge<A, N> {
         self.goal.side = Some(side).filter(|_| self.goal.patterns.is_none());
     }
 
-    /// The best technique that is ready, after such proofs and tables as are due. `batch` holds some reachable states.
-    pub fn choose(&mut self, request: &Request<N>, batch: &[[u64; N]]) -> Result<Technique, Hindrance> {
+    /// The best technique that is ready, after such proofs and tables as are due.
+    pub fn choose(&mut self, request: &Request<N>) -> Result<Technique, Hindrance> {
         if request.space.has_costs() {
             let few = "a move has a `cost`, and too few searches share the space to store it";
             return Err(self.landmarks.hindrance().unwrap_or(few));
@@ -136,6 +138,8 @@ impl<A: RuleAnalysis, const N: usize> Knowledge<A, N> {
         let Self { rules, work, model, reversible, goal, .. } = self;
         let Some(&start) = request.starts.first() else { return Err(TOO_SHORT) };
         let model = model.get(*work, request.budget, |allowance| {
+            // A space that is abandoning this search tells nothing of the rules.
+            request.space.expand(&[start], &mut Moves::new(false)).map_err(|_| Unproved::OutOfWork)?;
             let learn = |fields| PermutationModel::learn(request.space, start, fields);
             let model = rules.lists().into_iter().find_map(learn).ok_or(Unproved::Never(NO_MODEL))?;
             rules.prove_model(&model, allowance).map(|()| model)
@@ -149,8 +153,7 @@ impl<A: RuleAnalysis, const N: usize> Knowledge<A, N> {
             Err(hindrance) if request.strategy.follows_estimate() => Err(hindrance),
             Err(_) => {
                 reversible.get(*work, request.budget, |allowance| {
-                    let mut entered = batch.iter().take(SAMPLES).filter(|state| !request.starts.contains(state));
-                    if entered.any(|&state| matches!(has_one_way_move(request.space, state), Ok(true))) {
+                    if let Ok(true) = finds_one_way_move(request.space, start, allowance.work.min(MAX_SAMPLING)) {
                         return Err(Unproved::Never(ONE_WAY));
                     }
                     rules.prove_reversible(allowance)
@@ -203,7 +206,8 @@ impl<const N: usize> GoalKnowledge<N> {
             return meanwhile;
         }
         let table_bits = request.tuning.pattern_bits;
-        if self.patterns.is_none() && self.work < PatternDatabase::price(model, &goals[0], table_bits) / TABLE_SHARE {
+        let share = if request.strategy == Strategy::Idastar { 1 } else { STORING_SHARE };
+        if self.patterns.is_none() && self.work < PatternDatabase::price(model, &goals[0], table_bits) / share {
             return meanwhile;
         }
         self.side = None;

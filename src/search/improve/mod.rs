@@ -1,6 +1,6 @@
 //! The seam between a plain search for a cheapest path and the techniques that search less.
 //!
-//! The plain search always starts. At checkpoints, each twice as far as the last, the [`Knowledge`] of its rules may
+//! The plain search always starts. At checkpoints, a quarter farther each time, the [`Knowledge`] of its rules may
 //! spend a share of the work done so far on proofs and tables. If that makes a technique ready, the search is abandoned
 //! and the technique runs instead. Knowledge is kept for later searches under the same rules.
 //!
@@ -149,21 +149,21 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
             if let Some(found) = self.by_landmarks(search, request) {
                 return (found, true);
             }
-            self.reconsider(request, 0, &[]);
+            self.reconsider(request, 0);
         }
         let shared = Mutex::new(self);
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let (found, technique) = loop {
             let running = lock().technique.clone();
-            let checkpoint = |batch: &[[u64; N]]| {
+            let checkpoint = || {
                 let mut supervisor = lock();
                 if odometer.is_due() && supervisor.technique == running {
                     supervisor.adopt();
-                    supervisor.reconsider(request, odometer.steps(), batch);
+                    supervisor.reconsider(request, odometer.steps());
                 }
                 let goes_on = supervisor.technique == running;
                 if goes_on {
-                    odometer.set_due(2 * odometer.steps());
+                    odometer.postpone();
                 }
                 goes_on
             };
@@ -180,7 +180,7 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
             if !matches!(found, Err(SearchError::Abandoned)) || lock().technique == running {
                 break (found, running);
             }
-            odometer.set_due(2 * odometer.steps());
+            odometer.postpone();
         };
         let mut supervisor = lock();
         if supervisor.is_recognised {
@@ -219,11 +219,11 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
         self.credited = self.credited.max(steps);
     }
 
-    /// Takes up a technique if one is ready that is better than the one in use. `batch` holds some reachable states.
-    fn reconsider(&mut self, request: &Request<N>, steps: u64, batch: &[[u64; N]]) {
+    /// Takes up a technique if one is ready that is better than the one in use.
+    fn reconsider(&mut self, request: &Request<N>, steps: u64) {
         if matches!(self.technique, None | Some(Technique::Bidirectional(_))) {
             self.credit(request, steps);
-            match self.known[0].choose(request, batch) {
+            match self.known[0].choose(request) {
                 Ok(technique) => self.technique = Some(technique),
                 Err(hindrance) => self.hindrance = hindrance,
             }

@@ -7,9 +7,6 @@ use crate::search::{Cost, Found, Meter, Moves, SearchError, Seen, Space, StateQu
 
 pub(super) type SharedSpace<'a, const N: usize> = dyn Space<State = [u64; N]> + Sync + 'a;
 
-/// Is handed the batch that is about to be expanded. It gives `false` to abandon the search.
-pub(super) type Checkpoint<'a, const N: usize> = dyn Fn(&[[u64; N]]) -> bool + Sync + 'a;
-
 /// How much a search has expanded. Threads may lose one another's counts, which only delays a checkpoint.
 #[derive(Default)]
 pub(super) struct Odometer {
@@ -23,6 +20,11 @@ pub(super) struct Odometer {
 impl Odometer {
     pub fn set_due(&self, steps: u64) {
         self.due.store(steps, Relaxed);
+    }
+
+    /// Makes the next checkpoint due a quarter farther on.
+    pub fn postpone(&self) {
+        self.set_due(self.steps() + self.steps() / 4 + 1);
     }
 
     pub fn states(&self) -> u64 {
@@ -41,7 +43,8 @@ impl Odometer {
 pub(super) struct Overlay<'a, const N: usize> {
     pub space: &'a SharedSpace<'a, N>,
     pub odometer: &'a Odometer,
-    pub checkpoint: &'a Checkpoint<'a, N>,
+    /// It gives `false` to abandon the search.
+    pub checkpoint: &'a (dyn Fn() -> bool + Sync),
     pub patterns: Option<&'a PatternDatabase>,
     /// Whether the patterns raise the space's own estimate. Otherwise they replace it, and it is never read.
     pub follows_estimate: bool,
@@ -56,7 +59,7 @@ impl<const N: usize> Space for Overlay<'_, N> {
 
     fn expand(&self, states: &[[u64; N]], moves: &mut Moves<[u64; N]>) -> Found<(), [u64; N]> {
         let odometer = self.odometer;
-        if odometer.is_due() && !(self.checkpoint)(states) {
+        if odometer.is_due() && !(self.checkpoint)() {
             moves.clear();
             return Err(SearchError::Abandoned);
         }

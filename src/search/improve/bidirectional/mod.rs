@@ -9,7 +9,11 @@
 
 mod ball;
 
-use super::Answer;
+use std::collections::VecDeque;
+
+use hashbrown::HashSet;
+
+use super::{Answer, Work};
 use crate::search::seen::Members;
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Moves, Search, Space, Trace};
@@ -17,6 +21,8 @@ use ball::Ball;
 
 /// Layers grow steeply if each is this many times as large as the one before.
 const STEEP_GROWTH: usize = 3;
+/// The work of expanding one state alone.
+const SAMPLE_WORK: Work = 40;
 
 /// The states around the goal.
 pub(super) struct GoalSide<const N: usize> {
@@ -27,15 +33,35 @@ pub(super) struct GoalSide<const N: usize> {
     debt: usize,
 }
 
-/// Whether some move of a state has no move back.
-pub(super) fn has_one_way_move<const N: usize>(
+/// Whether breadth-first search, within some work, enters a state that has a move with no move back.
+pub(super) fn finds_one_way_move<const N: usize>(
+    space: &dyn Space<State = [u64; N]>,
+    start: [u64; N],
+    work: Work,
+) -> Found<bool, [u64; N]> {
+    let (mut queue, mut met, mut spent) = (VecDeque::new(), HashSet::new(), 0);
+    let (mut moves, mut back) = (Moves::new(false), Moves::new(false));
+    space.expand(&[start], &mut moves)?;
+    while spent < work {
+        queue.extend(moves.to.iter().copied().filter(|&next| met.insert(next)));
+        let Some(state) = queue.pop_front() else { break };
+        if has_one_way_move(space, state, [&mut moves, &mut back])? {
+            return Ok(true);
+        }
+        spent += SAMPLE_WORK * (1 + moves.to.len() as Work) + (moves.to.len() * back.to.len()) as Work;
+    }
+    Ok(false)
+}
+
+/// Whether some move of a state has no move back. It leaves the state's moves in `forth`.
+fn has_one_way_move<const N: usize>(
     space: &dyn Space<State = [u64; N]>,
     state: [u64; N],
+    [forth, back]: [&mut Moves<[u64; N]>; 2],
 ) -> Found<bool, [u64; N]> {
-    let (mut forth, mut back) = (Moves::new(false), Moves::new(false));
-    space.expand(&[state], &mut forth)?;
+    space.expand(&[state], forth)?;
     for &next in &forth.to {
-        space.expand(&[next], &mut back)?;
+        space.expand(&[next], back)?;
         if !back.to.contains(&state) {
             return Ok(true);
         }
@@ -49,9 +75,9 @@ impl<const N: usize> GoalSide<N> {
         members: Box<dyn Members<[u64; N]>>,
         goals: &[[u64; N]],
     ) -> Found<Self, [u64; N]> {
-        let mut enterable = Vec::new();
+        let (mut enterable, mut forth, mut back) = (Vec::new(), Moves::new(false), Moves::new(false));
         for &goal in goals {
-            if !has_one_way_move(search.space, goal)? {
+            if !has_one_way_move(search.space, goal, [&mut forth, &mut back])? {
                 enterable.push(goal);
             }
         }

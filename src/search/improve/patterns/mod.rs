@@ -22,7 +22,7 @@ const LANES: usize = 8;
 /// How many states are looked up together, so that their cache misses overlap.
 const LOOKUP_BATCH: usize = 64;
 /// The work of one move while a table is filled.
-const MOVE_WORK: Work = 8;
+const MOVE_WORK: Work = 16;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
