@@ -100,6 +100,7 @@ pub const OTHER_NOTIONS: Habits = &[
         &["found", "solved", "reachable", "exists", "possible", "success"],
         "`as` is read only when something is found, and `else` when nothing is: `find shortest as \"YES\" else \"NO\"`",
     ),
+    (&["inside", "in_bounds", "on_board"], "the walker never leaves the board; for another cell, write `c in board`"),
     (&["int", "bool"], "a type stands only in a domain or an input field; a list of them is `[int; 5]`"),
     (&["result", "ans", "res", "shortest"], "a `find` prints its result, which its `as` knows as `answer`"),
     (

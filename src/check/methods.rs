@@ -21,7 +21,7 @@ const METHODS: Habits = &[
         "`first(cells($, 'S'))` is where a tile is in a grid, and `position($, x)` where an item is in a list",
     ),
     (&["count"], "write `count(x == VALUE for x in $)`"),
-    (&["join"], "write `join(xs, $)`"),
+    (&["join"], "the list comes first, and then what goes between its items: `join(xs, \", \")`"),
     (&["sort", "reverse"], "a function gives a new list: write `sort($)` or `reverse($)`, and assign that if need be"),
     (&["format"], "put each value in the string itself, as in `\"{a} and {b}\"`"),
     (&["row", "col", "layer", "rows", "cols", "layers"], "leave out the parentheses"),

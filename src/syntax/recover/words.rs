@@ -27,7 +27,7 @@ const OTHER_KEYWORDS: Synonyms = &[
     ("let", &["const", "set", "var", "val", "auto", "int", "bool", "def", "define", "fn", "func", "fun", "function"]),
     ("grid", &["board", "map", "maze"]),
     ("state", &["var", "variable"]),
-    ("start", &["begin", "source", "origin", "initial"]),
+    ("start", &["begin", "source", "origin", "initial", "player"]),
     ("goal", &["target", "finish", "exit", "destination", "end"]),
     ("blocked", &["wall", "walls", "obstacle", "obstacles", "block", "avoid", "forbid", "forbidden", "invalid"]),
     ("moves", &["directions", "neighbors", "neighbours", "steps"]),
