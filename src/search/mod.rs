@@ -54,7 +54,7 @@ pub use scale::{Conversion, Scale, Tolerance};
 #[cfg(feature = "jit")]
 pub use scanned::{ListKey, ScannedLists};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
-pub use space::{Cost, Found, SearchError, Space, State, StateQuery};
+pub use space::{Cost, Found, SearchError, Shortcuts, Space, State, StateQuery};
 pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};
 pub use traversal::Trace;
 pub use tuning::Tuning;

@@ -67,7 +67,7 @@ impl<S> Moves<S> {
 impl<S: State> Moves<S> {
     /// Merges parallel moves, unless the space has proved that there are none. It needs the origins.
     pub(super) fn merge_if_needed(&mut self, space: &dyn Space<State = S>) -> Vec<Merge<S>> {
-        if space.has_distinct_moves() { Vec::new() } else { self.merge_repeats() }
+        if space.shortcuts().has_distinct_moves() { Vec::new() } else { self.merge_repeats() }
     }
 
     /// Of parallel moves without `ways`, keeps the first of the cheapest. Those with `ways` are added up if they cost

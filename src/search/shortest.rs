@@ -24,7 +24,7 @@ impl<S: State> Search<'_, S> {
         if order == Strategy::Bfs
             && self.within == Within::Unbounded
             && trace == Trace::Nothing
-            && let Some(fewest) = self.space.fewest_moves(self.starts, self.meter)
+            && let Some(fewest) = self.space.shortcuts().fewest_moves(self.starts, self.meter)
         {
             return Ok(fewest.map(|moves| (moves, Vec::new())));
         }

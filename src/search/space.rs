@@ -94,16 +94,6 @@ pub trait Space {
     /// Replaces `values` with one for each state. On a failure it holds those of the states before.
     fn read(&self, query: StateQuery, states: &[Self::State], values: &mut Vec<i64>) -> Found<(), Self::State>;
 
-    /// `false` if it is quickly seen that none of these is a goal, and that to ask would not fail.
-    fn may_hold_goal(&self, _states: &[Self::State]) -> bool {
-        true
-    }
-
-    /// Whether it is proved that no two moves lead from one state to one state.
-    fn has_distinct_moves(&self) -> bool {
-        false
-    }
-
     /// An empty set, of the kind that suits these states.
     fn seen(&self) -> Box<dyn Seen<Self::State> + '_> {
         Box::new(Hashed::default())
@@ -114,11 +104,32 @@ pub trait Space {
         None
     }
 
-    /// The fewest moves from `starts` to a goal, if the space has a quicker way to them than [`Space::expand`].
-    fn fewest_moves(&self, _starts: &[Self::State], _meter: &Meter) -> Option<Option<Cost>> {
+    fn shortcuts(&self) -> &dyn Shortcuts<Self::State> {
+        &NoShortcuts
+    }
+}
+
+/// What a space can tell more quickly than by [`Space::expand`] and [`Space::read`]. None of it changes a result.
+pub trait Shortcuts<S> {
+    /// `false` if it is quickly seen that none of these is a goal, and that to ask would not fail.
+    fn may_hold_goal(&self, _states: &[S]) -> bool {
+        true
+    }
+
+    /// Whether it is proved that no two moves lead from one state to one state.
+    fn has_distinct_moves(&self) -> bool {
+        false
+    }
+
+    /// The fewest moves from `starts` to a goal, if the space has a search of its own for that.
+    fn fewest_moves(&self, _starts: &[S], _meter: &Meter) -> Option<Option<Cost>> {
         None
     }
 }
+
+struct NoShortcuts;
+
+impl<S> Shortcuts<S> for NoShortcuts {}
 
 /// The index of the first goal among `states`. A failure counts only if no goal comes before it.
 pub(super) fn first_goal<S: State>(
@@ -126,7 +137,7 @@ pub(super) fn first_goal<S: State>(
     states: &[S],
     flags: &mut Vec<i64>,
 ) -> Found<Option<usize>, S> {
-    if !space.may_hold_goal(states) {
+    if !space.shortcuts().may_hold_goal(states) {
         return Ok(None);
     }
     let read = space.read(StateQuery::Goal, states, flags);

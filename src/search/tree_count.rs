@@ -69,7 +69,7 @@ impl<S: State> TreeVisitor<S> for Counter<S> {
     fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S> {
         let mut states = &nodes.level.states[nodes.range];
         let (mut goals, mut sample) = (0, Some(0));
-        if nodes.space.may_hold_goal(states) {
+        if nodes.space.shortcuts().may_hold_goal(states) {
             nodes.space.read(StateQuery::Goal, states, &mut self.flags)?;
             goals = self.flags.iter().sum::<i64>() as u64;
             // A batch of goals alone leads nowhere, so it does no harm however often it recurs.
@@ -85,7 +85,7 @@ impl<S: State> TreeVisitor<S> for Counter<S> {
             self.unfinished.extend(flagged.filter(|&(_, &flag)| flag == 0).map(|(state, _)| state.clone()));
             states = &self.unfinished;
         }
-        self.moves.wants_origins = !nodes.space.has_distinct_moves();
+        self.moves.wants_origins = !nodes.space.shortcuts().has_distinct_moves();
         nodes.space.expand(states, &mut self.moves)?;
         let merges = self.moves.merge_if_needed(nodes.space);
         self.merged = self.merged.take().or_else(|| first_merged(merges, states));

@@ -18,8 +18,8 @@ use crate::job::{Job, Packing, query_conversion};
 use crate::program::Preference;
 use crate::search::improve::Improver;
 use crate::search::{
-    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, Search, SearchError, Seen, Space,
-    StateQuery, Trace, seen_words,
+    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, Search, SearchError, Seen, Shortcuts,
+    Space, StateQuery, Trace, seen_words,
 };
 use crate::value::Value;
 use crate::vocabulary::Strategy;
@@ -176,20 +176,26 @@ impl<const N: usize> Space for SharedSpace<'_, N> {
         self.read_with(query, states, values, None)
     }
 
-    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
-        self.compiled.instance.may_hold_goal(states)
-    }
-
-    fn has_distinct_moves(&self) -> bool {
-        self.compiled.instance.has_distinct_moves()
-    }
-
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
         seen_words(self.compiled.layout.numbering())
     }
 
     fn shared(&self) -> Option<&(dyn Space<State = [u64; N]> + Sync)> {
         Some(self)
+    }
+
+    fn shortcuts(&self) -> &dyn Shortcuts<[u64; N]> {
+        self
+    }
+}
+
+impl<const N: usize> Shortcuts<[u64; N]> for SharedSpace<'_, N> {
+    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
+        self.compiled.instance.may_hold_goal(states)
+    }
+
+    fn has_distinct_moves(&self) -> bool {
+        self.compiled.instance.has_distinct_moves()
     }
 
     fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
@@ -216,16 +222,8 @@ impl<const N: usize> Space for NativeSpace<'_, N> {
         self.code.read_with(query, states, values, self.callbacks.as_ref())
     }
 
-    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
-        self.code.may_hold_goal(states)
-    }
-
-    fn has_distinct_moves(&self) -> bool {
-        self.code.has_distinct_moves()
-    }
-
-    fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
-        self.code.fewest_moves(starts, meter)
+    fn shortcuts(&self) -> &dyn Shortcuts<[u64; N]> {
+        &self.code
     }
 
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {

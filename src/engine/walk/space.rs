@@ -10,7 +10,7 @@ use crate::eval::State;
 use crate::job::aggregate::{Clause, Standing};
 use crate::job::failure;
 use crate::job::{Finding, Packing};
-use crate::search::{Found, Moves, Numbering, Seen, Space, StateQuery, Trace, seen_words};
+use crate::search::{Found, Moves, Numbering, Seen, Shortcuts, Space, StateQuery, Trace, seen_words};
 use crate::value::{Shape, Value};
 
 /// About how far rays may be walked between two polls of the budget.
@@ -129,8 +129,8 @@ impl Space for Sites<'_> {
         Ok(())
     }
 
-    fn has_distinct_moves(&self) -> bool {
-        true
+    fn shortcuts(&self) -> &dyn Shortcuts<SiteState> {
+        self
     }
 
     fn seen(&self) -> Box<dyn Seen<SiteState> + '_> {
@@ -139,6 +139,12 @@ impl Space for Sites<'_> {
 
     fn shared(&self) -> Option<&(dyn Space<State = SiteState> + Sync)> {
         Some(self)
+    }
+}
+
+impl Shortcuts<SiteState> for Sites<'_> {
+    fn has_distinct_moves(&self) -> bool {
+        true
     }
 }
 

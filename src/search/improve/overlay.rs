@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::patterns::PatternDatabase;
-use crate::search::{Cost, Found, Meter, Moves, SearchError, Seen, Space, StateQuery};
+use crate::search::{Found, Moves, SearchError, Seen, Shortcuts, Space, StateQuery};
 
 pub(super) type SharedSpace<'a, const N: usize> = dyn Space<State = [u64; N]> + Sync + 'a;
 
@@ -83,10 +83,6 @@ impl<const N: usize> Space for Overlay<'_, N> {
         Ok(())
     }
 
-    fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
-        self.space.may_hold_goal(states)
-    }
-
     fn seen(&self) -> Box<dyn Seen<[u64; N]> + '_> {
         self.space.seen()
     }
@@ -95,7 +91,7 @@ impl<const N: usize> Space for Overlay<'_, N> {
         Some(self)
     }
 
-    fn fewest_moves(&self, starts: &[[u64; N]], meter: &Meter) -> Option<Option<Cost>> {
-        self.space.fewest_moves(starts, meter)
+    fn shortcuts(&self) -> &dyn Shortcuts<[u64; N]> {
+        self.space.shortcuts()
     }
 }
