@@ -13,7 +13,6 @@ use super::console::Console;
 use super::watchdog;
 use crate::budget::{Advice, Budget};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::search::Tuning;
 use crate::service::disk::{Disk, read_source};
 use crate::service::inspect::StateLimit;
 use crate::service::{self, Options};
@@ -84,8 +83,10 @@ impl Searching {
             Engine::Fastest => service::Engine::Fastest,
             Engine::Reference => service::Engine::Reference,
         };
-        let tuning = Tuning { improves: !self.plain, ..Tuning::DEFAULT };
-        Options { strategy: self.strategy, tuning, engine, threads: self.threads, example, ..Options::default() }
+        let (strategy, threads) = (self.strategy, self.threads);
+        let mut options = Options { strategy, engine, threads, example, ..Options::default() };
+        options.tuning.improves = !self.plain;
+        options
     }
 }
 

@@ -17,7 +17,9 @@ fn a_result_has_its_fields() {
     let [_, second] = &objects[..] else { panic!("{objects:?}") };
     assert_eq!(keys(second), ["answer", "case", "stats", "text"]);
     assert_eq!((&second["case"], &second["text"], &second["answer"]), (&json!(2), &json!("2"), &json!(2)));
-    assert_eq!(keys(&second["stats"]), ["bits", "memory", "moves", "seconds", "space", "states", "strategy"]);
+    let mut figures = vec!["bits", "memory", "moves", "seconds", "space", "states", "strategy"];
+    figures.extend(cfg!(feature = "jit").then_some("technique"));
+    assert_eq!(keys(&second["stats"]), figures);
 }
 
 #[test]
