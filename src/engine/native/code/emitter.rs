@@ -327,6 +327,9 @@ impl<'a> Emitter<'a> {
             Op::Const(number) => number,
             Op::Field(field) if !self.is_topmost(field) => low_bits(field.bits),
             Op::Binary(Opcode::Eq | Opcode::Less | Opcode::LessUnsigned | Opcode::Bit, ..) => 1,
+            Op::Binary(Opcode::Popcount | Opcode::TrailingZeros, ..) => 127,
+            Op::Binary(Opcode::Shr, a, by) => self.graph.as_constant(by).map_or(-1, |by| Opcode::Shr.apply(of(a), by)),
+            Op::Load(table, _) if self.graph.width_of(table) == 1 => 255,
             Op::Binary(Opcode::And, a, b) => of(a) & of(b),
             Op::Binary(Opcode::Or | Opcode::Xor, a, b) => of(a) | of(b),
             _ => -1,
@@ -338,18 +341,29 @@ impl<'a> Emitter<'a> {
         field.shift + field.bits >= self.routine.used[field.word as usize]
     }
 
-    /// The constant term of the index becomes part of the address, so that neighbouring loads share the masked rest.
-    fn load(&mut self, table: TableId, index: Node) -> Value {
-        let (width, indexes) = (self.graph.width_of(table), self.graph.interval(index));
-        let (base, skipped) = self.graph.split(index);
+    /// What must be scaled by the width of a table's entries, and the offset in the arena to add. The constant term of
+    /// the index becomes part of the offset, so that neighbouring loads share the masked rest.
+    fn place_in_arena(&mut self, table: TableId, index: Node) -> (Value, i32) {
+        let (width, indexes) = (self.graph.width_of(table) as i64, self.graph.interval(index));
+        let ((base, skipped), origin) = (self.graph.split(index), self.table_offsets[table.index()]);
+        let (start, most) = (origin.saturating_add(skipped.saturating_mul(width)), self.possible_bits(base, 0));
+        let end = start.saturating_add(most.saturating_add(1).saturating_mul(width));
+        // Whatever its instructions can give lies in the arena.
+        if start >= 0 && most >= 0 && end <= self.arena_size {
+            return (self.int(base), start as i32);
+        }
         let (low, reach) = (indexes.low.wrapping_sub(skipped), indexes.count().next_power_of_two() as i64);
-        let offset = self.table_offsets[table.index()] + indexes.low * width as i64;
-        let end = offset + reach * width as i64;
-        assert!(offset >= 0 && end <= self.arena_size, "the arena holds every masked index");
-        let (key, offset) = ((self.int(base), low, reach - 1), offset as i32);
+        let offset = origin + indexes.low * width;
+        assert!(offset >= 0 && offset + reach * width <= self.arena_size, "the arena holds every masked index");
+        let key = (self.int(base), low, reach - 1);
         let known = self.indexes.iter().rev().take(RECENT_INDEXES).find(|(_, known, _)| *known == key);
         let index = known.map(|&(.., index)| index).unwrap_or_else(|| self.masked(base, low, reach - 1));
         self.indexes.push((self.log.len(), key, index));
+        (index, offset as i32)
+    }
+
+    fn load(&mut self, table: TableId, index: Node) -> Value {
+        let (width, (index, offset)) = (self.graph.width_of(table), self.place_in_arena(table, index));
         let address = self.address(self.arena, index, width);
         match width {
             1 => self.builder.ins().uload8(I64, MEMORY, address, offset),

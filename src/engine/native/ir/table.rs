@@ -11,6 +11,8 @@ use crate::diagnostic::Result;
 
 /// Tables that differ between cases have room for at least this many entries, so that small ones share their code.
 const MIN_ROOM: usize = 1024;
+/// With this many bytes after the last table, an index of one byte needs no mask.
+const MIN_PADDING: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TableId(u32);
@@ -186,7 +188,7 @@ impl Graph {
 
     pub fn arena_size(&self) -> usize {
         let sizes = self.tables.iter().map(LookupTable::bytes);
-        sizes.clone().sum::<usize>() + sizes.max().unwrap_or(0)
+        sizes.clone().sum::<usize>() + sizes.fold(MIN_PADDING, usize::max)
     }
 
     /// The data must have been taken from this graph, an equal one, or one that has grown into this.
