@@ -1,21 +1,23 @@
 //! Writes hooks, `step` and `slide` out as plain steps. A hook is checked anew at each place where it runs, in the frame
 //! of that move, so an engine sees each move whole.
 
+mod plain;
+mod walking;
+
 use std::ptr::from_ref;
 
-use super::advice::{first_line, keyword};
+use super::advice::first_line;
 use super::block::BlockKind;
 use super::checker::Checker;
 use super::frame::Origin;
 use super::outline::Stated;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{
-    Destination, Expr, ExprKind, HERE, LocalId, Motion, Root, Step, StepKind, Target, Targets, Until, assigned,
-};
+use crate::program::{Destination, Expr, HERE, LocalId, Motion, Root, Step, StepKind, Targets, Until, assigned};
 use crate::syntax::token::tokens;
 use crate::syntax::tree::{self, Hook, Moment};
-use crate::value::{Cell, Type, Value};
-use crate::vocabulary::{Comparison, Operator};
+use crate::value::{Type, Value};
+use crate::vocabulary::Operator;
+use plain::assignment;
 
 /// The locals that the hooks of one move share.
 #[derive(Default)]
@@ -146,87 +148,6 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether a block may hold a `step` or a `slide`. If not, it says why.
-    pub fn may_step(&mut self, within: BlockKind, step: &Span) -> bool {
-        let word = keyword(step);
-        let refusal = |place: &str, help: &str| {
-            Diagnostic::new(Code::BadStep, format!("`{}` cannot stand in {place}", word.text()))
-                .at(&word, "this would move the walker")
-                .with_help(help)
-        };
-        let mistake = match within {
-            BlockKind::Move | BlockKind::AfterLanding if self.program.has_walker => return true,
-            BlockKind::Move | BlockKind::AfterLanding => {
-                self.no_board(&format!("`{}` moves the walker", word.text()), &word)
-            }
-            BlockKind::Moves { .. } => refusal(
-                "the block of `moves`",
-                "assign `next` to land elsewhere, or take the steps in a named `move` or in `after move`",
-            ),
-            BlockKind::OnStep => refusal(
-                "`on step`, which runs in the middle of a step",
-                "move the walker on once it has landed, in `settle` or `after move`",
-            ),
-            BlockKind::Function => refusal("a function", "write an `action`, which may do what its caller may"),
-        };
-        self.report(mistake);
-        false
-    }
-
-    /// `step D`, or `step to C`.
-    pub fn one_step(&mut self, written: &'a tree::Expr, is_cell: bool, span: &Span, steps: &mut Vec<Step>) {
-        let value = self.walker_value(written, if is_cell { "the cell of `step to`" } else { "the offset of `step`" });
-        let offset = if is_cell { self.no_offset(span) } else { value.clone() };
-        let dir = self.define(offset, steps);
-        let destination = if is_cell { Destination::Cell(value) } else { Destination::Offset(self.local(dir, span)) };
-        self.take_step(destination, dir, span, steps);
-        self.note_heading(dir, span, steps);
-    }
-
-    /// `slide D while E`.
-    pub fn slide(&mut self, offset: &'a tree::Expr, condition: Option<&'a tree::Expr>, span: &Span) -> Step {
-        let mut body = Vec::new();
-        if let Some(condition) = condition {
-            let condition = self.condition(condition, "the `while` of `slide`");
-            body.push(Step { kind: StepKind::Require(self.repeated(condition)), span: span.clone() });
-        }
-        let offset = self.walker_value(offset, "the offset of `slide`");
-        let heading = self.frame.hooks.heading;
-        let keeps_heading = matches!(offset.kind, ExprKind::Local(local) if Some(local) == heading);
-        let reads_heading = heading.is_some_and(|heading| offset.reads.locals.contains(&heading));
-        let is_straight = keeps_heading || !offset.reads.state() && !reads_heading;
-        let dir = self.define(offset, &mut body);
-        let zero = self.no_offset(span);
-        let goes_on = self.differ(self.local(dir, span), zero);
-        body.push(Step { kind: StepKind::Require(goes_on), span: span.clone() });
-        self.take_step(Destination::Offset(self.local(dir, span)), dir, span, &mut body);
-        if !keeps_heading {
-            self.note_heading(dir, span, &mut body);
-        }
-        // A straight line meets the edge before it can meet itself.
-        let ends = is_straight && self.program.board.as_ref().is_some_and(|board| !board.wrap);
-        let watched = if ends { Vec::new() } else { self.watched(&body) };
-        Step { kind: StepKind::Repeat { until: Until::Refused, body, watched }, span: span.clone() }
-    }
-
-    fn walker_value(&mut self, written: &'a tree::Expr, role: &str) -> Expr {
-        let cell = self.board_types(&written.span).0;
-        let value = self.typed(written, &cell, role);
-        self.repeated(value)
-    }
-
-    fn take_step(&mut self, destination: Destination, dir: LocalId, span: &Span, steps: &mut Vec<Step>) {
-        let next = self.reach(destination, span, steps);
-        self.step_hooks(next, dir, steps);
-        steps.push(assignment(Root::Variable(HERE), None, self.local(next, span)));
-    }
-
-    fn note_heading(&mut self, dir: LocalId, span: &Span, steps: &mut Vec<Step>) {
-        steps.extend(
-            self.frame.hooks.heading.map(|heading| assignment(Root::Local(heading), None, self.local(dir, span))),
-        );
-    }
-
     fn settle(&mut self, steps: &mut Vec<Step>) {
         let mut body = Vec::new();
         self.later_hooks(Moment::Settle, &mut body);
@@ -299,43 +220,6 @@ impl<'a> Checker<'a> {
         });
         assignment(Root::Local(total), Some(Operator::Add), self.repeated(cost))
     }
-
-    /// Cancels the move if the walker has been put on terrain.
-    fn test_walker(&mut self, span: &Span, steps: &mut Vec<Step>) {
-        let here = self.here(span);
-        self.reach(Destination::Cell(here), span, steps);
-    }
-
-    fn reach(&mut self, destination: Destination, span: &Span, steps: &mut Vec<Step>) -> LocalId {
-        let cell = self.board_types(span).0;
-        let next = self.frame.slot(cell, Origin::Rule, None);
-        steps.push(Step { kind: StepKind::Reach { next, destination }, span: span.clone() });
-        next
-    }
-
-    fn define(&mut self, value: Expr, steps: &mut Vec<Step>) -> LocalId {
-        let local = self.frame.slot(value.ty.clone(), Origin::Rule, None);
-        steps.push(Step { span: value.span.clone(), kind: StepKind::Let(local, value) });
-        local
-    }
-
-    fn shared_local(&mut self, first: Expr) -> LocalId {
-        let local = self.frame.slot(first.ty.clone(), Origin::Rule, None);
-        self.frame.hooks.setup.push((local, first));
-        local
-    }
-
-    fn no_offset(&mut self, span: &Span) -> Expr {
-        match self.board_types(span).0 {
-            ty @ Type::Cell(dims) => Self::literal(Value::Cell(Cell::new(dims, [0; 3])), ty, span),
-            _ => Self::stub(span),
-        }
-    }
-
-    fn differ(&mut self, one: Expr, other: Expr) -> Expr {
-        let span = one.span.clone();
-        self.node(ExprKind::Compare(Box::new(one), vec![(Comparison::NotEqual, other)]), Type::Bool, &span)
-    }
 }
 
 /// Whether a move must keep the offset of its last step for these hooks.
@@ -346,12 +230,6 @@ pub fn needs_heading(hooks: &[Stated<Hook>]) -> bool {
         Moment::OnStep => settles && hook.written.cost.is_some(),
         _ => tokens(hook.span.text()).any(|token| token.is("dir")),
     })
-}
-
-fn assignment(root: Root, operator: Option<Operator>, value: Expr) -> Step {
-    let span = value.span.clone();
-    let target = Target { root, indexes: Vec::new(), ty: value.ty.clone(), span: span.clone() };
-    Step { kind: StepKind::Assign { target, operator, value }, span }
 }
 
 /// Whether a hook is one `slide`, which from where it has ended would end at once.
