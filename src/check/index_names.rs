@@ -5,7 +5,6 @@ use super::actions::action_usage;
 use super::checker::Checker;
 use super::demand::Item;
 use super::index::{Meaning, Mention, Role, Visible};
-use super::input::type_of;
 use super::instance::rule_usage;
 use super::namespace::{Declared, Namespace};
 use super::outline::{FIXED_NAMES, Global};
@@ -94,7 +93,7 @@ impl<'a> Checker<'a> {
                 return Meaning::action(action_usage(&action.name, &action.parameters), &action.name);
             }
             Global::State(index) => known(Item::State(index)),
-            Global::Field(index) => type_of(self.outline.fields[index].format),
+            Global::Field(index) => self.outline.fields[index].format.ty(),
             Global::Ambiguous => Type::Unknown,
         };
         Meaning::declared(declared, &ty)

@@ -22,10 +22,6 @@ const TYPES: [&str; 7] = ["int", "real", "cell", "char", "word", "line", "grid"]
 const ALL_TYPES: &str = "the types are `int`, a range of ints, `real`, `cell`, `char`, `word`, `line`, `[TYPE; N]`, \
                          `{ name: TYPE, ... }` and `grid`";
 
-pub fn type_of<E>(format: &Format<E>) -> Type {
-    format.ty()
-}
-
 impl<'a> Checker<'a> {
     /// One of the outline's fields, where it is named.
     pub fn field(&self, index: usize, at: &Span) -> Expr {
