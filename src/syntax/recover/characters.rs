@@ -36,7 +36,7 @@ pub fn diagnose(site: &Site) -> Option<SyntaxError> {
             .help(format!("write {}", quoted(&plain)))
             .write(plain)
     } else if let Some(plain) = plain_form(c) {
-        stray(format!("{named} stands where the plain `{}` is needed", plain.trim()), "not ASCII".into())
+        stray(format!("{named} stands where the plain `{}` is needed", plain.trim()), "not ASCII")
             .help(format!("write `{}`: outside strings and comments, every sign is ASCII", plain.trim()))
             .write(plain)
     } else if is_invisible(c) {
