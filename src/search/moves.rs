@@ -16,6 +16,7 @@ pub struct Moves<S> {
     pub wants_origins: bool,
     pub wants_ways: bool,
     /// If this is lent, a space may leave out the moves of a list that it has given before.
+    #[cfg_attr(not(feature = "jit"), allow(dead_code, reason = "only compiled code shares its lists"))]
     pub scanned: Option<ScannedLists>,
 }
 
