@@ -16,8 +16,6 @@ const INTERVAL: u64 = 2_000;
 const LARGE_ALLOCATION: usize = 1 << 20;
 /// The machine is asked what it has free only once the process is this large, which spares small runs the cost.
 const MODEST_MEMORY: usize = 64 << 20;
-/// One part in this many of a limited address space is left for what is allocated between two polls.
-const ADDRESS_SPACE_MARGIN: usize = 16;
 const RAISE_ULIMIT: &str = "raise the system's limit, which `ulimit -v` or `ulimit -d` sets";
 
 /// How far a search has got.
@@ -211,9 +209,8 @@ impl Budget {
         let usage = self.read_memory();
         let wanted = usage.resident.saturating_add(more);
         let limit = self.max_memory.or_else(|| (wanted >= MODEST_MEMORY).then(default_limit));
-        let is_unmappable = |limit: &usize| usage.mapped.saturating_add(more) > limit - limit / ADDRESS_SPACE_MARGIN;
         let passed = limit.filter(|&limit| wanted > limit).map(|limit| (limit, self.advice.memory));
-        let unmappable = || memory::address_space_limit().filter(is_unmappable).map(|limit| (limit, RAISE_ULIMIT));
+        let unmappable = || memory::Ulimits::get().passed_by(usage, more).map(|limit| (limit, RAISE_ULIMIT));
         let Some((limit, help)) = passed.or_else(unmappable) else { return Ok(()) };
         let message = format!("the memory limit of {} was reached", memory_size(limit));
         let error = Diagnostic::new(Code::MemoryLimit, message).with_help(help);
@@ -239,7 +236,7 @@ pub fn memory_size(bytes: usize) -> String {
 /// The report for an allocation that the system has refused.
 pub fn refused_memory(bytes: usize) -> Diagnostic {
     let message = format!("the system gives no more memory, at {}", memory_size(memory::usage().resident));
-    let help = if memory::address_space_limit().is_some() { RAISE_ULIMIT } else { "close other programs" };
+    let help = if memory::Ulimits::get().lowest().is_some() { RAISE_ULIMIT } else { "close other programs" };
     Diagnostic::new(Code::MemoryLimit, message).with_note(next_step(bytes)).with_help(help)
 }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy)]
 pub struct Usage {
     pub resident: usize,
-    /// What is mapped, touched or not. It is what [`address_space_limit`] bounds.
+    /// What is mapped, touched or not. It is what `ulimit -v` bounds.
     pub mapped: usize,
 }
 
@@ -43,22 +43,43 @@ pub fn available() -> Option<usize> {
     Some((2_usize << 30).saturating_sub(usage().resident))
 }
 
-/// The lower of `ulimit -v` and `ulimit -d`, if either is set.
-pub fn address_space_limit() -> Option<usize> {
-    static LIMIT: OnceLock<Option<usize>> = OnceLock::new();
-    *LIMIT.get_or_init(read_address_space_limit)
+/// The limits that `ulimit` has set.
+#[derive(Clone, Copy, Default)]
+pub struct Ulimits {
+    /// `ulimit -v`, on all that is mapped.
+    address_space: Option<usize>,
+    /// `ulimit -d`, on what is mapped for writing. That is at least what is resident.
+    data: Option<usize>,
 }
 
-#[cfg(target_os = "linux")]
-fn read_address_space_limit() -> Option<usize> {
-    use rustix::process::{Resource, getrlimit};
+impl Ulimits {
+    pub fn get() -> Self {
+        static LIMITS: OnceLock<Ulimits> = OnceLock::new();
+        *LIMITS.get_or_init(Self::read)
+    }
 
-    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
-    usize::try_from(limits.min()?).ok()
-}
+    #[cfg(target_os = "linux")]
+    fn read() -> Self {
+        use rustix::process::{Resource, getrlimit};
 
-/// macOS accepts these limits but does not hold `mmap` to them, and other systems have none.
-#[cfg(not(target_os = "linux"))]
-fn read_address_space_limit() -> Option<usize> {
-    None
+        let limit = |resource| usize::try_from(getrlimit(resource).current?).ok();
+        Self { address_space: limit(Resource::As), data: limit(Resource::Data) }
+    }
+
+    /// macOS accepts these limits but does not hold `mmap` to them, and other systems have none.
+    #[cfg(not(target_os = "linux"))]
+    fn read() -> Self {
+        Self::default()
+    }
+
+    pub fn lowest(self) -> Option<usize> {
+        self.address_space.into_iter().chain(self.data).min()
+    }
+
+    /// The limit that `more` bytes would bring too near. The margins leave room for what is allocated before the next
+    /// call and, under `ulimit -d`, for stacks and other memory that is not yet touched.
+    pub fn passed_by(self, usage: Usage, more: usize) -> Option<usize> {
+        let address_space = self.address_space.filter(|limit| usage.mapped.saturating_add(more) > limit - limit / 16);
+        address_space.or(self.data.filter(|limit| usage.resident.saturating_add(more) > limit - limit / 4))
+    }
 }

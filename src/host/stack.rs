@@ -30,7 +30,7 @@ pub fn with_new_stack<T>(size: usize, work: impl FnOnce() -> T) -> T {
 
 /// Under a tight limit on address space, as some judges set, a smaller stack still holds any ordinary puzzle.
 pub fn size() -> usize {
-    memory::address_space_limit().map_or(FULL_SIZE, |limit| FULL_SIZE.min(limit / 16))
+    memory::Ulimits::get().lowest().map_or(FULL_SIZE, |limit| FULL_SIZE.min(limit / 16))
 }
 
 /// Does `work` on a large stack.

@@ -11,7 +11,7 @@ const MAX_THREADS: usize = 256;
 pub fn start(wanted: Option<NonZeroUsize>) -> Option<rayon::ThreadPool> {
     let wanted = wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
     // Stacks may take a quarter of a limited address space.
-    let affordable = memory::address_space_limit().map_or(MAX_THREADS, |limit| limit / 4 / stack::size());
+    let affordable = memory::Ulimits::get().lowest().map_or(MAX_THREADS, |limit| limit / 4 / stack::size());
     let count = wanted.min(affordable).min(MAX_THREADS);
     (count > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(stack::size()).build().ok())?
 }
