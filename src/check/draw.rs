@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                 return None;
             }
         };
-        Some(Draw::Tile { tile: self.repeated(tile), at, loops, condition })
+        Some(Draw::Tile { tile: self.repeated(tile), at: Box::new(at), loops, condition: condition.map(Box::new) })
     }
 
     fn picture(&mut self, written: &'a tree::Expr) -> Option<Draw> {

@@ -18,7 +18,11 @@ impl<'a> Checker<'a> {
     pub fn dotted(&mut self, whole: &'a tree::Expr, name: &'a Name, span: &Span) -> Expr {
         let Some(path) = self.qualifiers(whole) else { return self.member(whole, name, span) };
         let Some(owner) = self.child_at(&path) else {
-            return if self.is_doubtful_owner(&path) { Self::stub(span) } else { self.member(whole, name, span) };
+            return match self.misspelt_owner(path[0]) {
+                _ if self.is_doubtful_owner(&path) => Self::stub(span),
+                Some(mistake) if !self.outline.may_hide_names() => self.refuse(mistake, span),
+                _ => self.member(whole, name, span),
+            };
         };
         match self.member_of(owner, name.text()) {
             Some(declared) => {
@@ -76,6 +80,20 @@ impl<'a> Checker<'a> {
         self.mention(name, |checker| checker.owner_meaning(name.text(), owner));
     }
 
+    /// The mistake of a name before a dot that means nothing, but is like that of a rule's use or an inner puzzle.
+    fn misspelt_owner(&self, name: &Name) -> Option<Diagnostic> {
+        let text = name.text();
+        let around = self.enclosing(self.namespace());
+        let mut owners: Vec<&str> = around.flat_map(|namespace| self.names_in(namespace).1.keys().copied()).collect();
+        owners.sort_unstable();
+        let meant = nearest(text, owners.iter().copied())?;
+        if owners.contains(&text) || self.value_names().contains(&text) {
+            return None;
+        }
+        let mistake = Diagnostic::new(Code::UnknownName, format!("there is no rule or puzzle called `{text}`"));
+        Some(did_you_mean(mistake.at(name, "not defined"), name, meant))
+    }
+
     /// The mistake of `a.b.name` where there is no such name.
     pub fn no_such_member(
         &self,
@@ -85,16 +103,7 @@ impl<'a> Checker<'a> {
     ) -> Diagnostic {
         let whole = path[0].borrow().to(path[path.len() - 1].borrow());
         let Some(owner) = self.child_at(path) else {
-            let mut owners =
-                self.enclosing(self.namespace()).flat_map(|around| self.names_in(around).1.keys().copied());
-            let meant = nearest(whole.text(), &mut owners).filter(|_| self.declared_at(path).is_none());
-            return match meant {
-                Some(meant) => {
-                    let message = format!("there is no rule or puzzle called `{}`", source(&whole));
-                    did_you_mean(Diagnostic::new(Code::UnknownName, message).at(&whole, "not defined"), &whole, meant)
-                }
-                None => method(&whole, name, has_arguments),
-            };
+            return self.misspelt_owner(path[0].borrow()).unwrap_or_else(|| method(&whole, name, has_arguments));
         };
         let mistake = Diagnostic::new(Code::UnknownName, format!("`{}` has no `{}`", source(&whole), name.text()))
             .at(name, "not defined there");

@@ -77,8 +77,10 @@ impl Checker<'_> {
     }
 
     /// A test with the walker at a cell, as the `trail` of a path that has only that state.
-    fn at_cell(&mut self, test: Expr, cell: LocalId) -> Expr {
+    fn at_cell(&mut self, mut test: Expr, cell: LocalId) -> Expr {
         let span = &test.span.clone();
+        // The evaluator keeps the trail of an item that reads no local, and this one differs from cell to cell.
+        test.reads.locals.insert(0, cell);
         let mut paths = self.local(cell, span);
         for _ in ["state", "path", "paths"] {
             let ty = Type::list(paths.ty.clone());

@@ -10,7 +10,6 @@ use super::console::Console;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::service::library::{self, Entry};
 use crate::service::render::style::{REMARK, STRONG};
-use crate::syntax::standard;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,8 +53,8 @@ fn listing() -> String {
         text.push('\n');
     }
     text += &format!("{STRONG}standard rules{STRONG:#}, which any puzzle may `use`\n");
-    let width = standard::rules().iter().map(|rule| rule.usage.len()).max().unwrap_or(0);
-    for rule in standard::rules() {
+    let width = library::standard_rules().iter().map(|rule| rule.usage.len()).max().unwrap_or(0);
+    for rule in library::standard_rules() {
         text += &format!("  {REMARK}{:width$}{REMARK:#}  {}\n", rule.usage, rule.summary());
     }
     text + "\nCopy a puzzle with `puzzle new FILE --from NAME`.\n"

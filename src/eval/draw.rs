@@ -29,7 +29,7 @@ impl Rules<'_> {
             Draw::Picture(picture) => *drawn = Drawn { picture: Some(scope.eval(picture, frame)?), tiles: Vec::new() },
             Draw::Tile { tile, at, loops, condition } => {
                 let shape = scope.borrow_board()?.shape();
-                scope.for_all(loops, condition.as_ref(), frame, |frame| {
+                scope.for_all(loops, condition.as_deref(), frame, |frame| {
                     let (tile, cells) = (scope.eval(tile, frame)?, self.cells_at(at, frame)?);
                     check_weight(drawn.tiles.len() + cells.len())?;
                     scope.budget.grow(&mut drawn.tiles, cells.len())?;

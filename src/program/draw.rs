@@ -17,7 +17,7 @@ pub enum Draw {
     /// A string or a grid.
     Picture(Expr),
     /// A char, or a tile of the board.
-    Tile { tile: Expr, at: DrawnAt, loops: Vec<Loop>, condition: Option<Expr> },
+    Tile { tile: Expr, at: Box<DrawnAt>, loops: Vec<Loop>, condition: Option<Box<Expr>> },
 }
 
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! The puzzles that are built into the binary.
+//! The puzzles and the standard rules that are built into the binary.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -8,6 +8,7 @@ use include_dir::{Dir, File, include_dir};
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, shown};
+pub use crate::syntax::standard::rules as standard_rules;
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::tree::StatementKind;
 use crate::syntax::{self, Loaded, Loader};

@@ -30,12 +30,29 @@ fn user_of_a_rule() -> (String, String) {
 #[test]
 fn the_list_has_each_puzzle_once() {
     let listing = Call::new("new").output().stdout;
-    let mut listed: Vec<_> = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    let (puzzles, _) = listing.split_once("standard rules").expect("the rules follow the puzzles");
+    let mut listed: Vec<_> = puzzles.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     let mut names: Vec<_> = library(&project("puzzles")).iter().map(|path| name(path)).collect();
     listed.sort_unstable();
     names.sort_unstable();
     names.dedup();
     assert_eq!(listed, names);
+}
+
+#[test]
+fn each_standard_rule_is_in_the_list_and_the_manual_and_is_tried_with_each_other() {
+    let text = |path: &str| fs::read_to_string(project(path)).expect("a text file");
+    let (source, manual) = (text("src/syntax/standard.puzzle"), text("docs/language.md"));
+    let (pairs, listing) = (text("tests/language/rules-every-pair.puzzle"), Call::new("new").output().stdout);
+    let usages: Vec<_> = source.lines().filter_map(|line| line.strip_prefix("rule ")?.strip_suffix(" {")).collect();
+    let names: Vec<_> = usages.iter().filter_map(|usage| usage.split('(').next()).collect();
+    assert!(names.contains(&"push"));
+    for (index, (usage, name)) in usages.iter().zip(&names).enumerate() {
+        assert!(listing.contains(&format!("  {usage}  ")) && manual.contains(&format!("| `{usage}` |")), "{usage}");
+        for other in &names[index + 1..] {
+            assert!(pairs.contains(&format!("puzzle {name}_{other} {{")), "no test of {name} with {other}");
+        }
+    }
 }
 
 #[test]

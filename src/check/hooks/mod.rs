@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
         self.later_hooks(Moment::Settle, &mut body);
         let watched = self.watched(&body);
         match &self.hooks_at(Moment::Settle).collect::<Vec<_>>()[..] {
-            [first, others @ ..] if !watched.is_empty() && !(others.is_empty() && only_slides(first.written)) => {
+            [first, others @ ..] if !(watched.is_empty() || others.is_empty() && only_slides(first.written)) => {
                 steps.push(Step {
                     kind: StepKind::Repeat { until: Until::Unchanged, body, watched },
                     span: keywords(first),
