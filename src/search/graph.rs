@@ -52,10 +52,11 @@ impl Edge {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
     /// No farther than the nearest goals.
-    NearestGoals,
+    Nearest,
     /// A path ends at its first goal, so a goal has no moves.
     UpToGoals,
-    PastGoals,
+    /// The moves of goals too.
+    Whole,
 }
 
 impl<S: State> Graph<S> {
@@ -171,7 +172,7 @@ impl<S: State> Graph<S> {
 impl<S: State> Search<'_, S> {
     /// Enters the states cheapest first if costs decide which of them belong to the graph, and otherwise breadth first.
     pub(super) fn graph(&self, extent: Extent, has_ways: bool) -> Found<Graph<S>, S> {
-        let by_cost = extent == Extent::NearestGoals || self.within != Within::Unbounded;
+        let by_cost = extent == Extent::Nearest || self.within != Within::Unbounded;
         let (mut graph, tolerance) = (Graph::new(self, has_ways)?, self.tolerance);
         // The least cost at which each node has been queued.
         let (mut queue, mut queued) = (Buckets::new(), vec![0; graph.starts]);
@@ -182,8 +183,8 @@ impl<S: State> Search<'_, S> {
             let first = graph.entered.len();
             cheapest.chunks(BATCH).try_for_each(|batch| self.enter_nodes(&mut graph, batch, cost))?;
             let mut open = graph.entered[first..].to_vec();
-            open.retain(|&node| extent == Extent::PastGoals || !graph.node(node).is_goal);
-            if extent == Extent::NearestGoals && first + open.len() < graph.entered.len() {
+            open.retain(|&node| extent == Extent::Whole || !graph.node(node).is_goal);
+            if extent == Extent::Nearest && first + open.len() < graph.entered.len() {
                 nearest = nearest.min(cost);
             }
             // Only a move that costs nothing could still lead to a nearest goal.

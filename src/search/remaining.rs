@@ -25,7 +25,7 @@ impl<S: State> Remaining<S> {
 impl<S: State> Search<'_, S> {
     /// It ignores `within`.
     pub fn remaining(&self) -> Found<Remaining<S>, S> {
-        let graph = Search { within: Within::Unbounded, ..*self }.graph(Extent::PastGoals, false)?;
+        let graph = Search { within: Within::Unbounded, ..*self }.graph(Extent::Whole, false)?;
         let (firsts, reversed) = self.reversed(&graph)?;
         let mut costs: Vec<_> = graph.nodes.iter().map(|node| node.is_goal.then_some(0)).collect();
         let (mut queue, mut cheapest) = (Buckets::new(), Vec::new());

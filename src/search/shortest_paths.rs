@@ -13,7 +13,7 @@ impl<S: State> Search<'_, S> {
         if has_ways && wants_routes {
             return count_and_list_apart(counting, |counting| self.count_shortest_paths(counting));
         }
-        let (graph, tolerance) = (self.graph(Extent::NearestGoals, has_ways)?, self.tolerance);
+        let (graph, tolerance) = (self.graph(Extent::Nearest, has_ways)?, self.tolerance);
         for &node in &graph.entered {
             if let Some(free) = graph.edges(node).iter().find(|edge| edge.cost == 0) {
                 return Err(SearchError::FreeMove(graph.state(node), graph.state(free.to)));
@@ -47,7 +47,7 @@ impl<S: State> Search<'_, S> {
 
     /// The states that lie on a shortest path to a goal.
     pub fn on_shortest(&self) -> Found<HashSet<S>, S> {
-        let (graph, tolerance) = (self.graph(Extent::NearestGoals, false)?, self.tolerance);
+        let (graph, tolerance) = (self.graph(Extent::Nearest, false)?, self.tolerance);
         let mut on_path: Vec<bool> = graph.nodes.iter().map(|node| node.is_goal).collect();
         // Moves that cost nothing can lead back to a state that was entered earlier, so they are followed backwards.
         let reversed = |&node: &u32| graph.tight(node, tolerance).map(move |edge| (edge.to, node));
