@@ -29,6 +29,9 @@ use crate::vocabulary::{Objective, Strategy};
 use aggregate::{Clause, DepthHistogram, Standing};
 use routes::Routes;
 
+/// The cost and the states of a path, if there is one.
+type FoundPath<S> = Found<Option<(Cost, Vec<S>)>, S>;
+
 /// A space whose states stand for those of the reference evaluator.
 pub trait Packing: Space {
     fn unpack(&self, state: &Self::State) -> State;
@@ -43,12 +46,7 @@ pub trait Packing: Space {
     }
 
     /// Like [`Search::reach_goal`] on this space, which may know a technique that searches less.
-    fn reach_goal(
-        &self,
-        search: &Search<Self::State>,
-        strategy: Strategy,
-        trace: Trace,
-    ) -> Found<Option<(Cost, Vec<Self::State>)>, Self::State> {
+    fn reach_goal(&self, search: &Search<Self::State>, strategy: Strategy, trace: Trace) -> FoundPath<Self::State> {
         search.reach_goal(strategy, trace)
     }
 
