@@ -86,7 +86,7 @@ fn a_search_accepts_the_strategies_that_give_its_answer() {
     let finds = "find shortest find any find count find count within 3 find max x find max x as path";
     let accepted = |cost: &str| -> Vec<_> {
         let program = program(&format!("state x: 0..9 = 0 moves x + 1 {cost} goal x == 5 {finds}"));
-        program.finds.into_iter().map(|find| find.accepted).collect()
+        program.finds.iter().map(|find| find.accepted.clone()).collect()
     };
     let (any, all) = (&[Dfs, Bfs][..], &[Bfs, Dfs, Dijkstra][..]);
     assert_eq!(accepted(""), [&[Bfs, Dijkstra, Astar, Idastar], any, all, &[Bfs, Dijkstra], all, &[Bfs, Dijkstra]]);

@@ -24,7 +24,7 @@ impl Analysis {
             mentions.iter().filter(|mention| mention.meaning.definition.as_ref().map(place) == Some(place(definition)));
         let mut spans: Vec<_> = same.map(|mention| &mention.span).chain([definition]).collect();
         spans.sort_by_key(|&span| (place(span) != place(definition), place(span)));
-        spans.dedup_by_key(|span| place(*span));
+        spans.dedup_by_key(|span| place(span));
         spans
     }
 
