@@ -153,3 +153,22 @@ fn constants_keep_to_the_limits() {
     let call = Call::run("input { r, c: int, g: grid(r, c) } print g.rows").stdin(rows);
     call.args("--max-memory 40M").fails(3, "memory-limit");
 }
+
+#[test]
+fn endless_recursion_ends_at_a_limit() {
+    let plain = "let f(n) = if n < 0 then 0 else f(n + 1)  print f(0)";
+    Call::run(plain).args("--max-memory 100M").fails(3, "memory-limit");
+    let searching = "state x: 0..1 = 0  moves x  let f(n) = if n < 0 then 0 else (find count as f(n + 1))  print f(0)";
+    refuses(Call::run(searching), "too-deep");
+}
+
+#[test]
+fn the_steps_of_a_function_keep_to_the_limits() {
+    Call::run("let f() { while true { } }  print f()").args("--timeout 0.3").fails(3, "time-limit");
+    refuses(Call::run("let f() { var xs = [1]  while true { xs += xs } }  print f()"), "too-large");
+}
+
+#[test]
+fn a_record_type_cannot_double_without_end() {
+    refuses(Call::run(chain("1", "{ a: @, b: @ }", 60)), "too-deep");
+}

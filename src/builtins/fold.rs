@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{Call, not_finite, overflow};
+use super::{Invocation, not_finite, overflow};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::value::{List, Pace, Real, Value};
 
@@ -90,7 +90,7 @@ impl Fold {
         }
     }
 
-    pub(super) fn apply(self, call: Call) -> Result<Value> {
+    pub(super) fn apply(self, call: Invocation) -> Result<Value> {
         let pace = Pace::new(call.budget);
         match (&self, call.arguments) {
             // These rise, so only their ends matter.

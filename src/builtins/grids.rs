@@ -3,11 +3,11 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::{Call, overflow, sorted_set};
+use super::{Invocation, overflow, sorted_set};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::value::{Cell, Dims, Grid, List, ListBuilder, Pace, Shape, Tiles, Value, check_weight, sort};
 
-pub(super) fn letter(call: Call) -> Result<Value> {
+pub(super) fn letter(call: Invocation) -> Result<Value> {
     let direction = call[0].cell();
     let initial = direction.direction_name().and_then(|name| name.chars().next());
     initial.map(|initial| Value::Char(initial.to_ascii_uppercase())).ok_or_else(|| {
@@ -16,13 +16,13 @@ pub(super) fn letter(call: Call) -> Result<Value> {
     })
 }
 
-pub(super) fn cells(call: Call) -> Result<Value> {
+pub(super) fn cells(call: Invocation) -> Result<Value> {
     let grid = call[0].grid();
     let Some(tiles) = call.arguments.get(1) else { return Ok(Value::List(List::Cells(grid.shape()))) };
     grid.cells_holding(&wanted_tiles(grid, tiles), call.budget).map(Value::List)
 }
 
-pub(super) fn ray(call: Call) -> Result<Value> {
+pub(super) fn ray(call: Invocation) -> Result<Value> {
     let (grid, origin, step) = (call[0].grid(), call[1].cell(), call[2].cell());
     if step.parts() == [0; 3] {
         return Err(Diagnostic::new(Code::BadValue, format!("a ray in the direction {step} goes nowhere"))
@@ -45,7 +45,7 @@ pub fn wanted_tiles(grid: &Grid, tiles: &Value) -> List {
     }
 }
 
-pub(super) fn rows(call: Call) -> Result<Value> {
+pub(super) fn rows(call: Invocation) -> Result<Value> {
     let grid = call[0].grid();
     let [layers, rows, cols] = grid.shape().extents().map(|extent| extent as usize);
     check_weight(layers * rows * (cols + 1))?;
@@ -57,7 +57,7 @@ pub(super) fn rows(call: Call) -> Result<Value> {
     Ok(Value::List(lines.finish()))
 }
 
-pub(super) fn on_edge(call: Call) -> Result<Value> {
+pub(super) fn on_edge(call: Invocation) -> Result<Value> {
     let (shape, cell) = (call[0].grid().shape(), call[1].cell());
     let mut axes = cell.parts().into_iter().zip(shape.extents()).skip(usize::from(shape.dims == Dims::Two));
     Ok(Value::Bool(shape.index(cell).is_some() && axes.any(|(part, extent)| part == 0 || part == extent - 1)))
@@ -70,7 +70,7 @@ pub fn manhattan(a: Cell, b: Cell) -> Result<i64> {
 }
 
 /// A breadth-first search, whose queue is the list of the cells that have been reached.
-pub(super) fn flood(call: Call) -> Result<Value> {
+pub(super) fn flood(call: Invocation) -> Result<Value> {
     let (offsets, open, pace) = (call[1].list(), call[2].list(), Pace::new(call.budget));
     let mut reached = Vec::new();
     match &call[0] {
@@ -94,7 +94,7 @@ pub(super) fn flood(call: Call) -> Result<Value> {
     List::bounded(reached.into_iter().map(Value::Cell), call.budget).map(Value::List)
 }
 
-pub(super) fn blank(call: Call) -> Result<Value> {
+pub(super) fn blank(call: Invocation) -> Result<Value> {
     let mut extents = [1; 3];
     for (extent, argument) in extents.iter_mut().rev().zip(call.arguments.iter().rev()) {
         *extent = usize::try_from(argument.int()).map_err(|_| {

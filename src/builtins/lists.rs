@@ -1,20 +1,20 @@
 //! The meanings of the built-ins on whole lists.
 
 use super::fold::nothing;
-use super::{Call, numbers};
+use super::{Invocation, numbers};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::value::{Flat, List, ListBuilder, Pace, Type, Value, check_weight, printed, sort};
 
-pub(super) fn last(call: Call) -> Result<Value> {
+pub(super) fn last(call: Invocation) -> Result<Value> {
     call[0].list().iter().next_back().ok_or_else(|| nothing("last"))
 }
 
-pub(super) fn reverse(call: Call) -> Result<Value> {
+pub(super) fn reverse(call: Invocation) -> Result<Value> {
     List::bounded(call[0].list().iter().rev(), call.budget).map(Value::List)
 }
 
-pub(super) fn sorted(call: Call) -> Result<Value> {
+pub(super) fn sorted(call: Invocation) -> Result<Value> {
     sorted_list(call[0].list(), false, call.budget).map(Value::List)
 }
 
@@ -47,7 +47,7 @@ fn sorted_list(list: &List, drops_repeats: bool, budget: &Budget) -> Result<List
     Ok(List::Flat(Flat::new(flat.layout(), numbers)))
 }
 
-pub(super) fn distinct(call: Call) -> Result<Value> {
+pub(super) fn distinct(call: Invocation) -> Result<Value> {
     if !call[0].list().is_written_out() {
         return Ok(call[0].clone());
     }
@@ -63,12 +63,12 @@ pub(super) fn distinct(call: Call) -> Result<Value> {
     Ok(Value::List(firsts.finish()))
 }
 
-pub(super) fn position(call: Call) -> Result<Value> {
+pub(super) fn position(call: Invocation) -> Result<Value> {
     let list = call[0].list();
     numbers::from_count(list.position(&call[1]).unwrap_or(list.len()))
 }
 
-pub(super) fn chunks(call: Call) -> Result<Value> {
+pub(super) fn chunks(call: Invocation) -> Result<Value> {
     let (list, size) = (call[0].list(), call[1].int());
     let Some(size) = usize::try_from(size).ok().filter(|&size| size > 0) else {
         return Err(Diagnostic::new(Code::BadValue, format!("a list cannot be cut into chunks of {size} items"))
@@ -83,7 +83,7 @@ pub(super) fn chunks(call: Call) -> Result<Value> {
     Ok(Value::List(chunks.finish()))
 }
 
-pub(super) fn split(call: Call) -> Result<Value> {
+pub(super) fn split(call: Invocation) -> Result<Value> {
     let is_separator = |item: &Value| match &call[1] {
         Value::List(chars) => chars.position(item).is_some(),
         one => one == item,
@@ -103,7 +103,7 @@ pub(super) fn split(call: Call) -> Result<Value> {
 }
 
 /// The separator is a char or a string.
-pub(super) fn join(call: Call, separator: &Value) -> Result<Value> {
+pub(super) fn join(call: Invocation, separator: &Value) -> Result<Value> {
     let (list, item_type) = (call[0].list(), call.types[0].item().unwrap_or(&Type::Unknown));
     check_weight(list.len())?;
     let pace = Pace::new(call.budget);

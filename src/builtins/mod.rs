@@ -22,33 +22,33 @@ pub use table::Builtin;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::value::{Type, Value};
-use signature::Form;
+use signature::Overload;
 
 /// All that is known of one built-in.
-struct Entry {
+struct Declaration {
     group: &'static str,
     name: &'static str,
     usage: &'static str,
     doc: &'static str,
-    forms: &'static [Form],
-    meaning: Meaning,
+    forms: &'static [Overload],
+    meaning: Implementation,
 }
 
-enum Meaning {
-    Function(fn(Call) -> Result<Value>),
+enum Implementation {
+    Function(fn(Invocation) -> Result<Value>),
     /// Takes the items of its one argument one by one or, given several arguments, those.
     Fold(Fold),
 }
 
 /// What a meaning is given: arguments that fit one of its forms, after the board if that form reads it.
 #[derive(Clone, Copy)]
-struct Call<'a> {
+struct Invocation<'a> {
     arguments: &'a [Value],
     types: &'a [Type],
     budget: &'a Budget,
 }
 
-impl std::ops::Index<usize> for Call<'_> {
+impl std::ops::Index<usize> for Invocation<'_> {
     type Output = Value;
 
     fn index(&self, index: usize) -> &Value {
@@ -98,8 +98,8 @@ impl Builtin {
     /// The fold that this is, if it can take its list an item at a time.
     pub fn fold(self) -> Option<Fold> {
         match &self.entry().meaning {
-            Meaning::Fold(fold) => Some(fold.clone()),
-            Meaning::Function(_) => None,
+            Implementation::Fold(fold) => Some(fold.clone()),
+            Implementation::Function(_) => None,
         }
     }
 
@@ -119,10 +119,10 @@ impl Builtin {
 
     /// The result of a call. The board comes first if the signature takes it. An error has no place yet.
     pub fn apply(self, arguments: &[Value], types: &[Type], budget: &Budget) -> Result<Value> {
-        let call = Call { arguments, types, budget };
+        let call = Invocation { arguments, types, budget };
         match &self.entry().meaning {
-            Meaning::Function(function) => function(call),
-            Meaning::Fold(fold) => fold.clone().apply(call),
+            Implementation::Function(function) => function(call),
+            Implementation::Fold(fold) => fold.clone().apply(call),
         }
     }
 }

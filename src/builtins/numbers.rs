@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::Call;
+use super::Invocation;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::value::{ListBuilder, Real, Value, quoted};
 
@@ -22,14 +22,14 @@ pub(super) fn from_count(count: impl TryInto<i64> + Display + Copy) -> Result<Va
     as_int(count).map(Value::Int)
 }
 
-pub(super) fn abs(call: Call) -> Result<Value> {
+pub(super) fn abs(call: Invocation) -> Result<Value> {
     match call[0] {
         Value::Real(real) => Ok(Value::Real(real.abs())),
         _ => from_count(call[0].int().unsigned_abs()),
     }
 }
 
-pub(super) fn sign(call: Call) -> Result<Value> {
+pub(super) fn sign(call: Invocation) -> Result<Value> {
     let zero = if let Value::Real(_) = call[0] { Value::Real(Real::ZERO) } else { Value::Int(0) };
     Ok(Value::Int(call[0].cmp(&zero) as i64))
 }
@@ -62,12 +62,12 @@ pub fn is_prime(n: u64) -> bool {
     })
 }
 
-pub(super) fn digits(call: Call) -> Result<Value> {
+pub(super) fn digits(call: Invocation) -> Result<Value> {
     let written = call[0].int().unsigned_abs().to_string();
     Ok(Value::List(written.bytes().map(|digit| Value::Int((digit - b'0').into())).collect()))
 }
 
-pub(super) fn int(call: Call) -> Result<Value> {
+pub(super) fn int(call: Invocation) -> Result<Value> {
     let Value::List(chars) = &call[0] else { return Ok(Value::Int(call[0].bool().into())) };
     let text: String = chars.iter().map(|c| c.char()).collect();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
@@ -79,7 +79,7 @@ pub(super) fn int(call: Call) -> Result<Value> {
     text.parse().map(Value::Int).map_err(|_| overflow(quoted(&call[0])))
 }
 
-pub(super) fn ints(call: Call) -> Result<Value> {
+pub(super) fn ints(call: Invocation) -> Result<Value> {
     let text: String = call[0].list().iter().map(|c| c.char()).collect();
     let (mut numbers, mut end) = (ListBuilder::new(call.budget), 0);
     while let Some(skipped) = text[end..].find(|c: char| c.is_ascii_digit()) {
@@ -92,7 +92,7 @@ pub(super) fn ints(call: Call) -> Result<Value> {
     Ok(Value::List(numbers.finish()))
 }
 
-pub(super) fn digit(call: Call) -> Result<Value> {
+pub(super) fn digit(call: Invocation) -> Result<Value> {
     call[0].char().to_digit(10).map(|digit| Value::Int(digit.into())).ok_or_else(|| {
         Diagnostic::new(Code::BadValue, format!("{} is not a digit", quoted(&call[0])))
             .with_help("test it first, as in `if is_digit(c) then digit(c) else 0`")

@@ -27,7 +27,7 @@ pub enum Misfit {
     NoBoard,
 }
 
-pub(super) struct Form {
+pub(super) struct Overload {
     pub parameters: &'static [Pattern],
     pub result: Pattern,
 }
@@ -63,7 +63,7 @@ pub(super) enum Pattern {
 }
 
 /// The first form that fits.
-pub(super) fn choose(forms: &[Form], arguments: &[Type], board: Option<&Type>) -> Result<Signature, Misfit> {
+pub(super) fn choose(forms: &[Overload], arguments: &[Type], board: Option<&Type>) -> Result<Signature, Misfit> {
     let mut misfit = None;
     for form in forms.iter().filter(|form| form.written().len() == arguments.len()) {
         // Lists nested three deep are a 3-D grid, unless the other arguments make them a flat grid of lists.
@@ -91,13 +91,13 @@ fn either(earlier: Option<Misfit>, later: Misfit) -> Misfit {
     }
 }
 
-impl Form {
+impl Overload {
     fn written(&self) -> &[Pattern] {
         self.parameters.strip_prefix(&[Pattern::Board]).unwrap_or(self.parameters)
     }
 
     fn fit(&self, arguments: &[Type], board: Option<&Type>, deepest: Dims) -> Result<Signature, Misfit> {
-        let mut bound = Bound { item: Type::Unknown, dims: None, deepest };
+        let mut bound = Bindings { item: Type::Unknown, dims: None, deepest };
         let takes_board = self.written().len() < self.parameters.len();
         if takes_board {
             bound.bind(Pattern::Board, board.ok_or(Misfit::NoBoard)?);
@@ -114,14 +114,14 @@ impl Form {
 }
 
 /// What the arguments so far have settled.
-struct Bound {
+struct Bindings {
     item: Type,
     dims: Option<Dims>,
     /// The most dimensions that nested lists are taken to have.
     deepest: Dims,
 }
 
-impl Bound {
+impl Bindings {
     /// Whether the argument fits the pattern, settling what it can.
     fn bind(&mut self, pattern: Pattern, argument: &Type) -> bool {
         match (pattern, argument) {

@@ -1,12 +1,12 @@
 //! The table of built-in functions: for each, the doc line, the name, the usage, the forms of call and the meaning.
 
-use super::Meaning::{Fold as Folds, Function};
-use super::signature::Form;
+use super::Implementation::{Fold as Folds, Function};
+use super::signature::Overload;
 use super::signature::Pattern::{
     Board, Bool, Cell, CellIn, CellOrCells, Char, Grid, GridIn, Int, Item, ItemOrItems, List, Real, Set, Table, Text,
     TextOrChar,
 };
-use super::{Entry, Fold, grids, lists, numbers, reals};
+use super::{Declaration, Fold, grids, lists, numbers, reals};
 use crate::value::{self, Dims, Value};
 
 macro_rules! builtins {
@@ -21,13 +21,13 @@ macro_rules! builtins {
             /// In the order of the manual.
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
 
-            pub(super) fn entry(self) -> &'static Entry {
-                static ENTRIES: &[Entry] = &[$($(Entry {
+            pub(super) fn entry(self) -> &'static Declaration {
+                static ENTRIES: &[Declaration] = &[$($(Declaration {
                     group: $group,
                     name: $name,
                     usage: $usage,
                     doc: $doc,
-                    forms: &[$(Form { parameters: &[$($parameter),*], result: $result }),+],
+                    forms: &[$(Overload { parameters: &[$($parameter),*], result: $result }),+],
                     meaning: $meaning,
                 },)*)*];
                 &ENTRIES[self as usize]

@@ -19,13 +19,13 @@ use crate::value::Type;
 const MAX_OPEN_INSTANCES: usize = 8;
 
 /// A function, at the types of its arguments.
-pub type Instance = (DefinitionId, Vec<Type>);
+pub type Specialisation = (DefinitionId, Vec<Type>);
 /// Where a `var` is written, and the types of its first value and of the fixed locals around it.
 pub type VarKey = (usize, Vec<Type>);
 
 #[derive(Default)]
 pub struct Inferred {
-    results: HashMap<Instance, Summary>,
+    results: HashMap<Specialisation, Summary>,
     vars: HashMap<VarKey, Type>,
 }
 
@@ -54,7 +54,7 @@ pub struct Recursion {
     /// The functions being checked, outermost first.
     open: Vec<OpenFunction>,
     /// For a checked function that called one around it, the outermost of those.
-    cycle_heads: HashMap<Instance, Instance>,
+    cycle_heads: HashMap<Specialisation, Specialisation>,
 }
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ pub struct Inference {
 }
 
 struct OpenFunction {
-    instance: Instance,
+    instance: Specialisation,
     /// Its place among all the items that are being checked.
     depth: usize,
     /// Reserved once it is called from within.
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
     pub fn recursive_call(
         &mut self,
         definition: Definition,
-        instance: &Instance,
+        instance: &Specialisation,
         at: &Span,
     ) -> Option<Option<Rc<Known>>> {
         let Recursion { open, cycle_heads } = &self.inference.recursion;
@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
     pub fn function(
         &mut self,
         name: &Span,
-        instance: Instance,
+        instance: Specialisation,
         body: impl FnOnce(&mut Self) -> Expr,
     ) -> (ExprKind, Type) {
         let (errors, depth) = (self.errors, self.demands.depth() - 1);
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
         (if cycle_head.is_some() { ExprKind::RememberedCall } else { ExprKind::Call }(id, Vec::new()), ty)
     }
 
-    fn learn_result(&mut self, name: &Span, instance: Instance, body: &Expr, is_faulty: bool) {
+    fn learn_result(&mut self, name: &Span, instance: Specialisation, body: &Expr, is_faulty: bool) {
         let params = self.inference.params.iter().filter(|(id, _)| body.reads.params.contains(id));
         let reads = Reads { locals: Vec::new(), params: Vec::new(), ..body.reads.clone() };
         let summary = Summary { ty: body.ty.clone(), reads, params: params.map(|&(_, param)| param).collect() };

@@ -126,6 +126,10 @@ impl<'a> Checker<'a> {
             (BitOr | BitAnd | Subtract, Type::List(_) | Type::Set(_), _) => {
                 format!("`{operator}` takes two sets or lists whose items have one type").into()
             }
+            (BitOr | BitAnd | Subtract, Type::Int | Type::Char, Type::List(_) | Type::Set(_)) => format!(
+                "`{operator}` takes two sets or lists, and a range among them needs parentheses: `(1..=n) {operator} {second}`"
+            )
+            .into(),
             (BitXor, Type::List(_) | Type::Set(_), _) => {
                 "what is in just one of two sets is `(a | b) - (a & b)`".into()
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::block::{Exit, Flow, Runner};
-use super::collections::{part_at, place_in};
+use super::collections::{part_at, place_in, place_in_list};
 use super::operators::{arithmetic, int_failure};
 use super::{Cancellation, Cause, Frame};
 use crate::diagnostic::{Result, Span};
@@ -31,7 +31,34 @@ impl<'a> Runner<'_, 'a> {
             *old = operator.map_or(Ok(operand), |op| arithmetic(op, *old, operand).ok_or_else(|| failure(op)))?;
             return Ok(self.test_domain(target.root, &[], span, frame));
         }
-        self.assign_part(target, operator, value, span, frame)
+        match (&target.indexes[..], frame.root(target.root)) {
+            ([index], list @ Value::List(_)) if target.ty.has_ordinals() && !list.is_shared() => {
+                self.assign_item((target, index), operator, value, span, frame)
+            }
+            _ => self.assign_part(target, operator, value, span, frame),
+        }
+    }
+
+    /// Assigns an int, a bool or a char in a list that nothing shares.
+    #[inline(never)]
+    fn assign_item(
+        &self,
+        (target, index): (&Target, &Expr),
+        operator: Option<Operator>,
+        value: &Expr,
+        span: &'a Span,
+        frame: &mut Frame,
+    ) -> Result<Flow<'a>> {
+        let (at, mut new) = (self.scope.int(index, frame)?, self.scope.eval(value, frame)?);
+        let whole = frame.root_mut(target.root);
+        let place = place_in_list(whole, at, &index.span)?;
+        if let Some(operator) = operator {
+            new = self.scope.combine(operator, [(part_at(whole, place), &target.span), (new, &value.span)])?;
+        }
+        if let Value::List(list) = whole {
+            list.set(place, new);
+        }
+        Ok(self.test_domain(target.root, &[place], span, frame))
     }
 
     #[inline(never)]

@@ -127,6 +127,12 @@ impl Scope<'_> {
         for piece in pieces {
             match piece {
                 Piece::Literal(literal) => text.push_text(literal)?,
+                Piece::Value { value, pad: None } if matches!(value.ty, Type::Int) => {
+                    text.push_text(itoa::Buffer::new().format(self.int(value, frame)?))?;
+                }
+                Piece::Value { value, pad: None } if value.ty.item() == Some(&Type::Char) => {
+                    text.append(self.eval(value, frame)?.list())?;
+                }
                 Piece::Value { value, pad } => {
                     let piece = padded(&self.eval(value, frame)?, &value.ty, pad.unwrap_or_default(), self.budget)?;
                     self.pace.charge(piece.len())?;

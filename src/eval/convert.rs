@@ -9,7 +9,7 @@ use crate::program::{Expr, ExprKind};
 use crate::value::{Dims, Grid, List, ListBuilder, Shape, Type, Value};
 
 /// One row of a grid in the making.
-struct Row {
+struct GridRow {
     tiles: List,
     /// Its line in the string that it was cut from, from 0.
     line: Option<usize>,
@@ -68,11 +68,11 @@ impl Scope<'_> {
         list.iter().try_for_each(|item| into.push(self.converted(item, from, to, operand)?))
     }
 
-    fn grid(&self, layers: &[Vec<Row>], dims: Dims, tile_types: [&Type; 2], operand: &Expr) -> Result<Value> {
+    fn grid(&self, layers: &[Vec<GridRow>], dims: Dims, tile_types: [&Type; 2], operand: &Expr) -> Result<Value> {
         let height = layers.first().map_or(0, Vec::len);
         let first = layers.first().and_then(|rows| rows.first());
         let width = first.map_or(0, |row| row.tiles.len());
-        let ragged = |what: [String; 2], row: Option<&Row>, [theirs, ours]: [String; 2]| {
+        let ragged = |what: [String; 2], row: Option<&GridRow>, [theirs, ours]: [String; 2]| {
             let place = row.and_then(|row| line_span(operand, row));
             let error =
                 Diagnostic::new(Code::RaggedGrid, format!("{} has {ours}, but {} has {theirs}", what[1], what[0]))
@@ -107,12 +107,12 @@ fn inner(ty: &Type) -> &Type {
     ty.item().unwrap_or(&Type::Unknown)
 }
 
-fn rows_of(rows: &Value) -> Vec<Row> {
-    rows.list().iter().map(|row| Row { tiles: row.list().clone(), line: None }).collect()
+fn rows_of(rows: &Value) -> Vec<GridRow> {
+    rows.list().iter().map(|row| GridRow { tiles: row.list().clone(), line: None }).collect()
 }
 
 /// Empty lines at either end are no rows. In three dimensions, those in between part the layers.
-fn layers_of_text(text: &List, dims: Dims) -> Vec<Vec<Row>> {
+fn layers_of_text(text: &List, dims: Dims) -> Vec<Vec<GridRow>> {
     let text: String = text.iter().map(|c| c.char()).collect();
     let mut layers = vec![Vec::new()];
     for (line, tiles) in text.trim_end_matches('\n').split('\n').enumerate() {
@@ -120,14 +120,14 @@ fn layers_of_text(text: &List, dims: Dims) -> Vec<Vec<Row>> {
         match (tiles.is_empty(), dims) {
             (true, _) if rows.is_empty() => {}
             (true, Dims::Three) => layers.push(Vec::new()),
-            _ => rows.push(Row { tiles: tiles.chars().map(Value::Char).collect(), line: Some(line) }),
+            _ => rows.push(GridRow { tiles: tiles.chars().map(Value::Char).collect(), line: Some(line) }),
         }
     }
     layers
 }
 
 /// Where a row stands in the puzzle, if the grid is written as a `"""` block.
-fn line_span(operand: &Expr, row: &Row) -> Option<Span> {
+fn line_span(operand: &Expr, row: &GridRow) -> Option<Span> {
     const QUOTES: &str = "\"\"\"";
     let (ExprKind::Literal(_), span) = (&operand.kind, &operand.span) else { return None };
     let block = span.text().strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;

@@ -26,49 +26,45 @@ const SHOWN_CALLS: usize = 6;
 /// What one scope remembers.
 #[derive(Default)]
 pub(super) struct Memos {
-    stateless: RefCell<Memo>,
-    at_state: RefCell<Memo>,
+    stateless: RefCell<CallMemo>,
+    at_state: RefCell<CallMemo>,
     /// How many calls are open, in this scope and around it.
     depth: Cell<usize>,
     pub batching: Batching,
 }
 
 impl Memos {
-    /// Those of a search that starts now.
+    /// Those of a scope inside this one.
     pub fn of_search(&self) -> Self {
-        Self {
-            depth: (self.depth.get() + CALLS_A_SEARCH).into(),
-            batching: Batching::new(self.batching.threshold),
-            ..Self::default()
-        }
+        Self { depth: self.depth.clone(), batching: Batching::new(self.batching.threshold), ..Self::default() }
     }
 }
 
 #[derive(Default)]
-struct Memo {
+struct CallMemo {
     /// The hash of each call, and its place in `calls`.
     places: HashTable<(u32, u32)>,
-    calls: Vec<Call>,
+    calls: Vec<MemoEntry>,
     /// Those of all the calls, one call after another.
     arguments: Vec<Value>,
     /// The places of the open calls, outermost first.
     open: Vec<usize>,
 }
 
-struct Call {
+struct MemoEntry {
     function: FunctionId,
     first_argument: usize,
-    result: Progress,
+    result: CallState,
 }
 
-enum Progress {
+enum CallState {
     Open,
     Done(Value),
     /// Errors are not remembered, so it is evaluated again.
     Failed,
 }
 
-impl Memo {
+impl CallMemo {
     /// The result of a call if it is known. Otherwise the call is opened.
     #[inline(never)]
     fn enter(
@@ -93,11 +89,11 @@ impl Memo {
             None => self.add(hash, function, arguments, scope.budget)?,
         };
         match &self.calls[place].result {
-            Progress::Done(value) => return Ok(Some(value.clone())),
-            Progress::Open => return Err(self.circle(place, span, scope.program)),
-            Progress::Failed => {}
+            CallState::Done(value) => return Ok(Some(value.clone())),
+            CallState::Open => return Err(self.circle(place, span, scope.program)),
+            CallState::Failed => {}
         }
-        self.calls[place].result = Progress::Open;
+        self.calls[place].result = CallState::Open;
         self.open.push(place);
         Ok(None)
     }
@@ -109,7 +105,7 @@ impl Memo {
         if self.places.len() == self.places.capacity() {
             budget.reserve(2 * self.places.allocation_size())?;
         }
-        self.calls.push(Call { function, first_argument: self.arguments.len(), result: Progress::Failed });
+        self.calls.push(MemoEntry { function, first_argument: self.arguments.len(), result: CallState::Failed });
         self.arguments.extend_from_slice(arguments);
         self.places.insert_unique(widened(hash), (hash, place as u32), |&(hash, _)| widened(hash));
         Ok(place)
@@ -119,7 +115,7 @@ impl Memo {
     #[inline(never)]
     fn leave(&mut self, result: &Result<Value>, is_kept: bool) {
         let place = self.open.pop().expect("the call was opened");
-        self.calls[place].result = result.as_ref().map_or(Progress::Failed, |value| Progress::Done(value.clone()));
+        self.calls[place].result = result.as_ref().map_or(CallState::Failed, |value| CallState::Done(value.clone()));
         if !is_kept && self.open.is_empty() {
             self.places = HashTable::new();
             self.calls.clear();
@@ -205,8 +201,10 @@ impl Scope<'_> {
     #[inline(never)]
     pub(super) fn at_other_states(&self, work: impl FnOnce() -> Result<Value>) -> Result<Value> {
         self.budget.poll()?;
-        let kept = self.memos.at_state.take();
+        let (kept, depth) = (self.memos.at_state.take(), self.memos.depth.get());
+        self.memos.depth.set(depth + CALLS_A_SEARCH);
         let result = work();
+        self.memos.depth.set(depth);
         self.memos.at_state.replace(kept);
         result
     }

@@ -56,8 +56,17 @@ impl<'a> ListBuilder<'a> {
 
     /// Adds the chars of a text to a string.
     pub fn push_text(&mut self, text: &str) -> Result<()> {
-        self.reserve(text.chars().count())?;
-        text.chars().try_for_each(|c| self.push_numbers(Layout::Chars, &[u32::from(c).into()]))
+        /// Most strings are made of a few short pieces, which this holds without growing.
+        const LEAST_ROOM: usize = 12;
+        let length = text.chars().count();
+        if length > 0 {
+            self.count(length)?;
+            self.layout = Some(Layout::Chars);
+            let room = length.max(LEAST_ROOM.saturating_sub(self.numbers.len()));
+            self.pace.budget.grow(&mut self.numbers, room)?;
+            self.numbers.extend(text.chars().map(|c| i64::from(u32::from(c))));
+        }
+        Ok(())
     }
 
     /// Adds a list or a record of these ints, with no allocation for it.

@@ -8,6 +8,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 
 /// The longest text of one value, in bytes.
 const MAX_TEXT: usize = 1 << 28;
+/// How many chars of a string are written between two tests of the room.
+const CHARS_A_PART: usize = 16;
 
 /// What follows the colon in `{E:>8.2}`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,6 +98,13 @@ impl Printer<'_> {
 
     fn list(&mut self, list: &List, item: &Type) -> Result<()> {
         check_weight(list.len())?;
+        if let (List::Flat(string), Type::Char) = (list, item) {
+            for codes in string.numbers().chunks(CHARS_A_PART) {
+                self.make_room()?;
+                self.text.extend(codes.iter().filter_map(|&code| char::from_u32(code as u32)));
+            }
+            return Ok(());
+        }
         let separator = match item {
             Type::Char => "",
             Type::List(inner) if **inner == Type::Char => " ",

@@ -23,6 +23,12 @@ impl<'a> TableBuilder<'a> {
         Self { keys: Vec::new(), others: HashMap::default(), weight_of_others: 0, values, pace }
     }
 
+    /// Makes room for so many entries.
+    pub fn reserve(&mut self, entries: usize) -> Result<()> {
+        self.values.reserve(entries)?;
+        self.pace.budget.grow(&mut self.keys, entries)
+    }
+
     #[inline]
     pub fn push_key(&mut self, key: Value) -> Result<()> {
         let key = if let Value::Int(n) = key { n } else { self.number_of(key)? };
@@ -49,20 +55,18 @@ impl<'a> TableBuilder<'a> {
             if others.is_empty() { rank_ints(&mut places, budget)? } else { rank(&mut places, others, budget)?.into() };
         let mut starts = vec![0_u32; keys.len() + 1];
         places.iter().for_each(|&place| starts[place as usize] += 1);
-        let table = if let List::Flat(flat) = &values {
-            // The places are halved before the values are doubled.
-            let places = narrowed(places);
-            // Each start begins as the end of its run, and comes down as the run is filled from the back.
-            (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
+        let table = if let List::Flat(flat) = values {
+            // What is needed while the grouped copy is made is first narrowed, which lowers the peak of memory.
+            let (layout, narrow_places) = (flat.layout(), Vec::from_iter(places.iter().map(|&place| place as u32)));
+            drop(places);
             budget.reserve(size_of_val(flat.numbers()))?;
-            let (stride, mut grouped) = (flat.layout().stride(), vec![0; flat.numbers().len()]);
-            for (&place, item) in places.iter().zip(flat.numbers().chunks_exact(stride)).rev() {
-                pace.charge(1)?;
-                starts[place as usize] -= 1;
-                grouped[starts[place as usize] as usize * stride..][..stride].copy_from_slice(item);
-            }
-            let layout = flat.layout();
-            drop((places, values));
+            let grouped = if flat.numbers().iter().all(|&number| i32::try_from(number).is_ok()) {
+                let narrow = Vec::from_iter(flat.numbers().iter().map(|&number| number as i32));
+                drop(flat);
+                grouped(&narrow, layout.stride(), &narrow_places, &mut starts, &pace)?
+            } else {
+                grouped(flat.numbers(), layout.stride(), &narrow_places, &mut starts, &pace)?
+            };
             Table::of_runs(keys, starts, Flat::new(layout, grouped))
         } else {
             budget.reserve(values.len() * size_of::<Value>())?;
@@ -78,8 +82,24 @@ impl<'a> TableBuilder<'a> {
     }
 }
 
-fn narrowed(places: Vec<i64>) -> Vec<u32> {
-    places.iter().map(|&place| place as u32).collect()
+/// Items of `stride` numbers each, by the places of their keys. Each key's count is replaced by the start of its run.
+fn grouped<N: Copy + Into<i64>>(
+    numbers: &[N],
+    stride: usize,
+    places: &[u32],
+    starts: &mut [u32],
+    pace: &Pace,
+) -> Result<Vec<i64>> {
+    // Each start begins as the end of its run, and comes down as the run is filled from the back.
+    (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
+    let mut grouped = vec![0; numbers.len()];
+    for (&place, item) in places.iter().zip(numbers.chunks_exact(stride)).rev() {
+        pace.charge(1)?;
+        let start = &mut starts[place as usize];
+        *start -= 1;
+        grouped[*start as usize * stride..].iter_mut().zip(item).for_each(|(slot, &number)| *slot = number.into());
+    }
+    Ok(grouped)
 }
 
 /// The distinct keys in rising order. Each entry's key is replaced by its place among them.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::batch::Column;
+use super::batch::Vector;
 use crate::builtins::Fold;
 use crate::diagnostic::Result;
 use crate::eval::{Frame, Scope};
@@ -16,6 +16,11 @@ pub trait Consumer {
         false
     }
 
+    /// Is told how many bindings there will be, if that is known beforehand.
+    fn reserve(&mut self, _bindings: usize) -> Result<()> {
+        Ok(())
+    }
+
     /// Takes the binding that is in the frame.
     fn take_one(&mut self, scope: &Scope, frame: &mut Frame) -> Result<ControlFlow<()>>;
 
@@ -23,7 +28,7 @@ pub trait Consumer {
     fn outputs(&self) -> (Option<&Expr>, &Expr);
 
     /// Takes the values of those at `rows` bindings.
-    fn take_many(&mut self, keys: Option<&Column>, items: &Column, rows: usize) -> Result<ControlFlow<()>>;
+    fn take_many(&mut self, keys: Option<&Vector>, items: &Vector, rows: usize) -> Result<ControlFlow<()>>;
 }
 
 pub struct IntoList<'e, 'b> {
@@ -32,6 +37,10 @@ pub struct IntoList<'e, 'b> {
 }
 
 impl Consumer for IntoList<'_, '_> {
+    fn reserve(&mut self, bindings: usize) -> Result<()> {
+        self.list.reserve(bindings)
+    }
+
     #[inline]
     fn take_one(&mut self, scope: &Scope, frame: &mut Frame) -> Result<ControlFlow<()>> {
         scope.push(self.item, &mut self.list, frame).map(Continue)
@@ -41,7 +50,7 @@ impl Consumer for IntoList<'_, '_> {
         (None, self.item)
     }
 
-    fn take_many(&mut self, _: Option<&Column>, items: &Column, rows: usize) -> Result<ControlFlow<()>> {
+    fn take_many(&mut self, _: Option<&Vector>, items: &Vector, rows: usize) -> Result<ControlFlow<()>> {
         items.append_to(&mut self.list, rows).map(Continue)
     }
 }
@@ -53,6 +62,10 @@ pub struct IntoTable<'e, 'b> {
 }
 
 impl Consumer for IntoTable<'_, '_> {
+    fn reserve(&mut self, bindings: usize) -> Result<()> {
+        self.table.reserve(bindings)
+    }
+
     #[inline]
     fn take_one(&mut self, scope: &Scope, frame: &mut Frame) -> Result<ControlFlow<()>> {
         self.table.push_key(scope.eval(self.key, frame)?)?;
@@ -63,7 +76,7 @@ impl Consumer for IntoTable<'_, '_> {
         (Some(self.key), self.value)
     }
 
-    fn take_many(&mut self, keys: Option<&Column>, values: &Column, rows: usize) -> Result<ControlFlow<()>> {
+    fn take_many(&mut self, keys: Option<&Vector>, values: &Vector, rows: usize) -> Result<ControlFlow<()>> {
         let keys = keys.expect("a table has keys");
         (0..rows).try_for_each(|row| self.table.push_key(keys.value(row)))?;
         values.append_to(&mut self.table.values, rows).map(Continue)
@@ -97,7 +110,7 @@ impl Consumer for IntoFold<'_> {
         (None, self.item)
     }
 
-    fn take_many(&mut self, _: Option<&Column>, items: &Column, rows: usize) -> Result<ControlFlow<()>> {
+    fn take_many(&mut self, _: Option<&Vector>, items: &Vector, rows: usize) -> Result<ControlFlow<()>> {
         if let (Fold::Count(count), Some((truths, _))) = (&mut self.fold, items.ordinals()) {
             *count += (0..rows).map(|row| truths.at(row)).sum::<i64>();
             return Ok(Continue(()));

@@ -13,8 +13,8 @@ use super::{Frame, Scope};
 use crate::builtins::nothing;
 use crate::diagnostic::Result;
 use crate::program::{Expr, ExprKind, Loop};
-use crate::value::{List, ListBuilder, Value, sort};
-use batch::Outcome;
+use crate::value::{List, ListBuilder, MAX_ITEMS, Value, sort};
+use batch::BatchedLoop;
 use consumers::Consumer;
 
 /// The part of a comprehension or a table that binds names.
@@ -146,6 +146,9 @@ impl Scope<'_> {
         let (each, inner) = loops.split_first().expect("a comprehension has a loop");
         let list = self.eval(&each.list, frame)?;
         let (list, mut threshold) = (list.list(), self.memos.batching.threshold);
+        if pass.visited == 0 && inner.is_empty() && condition.is_none() && list.len() <= MAX_ITEMS {
+            consumer.reserve(list.len())?;
+        }
         frame.set(each.local, Value::Int(0));
         for place in 0..list.len() {
             if let Some(threshold) = threshold.take_if(|threshold| pass.visited >= *threshold && pass.taken == 0)
@@ -153,8 +156,8 @@ impl Scope<'_> {
                 && !self.memos.batching.declined.borrow().contains(&ptr::from_ref(each).addr())
             {
                 match self.in_batches((list, place), loops, condition, frame, consumer)? {
-                    Outcome::Finished(flow) => return Ok(flow),
-                    Outcome::Declined(taken) => pass.taken = taken,
+                    BatchedLoop::Finished(flow) => return Ok(flow),
+                    BatchedLoop::Declined(taken) => pass.taken = taken,
                 }
                 self.memos.batching.declined.borrow_mut().insert(ptr::from_ref(each).addr());
             }

@@ -62,7 +62,7 @@ impl Builder<'_> {
         ExprKind::Text(pieces.collect())
     }
 
-    /// A text that is needed before anything is worked out, as the text of `owner`.
+    /// A text that is needed before anything is evaluated, as the text of `owner`.
     pub(super) fn fixed_text(&self, pair: &Pair, owner: &str) -> String {
         if let Some(interpolation) = optional(pair, Rule::interpolation) {
             let span = self.span(&interpolation);

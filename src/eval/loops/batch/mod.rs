@@ -4,12 +4,12 @@
 //! It is a fast path, and words no error. Where an operation fails in any row, or has no form for batches, it declines,
 //! and the bindings that it has not handed over are evaluated one by one.
 
-mod column;
 mod expr;
 mod operations;
 mod rows;
+mod vector;
 
-pub use column::Column;
+pub use vector::Vector;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -21,7 +21,7 @@ use crate::value::{List, Value};
 use rows::Batch;
 
 /// Why the evaluation of batches ends early.
-enum Stop {
+enum EarlyEnd {
     Declined,
     /// The consumer has broken.
     Decided,
@@ -29,16 +29,16 @@ enum Stop {
     Failed(Diagnostic),
 }
 
-impl From<Diagnostic> for Stop {
+impl From<Diagnostic> for EarlyEnd {
     fn from(error: Diagnostic) -> Self {
         if error.is_limit() { Self::Failed(error) } else { Self::Declined }
     }
 }
 
-type Batched<T> = std::result::Result<T, Stop>;
+type OrDeclined<T> = std::result::Result<T, EarlyEnd>;
 
 /// How a loop that was run in batches has ended.
-pub(super) enum Outcome {
+pub(super) enum BatchedLoop {
     Finished(ControlFlow<()>),
     /// The consumer has had only this many bindings.
     Declined(usize),
@@ -64,23 +64,23 @@ impl Scope<'_> {
         condition: Option<&Expr>,
         frame: &Frame,
         consumer: &mut dyn Consumer,
-    ) -> Result<Outcome> {
+    ) -> Result<BatchedLoop> {
         let batcher = Batcher { scope: self, frame, is_speculative: consumer.may_break() };
         let mut taken = 0;
         let mut consume = |batch: &Batch| {
             let (key, item) = consumer.outputs();
-            let keys = key.map(|key| batcher.column(key, batch)).transpose()?;
-            let items = batcher.column(item, batch)?;
+            let keys = key.map(|key| batcher.vector(key, batch)).transpose()?;
+            let items = batcher.vector(item, batch)?;
             taken += batch.len;
-            let flow = consumer.take_many(keys.as_ref(), &items, batch.len).map_err(Stop::Failed)?;
-            if flow.is_break() { Err(Stop::Decided) } else { Ok(()) }
+            let flow = consumer.take_many(keys.as_ref(), &items, batch.len).map_err(EarlyEnd::Failed)?;
+            if flow.is_break() { Err(EarlyEnd::Decided) } else { Ok(()) }
         };
-        let lists = Column::Same(Value::List(list.clone()));
+        let lists = Vector::Same(Value::List(list.clone()));
         match batcher.bind((&lists, place), loops, condition, &Batch::single(), &mut consume) {
-            Ok(()) => Ok(Outcome::Finished(Continue(()))),
-            Err(Stop::Decided) => Ok(Outcome::Finished(Break(()))),
-            Err(Stop::Declined) => Ok(Outcome::Declined(taken)),
-            Err(Stop::Failed(error)) => Err(error),
+            Ok(()) => Ok(BatchedLoop::Finished(Continue(()))),
+            Err(EarlyEnd::Decided) => Ok(BatchedLoop::Finished(Break(()))),
+            Err(EarlyEnd::Declined) => Ok(BatchedLoop::Declined(taken)),
+            Err(EarlyEnd::Failed(error)) => Err(error),
         }
     }
 }

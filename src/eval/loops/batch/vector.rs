@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::{Batched, Stop};
+use super::{EarlyEnd, OrDeclined};
 use crate::builtins::Fold;
 use crate::diagnostic::Result;
 use crate::value::{Cell, Dims, Flat, Layout, List, ListBuilder, MAX_WIDTH, Type, Value};
@@ -26,7 +26,7 @@ impl Numbers {
 
     /// Combines the numbers of each row. `combine` also tells whether that has failed, which declines the batch.
     #[inline]
-    pub(super) fn zip(&self, other: &Self, combine: impl Fn(i64, i64) -> (i64, bool)) -> Batched<Self> {
+    pub(super) fn zip(&self, other: &Self, combine: impl Fn(i64, i64) -> (i64, bool)) -> OrDeclined<Self> {
         let mut has_failed = false;
         let mut result = |a, b| {
             let (number, fails) = combine(a, b);
@@ -39,7 +39,7 @@ impl Numbers {
             (&Self::Same(a), Self::Each(b)) => Self::Each(filled(b.iter().map(|&b| result(a, b)))),
             (Self::Each(a), Self::Each(b)) => Self::Each(filled(a.iter().zip(&**b).map(|(&a, &b)| result(a, b)))),
         };
-        if has_failed { Err(Stop::Declined) } else { Ok(numbers) }
+        if has_failed { Err(EarlyEnd::Declined) } else { Ok(numbers) }
     }
 
     #[inline]
@@ -50,11 +50,11 @@ impl Numbers {
         }
     }
 
-    pub(super) fn select(&self, rows: &Rows) -> Self {
+    pub(super) fn select(&self, rows: &Selection) -> Self {
         match rows {
-            Rows::One(row) => Self::Same(self.at(*row)),
-            Rows::Listed(_) if matches!(self, Self::Same(_)) => self.clone(),
-            Rows::Listed(rows) => Self::Each(filled(rows.iter().map(|&row| self.at(row as usize)))),
+            Selection::One(row) => Self::Same(self.at(*row)),
+            Selection::Listed(_) if matches!(self, Self::Same(_)) => self.clone(),
+            Selection::Listed(rows) => Self::Each(filled(rows.iter().map(|&row| self.at(row as usize)))),
         }
     }
 }
@@ -70,12 +70,12 @@ pub(super) fn filled(numbers: impl ExactSizeIterator<Item = i64>) -> Rc<[i64]> {
 }
 
 /// For each row of a batch, the row of another that it comes from.
-pub(super) enum Rows {
+pub(super) enum Selection {
     One(usize),
     Listed(Vec<u32>),
 }
 
-impl Rows {
+impl Selection {
     #[inline]
     pub fn at(&self, row: usize) -> usize {
         match self {
@@ -86,18 +86,18 @@ impl Rows {
 }
 
 #[derive(Clone)]
-pub enum Column {
+pub enum Vector {
     /// Ints, bools or chars, as the type says.
     Ordinals(Numbers, Type),
     Cells([Numbers; 3], Dims),
     /// The fields of a record, or the items of a list that is equally long in every row.
-    Parts(Vec<Column>),
+    Parts(Vec<Vector>),
     /// A value of any other type.
     Same(Value),
     Each(Rc<[Value]>),
 }
 
-impl Column {
+impl Vector {
     pub(super) fn same(value: &Value) -> Self {
         match *value {
             Value::Int(n) => Self::Ordinals(Numbers::Same(n), Type::Int),
@@ -108,9 +108,9 @@ impl Column {
         }
     }
 
-    /// The column whose value in each of `rows` rows, at least one, is what `value` gives.
+    /// The vector whose value in each of `rows` rows, at least one, is what `value` gives.
     #[inline]
-    pub(super) fn of(rows: usize, mut value: impl FnMut(usize) -> Batched<Value>) -> Batched<Self> {
+    pub(super) fn of(rows: usize, mut value: impl FnMut(usize) -> OrDeclined<Value>) -> OrDeclined<Self> {
         let first = value(0)?;
         let rest = (1..rows).map(value);
         Ok(match Self::same(&first) {
@@ -119,7 +119,7 @@ impl Column {
                 let mut numbers = Vec::with_capacity(rows);
                 numbers.push(first.at(0));
                 for value in rest {
-                    numbers.push(value?.ordinal().ok_or(Stop::Declined)?);
+                    numbers.push(value?.ordinal().ok_or(EarlyEnd::Declined)?);
                 }
                 Self::Ordinals(Numbers::Each(numbers.into()), ty)
             }
@@ -131,7 +131,7 @@ impl Column {
                 }
                 Self::cells(dims, |axis| filled(cells.iter().map(|parts| parts[axis])))
             }
-            _ => Self::Each([Ok(first)].into_iter().chain(rest).collect::<Batched<Vec<_>>>()?.into()),
+            _ => Self::Each([Ok(first)].into_iter().chain(rest).collect::<OrDeclined<Vec<_>>>()?.into()),
         })
     }
 
@@ -145,8 +145,8 @@ impl Column {
         if let Self::Ordinals(numbers, ty) = self { Some((numbers, ty)) } else { None }
     }
 
-    pub(super) fn numbers(&self) -> Batched<&Numbers> {
-        self.ordinals().map(|(numbers, _)| numbers).ok_or(Stop::Declined)
+    pub(super) fn numbers(&self) -> OrDeclined<&Numbers> {
+        self.ordinals().map(|(numbers, _)| numbers).ok_or(EarlyEnd::Declined)
     }
 
     /// Whether it is known to be the same in every row.
@@ -174,7 +174,7 @@ impl Column {
         }
     }
 
-    /// The value in a row, if the column holds whole values.
+    /// The value in a row, if the vector holds whole values.
     #[inline]
     pub(super) fn stored(&self, row: usize) -> Option<&Value> {
         match self {
@@ -184,14 +184,14 @@ impl Column {
         }
     }
 
-    pub(super) fn select(&self, rows: &Rows) -> Self {
+    pub(super) fn select(&self, rows: &Selection) -> Self {
         match (self, rows) {
             (Self::Ordinals(numbers, ty), _) => Self::Ordinals(numbers.select(rows), ty.clone()),
             (Self::Cells(parts, dims), _) => Self::Cells(parts.each_ref().map(|part| part.select(rows)), *dims),
             (Self::Parts(parts), _) => Self::Parts(parts.iter().map(|part| part.select(rows)).collect()),
             (Self::Same(_), _) => self.clone(),
-            (Self::Each(values), Rows::One(row)) => Self::Same(values[*row].clone()),
-            (Self::Each(values), Rows::Listed(rows)) => {
+            (Self::Each(values), Selection::One(row)) => Self::Same(values[*row].clone()),
+            (Self::Each(values), Selection::Listed(rows)) => {
                 Self::Each(rows.iter().map(|&row| values[row as usize].clone()).collect())
             }
         }

@@ -1,129 +1,20 @@
-//! The statements of a move's block, and what they may assign to.
+//! Assignments, and what they may assign to.
 
-use super::advice::{a, source};
-use super::checker::Checker;
-use super::convert::{converted, is_open};
-use super::frame::Origin;
-use super::operators::result_type;
-use super::outline::Global;
-use super::returns::not_in_function;
-use super::unknown::Expected;
+use super::BlockKind;
+use crate::check::advice::{a, source};
+use crate::check::checker::Checker;
+use crate::check::convert::{converted, is_open};
+use crate::check::operators::result_type;
+use crate::check::outline::Global;
+use crate::check::returns::not_in_function;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Expr, ExprKind, HERE, LocalId, Root, Step, StepKind, Target, Until, VariableId};
-use crate::syntax::tree::{self, StepKind as Written};
+use crate::program::{Expr, ExprKind, HERE, Root, StepKind, Target, VariableId};
 use crate::value::{Axis, Dims, Type};
 use crate::vocabulary::Operator;
 
-/// The levels that a block counts for, since checking one takes more of the stack than an operator.
-const BLOCK_HEIGHT: usize = 4;
-
-/// The kind of line that a block belongs to.
-#[derive(Clone, Copy)]
-pub enum BlockKind {
-    Move,
-    Moves {
-        next: LocalId,
-    },
-    OnStep,
-    /// `settle` or `after move`.
-    AfterLanding,
-    Function,
-}
-
-impl<'a> Checker<'a> {
-    pub fn block(&mut self, written: &'a [tree::Step], within: BlockKind) -> Vec<Step> {
-        let (Some(first), Some(last)) = (written.first(), written.last()) else { return Vec::new() };
-        let mut steps = Vec::new();
-        self.extents.depth += BLOCK_HEIGHT;
-        self.scoped(&first.span.to(&last.span), |checker| {
-            written.iter().for_each(|step| checker.write_out(step, within, &mut steps));
-        });
-        self.extents.depth -= BLOCK_HEIGHT;
-        steps
-    }
-
-    /// Adds the plain steps that a step stands for.
-    fn write_out(&mut self, step: &'a tree::Step, within: BlockKind, steps: &mut Vec<Step>) {
-        let span = &step.span;
-        if !self.may_check(span) {
-            return;
-        }
-        match (self.as_call(step, within), &step.kind) {
-            (Some(call), _) | (_, Written::Call(call)) => self.call_action(call, span, within, steps),
-            (_, Written::Step { .. } | Written::Slide { .. }) if !self.may_step(within, span) => {}
-            (_, Written::Step { value, is_cell }) => self.one_step(value, *is_cell, span, steps),
-            (_, Written::Slide { offset, condition }) => steps.push(self.slide(offset, condition.as_ref(), span)),
-            _ => steps.extend(self.step(step, within).map(|kind| Step { kind, span: span.clone() })),
-        }
-    }
-
-    fn step(&mut self, step: &'a tree::Step, within: BlockKind) -> Option<StepKind> {
-        Some(match &step.kind {
-            Written::Assign { target, operator, value } => {
-                let (place, value) = (self.expr_for(target, Expected::Variable), self.expr(value));
-                self.assignment(place, *operator, value, within)?
-            }
-            Written::Step { .. } | Written::Slide { .. } | Written::Call(_) => unreachable!("these are written out"),
-            Written::Swap(one, other) => {
-                let (one, other) = (self.expr(one), self.expr(other));
-                if one.ty.unify(&other.ty).is_none() {
-                    self.report(self.unlike("the two sides of `swap`", &one, &other));
-                    return None;
-                }
-                let (one, other) = (self.target(one, within), self.target(other, within));
-                StepKind::Swap(one?, other?)
-            }
-            Written::Let(binding) => {
-                let value = self.expr(&binding.value);
-                let value = self.repeated(value);
-                StepKind::Let(self.bind(&binding.name, value.ty.clone(), self.origin_in(within, &value)), value)
-            }
-            Written::Var(binding) => {
-                let value = self.expr(&binding.value);
-                let (ty, key) = self.type_of_var(&binding.name, &value.ty);
-                let value = self.convert(value, &ty);
-                let local = self.bind(&binding.name, ty, self.origin_in(within, &value));
-                self.frame.slots[local.0].is_assignable = true;
-                self.frame.vars.push((local, key));
-                StepKind::Let(local, self.repeated(value))
-            }
-            Written::Return(value) => self.return_step(value, &step.span, within)?,
-            Written::Require(_) if matches!(within, BlockKind::Function) => {
-                self.report(not_in_function(&step.span, "return a bool, and `require` that in the move"));
-                return None;
-            }
-            Written::Require(condition) => {
-                let condition = self.condition(condition, "what follows `require`");
-                StepKind::Require(self.repeated(condition))
-            }
-            Written::If { condition, then, otherwise } => {
-                let condition = self.condition(condition, "the test of `if`");
-                let condition = self.repeated(condition);
-                StepKind::If { condition, then: self.block(then, within), otherwise: self.block(otherwise, within) }
-            }
-            Written::For { loops, body } => self.scoped(&step.span, |checker| {
-                let loops = loops.iter().map(|each| {
-                    let list = checker.items(&each.list, "what `for` goes through");
-                    let (origin, list) = (checker.origin_in(within, &list), checker.repeated(list));
-                    checker.bind_loop(each, list, origin)
-                });
-                StepKind::For { loops: loops.collect(), body: checker.block(body, within) }
-            }),
-            Written::While { condition, body } => {
-                let condition = self.condition(condition, "the test of `while`");
-                let until = Until::False(self.repeated(condition));
-                StepKind::Repeat { until, body: self.block(body, within), watched: Vec::new() }
-            }
-        })
-    }
-
-    /// That of a local which a block binds to a value, or to its items.
-    fn origin_in(&self, within: BlockKind, value: &Expr) -> Origin {
-        if let BlockKind::Function = within { Origin::Item(self.frame.roots(&value.reads)) } else { Origin::Rule }
-    }
-
+impl Checker<'_> {
     /// `place` is the left side, checked as if it were read.
-    fn assignment(
+    pub fn assignment(
         &mut self,
         place: Expr,
         operator: Option<Operator>,
@@ -208,7 +99,7 @@ impl<'a> Checker<'a> {
     }
 
     /// An expression as something to assign to.
-    fn target(&mut self, place: Expr, within: BlockKind) -> Option<Target> {
+    pub fn target(&mut self, place: Expr, within: BlockKind) -> Option<Target> {
         let (ty, span) = (place.ty.clone(), place.span.clone());
         let (mut whole, mut indexes) = (place, Vec::new());
         loop {
