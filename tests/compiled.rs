@@ -44,3 +44,9 @@ fn a_search_that_outgrows_quick_code_gives_the_same_result() {
          find sum len(s) * distance",
     );
 }
+
+#[test]
+fn the_time_limit_points_at_an_endless_loop() {
+    let puzzle = "state x: 0..9 = 0  move m { var k = x  while k >= 0 { k = (k + 1) % 5 } }  find count";
+    Call::run(puzzle).args("--timeout 3").fails(3, "time-limit").mentions("this loop had not ended");
+}

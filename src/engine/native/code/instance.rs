@@ -4,9 +4,11 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 use std::panic::resume_unwind;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::MachineCode;
 use super::bfs_plan::Sentinels;
@@ -22,8 +24,10 @@ use crate::engine::native::reuse::ARGUMENTS;
 use crate::engine::native::routine::EntryPoint;
 use crate::search::{Cost, Moves, ScannedLists};
 
-/// About how many operations the loops of one call may take: a fraction of a second. A state may not take more.
-const FUEL: i64 = 1 << 30;
+/// About how many operations the loops of one call may take. A state that needs more is tried again with `FUEL_GROWTH`
+/// times as much, up to the second figure, which takes a second or so.
+const FUEL: RangeInclusive<i64> = (1 << 24)..=(1 << 30);
+const FUEL_GROWTH: u32 = 4;
 /// The budget is polled after a call that has taken this many.
 const POLLED_FUEL: i64 = 1 << 16;
 
@@ -170,11 +174,12 @@ impl Instance {
         let mut host = Host { scanned: None, callbacks, failure: None };
         output.scanned().into_iter().flatten().for_each(ScannedLists::begin_batch);
         call.room = states.len() * self.code.emits[index];
+        let (mut fuel, mut last_stall) = (*FUEL.start(), None);
         loop {
             let done = call.done;
             output.reserve(&mut call, &self.code, budget).map_err(Stop::Limit)?;
             host.scanned = output.scanned().and_then(Option::take);
-            (call.fuel, call.host) = (FUEL, (&raw mut host).cast());
+            (call.fuel, call.host) = (fuel, (&raw mut host).cast());
             if let Some(callbacks) = callbacks {
                 callbacks.trim();
                 (call.heap, call.heap_last) = callbacks.heap();
@@ -188,10 +193,18 @@ impl Instance {
             if let Some(failure) = host.failure.take() {
                 return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
             }
+            let spent = fuel - call.fuel;
             if status == Status::Paused && call.done == done {
-                return Err(Stop::Bailout(Bailout::OutOfFuel));
+                // A call cannot be stopped, so one that may pass the time limit is left to the evaluator, which can.
+                let now = budget.clock.elapsed();
+                let next_end =
+                    last_stall.replace(now).map(|before: Duration| now + now.saturating_sub(before) * FUEL_GROWTH);
+                if fuel == *FUEL.end() || next_end.zip(budget.timeout).is_some_and(|(end, timeout)| end > timeout) {
+                    return Err(Stop::Bailout(Bailout::OutOfFuel));
+                }
+                fuel *= i64::from(FUEL_GROWTH);
             }
-            if FUEL - call.fuel > POLLED_FUEL {
+            if spent > POLLED_FUEL {
                 budget.poll().map_err(Stop::Limit)?;
             }
             match status {
