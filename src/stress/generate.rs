@@ -16,8 +16,8 @@ use crate::value::{Cell, Dims, Grid, List, Real, Shape, Value};
 
 /// With up to this many different words and some of them repeated, they are taken for keywords.
 const MAX_KEYWORDS: usize = 8;
-/// Below this scale, all numbers are small.
-pub const WIDE_SCALE: usize = 5;
+/// Below this scale, all numbers are small. Few inputs reach it, since large numbers make slow searches.
+const WIDE_SCALE: usize = 9;
 
 pub struct Generator<'m, 'a> {
     partial: PartialCase<'m, 'a>,
@@ -108,8 +108,8 @@ impl<'m, 'a> Generator<'m, 'a> {
         let index = match self.rng.u8(..20) {
             _ if self.partial.model.profiles.is_size(site) => self.rng.usize(..=last.min(self.scale)),
             0 => 0,
-            1..=3 if self.scale >= WIDE_SCALE => last,
-            4..=8 if self.scale >= WIDE_SCALE => self.rng.usize(..=last),
+            1..=6 if self.scale >= WIDE_SCALE => last,
+            7..=11 if self.scale >= WIDE_SCALE => self.rng.usize(..=last),
             _ => {
                 let (centre, reach) = (nearest_zero(&allowed), 4 * self.scale);
                 self.rng.usize(centre.saturating_sub(reach)..=last.min(centre.saturating_add(reach)))

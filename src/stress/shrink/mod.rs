@@ -9,7 +9,7 @@ use fastrand::Rng;
 use foldhash::HashSet;
 
 use super::constraints::if_valid;
-use super::generate::{Generator, WIDE_SCALE};
+use super::generate::Generator;
 use super::sample::{Sample, Site};
 use super::{InputModel, read};
 use crate::diagnostic::Diagnostic;
@@ -18,6 +18,7 @@ use crate::value::Value;
 /// How many times random inputs are drawn and the best is then edited, and how many are drawn each time.
 const ROUNDS: usize = 3;
 const DRAWS_A_ROUND: usize = 150;
+const MAX_DRAWN_SCALE: usize = 4;
 
 /// Says whether an input still shows the failure.
 pub type StillFails<'f> = &'f mut dyn FnMut(&str) -> Result<bool, Diagnostic>;
@@ -38,7 +39,7 @@ impl InputModel<'_> {
         // A tiny random input that fails too is the quickest way down, and a way out of a local minimum.
         for _ in 0..ROUNDS {
             for draw in 0..DRAWS_A_ROUND {
-                let (scale, cases) = (1 + draw % (WIDE_SCALE - 1), rng.usize(1..=shrinker.best.cases.len()));
+                let (scale, cases) = (1 + draw % MAX_DRAWN_SCALE, rng.usize(1..=shrinker.best.cases.len()));
                 if let Some(sample) = Generator::new(self, rng, scale).sample(cases)? {
                     shrinker.offer(sample)?;
                 }

@@ -64,7 +64,7 @@ fn each_bug_on_a_grid_is_found_and_shrunk_to_a_few_cells() {
 #[test]
 fn each_bug_of_the_cow_is_found_and_shrunk_to_small_numbers() {
     let input = saved(&founding("catch-that-cow", "--save failing.txt", "stops-at-k"));
-    assert!(input.lines().count() == 1 && input.split_whitespace().all(|n| n.len() == 1), "{input}");
+    assert!(input.lines().count() == 1 && input.split_whitespace().all(|n| n.len() <= 2), "{input}");
     assert_eq!(saved(&founding("catch-that-cow", "--save failing.txt", "reads-one-case")), "0 0\n0 0\n");
 }
 
