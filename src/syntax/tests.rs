@@ -59,7 +59,7 @@ fn deep_forms_are_refused() {
     for open in ["(", "[", "{", "f(", "xs[", "\"{", "if ", "if a then ", "(find max "] {
         assert_eq!(codes(format!("print {}1", open.repeat(100_000))), [Code::TooDeep], "{open}");
     }
-    for open in ["if a { ", "while a { ", "step if ", "return { a: ", "slide if a.else + if "] {
+    for open in ["if a { ", "while a { ", "step if (", "return { a: ", "slide if a.else + if "] {
         assert_eq!(codes(format!("move m {{ {}", open.repeat(100_000))), [Code::TooDeep], "{open}");
     }
     for open in ["rule r { ", "puzzle p { ", "state x: { a: ", "input { a: [", "print [x for x in xs by if "] {
@@ -84,7 +84,7 @@ fn a_mistake_deep_in_brackets_is_found_once() {
     for open in ["(", "[", "f(", "xs[", "{", "[1; "] {
         assert_eq!(codes(format!("state x: {}1 +", open.repeat(150))).len(), 1, "{open}");
     }
-    assert_eq!(codes(format!("{}print 1 +{}", "rule r {\n".repeat(150), "\n}".repeat(150))), [Code::Syntax]);
+    assert_eq!(codes(format!("rule r {{\n  let a = {}1 +\n}}", "(".repeat(150))), [Code::Syntax]);
 }
 
 #[test]
