@@ -70,7 +70,7 @@ fn stats_go_to_standard_error() {
 
 #[test]
 fn no_solution_is_no_failure() {
-    Call::run("state x: 0..3 = 0  moves x + 1  goal x == 7  find shortest").stdout("no solution\n");
+    Call::run("state x: 0..9 = 0  moves x + 2  goal x == 7  find shortest").stdout("no solution\n");
 }
 
 #[test]
