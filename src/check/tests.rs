@@ -36,7 +36,7 @@ fn only_what_a_puzzle_names_is_taken_from_the_prelude() {
 fn every_definition_of_the_prelude_is_valid() {
     for entry in prelude::entries() {
         // Each parameter is given a value of the type that its name stands for in the manual.
-        let values = "let c = (0, 0) let d = up let g = blank(1, 1) let xs = [1]";
+        let values = "grid blank(1, 1) let c = (0, 0) let d = up let g = blank(1, 1) let xs = [1]";
         let parameters = entry.usage.split(['(', ',', ' ', ')']).skip(1).filter(|name| !name.is_empty());
         let ints = parameters.map(|name| format!("let {name} = ")).filter(|start| !values.contains(start));
         let text = format!("{} {values} print {}", ints.map(|start| start + "1 ").collect::<String>(), entry.usage);
