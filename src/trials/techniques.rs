@@ -9,6 +9,7 @@ use fastrand::Rng;
 use super::setting;
 use super::transcript::{Transcript, Way, described, load};
 use crate::run::Engine;
+use crate::vocabulary::Strategy;
 
 const USUAL_TRIALS: u64 = 40;
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -230,8 +231,11 @@ fn agree(generate: fn(&mut Rng) -> Sample, techniques: &[&str]) {
     for seed in first..first + count {
         let (puzzle, input) = generate(&mut Rng::with_seed(seed));
         let program = load(&puzzle).unwrap_or_else(|error| panic!("{} in\n{puzzle}", described(&error)));
-        let run = |engine, threads| Transcript::of(&program, &input, Way { engine, strategy: None, threads }, PATIENCE);
-        let (reference, fastest) = (run(Engine::Reference, 1), run(Engine::Fastest, if seed % 4 == 0 { 3 } else { 1 }));
+        let run =
+            |engine, strategy, threads| Transcript::of(&program, &input, Way { engine, strategy, threads }, PATIENCE);
+        // IDA* must give the path of breadth-first search, which ends much sooner where there is none.
+        let reference = run(Engine::Reference, puzzle.contains("idastar").then_some(Strategy::Bfs), 1);
+        let fastest = run(Engine::Fastest, None, if seed % 4 == 0 { 3 } else { 1 });
         assert_eq!(fastest.lines(), reference.lines(), "seed {seed}:\n{puzzle}\n{input}");
         for remark in fastest.outcomes.into_iter().filter_map(|outcome| outcome.stats?.technique) {
             let seeds = remarks.entry(remark.replace(|c: char| c.is_ascii_digit(), "")).or_default();
