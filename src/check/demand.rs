@@ -52,11 +52,13 @@ pub struct Demands {
     known: HashMap<(Item, Vec<Type>), Rc<Known>>,
     /// The items being checked, outermost first, each with the place that needed it.
     open: Vec<(Item, Span)>,
+    /// The first place of each item among those.
+    first_places: HashMap<Item, usize>,
 }
 
 impl Demands {
     pub fn is_open(&self, item: Item) -> bool {
-        self.open.iter().any(|(open, _)| *open == item)
+        self.first_places.contains_key(&item)
     }
 
     /// How many items are being checked.
@@ -82,9 +84,9 @@ impl<'a> Checker<'a> {
         if let Some(known) = self.demands.known.get(&key) {
             return Some(Rc::clone(known));
         }
-        if let Some(first) = self.demands.open.iter().position(|(open, _)| *open == key.0)
-            && !self.is_recursion(first)
-        {
+        let depth = self.demands.depth();
+        let first = *self.demands.first_places.entry(key.0).or_insert(depth);
+        if first < depth && !self.is_recursion(first) {
             self.report(self.cycle(first, at));
             return None;
         }
@@ -94,6 +96,9 @@ impl<'a> Checker<'a> {
         let (kind, ty) = check(self);
         let Frame { uses, searched, .. } = mem::replace(&mut self.frame, outer);
         self.demands.open.pop();
+        if first == depth {
+            self.demands.first_places.remove(&key.0);
+        }
         let known = Rc::new(Known { kind, ty, uses, searched, is_faulty: self.errors > errors });
         self.demands.known.insert(key, Rc::clone(&known));
         Some(known)

@@ -53,6 +53,8 @@ struct Summary {
 pub struct Recursion {
     /// The functions being checked, outermost first.
     open: Vec<OpenFunction>,
+    /// Where each definition is among those.
+    places: HashMap<DefinitionId, Vec<usize>>,
     /// For a checked function that called one around it, the outermost of those.
     cycle_heads: HashMap<Specialisation, Specialisation>,
 }
@@ -89,10 +91,12 @@ impl<'a> Checker<'a> {
         instance: &Specialisation,
         at: &Span,
     ) -> Option<Option<Rc<Known>>> {
-        let Recursion { open, cycle_heads } = &self.inference.recursion;
+        let Recursion { open, places, cycle_heads } = &self.inference.recursion;
+        let places_of = |id: DefinitionId| places.get(&id).map_or(&[][..], Vec::as_slice);
+        let place_of = |head: &Specialisation| places_of(head.0).iter().copied().find(|&at| open[at].instance == *head);
         let mut heads = std::iter::successors(Some(instance), |member| cycle_heads.get(*member));
-        let Some(head) = heads.find_map(|head| open.iter().position(|open| open.instance == *head)) else {
-            let is_endless = open.iter().filter(|open| open.instance.0 == instance.0).count() >= MAX_OPEN_INSTANCES;
+        let Some(head) = heads.find_map(place_of) else {
+            let is_endless = places_of(instance.0).len() >= MAX_OPEN_INSTANCES;
             return is_endless.then(|| self.stop(growing_arguments(definition.name, at))).map(|()| None);
         };
         let (depth, is_itself) = (open[head].depth, open[head].instance == *instance);
@@ -130,10 +134,13 @@ impl<'a> Checker<'a> {
         body: impl FnOnce(&mut Self) -> Expr,
     ) -> (ExprKind, Type) {
         let (errors, depth) = (self.errors, self.demands.depth() - 1);
-        self.inference.recursion.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
+        let recursion = &mut self.inference.recursion;
+        recursion.places.entry(instance.0).or_default().push(recursion.open.len());
+        recursion.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
         let body = body(self);
         let OpenFunction { instance, id, cycle_head, .. } =
             self.inference.recursion.open.pop().expect("it was opened above");
+        self.inference.recursion.places.get_mut(&instance.0).and_then(Vec::pop);
         if let Some(head) = cycle_head.and_then(|head| self.inference.recursion.open.get(head)) {
             self.inference.recursion.cycle_heads.insert(instance.clone(), head.instance.clone());
         }

@@ -62,22 +62,22 @@ impl Writer {
             self.function_of_an_int();
         }
         for _ in 0..if has_record { 2 } else { 0 } {
-            self.one_line(&[
-                "move set { hero.n = $small }",
-                "move add for i in 1..3 { hero.n += i  hero.pair[$index2] = $bool }",
-                "move whole { hero = { n: $small, pair: reverse(hero.pair) } }",
-                "move turn if $bool { swap hero.pair[0], hero.pair[1] }",
+            self.move_from(&[
+                "{ hero.n = $small }",
+                "for i in 1..3 { hero.n += i  hero.pair[$index2] = $bool }",
+                "{ hero = { n: $small, pair: reverse(hero.pair) } }",
+                "if $bool { swap hero.pair[0], hero.pair[1] }",
             ]);
         }
         for _ in 0..if has_list { 3 } else { 0 } {
-            self.one_line(&[
-                "move push for i in 0..2 { stack += i }",
-                "move push { stack += $index3 }",
-                "move extend { stack += [$index2, 1] }",
-                "move pop if len(stack) > 0 { stack = stack[..len(stack) - 1] }",
-                "move shift if len(stack) > 0 { stack = stack[1..] + [$index2] }",
-                "move mend for i in 0..len(stack) { stack[i] = $index3 }",
-                "move keep { stack = [i for i in reverse(stack) if i != $index2] }",
+            self.move_from(&[
+                "for i in 0..2 { stack += i }",
+                "{ stack += $index3 }",
+                "{ stack += [$index2, 1] }",
+                "if len(stack) > 0 { stack = stack[..len(stack) - 1] }",
+                "if len(stack) > 0 { stack = stack[1..] + [$index2] }",
+                "for i in 0..len(stack) { stack[i] = $index3 }",
+                "{ stack = [i for i in reverse(stack) if i != $index2] }",
             ]);
         }
         self.list_states();
@@ -110,6 +110,12 @@ impl Writer {
                 writer.lines.push(line.replace('@', outer));
             }
         });
+    }
+
+    /// Adds a named move whose clauses and block are one of these patterns.
+    fn move_from(&mut self, patterns: &[&str]) {
+        let (name, rest) = (self.fresh("m"), self.pick(patterns));
+        self.line(&format!("move {name} {rest}"));
     }
 
     fn record_variable(&mut self) {
