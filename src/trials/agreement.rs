@@ -141,11 +141,7 @@ fn demand_same(what: &'static str, reference: &Transcript, faster: &Transcript) 
     if let Some(place) = (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place)) {
         return Err(difference(what, [reference, faster], place));
     }
-    // Walk takes a repeated offset once, and so merges no moves.
-    let has_walked =
-        faster.outcomes.iter().flat_map(|outcome| &outcome.stats).any(|stats| stats.space == SpaceKind::Walk);
-    let may_be_lost = |code| code == Code::SlowSearch || code == Code::MergedMoves && has_walked;
-    let mut warnings = reference.warnings.iter().filter(|warning| !may_be_lost(warning.kind()));
+    let mut warnings = reference.warnings.iter().filter(|warning| warning.kind() != Code::SlowSearch);
     let lost = warnings.find(|warning| faster.warnings.iter().all(|its| its.places() != warning.places()));
     lost.map_or(Ok(()), |warning| Err(Fault { what: "a warning is lost", detail: described(warning) }))
 }

@@ -33,10 +33,12 @@ impl Walk<'_> {
     pub(super) fn by_bits(&self, starts: &StartCells) -> Result<Option<Finding>> {
         let (job, find) = (self.job, self.job.rules.find);
         let is_large = self.shape.area() >= job.tuning.kernel_area;
-        let pays = is_large && !self.prepared.is_narrow && job.strategy == Strategy::Bfs;
-        let Some(steps) = pays.then(|| self.prepared.model.steps()).flatten() else { return Ok(None) };
         let is_proved = find.keep.is_some() == self.clauses.keep.is_some();
         let scans = self.measure.as_ref().is_some_and(|measure| measure.can_scan());
+        // The kernels stand in for another strategy only where it would walk every ray from every cell.
+        let scans_rays = is_proved && scans && self.measure.as_ref().is_some_and(|measure| measure.has_rays());
+        let pays = is_large && !self.prepared.is_narrow && (job.strategy == Strategy::Bfs || scans_rays);
+        let Some(steps) = pays.then(|| self.prepared.model.steps()).flatten() else { return Ok(None) };
         let finding = match find.objective {
             _ if self.asks_fewest_steps() => self.nearest_goal(steps, starts),
             Objective::Distances => self.distances(steps, starts),
@@ -45,6 +47,9 @@ impl Walk<'_> {
             _ if job.needs_only_histogram() => self.histogram(steps, starts),
             _ => return Ok(None),
         };
+        if job.strategy != Strategy::Bfs {
+            job.meter.note_method("a flood fill ran in its place, so that the rays are scanned for all cells at once");
+        }
         finding.map(Some)
     }
 

@@ -19,7 +19,7 @@ use crate::job::{Finding, Job};
 use crate::program::PlaceList;
 use crate::search::{Cost, Trace, Within};
 use crate::value::{Shape, Value};
-use crate::vocabulary::{Objective, Strategy};
+use crate::vocabulary::{Objective, Offers, Strategy};
 use board::{PreparedBoard, StartCells};
 use kernel::Measure;
 use proof::{Area, Clauses, Proofs, Tiling, has_lone_walker};
@@ -76,6 +76,9 @@ impl WalkEngine {
             Ok(proved) => proved,
             Err(reason) => return Ok(Err(reason)),
         };
+        if model.has_repeats && rules.find.objective.profile().offers == Offers::Routes {
+            return Ok(Err("a step is listed twice, which a count of paths must warn of"));
+        }
         let (shape, tiles) = (tiling.grid.shape(), tiling.tiles());
         let measure = match clauses.measure.as_ref().map(|terms| Measure::new(shape, tiles, terms, budget)) {
             Some(None) => return Ok(Err("a sum along a ray may be too large")),

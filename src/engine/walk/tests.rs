@@ -194,7 +194,12 @@ fn walks_agree(seeds: std::ops::Range<usize>, sides: &[u32]) {
         let moves = MOVES[rng.usize(..MOVES.len())];
         let (puzzle, input) = generate(&mut rng, moves, FINDS[seed % FINDS.len()], sides);
         let spaces = spaces_used(&puzzle, &input);
-        assert!(spaces.iter().all(|&space| space == SpaceKind::Walk), "{spaces:?} for\n{puzzle}\n{input}");
+        // A count of paths is no walk if a step is listed twice.
+        let counts_paths = FINDS[seed % FINDS.len()].contains("paths");
+        assert!(
+            counts_paths || spaces.iter().all(|&space| space == SpaceKind::Walk),
+            "{spaces:?} for\n{puzzle}\n{input}"
+        );
         searches += spaces.len();
     }
     assert!(searches >= seeds.len() * sides.len() / 2, "most puzzles failed before they searched");

@@ -64,6 +64,10 @@ impl<'a> Measure<'a> {
         self.terms.iter().map(value).sum::<i32>().into()
     }
 
+    pub fn has_rays(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term, Term::Ray { .. }))
+    }
+
     /// Whether the methods that take many cells may be called: the board is flat, and no ray is too steep.
     pub fn can_scan(&self) -> bool {
         let is_gentle =

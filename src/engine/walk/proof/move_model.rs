@@ -16,6 +16,8 @@ const VARIES: &str = "a move is not a constant step";
 pub struct MoveModel {
     /// In the order of the moves. They are distinct, and none stands still.
     pub offsets: Vec<Cell>,
+    /// Whether the rules have one of them more than once.
+    pub has_repeats: bool,
     /// The tiles that are not terrain.
     pub open: Lookup<bool>,
     /// Those of them that a step may enter, unless that is all of them. A start need not be one.
@@ -45,6 +47,7 @@ impl MoveModel {
 struct MoveList {
     open: TileTable<bool>,
     offsets: Vec<Offset>,
+    has_repeats: bool,
     entered: Option<TileTable<bool>>,
 }
 
@@ -52,7 +55,7 @@ impl Prover<'_> {
     pub fn move_model(&mut self) -> Verdict<MoveModel> {
         let program = self.rules.scope.program;
         let (open, closed) = self.terrain()?;
-        let mut listed = MoveList { open, offsets: Vec::new(), entered: None };
+        let mut listed = MoveList { open, offsets: Vec::new(), has_repeats: false, entered: None };
         for rule in &program.rules {
             if rule.cost.is_some() {
                 return Err("a move has a `cost`");
@@ -68,11 +71,14 @@ impl Prover<'_> {
                 }
             })?;
         }
-        let (MoveList { open, offsets, entered }, Type::Cell(dims)) = (listed, &program.variables[HERE.0].ty) else {
+        let (MoveList { open, offsets, has_repeats, entered }, Type::Cell(dims)) =
+            (listed, &program.variables[HERE.0].ty)
+        else {
             unreachable!("a walker is a cell")
         };
         Ok(MoveModel {
             offsets: offsets.into_iter().map(|offset| Cell::new(*dims, offset)).collect(),
+            has_repeats,
             entered: entered.filter(|entered| *entered != open).map(|entered| lookup(&entered)),
             open: lookup(&open),
             closed,
@@ -141,7 +147,9 @@ impl Prover<'_> {
         if *listed.entered.get_or_insert_with(|| entered.clone()) != entered {
             return Err("the moves differ in the tiles that they may land on");
         }
-        if !listed.offsets.contains(&offset) {
+        if listed.offsets.contains(&offset) {
+            listed.has_repeats = true;
+        } else {
             listed.offsets.push(offset);
         }
         Ok(())
