@@ -37,7 +37,8 @@ fn every_start_and_every_move_of_a_label_is_tried() {
 
 #[test]
 fn the_clauses_of_the_search_hold() {
-    let puzzle = "state x: 0..9 = 0 moves x + 1, x + 2 goal x == 9\nfind shortest to x == 3 with x = 1 within 1";
+    let puzzle =
+        "state x: 0..9 = 0 moves x + 1, x + 2 goal x == 8\nfind shortest to x == 3 with x = 1 within 1\nfind any";
     play(puzzle, "x + 2").stdout("solved in 1 move\n");
     assert!(play(puzzle, "x + 1\nx + 1").output().stdout.contains("cancelled by `within`\n  main.puzzle:2"));
 }
