@@ -10,6 +10,7 @@ pub struct Page {
     pub text: String,
 }
 
+#[cfg_attr(not(all(unix, feature = "jit")), expect(dead_code, reason = "only `examples` reads every field"))]
 pub struct Block<'a> {
     /// The first word after the fence.
     pub language: &'a str,
