@@ -10,6 +10,7 @@ mod function;
 mod goal_mask;
 mod host;
 mod instance;
+mod operations;
 mod rows;
 mod set_bit_loop;
 mod shared_list;
