@@ -17,7 +17,7 @@ use crate::text;
 
 /// A puzzle that has been read and checked. It can be run any number of times, from any number of threads.
 ///
-/// Loading works out no value and starts no search, and the limits on the size of a file bound its cost. A `use`
+/// Loading evaluates nothing and starts no search, and the limits on the size of a file bound its cost. A `use`
 /// statement reads any file that the process may read, and a diagnostic may quote from it.
 pub struct Puzzle {
     source: Arc<Source>,

@@ -175,7 +175,7 @@ impl Diagnostic {
     }
 }
 
-/// The candidate that `word` is most likely a slip for, if any is near enough.
+/// The candidate that `word` is most likely a typo for, if any is near enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing two words takes the product of their lengths.
     const MAX_LENGTH: usize = 200;

@@ -33,7 +33,7 @@ pub struct Find {
     pub otherwise: Option<Expr>,
     pub findings: Findings,
     /// Whether it reads a goal, and whether the `estimate`. A statement that it does not use may depend on its result,
-    /// and must not be worked out during it.
+    /// and must not be evaluated during it.
     pub uses_goal: bool,
     pub uses_estimate: bool,
     /// Likewise for `same by` and `prefer`.

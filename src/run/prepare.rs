@@ -12,7 +12,7 @@ use crate::program::{Expr, Find, FindId, First, Output, Program};
 use crate::value::{Case, Value};
 use crate::vocabulary::Objective;
 
-/// What takes longer than this to work out is left for a run to find.
+/// What takes longer than this to evaluate is left for a run to find.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Gives up on whatever needs a search, as on anything else that takes too long.
@@ -58,7 +58,7 @@ fn examine(scope: &Scope, found: &mut Vec<Diagnostic>) {
     }
 }
 
-/// Works out as much of a search's starts as reads no input, and gives the warning that they earn.
+/// Evaluates as much of a search's starts as reads no input, and gives the warning that they earn.
 fn set_up(find: &Find, scope: &Scope) -> Result<Option<Diagnostic>> {
     let given = find.with_params.iter().map(|(_, value)| value).chain(find.with_firsts.iter().map(|(_, value)| value));
     let program = scope.program.puzzle(find.puzzle);

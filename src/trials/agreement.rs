@@ -135,7 +135,7 @@ fn changes_a_search(program: &Program, usual: &Transcript, strategy: Strategy) -
     program.finds.iter().enumerate().any(|(id, find)| find.accepted.contains(&strategy) && !took_it(id))
 }
 
-/// The faster run may have more warnings: it may work out a `let` that is never reached, with the searches in it.
+/// The faster run may have more warnings: it may evaluate a `let` that is never reached, with the searches in it.
 fn demand_same(what: &'static str, reference: &Transcript, faster: &Transcript) -> Result<(), Fault> {
     let (ours, theirs) = (reference.lines(), faster.lines());
     if let Some(place) = (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place)) {

@@ -98,9 +98,9 @@ impl Writer {
         format!("({})", extents.map(|extent| part(self, extent)).collect::<Vec<_>>().join(", "))
     }
 
-    /// A cell inside a grid, but for a slip.
+    /// A cell inside a grid, but for a deliberate mistake.
     pub(super) fn spot(&mut self, grid: &str) -> String {
-        if self.slip() {
+        if self.makes_mistake() {
             return self.deeper(|writer| writer.expr(&Kind::Cell));
         }
         let is_inside = |text: &str| ["here", "next"].contains(&text);

@@ -40,7 +40,7 @@ impl Writer {
     }
 
     /// `$T` is the type that the pattern is for, and `$U` another that is the same throughout it. A hole that promises
-    /// something, such as `$nonzero`, breaks its promise on a slip.
+    /// something, such as `$nonzero`, breaks its promise on a deliberate mistake.
     fn hole(&mut self, hole: &str, t: &Kind, u: &Kind) -> String {
         match hole {
             "int" => self.expr(&INT),
@@ -62,7 +62,7 @@ impl Writer {
             "full" => self.full_list(t),
             "number" => self.number(),
             "divisor" => self.divisor(),
-            "nonzero" if self.slip() => self.expr(&INT),
+            "nonzero" if self.makes_mistake() => self.expr(&INT),
             "nonzero" => self.one_of(&["($int | 1)", "(1 + $small)", "(-1 - $small)", "(2 * $index2 - 1)"]),
             "index2" => self.between([0, 1]),
             "index3" => self.between([0, 2]),
@@ -132,7 +132,7 @@ impl Writer {
                 let fold = self.pick(if matches!(kind, Kind::Bool) { &["any", "all"] } else { &["first", "max"] });
                 return format!("{fold}({})", self.pick(&lists));
             }
-            Kind::Int(_) if self.slip() => patterns::TRAPS,
+            Kind::Int(_) if self.makes_mistake() => patterns::TRAPS,
             Kind::Int(_) if self.chance(6) => patterns::UNREACHED,
             Kind::Int(_) if self.chance(15) => values::INT_PATTERNS,
             Kind::Int(_) => patterns::INT,
@@ -187,7 +187,7 @@ impl Writer {
 
     /// Whether to write a value that fails while it is being compiled, which leaves the compiler without its type.
     fn breaks(&mut self) -> bool {
-        self.slip() && self.chance(3)
+        self.makes_mistake() && self.chance(3)
     }
 
     fn part_of(&mut self, whole: String, kind: &Kind, wanted: &Kind) -> String {
@@ -198,7 +198,7 @@ impl Writer {
         let indexed = format!("{whole}[{}]", self.index(&whole, kind));
         let found = self.part_of(indexed, &part, wanted);
         match kind {
-            Kind::Set(_) | Kind::List(_, None) if !self.slip() => {
+            Kind::Set(_) | Kind::List(_, None) if !self.makes_mistake() => {
                 format!("(if len({whole}) > 0 then {found} else {})", self.literal(wanted))
             }
             _ => found,
@@ -225,7 +225,7 @@ impl Writer {
         let is_full =
             |name: &Name| matches!(name.kind, Kind::List(_, Some(1..))) && name.kind.has_type_of(&item.list());
         match self.name_where(is_full) {
-            _ if self.slip() => self.expr(&item.list()),
+            _ if self.makes_mistake() => self.expr(&item.list()),
             Some(name) if self.chance(70) => name.text,
             _ if self.chance(30) => self.fill_for("($Ts + [$T])", item),
             _ => self.fill_for("[$T, $T, $T]", item),
@@ -256,7 +256,7 @@ impl Writer {
     }
 
     fn filtered_loops(&mut self, must_run: bool) -> String {
-        let must_run = must_run && !self.slip();
+        let must_run = must_run && !self.makes_mistake();
         let loops = self.loops(must_run);
         if !must_run && self.chance(40) { format!("{loops} if {}", self.expr(&Kind::Bool)) } else { loops }
     }

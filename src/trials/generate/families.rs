@@ -232,7 +232,7 @@ impl Writer {
         self.outputs();
     }
 
-    /// One expression, worked out at the ends of the ranges of the variables that it reads.
+    /// One expression, evaluated at the ends of the ranges of the variables that it reads.
     pub(super) fn arithmetic(&mut self) {
         self.extremes = self.pick(&[3, 10, 30]);
         self.sizes();

@@ -18,7 +18,7 @@ impl Writer {
     }
 
     /// Adds a check on `paths` or `longest`, which have one strategy: a bound that rules nothing out makes them walk
-    /// every path, where they would count a tree or work out each state once.
+    /// every path, where they would count a tree or evaluate each state once.
     pub(super) fn law(&mut self, objective: Objective) {
         let result = if objective == Objective::Paths && self.chance(40) { "as routes else []" } else { "else -1" };
         let [plain, walked] =
@@ -76,7 +76,7 @@ impl Writer {
         let mut text = format!("find {objective}");
         let mut clauses = Vec::new();
         if is_survey {
-            self.scoped(|writer| writer.survey(objective, is_inner, &mut text, &mut clauses));
+            self.scoped(|writer| writer.aggregate(objective, is_inner, &mut text, &mut clauses));
         } else if !matches!(objective, Distances | Regions) {
             let needs_goal = !self.space.has_goal && (objective != Longest || self.chance(50));
             clauses.extend((needs_goal || self.chance(25)).then(|| format!("to {}", self.destination())));
@@ -113,7 +113,7 @@ impl Writer {
     }
 
     /// Adds the objective's expression to `text`, and perhaps a `where`.
-    fn survey(&mut self, objective: Objective, is_inner: bool, text: &mut String, clauses: &mut Vec<String>) {
+    fn aggregate(&mut self, objective: Objective, is_inner: bool, text: &mut String, clauses: &mut Vec<String>) {
         if self.chance(40) {
             self.declare("distance", INT, Sight::State);
         }

@@ -59,7 +59,7 @@ struct Writer {
     sight: Sight,
     depth: u32,
     /// How often, in percent, a guard is left out or a bound is off by one.
-    slips: u32,
+    mistake_percent: u32,
     /// How often a number lies at the edge of some width.
     extremes: u32,
     /// Whether expressions may build lists whose length is known only as they run.
@@ -133,7 +133,7 @@ impl Writer {
             last_domain: None,
             sight: Sight::State,
             depth: rng.u32(1..=3),
-            slips: [0, 0, 5, 15, 30][rng.usize(..5)],
+            mistake_percent: [0, 0, 5, 15, 30][rng.usize(..5)],
             extremes: [0, 0, 0, 3][rng.usize(..4)],
             builds_lists: rng.u32(..3) == 0,
             has_layers: false,
@@ -176,8 +176,8 @@ impl Writer {
         self.rng.u32(..100) < percent
     }
 
-    fn slip(&mut self) -> bool {
-        self.chance(self.slips)
+    fn makes_mistake(&mut self) -> bool {
+        self.chance(self.mistake_percent)
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {

@@ -29,7 +29,7 @@ impl Writer {
     pub(super) fn divisor(&mut self) -> String {
         let divisor =
             if self.chance(self.extremes) { self.extreme() } else { self.pick(&[1, 2, 2, 3, 4, 5, 8, 10, -1, -2, -3]) };
-        written(if self.slip() { 0 } else { divisor })
+        written(if self.makes_mistake() { 0 } else { divisor })
     }
 
     pub(super) fn shift(&mut self) -> String {
@@ -38,10 +38,10 @@ impl Writer {
         self.between(range)
     }
 
-    /// An int that reaches both ends of a range and keeps inside it, but for a slip, for a reason that takes some
+    /// An int that reaches both ends of a range and keeps inside it, but for a deliberate mistake, for a reason that takes some
     /// reasoning about intervals to see.
     pub(super) fn between(&mut self, [mut least, mut greatest]: [i64; 2]) -> String {
-        match (self.slip(), self.rng.bool()) {
+        match (self.makes_mistake(), self.rng.bool()) {
             (true, true) => least = least.saturating_sub(1),
             (true, false) => greatest = greatest.saturating_add(1),
             (false, _) => {}

@@ -1,5 +1,5 @@
 //! Puzzles for `ways`, `remaining`, negative and real costs, `bound`, `same by` and `prefer`, and for moves from a list
-//! that many states share. Each claim that they make is true, unless a slip is drawn.
+//! that many states share. Each claim that they make is true, unless a deliberate mistake is drawn.
 
 use super::Writer;
 
@@ -68,7 +68,8 @@ impl Writer {
             "prefer less wear\nsame by [day, wear] + stock + [t for t in tools]",
             "",
         ];
-        let claim = if self.slip() { self.pick(&["prefer less stock", "same by day"]) } else { self.pick(&claims) };
+        let claim =
+            if self.makes_mistake() { self.pick(&["prefer less stock", "same by day"]) } else { self.pick(&claims) };
         self.space.may_overestimate = claim.contains("less stock") || claim == "same by day";
         self.lines.push(claim.into());
         let hope = self.pick(&["", "bound (stock[0] + stock[1] + 4 * (days - day))"]);

@@ -84,7 +84,7 @@ impl TextStyle {
         Self { is_monospace: true, ..self }
     }
 
-    /// `y` is the middle of the line. The baseline is worked out here, since slide programs ignore `dominant-baseline`.
+    /// `y` is the middle of the line. The baseline is computed here, since slide programs ignore `dominant-baseline`.
     pub fn write(self, text: &str, [x, y]: [f32; 2]) -> Text {
         let mut text = Text::new(text).set("x", rounded(x)).set("y", rounded(y + 0.35 * self.size));
         text = text.set("font-size", rounded(self.size)).set("fill", self.colour.to_string());
