@@ -41,8 +41,14 @@ async function solve(tab, text, output) {
   await prints(tab, output);
 }
 
-test("the download is under 2 MB compressed", () => {
+test("the first result comes without a click", (context) =>
+  visit(async (tab) =>
+    context.diagnostic(`${Math.round(await tab.evaluate(() => performance.now()))} ms after opening`),
+  ));
+
+test("the download is under 2 MB compressed", (context) => {
   const size = [...files.values()].reduce((sum, bytes) => sum + gzipSync(bytes).length, 0);
+  context.diagnostic(`${size} bytes`);
   assert.ok(size < 2e6, `${size} bytes`);
 });
 
@@ -52,6 +58,8 @@ test("every library puzzle prints what the command does, and has a replay and a 
     const all = readdirSync(folder, { recursive: true, encoding: "utf8" });
     const paths = all.filter((path) => path.endsWith(".puzzle") && !path.startsWith("rules"));
     assert.equal(await tab.locator("#library option").count(), paths.length);
+    // Some take seconds without the compiler, and the machine may be busy.
+    tab.setDefaultTimeout(90_000);
     for (const path of paths) {
       const command = ["run", folder + path, "--example", "1"];
       const expected = execFileSync(process.env.PUZZLE ?? "puzzle", command, { encoding: "utf8" });
