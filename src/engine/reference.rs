@@ -15,7 +15,7 @@ const LONG_SEARCH: Duration = Duration::from_millis(500);
 const MANY_EVALUATIONS: u64 = 500_000;
 
 const SPEED_HELP: &str =
-    "give each variable a small domain and each list a bounded length, and work out in a `let` whatever needs no state";
+    "give each variable a small domain and each list a bounded length, and put whatever needs no state in a `let`";
 
 /// What keeps a search from the Native space.
 #[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only a compiler meets most of them"))]

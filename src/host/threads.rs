@@ -8,10 +8,11 @@ use super::{memory, stack};
 const MAX_THREADS: usize = 256;
 
 /// Starts this many workers, or one for each core. `None` if that is only one, or the system refuses them.
-pub fn start(wanted: Option<NonZeroUsize>) -> Option<rayon::ThreadPool> {
+pub fn start(wanted: Option<NonZeroUsize>) -> Option<rayon_core::ThreadPool> {
     let wanted = wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
     // Stacks may take a quarter of a limited address space.
     let affordable = memory::Ulimits::get().lowest().map_or(MAX_THREADS, |limit| limit / 4 / stack::size());
     let count = wanted.min(affordable).min(MAX_THREADS);
-    (count > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(stack::size()).build().ok())?
+    (count > 1)
+        .then(|| rayon_core::ThreadPoolBuilder::new().num_threads(count).stack_size(stack::size()).build().ok())?
 }

@@ -214,9 +214,9 @@ impl<P: Packing> Aggregation<'_, P> {
         let Some((answer, witness)) = self.accumulator.finish()? else { return Ok(Finding::Nothing) };
         match witness.flatten() {
             Some((_, number)) if self.job.trace() == Trace::Path => {
-                self.job.answer(answer, path_to(number).iter().map(|state| self.space.unpack(state)))
+                self.job.answer(answer, &mut path_to(number).iter().map(|state| self.space.unpack(state)))
             }
-            witness => self.job.answer(answer, witness.into_iter().map(|(state, _)| state)),
+            witness => self.job.answer(answer, &mut witness.into_iter().map(|(state, _)| state)),
         }
     }
 }

@@ -76,7 +76,7 @@ fn unfold(finding: Finding, rules: &Rules, readable: &mut Readable) -> Result<Op
             None
         }
         Finding::Answer(answer, states) => {
-            return unfold(Finding::Traced(answer, Route::along(states.into_iter(), rules)?), rules, readable);
+            return unfold(Finding::Traced(answer, Route::along(&mut states.into_iter(), rules)?), rules, readable);
         }
         Finding::Traced(answer, Route { last, labels, states }) => {
             readable.locals.extend(findings.path.zip(labels.clone().map(|labels| Value::List(labels.0))));

@@ -224,11 +224,11 @@ impl<'a> Job<'a> {
 
     fn along<P: Packing>(&self, space: &P, path: Option<(Cost, Vec<P::State>)>) -> Found<Finding, P::State> {
         let Some((cost, states)) = path else { return Ok(Finding::Nothing) };
-        Ok(self.answer(CostUnit::of(self.rules).value(cost), states.iter().map(|state| space.unpack(state)))?)
+        Ok(self.answer(CostUnit::of(self.rules).value(cost), &mut states.iter().map(|state| space.unpack(state)))?)
     }
 
     /// An answer, with the path to its state. The states are kept only for a picture.
-    pub fn answer(&self, answer: Value, states: impl DoubleEndedIterator<Item = State>) -> Result<Finding> {
+    pub fn answer(&self, answer: Value, states: &mut dyn DoubleEndedIterator<Item = State>) -> Result<Finding> {
         Ok(match self.least_trace {
             Trace::Nothing => Finding::Traced(answer, Route::along(states, self.rules)?),
             Trace::End | Trace::Path => Finding::Answer(answer, states.collect()),
@@ -243,7 +243,8 @@ impl<'a> Job<'a> {
                 self.rules,
             ));
         }
-        let routes = Routes::along(&counted.routes, space, self.rules)?;
+        let routes =
+            Routes::along(&counted.routes, &|number| space.unpack(&counted.states[number as usize]), self.rules)?;
         Ok(counted.count.map_or(Finding::Nothing, |count| Finding::Paths(count, routes)))
     }
 }

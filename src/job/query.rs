@@ -4,7 +4,7 @@ use super::CostUnit;
 use crate::diagnostic::Result;
 use crate::eval::Rules;
 use crate::program::Expr;
-use crate::search::{Conversion, StateQuery};
+use crate::search::{CostConversion, StateQuery};
 use crate::value::{Type, Value};
 
 /// The expression behind a query, if the search has one.
@@ -17,14 +17,14 @@ fn query_expr<'a>(rules: &Rules<'a>, query: StateQuery) -> Option<&'a Expr> {
 }
 
 /// How the value of that expression becomes the answer to the query.
-pub fn query_conversion(rules: &Rules, query: StateQuery) -> Conversion {
+pub fn query_conversion(rules: &Rules, query: StateQuery) -> CostConversion {
     let to_units = match query {
         StateQuery::Goal => false,
         StateQuery::Estimate => CostUnit::of_bound(rules).is_real(),
         StateQuery::Deadline => rules.has_real_costs(),
     };
     let from_real = query_expr(rules, query).is_some_and(|expr| expr.ty == Type::Real);
-    Conversion { from_real, to_units, is_deadline: query == StateQuery::Deadline }
+    CostConversion { from_real, to_units, is_deadline: query == StateQuery::Deadline }
 }
 
 pub fn query_value(rules: &Rules, query: StateQuery, state: &[Value]) -> Result<i64> {

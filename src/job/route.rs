@@ -26,7 +26,7 @@ impl Labels {
 }
 
 impl Route {
-    pub fn along(mut states: impl DoubleEndedIterator<Item = State>, rules: &Rules) -> Result<Self> {
+    pub fn along(states: &mut dyn DoubleEndedIterator<Item = State>, rules: &Rules) -> Result<Self> {
         let (findings, budget) = (&rules.find.findings, rules.scope.budget);
         if findings.path.or(findings.trail).is_none() {
             return Ok(Self { last: states.next_back(), ..Self::default() });

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::Packing;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
 use crate::value::{List, ListBuilder, Value};
@@ -15,9 +14,10 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn along<P: Packing>(routes: &[Vec<P::State>], space: &P, rules: &Rules) -> Result<Self> {
+    /// The routes are given by the numbers of their states.
+    pub fn along(routes: &[Vec<u32>], state: &dyn Fn(u32) -> State, rules: &Rules) -> Result<Self> {
         let budget = rules.scope.budget;
-        let mut steps = HashMap::<&[P::State], Value>::default();
+        let mut steps = HashMap::<&[u32], Value>::default();
         let mut strings = HashMap::<String, Value>::default();
         let mut paths = ListBuilder::new(budget);
         for route in routes {
@@ -25,14 +25,15 @@ impl Routes {
             path.reserve(route.len() - 1)?;
             for step in route.windows(2) {
                 if !steps.contains_key(step) {
-                    let label = rules.label(&space.unpack(&step[0]), &space.unpack(&step[1]))?;
-                    steps.insert(step, strings.entry(label).or_insert_with_key(|label| Value::string(label)).clone());
+                    let label = rules.label(&state(step[0]), &state(step[1]))?;
+                    let label = strings.entry(label).or_insert_with_key(|label| Value::string(label));
+                    steps.insert(step, label.clone());
                 }
                 path.push(steps[step].clone())?;
             }
             paths.push(Value::List(path.finish()))?;
         }
-        let sample = routes.first().map(|route| route.iter().map(|state| space.unpack(state)).collect());
+        let sample = routes.first().map(|route| route.iter().copied().map(state).collect());
         Ok(Self { paths: paths.finish(), sample })
     }
 }

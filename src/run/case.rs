@@ -98,7 +98,7 @@ fn placed(error: Diagnostic, output: &Output, program: &Program) -> Diagnostic {
         Output::Print(expr) => &expr.span,
         Output::Find(id) => &program.finds[id.0].span,
     };
-    if error.places().is_empty() { error.at(span, "while working this out") } else { error }
+    if error.places().is_empty() { error.at(span, "while evaluating this") } else { error }
 }
 
 /// The scope of a case, under an example's `with` and then the caller's settings. Their values read the params as written.

@@ -1,6 +1,7 @@
 //! Reads the cases of an input and solves them, on several threads once that pays. Events keep the order of the cases.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Mutex;
 use std::task::Poll;
 use std::thread;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::Cases;
 use crate::host::clock::Clock;
 use crate::input::Reader;
-use crate::search::{Abandoned, Results, Workers};
+use crate::search::{Abandoned, EndedTasks, Slots, Workers};
 use crate::value::{Case, Value};
 
 /// Cases are read ahead for the threads until there are this many, or until they weigh this much.
@@ -86,33 +87,32 @@ fn solve_together(
     emit: &mut Emit,
 ) -> Result<ControlFlow<(), usize>> {
     let budget = planners[0].setting.budget;
-    let solve = |planner: &mut Planner, index: usize, _: Abandoned| {
-        let mut events = Vec::new();
+    let (planners, results): (Vec<_>, _) = (planners.iter_mut().map(Mutex::new).collect(), Slots::new(cases.len()));
+    let solve = |worker: usize, index: usize, _: Abandoned| {
+        let (planner, mut events) = (planners[worker].lock().expect("a worker that panics ends"), Vec::new());
         let solved = planner.solve_case(&cases[index], &mut |event| {
             events.push(event);
             Continue(())
         });
-        match solved {
-            Ok(_) => Ok(events),
-            Err(error) => Err((events, error)),
-        }
+        results.fill(index, if let Err(error) = solved { Err((events, error)) } else { Ok(events) })
     };
-    let ending = workers.run(planners, 0..cases.len(), &solve, |results| {
-        let ending = emit_in_order(results, emit);
+    let mut ending = Ok(Continue(0));
+    let mut collect = |ended: EndedTasks| {
+        ending = emit_in_order(ended, &results, emit);
         budget.abandon(true);
-        ending
-    });
+    };
+    workers.run(0..cases.len(), &solve, Some(&mut collect));
     budget.abandon(false);
     ending
 }
 
 /// A case that fails gives its error with the events before it.
-type Solved = Results<Vec<Event>, (Vec<Event>, Diagnostic)>;
+type Solved = Slots<Vec<Event>, (Vec<Event>, Diagnostic)>;
 
-fn emit_in_order(mut results: Solved, emit: &mut Emit) -> Result<ControlFlow<(), usize>> {
+fn emit_in_order(mut ended: EndedTasks, results: &Solved, emit: &mut Emit) -> Result<ControlFlow<(), usize>> {
     let mut emitted = 0;
     loop {
-        let (events, error) = match results.poll() {
+        let (events, error) = match ended.poll().map(|index| results.take(index?)) {
             Poll::Pending if emit(Event::Pause).is_break() => return Ok(Break(())),
             Poll::Pending => {
                 thread::park_timeout(COLLECTION_INTERVAL);

@@ -2,9 +2,11 @@
 //! prefixes.
 
 use super::count::Count;
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, StateGraph};
+use super::numbered::NumberedSearch;
+use super::space::add_cost;
 use super::thread_pool::Abandoned;
-use super::{Cost, Found, Meter, Search, State};
+use super::{Cost, Found, Meter};
 
 /// Paths are extended breadth first until there are this many, or until they have `MAX_PREFIX` moves.
 const TASKS: usize = 256;
@@ -69,14 +71,14 @@ struct Prefix {
     is_closed: bool,
 }
 
-impl<S: State> Search<'_, S> {
+impl NumberedSearch<'_> {
     /// One summary for each task, in the order of the paths.
     pub(super) fn backtrack(
         &self,
-        graph: &Graph<S>,
+        graph: &StateGraph,
         wanted: Wanted,
         modulo: Option<i64>,
-    ) -> Found<Vec<PathSummary>, S> {
+    ) -> Found<Vec<PathSummary>, u32> {
         let (prefixes, meter) = (graph.prefixes(modulo)?, self.meter);
         let tasks: Vec<_> = prefixes.chunks(prefixes.len().div_ceil(4 * TASKS).max(1)).collect();
         let task = |index: usize, abandoned: Abandoned| {
@@ -88,8 +90,8 @@ impl<S: State> Search<'_, S> {
     }
 }
 
-impl<S: State> Graph<S> {
-    fn prefixes(&self, modulo: Option<i64>) -> Found<Vec<Prefix>, S> {
+impl StateGraph {
+    fn prefixes(&self, modulo: Option<i64>) -> Found<Vec<Prefix>, u32> {
         let root = |start| Prefix { path: vec![start], cost: 0, ways: Count::of(1, modulo), is_closed: false };
         let mut prefixes: Vec<Prefix> = self.starts().map(root).collect();
         for _ in 0..MAX_PREFIX {
@@ -114,14 +116,14 @@ impl<S: State> Graph<S> {
 
     /// The total cost after a move, if that is in time.
     #[inline]
-    fn follow(&self, from: u32, cost: Cost, edge: &Edge) -> Found<Option<Cost>, S> {
-        let total = cost.checked_add(edge.cost).ok_or_else(|| self.overflow(from))?;
+    fn follow(&self, from: u32, cost: Cost, edge: &Edge) -> Found<Option<Cost>, u32> {
+        let total = add_cost(cost, edge.cost, &from)?;
         Ok((total <= self.node(edge.to).deadline).then_some(total))
     }
 }
 
-struct Backtracker<'a, S> {
-    graph: &'a Graph<S>,
+struct Backtracker<'a> {
+    graph: &'a StateGraph,
     wanted: Wanted,
     modulo: Option<i64>,
     meter: &'a Meter<'a>,
@@ -131,8 +133,8 @@ struct Backtracker<'a, S> {
     summary: PathSummary,
 }
 
-impl<S: State> Backtracker<'_, S> {
-    fn run(&mut self, prefix: &Prefix) -> Found<(), S> {
+impl Backtracker<'_> {
+    fn run(&mut self, prefix: &Prefix) -> Found<(), u32> {
         let Prefix { mut path, mut cost, mut ways, is_closed } = prefix.clone();
         self.summary.longest.retreat(0);
         self.visit(&path, cost, ways);

@@ -1,8 +1,9 @@
 //! The Bellman-Ford algorithm, which takes negative costs. Each round relaxes the moves of the states whose cost fell
 //! in the last. A cycle among the parents is a negative one, and all that lies behind it has no least cost.
 
-use super::graph::Graph;
-use super::{BATCH, Cost, Found, Search, State};
+use super::graph::StateGraph;
+use super::numbered::NumberedSearch;
+use super::{BATCH, Cost, Found, Search, SearchError, State};
 
 /// The cost of a state behind a negative cycle.
 pub const ENDLESS: Cost = Cost::MIN;
@@ -11,26 +12,22 @@ const NO_PARENT: u32 = u32::MAX;
 impl<S: State> Search<'_, S> {
     /// The least cost of a goal, and a path to it. If that is [`ENDLESS`], the goal alone stands for the path.
     pub(super) fn bellman_to_goal(&self) -> Found<Option<(Cost, Vec<S>)>, S> {
-        let Relaxation { graph, parents, .. } = self.bellman(true)?;
-        let goals = graph.entered.iter().filter(|&&node| graph.node(node).is_goal);
-        Ok(goals.filter_map(|&goal| Some((graph.node(goal).cost?, goal))).min().map(|(cost, goal)| {
-            let parent = |&node: &u32| Some(parents[node as usize]).filter(|&parent| parent != NO_PARENT);
-            let mut path: Vec<_> = std::iter::successors(Some(goal), parent).map(|node| graph.state(node)).collect();
-            path.reverse();
-            (cost, path)
-        }))
+        let (path, index) = self.numbered(&|search| Ok(search.bellman(true)?.cheapest_path()))?;
+        Ok(path.map(|(cost, nodes)| (cost, index.states_of(&nodes))))
     }
 
     /// Hands over each reachable state with its least cost.
     pub fn bellman_distances(&self, visit: &mut dyn FnMut(&S, Cost)) -> Found<(), S> {
-        let graph = self.bellman(false)?.graph;
-        let costs = graph.index.states().iter().zip(&graph.nodes).filter_map(|(state, node)| Some((state, node.cost?)));
+        let (Relaxation { graph, .. }, index) = self.numbered(&|search| search.bellman(false))?;
+        let costs = index.states().iter().zip(&graph.nodes).filter_map(|(state, node)| Some((state, node.cost?)));
         costs.for_each(|(state, cost)| visit(state, cost));
         Ok(())
     }
+}
 
-    fn bellman(&self, ends_at_goals: bool) -> Found<Relaxation<S>, S> {
-        let graph = Graph::new(self, false)?;
+impl NumberedSearch<'_> {
+    fn bellman(&self, ends_at_goals: bool) -> Found<Relaxation, u32> {
+        let graph = StateGraph::new(self, false);
         let mut run = Relaxation { graph, parents: Vec::new(), is_queued: Vec::new(), queue: Vec::new(), expanded: 0 };
         run.take_new_nodes(self)?;
         (0..run.graph.starts as u32).for_each(|start| run.relax(NO_PARENT, start, 0));
@@ -53,8 +50,8 @@ impl<S: State> Search<'_, S> {
     }
 }
 
-struct Relaxation<S> {
-    graph: Graph<S>,
+struct Relaxation {
+    graph: StateGraph,
     /// A start has none until its cost falls, and nor has an endless node.
     parents: Vec<u32>,
     is_queued: Vec<bool>,
@@ -63,15 +60,24 @@ struct Relaxation<S> {
     expanded: usize,
 }
 
-impl<S: State> Relaxation<S> {
-    fn take_new_nodes(&mut self, search: &Search<S>) -> Found<(), S> {
+impl Relaxation {
+    fn cheapest_path(&self) -> Option<(Cost, Vec<u32>)> {
+        let goals = self.graph.entered.iter().filter(|&&node| self.graph.node(node).is_goal);
+        let (cost, goal) = goals.filter_map(|&goal| Some((self.graph.node(goal).cost?, goal))).min()?;
+        let parent = |&node: &u32| Some(self.parents[node as usize]).filter(|&parent| parent != NO_PARENT);
+        let mut path: Vec<_> = std::iter::successors(Some(goal), parent).collect();
+        path.reverse();
+        Some((cost, path))
+    }
+
+    fn take_new_nodes(&mut self, search: &NumberedSearch) -> Found<(), u32> {
         let new: Vec<u32> = (self.parents.len() as u32..self.graph.nodes.len() as u32).collect();
         self.parents.resize(self.graph.nodes.len(), NO_PARENT);
         self.is_queued.resize(self.graph.nodes.len(), false);
         new.chunks(BATCH).try_for_each(|batch| self.graph.read_deadlines(search, batch))
     }
 
-    fn expand_entered(&mut self, search: &Search<S>, ends_at_goals: bool, round: Cost) -> Found<(), S> {
+    fn expand_entered(&mut self, search: &NumberedSearch, ends_at_goals: bool, round: Cost) -> Found<(), u32> {
         let entered = self.graph.entered[self.expanded..].to_vec();
         self.expanded += entered.len();
         for batch in entered.chunks(BATCH) {
@@ -86,7 +92,7 @@ impl<S: State> Relaxation<S> {
     }
 
     /// It gives the number of moves.
-    fn relax_moves(&mut self, node: u32) -> Found<usize, S> {
+    fn relax_moves(&mut self, node: u32) -> Found<usize, u32> {
         self.is_queued[node as usize] = false;
         let (cost, moves) =
             (self.graph.node(node).cost.expect("a queued node has a cost"), self.graph.edges(node).len());
@@ -96,7 +102,7 @@ impl<S: State> Relaxation<S> {
                 self.relax(NO_PARENT, edge.to, ENDLESS);
             } else {
                 let total = cost.checked_add(edge.cost).filter(|&total| total != ENDLESS);
-                self.relax(node, edge.to, total.ok_or_else(|| self.graph.overflow(node))?);
+                self.relax(node, edge.to, total.ok_or(SearchError::CostOverflow(node))?);
             }
         }
         Ok(moves)

@@ -69,11 +69,16 @@ impl<T> Buckets<T> {
     /// Files an item under a cost that is no less than that of the last to leave.
     #[inline(always)]
     pub fn push(&mut self, cost: Cost, item: T) {
-        let differing = (cost ^ self.now) as u64;
-        if differing < BASE as u64 {
-            return self.lowest.push(cost, item);
+        if ((cost ^ self.now) as u64) < BASE as u64 {
+            self.lowest.push(cost, item)
+        } else {
+            self.push_higher(cost, item)
         }
-        let digit = differing.ilog2() / DIGIT_BITS;
+    }
+
+    #[inline]
+    fn push_higher(&mut self, cost: Cost, item: T) {
+        let digit = ((cost ^ self.now) as u64).ilog2() / DIGIT_BITS;
         if self.higher.len() < digit as usize {
             self.add_digits(digit as usize);
         }
@@ -83,6 +88,26 @@ impl<T> Buckets<T> {
     #[inline]
     pub fn extend(&mut self, items: impl Iterator<Item = (Cost, T)>) {
         items.for_each(|(cost, item)| self.push(cost, item));
+    }
+
+    /// Files each item under the cost of the last to leave, plus its step. No sum may overflow.
+    #[inline(never)]
+    pub fn push_steps(&mut self, steps: &[Cost], items: &[T])
+    where
+        T: Clone,
+    {
+        // Kept in registers, which those of `self` would not be.
+        let (now, mut filled) = (self.now, 0);
+        for (&step, item) in steps.iter().zip(items) {
+            let index = now as u64 % BASE as u64 + step as u64;
+            if let Some(bucket) = usize::try_from(index).ok().and_then(|index| self.lowest.buckets.get_mut(index)) {
+                bucket.push(item.clone());
+                filled |= 1 << index;
+            } else {
+                self.push_higher(now + step, item.clone());
+            }
+        }
+        self.lowest.filled |= filled;
     }
 
     /// Replaces `items` with the cheapest ones, and gives their cost.

@@ -6,8 +6,8 @@
 
 use hashbrown::HashMap;
 
-use super::graph::{Edge, Graph};
-use super::{Cost, Found, Meter, State};
+use super::graph::{Edge, StateGraph};
+use super::{Cost, Found, Meter};
 
 /// What it takes to write a path of junctions out in full.
 pub(super) struct Corridors {
@@ -19,7 +19,7 @@ pub(super) struct Corridors {
 impl Corridors {
     /// Makes the moves of each junction lead straight to other junctions, and perhaps several to the same one. No
     /// deadline within a corridor is tested after that, so the search must have none.
-    pub fn bypass<S: State>(graph: &mut Graph<S>, meter: &Meter) -> Found<Self, S> {
+    pub fn bypass(graph: &mut StateGraph, meter: &Meter) -> Found<Self, u32> {
         meter.budget.reserve(graph.nodes.len() * size_of::<Neighbours>())?;
         let mut corridors = Self { is_junction: junctions(graph), costliest: HashMap::new() };
         for from in 0..graph.nodes.len() as u32 {
@@ -47,7 +47,7 @@ impl Corridors {
     }
 
     /// The first of the most expensive paths that go through these junctions.
-    pub fn written_out<S: State>(&self, graph: &Graph<S>, junctions: &[u32]) -> Vec<u32> {
+    pub fn written_out(&self, graph: &StateGraph, junctions: &[u32]) -> Vec<u32> {
         let mut path = vec![junctions[0]];
         for pair in junctions.windows(2) {
             match self.costliest.get(&(pair[0], pair[1])) {
@@ -59,7 +59,7 @@ impl Corridors {
     }
 
     /// A move from a junction and those that must follow it, up to the next junction or a dead end.
-    fn steps<S: State>(&self, graph: &Graph<S>, from: u32, first: Edge) -> impl Iterator<Item = Edge> {
+    fn steps(&self, graph: &StateGraph, from: u32, first: Edge) -> impl Iterator<Item = Edge> {
         let onward = |&(behind, step): &(u32, Edge)| {
             let edges = if self.is_junction[step.to as usize] { &[] } else { graph.edges(step.to) };
             edges.iter().find(|edge| edge.to != behind && edge.to != step.to).map(|&edge| (step.to, edge))
@@ -74,7 +74,7 @@ type Neighbours = [Option<u32>; 2];
 /// No corridor has a more expensive move, so the cost of one, which has fewer than 2³² moves, cannot overflow.
 const MAX_STEP_COST: Cost = i32::MAX as Cost;
 
-fn junctions<S: State>(graph: &Graph<S>) -> Vec<bool> {
+fn junctions(graph: &StateGraph) -> Vec<bool> {
     let mut is_junction: Vec<bool> = graph.nodes.iter().map(|node| node.is_goal).collect();
     is_junction[..graph.starts].fill(true);
     let mut neighbours = vec![Neighbours::default(); graph.nodes.len()];

@@ -52,11 +52,11 @@ impl<S: State> Search<'_, S> {
                 add_cost(cost, moves.cost(index), &batch[origin as usize])?;
             }
         }
-        let totals = moves.costs.iter().map(|step| cost + step);
         if moves.wants_origins {
-            queue.parents.extend(totals.clone().zip(moves.origins.iter().map(|origin| first as u32 + origin)));
+            moves.origins.iter_mut().for_each(|origin| *origin += first as u32);
+            queue.parents.push_steps(&moves.costs, &moves.origins);
         }
-        queue.states.extend(totals.zip(moves.to.drain(..)));
+        queue.states.push_steps(&moves.costs, &moves.to);
         Ok(moves.costs.len())
     }
 }

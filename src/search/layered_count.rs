@@ -15,7 +15,7 @@ const MAX_SPLIT_DEPTH: Cost = 1 << 14;
 /// How many of the latest layers have a sample that is looked for in each new one.
 const RECENT_SAMPLES: usize = 3;
 
-struct Layer<S> {
+struct CountedLayer<S> {
     states: Vec<S>,
     paths: Vec<Count>,
     depth: Cost,
@@ -26,7 +26,7 @@ struct Layer<S> {
     sharing: usize,
 }
 
-impl<S: State> Layer<S> {
+impl<S: State> CountedLayer<S> {
     fn split_off_half(&mut self) -> Self {
         let half = self.states.len() / 2;
         let (states, paths) = (self.states.split_off(half), self.paths.split_off(half));
@@ -47,13 +47,14 @@ impl<S: State> Search<'_, S> {
     /// `None` if paths of different lengths meet. The search must have no bound.
     pub(super) fn count_by_layers(&self, counting: Counting) -> Found<Option<Counted<S>>, S> {
         let (states, paths) = (self.starts.to_vec(), vec![Count::of(1, counting.modulo); self.starts.len()]);
-        let mut waiting = vec![Layer { states, paths, depth: 0, samples: Vec::new(), sharing: usize::MAX }];
+        let mut waiting = vec![CountedLayer { states, paths, depth: 0, samples: Vec::new(), sharing: usize::MAX }];
         let mut counter = LayerCounter {
             search: self,
             modulo: counting.modulo,
             total: Count::NONE,
             merged: None,
             next: StateIndex::new(),
+            numbers: Vec::new(),
             moves: Moves { wants_ways: counting.has_ways, ..Moves::new(true) },
         };
         let mut has_split = false;
@@ -71,7 +72,7 @@ impl<S: State> Search<'_, S> {
     }
 
     /// Whether a layer is large and merges few paths, or the next one might not fit in memory.
-    fn is_too_large(&self, layer: &Layer<S>) -> bool {
+    fn is_too_large(&self, layer: &CountedLayer<S>) -> bool {
         /// The room that is asked for, in multiples of a layer's own.
         const HEADROOM: usize = 12;
         let bytes = layer.states.len() * (size_of::<S>() + size_of::<Count>());
@@ -86,12 +87,13 @@ struct LayerCounter<'a, S> {
     total: Count,
     merged: Option<(S, S)>,
     next: StateIndex<S>,
+    numbers: Vec<u32>,
     moves: Moves<S>,
 }
 
 impl<S: State> LayerCounter<'_, S> {
     /// Adds up the paths that end in a layer, and replaces it with the next. `false` if that repeats a sample.
-    fn advance(&mut self, layer: &mut Layer<S>) -> Found<bool, S> {
+    fn advance(&mut self, layer: &mut CountedLayer<S>) -> Found<bool, S> {
         let Search { space, meter, .. } = *self.search;
         let (mut next_paths, mut moves_in, mut sample) = (Vec::new(), 0, None);
         let (mut flags, mut open, mut open_paths) = (Vec::new(), Vec::new(), Vec::new());
@@ -129,14 +131,12 @@ impl<S: State> LayerCounter<'_, S> {
 
     fn add_moves(&mut self, paths: &[Count], next_paths: &mut Vec<Count>) -> Found<(), S> {
         let (moves, budget) = (&self.moves, self.search.meter.budget);
-        self.next.reserve(moves.to.len(), budget)?;
+        self.next.insert(&moves.to, &mut self.numbers, budget)?;
         budget.grow(next_paths, moves.to.len())?;
-        for (index, (to, &origin)) in moves.to.iter().zip(&moves.origins).enumerate() {
-            let arriving = paths[origin as usize].times(moves.ways(index), self.modulo);
-            match next_paths.get_mut(self.next.insert(to) as usize) {
-                Some(known) => *known = known.plus(arriving, self.modulo),
-                None => next_paths.push(arriving),
-            }
+        next_paths.resize(self.next.states().len(), Count::NONE);
+        for (index, (&number, &origin)) in self.numbers.iter().zip(&moves.origins).enumerate() {
+            let known = &mut next_paths[number as usize];
+            *known = known.plus(paths[origin as usize].times(moves.ways(index), self.modulo), self.modulo);
         }
         Ok(())
     }

@@ -22,6 +22,7 @@ mod layered_count;
 mod mask_filter;
 mod meter;
 mod moves;
+mod numbered;
 mod paths;
 mod prune;
 mod regions;
@@ -50,12 +51,12 @@ pub use meter::Meter;
 pub use moves::Moves;
 pub use prune::{Bound, Classes, CounterExample, Difference, Dominance, FieldOrder, PackedDominance, Pruning, Scores};
 pub use remaining::Remaining;
-pub use scale::{Conversion, Scale, Tolerance};
+pub use scale::{CostConversion, Scale, Tolerance};
 #[cfg(feature = "jit")]
 pub use scanned::{ListKey, ScannedLists};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};
 pub use space::{Cost, Found, SearchError, Shortcuts, Space, State, StateQuery};
-pub use thread_pool::{Abandoned, Results, ThreadPool, Workers};
+pub use thread_pool::{Abandoned, EndedTasks, Slots, ThreadPool, Workers};
 pub use traversal::Trace;
 pub use tuning::Tuning;
 

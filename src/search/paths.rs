@@ -6,7 +6,9 @@ use std::cmp::Reverse;
 use super::backtracking::Wanted;
 use super::corridors::Corridors;
 use super::count::{Count, Counted, Counting};
-use super::graph::{Extent, Graph};
+use super::graph::{GraphExtent, StateGraph};
+use super::numbered::NumberedSearch;
+use super::space::add_cost;
 use super::{Cost, Found, Search, State, Within};
 
 impl<S: State> Search<'_, S> {
@@ -14,18 +16,37 @@ impl<S: State> Search<'_, S> {
     pub fn count_paths(&self, counting: Counting) -> Found<Counted<S>, S> {
         let Counting { modulo, has_ways, wants_routes } = counting;
         if has_ways && wants_routes {
-            return count_and_list_apart(counting, |counting| self.count_paths(counting));
+            return count_and_list_apart(counting, &|counting| self.count_paths(counting));
         }
         if self.within == Within::Unbounded {
             if !has_ways && let Some((paths, merged)) = self.count_tree()? {
-                let routes = if wants_routes { self.list_tree()? } else { Vec::new() };
-                return Ok(Counted { routes, ..Count::of(paths, modulo).finish(merged)? });
+                let (routes, states) = if wants_routes { self.list_tree()? } else { Default::default() };
+                return Ok(Counted { routes, states, ..Count::of(paths, modulo).finish(merged)? });
             }
             if !wants_routes && let Some(counted) = self.count_by_layers(counting)? {
                 return Ok(counted);
             }
         }
-        let mut graph = self.graph(Extent::UpToGoals, has_ways)?;
+        let (counted, index) = self.numbered(&|search| search.count_in_graph(counting))?;
+        Ok(counted.of_states(index))
+    }
+
+    /// The cost and the states of a longest path, which must end at a goal if `to_goal`.
+    pub fn longest(&self, to_goal: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
+        let in_graph = |search: &NumberedSearch| {
+            let graph = search.graph(GraphExtent::UpToGoals, false)?;
+            (!graph.is_unfinished).then(|| search.longest_in(graph, to_goal)).transpose()
+        };
+        match self.numbered(&in_graph)? {
+            (Some(longest), index) => Ok(longest.map(|(cost, route)| (cost, index.states_of(&route)))),
+            (None, _) => self.longest_by_branch_and_bound(to_goal, false),
+        }
+    }
+}
+
+impl NumberedSearch<'_> {
+    fn count_in_graph(&self, Counting { modulo, has_ways, wants_routes }: Counting) -> Found<Counted<u32>, u32> {
+        let mut graph = self.graph(GraphExtent::UpToGoals, has_ways)?;
         let merged = graph.first_merged(|_, edge| graph.node(edge.to).cost.is_some());
         let is_plain = self.within == Within::Unbounded && !wants_routes;
         if is_plain && let Some(order) = graph.reverse_topological_order() {
@@ -36,30 +57,24 @@ impl<S: State> Search<'_, S> {
         }
         let found = self.backtrack(&graph, if wants_routes { Wanted::Routes } else { Wanted::Count }, modulo)?;
         let counted = found.iter().fold(Count::NONE, |sum, found| sum.plus(found.paths, modulo)).finish(merged)?;
-        let routes = found.into_iter().flat_map(|found| found.routes).map(|route| graph.states(&route));
-        Ok(Counted { routes: routes.collect(), ..counted })
+        Ok(Counted { routes: found.into_iter().flat_map(|found| found.routes).collect(), ..counted })
     }
 
-    /// The cost and the states of a longest path, which must end at a goal if `to_goal`.
-    pub fn longest(&self, to_goal: bool) -> Found<Option<(Cost, Vec<S>)>, S> {
-        let (mut graph, is_unbounded) = (self.graph(Extent::UpToGoals, false)?, self.within == Within::Unbounded);
-        if graph.is_unfinished {
-            return self.longest_by_branch_and_bound(to_goal, false);
-        }
-        let longest = match graph.reverse_topological_order().filter(|_| is_unbounded) {
-            Some(order) => graph.longest_without_cycles(&order, to_goal)?,
+    fn longest_in(&self, mut graph: StateGraph, to_goal: bool) -> Found<Option<(Cost, Vec<u32>)>, u32> {
+        let is_unbounded = self.within == Within::Unbounded;
+        match graph.reverse_topological_order().filter(|_| is_unbounded) {
+            Some(order) => graph.longest_without_cycles(&order, to_goal),
             None if to_goal && is_unbounded => {
                 let corridors = Corridors::bypass(&mut graph, self.meter)?;
                 let longest = self.backtrack_for_longest(&graph, Wanted::LongestToGoal)?;
-                longest.map(|(cost, junctions)| (cost, corridors.written_out(&graph, &junctions)))
+                Ok(longest.map(|(cost, junctions)| (cost, corridors.written_out(&graph, &junctions))))
             }
-            None if to_goal => self.backtrack_for_longest(&graph, Wanted::LongestToGoal)?,
-            None => self.backtrack_for_longest(&graph, Wanted::LongestAnywhere)?,
-        };
-        Ok(longest.map(|(cost, route)| (cost, graph.states(&route))))
+            None if to_goal => self.backtrack_for_longest(&graph, Wanted::LongestToGoal),
+            None => self.backtrack_for_longest(&graph, Wanted::LongestAnywhere),
+        }
     }
 
-    fn backtrack_for_longest(&self, graph: &Graph<S>, wanted: Wanted) -> Found<Option<(Cost, Vec<u32>)>, S> {
+    fn backtrack_for_longest(&self, graph: &StateGraph, wanted: Wanted) -> Found<Option<(Cost, Vec<u32>)>, u32> {
         let found = self.backtrack(graph, wanted, None)?.into_iter();
         Ok(found.filter_map(|found| found.longest.finish()).min_by_key(|&(cost, _)| Reverse(cost)))
     }
@@ -68,13 +83,14 @@ impl<S: State> Search<'_, S> {
 /// A path is listed once however many ways it has, so the list comes from a search that ignores them.
 pub(super) fn count_and_list_apart<S>(
     counting: Counting,
-    count: impl Fn(Counting) -> Found<Counted<S>, S>,
+    count: &dyn Fn(Counting) -> Found<Counted<S>, S>,
 ) -> Found<Counted<S>, S> {
     let counted = count(Counting { wants_routes: false, ..counting })?;
-    Ok(Counted { routes: count(Counting { has_ways: false, ..counting })?.routes, ..counted })
+    let Counted { routes, states, .. } = count(Counting { has_ways: false, ..counting })?;
+    Ok(Counted { routes, states, ..counted })
 }
 
-impl<S: State> Graph<S> {
+impl StateGraph {
     /// The nodes, each before all that lead to it; `None` if there is a cycle. A move that stays put is no cycle, since
     /// no path takes it.
     fn reverse_topological_order(&self) -> Option<Vec<u32>> {
@@ -108,14 +124,14 @@ impl<S: State> Graph<S> {
         &self,
         reverse_topological_order: &[u32],
         to_goal: bool,
-    ) -> Found<Option<(Cost, Vec<u32>)>, S> {
+    ) -> Found<Option<(Cost, Vec<u32>)>, u32> {
         // For each node, the greatest cost from it and the next node on that path.
         let mut best: Vec<Option<(Cost, Option<u32>)>> = vec![None; self.nodes.len()];
         for &node in reverse_topological_order {
             let mut longest = (self.node(node).is_goal || !to_goal).then_some((0, None));
             for edge in self.edges(node) {
                 let Some((rest, _)) = best[edge.to as usize] else { continue };
-                let cost = rest.checked_add(edge.cost).ok_or_else(|| self.overflow(node))?;
+                let cost = add_cost(rest, edge.cost, &node)?;
                 if longest.is_none_or(|(known, _)| cost > known) {
                     longest = Some((cost, Some(edge.to)));
                 }

@@ -1,7 +1,9 @@
 //! The least cost from every reachable state to a goal, by one Dijkstra's search backwards from all the goals.
 
 use super::buckets::Buckets;
-use super::graph::{Edge, Extent, Graph};
+use super::graph::{Edge, GraphExtent, StateGraph};
+use super::numbered::NumberedSearch;
+use super::space::add_cost;
 use super::state_index::StateIndex;
 use super::{Cost, Found, Search, State, Within};
 
@@ -25,7 +27,15 @@ impl<S: State> Remaining<S> {
 impl<S: State> Search<'_, S> {
     /// It ignores `within`.
     pub fn remaining(&self) -> Found<Remaining<S>, S> {
-        let graph = Search { within: Within::Unbounded, ..*self }.graph(Extent::Whole, false)?;
+        let (costs, index) =
+            Search { within: Within::Unbounded, ..*self }.numbered(&|search| search.costs_to_goals())?;
+        Ok(Remaining { index, costs })
+    }
+}
+
+impl NumberedSearch<'_> {
+    fn costs_to_goals(&self) -> Found<Vec<Option<Cost>>, u32> {
+        let graph = self.graph(GraphExtent::Whole, false)?;
         let (firsts, reversed) = self.reversed(&graph)?;
         let mut costs: Vec<_> = graph.nodes.iter().map(|node| node.is_goal.then_some(0)).collect();
         let (mut queue, mut cheapest) = (Buckets::new(), Vec::new());
@@ -34,20 +44,20 @@ impl<S: State> Search<'_, S> {
             for node in cheapest.iter().map(|&node| node as usize) {
                 let into = if costs[node] == Some(cost) { &reversed[firsts[node]..firsts[node + 1]] } else { &[] };
                 for edge in into {
-                    let total = cost.checked_add(edge.cost).ok_or_else(|| graph.overflow(edge.to))?;
+                    let total = add_cost(cost, edge.cost, &edge.to)?;
                     if costs[edge.to as usize].is_none_or(|known| total < known) {
                         costs[edge.to as usize] = Some(total);
-                        queue.extend(std::iter::once((total, edge.to)));
+                        queue.push(total, edge.to);
                     }
                 }
                 self.meter.tick(0, into.len(), cost)?;
             }
         }
-        Ok(Remaining { index: graph.index, costs })
+        Ok(costs)
     }
 
     /// The edges turned round and sorted by the node that they now leave, and where each node's edges begin.
-    fn reversed(&self, graph: &Graph<S>) -> Found<(Vec<usize>, Vec<Edge>), S> {
+    fn reversed(&self, graph: &StateGraph) -> Found<(Vec<usize>, Vec<Edge>), u32> {
         let edges = || graph.entered.iter().flat_map(|&from| graph.edges(from).iter().map(move |edge| (from, edge)));
         let mut firsts = vec![0; graph.nodes.len() + 1];
         edges().for_each(|(_, edge)| firsts[edge.to as usize] += 1);

@@ -2,7 +2,7 @@
 
 use super::mask_filter::MaskFilter;
 use super::space::{add_cost, first_goal};
-use super::subtrees::{Expansion, Nodes, Part, TreeLevel, TreeVisitor};
+use super::subtrees::{NextStep, Nodes, TreeLevel, TreePart, TreeVisitor};
 use super::transposition::TranspositionTable;
 use super::{Cost, Found, Moves, Space, State, StateQuery, Within, retain_flagged};
 use crate::host::cpu::widest;
@@ -18,7 +18,7 @@ const SUBTREE_MEMORY: usize = 1 << 17;
 pub(super) struct Round<S> {
     bound: Cost,
     within: Within,
-    part: Part,
+    part: TreePart,
     /// The least cost plus estimate that was over the bound.
     pub beyond: Option<Cost>,
     pub work: usize,
@@ -30,9 +30,9 @@ pub(super) struct Round<S> {
 }
 
 impl<S: State> Round<S> {
-    pub fn new(bound: Cost, within: Within, part: Part, top_size: usize) -> Self {
+    pub fn new(bound: Cost, within: Within, part: TreePart, top_size: usize) -> Self {
         let transpositions =
-            TranspositionTable::new(if part == Part::Top { TOP_MEMORY * top_size } else { SUBTREE_MEMORY });
+            TranspositionTable::new(if part == TreePart::Top { TOP_MEMORY * top_size } else { SUBTREE_MEMORY });
         let (moves, values, promising) = (Moves::new(true), Vec::new(), MaskFilter::default());
         Self { bound, within, part, beyond: None, work: 0, moves, values, promising, transpositions }
     }
@@ -111,15 +111,15 @@ impl<S: State> Round<S> {
 }
 
 impl<S: State> TreeVisitor<S> for Round<S> {
-    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S> {
+    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<NextStep, S> {
         let (space, depth) = (nodes.space, nodes.depth);
         let states = &nodes.level.states[nodes.range.clone()];
         let costs = nodes.level.costs.get(nodes.range.clone()).unwrap_or(&[]);
         if let Some(index) = first_goal(space, states, &mut self.values)? {
-            return Ok(Expansion::Goal(nodes.range.start + index));
+            return Ok(NextStep::Goal(nodes.range.start + index));
         }
         if depth > MAX_DEPTH || costs.first().is_some_and(|&cost| depth.saturating_sub(MAX_FREE_MOVES) as Cost > cost) {
-            return Ok(Expansion::GiveUp);
+            return Ok(NextStep::GiveUp);
         }
         self.work += states.len();
         space.expand(states, &mut self.moves)?;
@@ -136,9 +136,9 @@ impl<S: State> TreeVisitor<S> for Round<S> {
         );
         // Which states are dropped depends on how they are packed, and only with unit costs can that not change the path
         // found. Transpositions have the same children, so to look at every other depth finds nearly as many for half the work.
-        if let Some(cost) = shared_cost.filter(|cost| cost % 2 == 0 || self.part == Part::Top) {
+        if let Some(cost) = shared_cost.filter(|cost| cost % 2 == 0 || self.part == TreePart::Top) {
             self.transpositions.retain_new(children, cost);
         }
-        Ok(Expansion::Descend)
+        Ok(NextStep::Descend)
     }
 }

@@ -39,7 +39,7 @@ impl Tolerance {
 
 /// How the numbers that a space computes for a query become costs.
 #[derive(Clone, Copy, Debug)]
-pub struct Conversion {
+pub struct CostConversion {
     /// Whether they are the bits of reals, rather than ints.
     pub from_real: bool,
     /// Whether they are set against reals, rather than ints.
@@ -78,8 +78,8 @@ impl Scale {
     }
 
     /// Replaces each limit or estimate with the cost that it stands for, which saturates.
-    pub fn convert(&self, conversion: Conversion, numbers: &mut [i64]) {
-        let Conversion { from_real, to_units, is_deadline } = conversion;
+    pub fn convert(&self, conversion: CostConversion, numbers: &mut [i64]) {
+        let CostConversion { from_real, to_units, is_deadline } = conversion;
         if !from_real && !to_units {
             return;
         }

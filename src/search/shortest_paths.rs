@@ -3,20 +3,33 @@
 use hashbrown::HashSet;
 
 use super::count::{Count, Counted, Counting};
-use super::graph::{Edge, Extent, Graph};
+use super::graph::{Edge, GraphExtent, StateGraph};
+use super::numbered::NumberedSearch;
 use super::paths::count_and_list_apart;
 use super::{Found, Search, SearchError, State, Tolerance};
 
 impl<S: State> Search<'_, S> {
     pub fn count_shortest_paths(&self, counting: Counting) -> Found<Counted<S>, S> {
-        let Counting { modulo, has_ways, wants_routes } = counting;
-        if has_ways && wants_routes {
-            return count_and_list_apart(counting, |counting| self.count_shortest_paths(counting));
+        if counting.has_ways && counting.wants_routes {
+            return count_and_list_apart(counting, &|counting| self.count_shortest_paths(counting));
         }
-        let (graph, tolerance) = (self.graph(Extent::Nearest, has_ways)?, self.tolerance);
+        let (counted, index) = self.numbered(&|search| search.count_tight_paths(counting))?;
+        Ok(counted.of_states(index))
+    }
+
+    /// The states that lie on a shortest path to a goal.
+    pub fn on_shortest(&self) -> Found<HashSet<S>, S> {
+        let (on_path, index) = self.numbered(&|search| search.on_tight_paths())?;
+        Ok(index.states().iter().zip(on_path).filter(|(_, on_path)| *on_path).map(|(state, _)| state.clone()).collect())
+    }
+}
+
+impl NumberedSearch<'_> {
+    fn count_tight_paths(&self, Counting { modulo, has_ways, wants_routes }: Counting) -> Found<Counted<u32>, u32> {
+        let (graph, tolerance) = (self.graph(GraphExtent::Nearest, has_ways)?, self.tolerance);
         for &node in &graph.entered {
             if let Some(free) = graph.edges(node).iter().find(|edge| edge.cost == 0) {
-                return Err(SearchError::FreeMove(graph.state(node), graph.state(free.to)));
+                return Err(SearchError::FreeMove(node, free.to));
             }
         }
         let mut paths = vec![Count::NONE; graph.nodes.len()];
@@ -35,7 +48,7 @@ impl<S: State> Search<'_, S> {
         while let Some((node, depth)) = stack.pop().filter(|_| wants_routes) {
             self.meter.tick(0, 1, depth as i64)?;
             route.truncate(depth);
-            route.push(graph.state(node));
+            route.push(node);
             if graph.node(node).is_goal {
                 counted.routes.push(route.clone());
             }
@@ -45,9 +58,9 @@ impl<S: State> Search<'_, S> {
         Ok(counted)
     }
 
-    /// The states that lie on a shortest path to a goal.
-    pub fn on_shortest(&self) -> Found<HashSet<S>, S> {
-        let (graph, tolerance) = (self.graph(Extent::Nearest, false)?, self.tolerance);
+    /// Whether each node lies on one.
+    fn on_tight_paths(&self) -> Found<Vec<bool>, u32> {
+        let (graph, tolerance) = (self.graph(GraphExtent::Nearest, false)?, self.tolerance);
         let mut on_path: Vec<bool> = graph.nodes.iter().map(|node| node.is_goal).collect();
         // Moves that cost nothing can lead back to a state that was entered earlier, so they are followed backwards.
         let reversed = |&node: &u32| graph.tight(node, tolerance).map(move |edge| (edge.to, node));
@@ -63,12 +76,11 @@ impl<S: State> Search<'_, S> {
                 }
             }
         }
-        let states = graph.index.states().iter().zip(on_path);
-        Ok(states.filter(|(_, on_path)| *on_path).map(|(state, _)| state.clone()).collect())
+        Ok(on_path)
     }
 }
 
-impl<S: State> Graph<S> {
+impl StateGraph {
     fn tight(&self, node: u32, tolerance: Tolerance) -> impl DoubleEndedIterator<Item = &Edge> {
         self.edges(node).iter().filter(move |edge| self.is_tight(node, edge, tolerance))
     }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::seen::{Hashed, Seen};
 use super::{CounterExample, Meter, Moves};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub type Cost = i64;
 
@@ -152,4 +152,12 @@ pub(super) fn first_goal<S: State>(
 #[inline]
 pub(super) fn add_cost<S: State>(total: Cost, cost: Cost, from: &S) -> Found<Cost, S> {
     total.checked_add(cost).ok_or_else(|| SearchError::CostOverflow(from.clone()))
+}
+
+/// Fails if this many states or moves cannot be numbered in 32 bits.
+pub(super) fn check_count(count: usize) -> Result<(), Diagnostic> {
+    u32::try_from(count).map(drop).map_err(|_| {
+        Diagnostic::new(Code::MemoryLimit, "this search has more states or moves than can be kept")
+            .with_help("the limit is about 3 billion; let the state hold only what matters to the future")
+    })
 }

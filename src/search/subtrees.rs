@@ -56,16 +56,16 @@ pub(super) struct Nodes<'a, S> {
 /// Expands the nodes of one subtree.
 pub(super) trait TreeVisitor<S>: Send {
     /// Replaces `children` with the nodes to go on to.
-    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S>;
+    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<NextStep, S>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum TreePart {
     Top,
     Subtree,
 }
 
-pub(super) enum Expansion {
+pub(super) enum NextStep {
     Descend,
     /// The node at this index of the level ends the walk.
     Goal(usize),
@@ -74,13 +74,13 @@ pub(super) enum Expansion {
 }
 
 /// Why a walk ended early.
-pub(super) enum Ending<S> {
+pub(super) enum EarlyEnd<S> {
     Goal(Path<S>),
     GaveUp,
     Failed(SearchError<S>),
 }
 
-impl<S> From<Diagnostic> for Ending<S> {
+impl<S> From<Diagnostic> for EarlyEnd<S> {
     fn from(limit: Diagnostic) -> Self {
         Self::Failed(limit.into())
     }
@@ -93,10 +93,10 @@ impl<S: State> Search<'_, S> {
         &self,
         roots: TreeLevel<S>,
         top_size: usize,
-        begin: &(dyn Fn(Part) -> D + Sync),
+        begin: &(dyn Fn(TreePart) -> D + Sync),
         finish: fn(D) -> T,
-    ) -> Result<Vec<T>, Ending<S>> {
-        let (mut top, mut visitor) = (vec![roots], begin(Part::Top));
+    ) -> Result<Vec<T>, EarlyEnd<S>> {
+        let (mut top, mut visitor) = (vec![roots], begin(TreePart::Top));
         let (mut width, mut total, mut growth) = (top[0].states.len(), 0, 1);
         while width > 0 && total + width * growth < top_size && top.len() < MAX_TOP_LEVELS {
             let (mut children, mut some) = (TreeLevel::default(), TreeLevel::default());
@@ -118,7 +118,7 @@ impl<S: State> Search<'_, S> {
             let mut below = lock().pop().unwrap_or_default();
             let visitor = Branch { space, top: &top, below: &[] }.descend(
                 roots,
-                begin(Part::Subtree),
+                begin(TreePart::Subtree),
                 &mut below,
                 meter,
                 abandoned,
@@ -128,7 +128,7 @@ impl<S: State> Search<'_, S> {
         };
         let shared =
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
-        let shared = shared.as_ref().map(|task| task as &SharedTask<T, Ending<S>>);
+        let shared = shared.as_ref().map(|task| task as &SharedTask<T, EarlyEnd<S>>);
         let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
         let mut visitors = self.pool.in_order(width.div_ceil(size), &alone, shared)?;
         visitors.push(finish(visitor));
@@ -151,7 +151,7 @@ impl<S: State> Branch<'_, S> {
         below: &mut Vec<TreeLevel<S>>,
         meter: &Meter,
         abandoned: Abandoned,
-    ) -> Result<D, Ending<S>> {
+    ) -> Result<D, EarlyEnd<S>> {
         // For the last level of the top and each one below it, the nodes yet to expand.
         let (mut waiting, mut local) = (vec![roots], meter.local());
         while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {
@@ -178,22 +178,22 @@ impl<S: State> Branch<'_, S> {
         range: Range<usize>,
         visitor: &mut D,
         children: &mut TreeLevel<S>,
-    ) -> Result<(), Ending<S>> {
+    ) -> Result<(), EarlyEnd<S>> {
         let mut upwards = self.top.iter().chain(self.below).rev();
         let level = upwards.next().expect("a tree has roots");
         let depth = self.top.len() + self.below.len() - 1;
         let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
-        match visitor.step(nodes, children).map_err(Ending::Failed)? {
-            Expansion::Descend => Ok(()),
-            Expansion::GiveUp => Err(Ending::GaveUp),
-            Expansion::Goal(mut index) => {
+        match visitor.step(nodes, children).map_err(EarlyEnd::Failed)? {
+            NextStep::Descend => Ok(()),
+            NextStep::GiveUp => Err(EarlyEnd::GaveUp),
+            NextStep::Goal(mut index) => {
                 let back =
                     std::iter::once(level).chain(upwards).zip((0..=depth as Cost).rev()).map(|(level, depth)| {
                         let step = (level.states[index].clone(), level.costs.get(index).copied().unwrap_or(depth));
                         index = level.parents[index] as usize;
                         step
                     });
-                Err(Ending::Goal(Path::from_end(back)))
+                Err(EarlyEnd::Goal(Path::from_end(back)))
             }
         }
     }

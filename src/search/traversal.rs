@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::seen::retain_flagged;
+use super::space::check_count;
 use super::{Cost, Found, Search, Seen, State, Within};
 use crate::diagnostic::Diagnostic;
 use crate::vocabulary::Strategy;
@@ -91,9 +92,7 @@ impl<S: State> Traversal<'_, '_, S> {
         if reached.keeps_paths {
             budget.grow(&mut reached.states, states.len())?;
             reached.states.extend_from_slice(states);
-            if u32::try_from(numbers.end).is_err() {
-                budget.reserve(usize::MAX)?;
-            }
+            check_count(numbers.end)?;
             budget.grow(&mut reached.parents, states.len())?;
             if parents.is_empty() {
                 reached.parents.extend(numbers.map(|number| number as u32));

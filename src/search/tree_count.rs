@@ -6,7 +6,7 @@
 use hashbrown::HashSet;
 
 use super::moves::first_merged;
-use super::subtrees::{Ending, Expansion, Nodes, TreeLevel, TreeVisitor};
+use super::subtrees::{EarlyEnd, NextStep, Nodes, TreeLevel, TreeVisitor};
 use super::{Found, Moves, Search, State, StateQuery};
 
 /// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
@@ -25,8 +25,8 @@ impl<S: State> Search<'_, S> {
                 let paths = counts.iter().map(|(paths, _)| paths).sum();
                 Ok(Some((paths, counts.into_iter().find_map(|(_, merged)| merged))))
             }
-            Err(Ending::Failed(error)) => Err(error),
-            Err(Ending::GaveUp | Ending::Goal(_)) => Ok(None),
+            Err(EarlyEnd::Failed(error)) => Err(error),
+            Err(EarlyEnd::GaveUp | EarlyEnd::Goal(_)) => Ok(None),
         }
     }
 }
@@ -66,7 +66,7 @@ impl<S: State> Counter<S> {
 }
 
 impl<S: State> TreeVisitor<S> for Counter<S> {
-    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<Expansion, S> {
+    fn step(&mut self, nodes: Nodes<S>, children: &mut TreeLevel<S>) -> Found<NextStep, S> {
         let mut states = &nodes.level.states[nodes.range];
         let (mut goals, mut sample) = (0, Some(0));
         if nodes.space.shortcuts().may_hold_goal(states) {
@@ -77,7 +77,7 @@ impl<S: State> TreeVisitor<S> for Counter<S> {
         }
         self.paths += goals;
         if nodes.depth > WINDOW || sample.is_some_and(|index| self.samples_recur(&states[index])) {
-            return Ok(Expansion::GiveUp);
+            return Ok(NextStep::GiveUp);
         }
         if goals > 0 {
             self.unfinished.clear();
@@ -90,6 +90,6 @@ impl<S: State> TreeVisitor<S> for Counter<S> {
         let merges = self.moves.merge_if_needed(nodes.space);
         self.merged = self.merged.take().or_else(|| first_merged(merges, states));
         std::mem::swap(&mut children.states, &mut self.moves.to);
-        Ok(Expansion::Descend)
+        Ok(NextStep::Descend)
     }
 }

@@ -43,21 +43,21 @@ pub struct CallSites {
 pub struct Callbacks<'a> {
     sites: &'a CallSites,
     scope: &'a Scope<'a>,
-    memo: RefCell<Memo>,
+    memo: RefCell<Answers>,
     /// How often the evaluator has run for want of native code.
     evaluations: Cell<u64>,
     /// After so many, the search has outgrown its code.
     max_evaluations: u64,
 }
 
-struct Memo {
+struct Answers {
     heap: Vec<i64>,
     /// For each site without slots, the address of the answer for each row of inputs.
     addresses: Vec<HashMap<Box<[i64]>, usize>>,
     input_words: usize,
 }
 
-impl Memo {
+impl Answers {
     fn new(sites: &CallSites) -> Self {
         Self { heap: vec![0; 1 + sites.slots], addresses: vec![HashMap::default(); sites.sites.len()], input_words: 0 }
     }
@@ -76,7 +76,7 @@ pub fn heap_width(ty: &Type) -> Option<usize> {
 
 impl<'a> Callbacks<'a> {
     pub fn new(sites: &'a CallSites, scope: &'a Scope<'a>, max_evaluations: u64) -> Self {
-        Self { sites, scope, memo: Memo::new(sites).into(), evaluations: 0.into(), max_evaluations }
+        Self { sites, scope, memo: Answers::new(sites).into(), evaluations: 0.into(), max_evaluations }
     }
 
     pub fn evaluations(&self) -> u64 {
@@ -96,7 +96,7 @@ impl<'a> Callbacks<'a> {
     pub fn trim(&self) {
         let mut memo = self.memo.borrow_mut();
         if memo.heap.len() + memo.input_words > MAX_WORDS + self.sites.slots {
-            *memo = Memo::new(self.sites);
+            *memo = Answers::new(self.sites);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Compiles one `find` as often as it is run, doing as little of the work again as it can.
 //!
-//! From the second search on, what varies between cases is lowered to params and tables, so that the routine comes out
+//! The first code serves for as long as the rules read the same values. Once they do not, what varies between cases is lowered to params and tables, so that the routine comes out
 //! equal to an earlier one and its code is used again. If only a few numbers vary, it is not even lowered again.
 //! Such general code can be several times slower, so a search that grows long on it starts over on code of its own.
 //! Likewise, large rules start on quick code, which is small and slow, until their searches have done some work.
@@ -14,9 +14,9 @@ use super::code::{Instance, MachineCode};
 use super::error::{Lowered, LoweringError};
 use super::ir::CaseData;
 use super::layout::Layout;
-use super::lower::{ColumnCache, Lowering, ParamSources, Settings};
+use super::lower::{CaseReads, ColumnCache, Lowering, ParamSources, Settings};
 use super::ranges::Ranges;
-use super::routine::{EntryPoint, Routine};
+use super::routine::Routine;
 use crate::eval::{Frame, Rules, Starts};
 use crate::search::Tuning;
 use crate::search::improve::Improver;
@@ -47,6 +47,9 @@ pub(super) struct Compiler {
     latest: Option<Arc<Compiled>>,
     /// All that the latest routine needs of a case, if that is only some numbers.
     param_sources: Option<ParamSources>,
+    /// What the latest lowering read, until that has differed between two searches.
+    case_reads: Option<CaseReads>,
+    rules_vary: bool,
     column_cache: RefCell<ColumnCache>,
     pub improver: RefCell<Improver>,
 }
@@ -60,6 +63,12 @@ impl Compiler {
         may_guess: bool,
         tuning: &Tuning,
     ) -> Lowered<Arc<Compiled>> {
+        if let Some((reads, latest)) = self.case_reads.as_ref().zip(self.latest.as_ref()) {
+            if latest.fits(rules, starts) && reads.are_same_for(rules) {
+                return Ok(Arc::clone(latest));
+            }
+            (self.case_reads, self.rules_vary) = (None, true);
+        }
         let compiled = match self.with_new_params(rules, starts) {
             Some(compiled) => compiled,
             None => self.lower(rules, starts, may_guess, tuning),
@@ -91,24 +100,29 @@ impl Compiler {
     }
 
     pub fn give_up_quick_code(&mut self) {
-        (self.quick_work, self.param_sources) = (u64::MAX, None);
+        self.quick_work = u64::MAX;
+        self.discard_code();
     }
 
     pub fn give_up_speculation(&mut self) {
-        (self.has_misspeculated, self.param_sources) = (true, None);
+        self.has_misspeculated = true;
+        self.discard_code();
     }
 
     /// Gives up the guessed ranges, since a search has left one.
     pub fn widen(&mut self) {
         self.ranges.widen();
-        self.param_sources = None;
+        self.discard_code();
+    }
+
+    fn discard_code(&mut self) {
+        (self.param_sources, self.case_reads) = (None, None);
     }
 
     /// The latest code, if it serves once its params are evaluated again.
     fn with_new_params(&self, rules: &Rules, starts: &Starts) -> Option<Lowered<Compiled>> {
         let (sources, latest) = (self.param_sources.as_ref()?, self.latest.as_ref()?);
-        // Under another search's `with`, there is no estimate.
-        if !latest.suits(starts) || latest.instance.has(EntryPoint::Estimate) != rules.estimate().is_some() {
+        if !latest.fits(rules, starts) {
             return None;
         }
         let params = sources.iter().map(|(expr, interval)| {
@@ -131,7 +145,8 @@ impl Compiler {
     fn lower(&mut self, rules: &Rules, starts: &Starts, may_guess: bool, tuning: &Tuning) -> Lowered<Compiled> {
         let earlier = self.latest.take().map(|latest| latest.instance.clone());
         let mut settings = Settings {
-            is_general: self.to_specialise == Some(0),
+            is_general: self.rules_vary && self.to_specialise == Some(0),
+            notes_reads: !self.rules_vary,
             speculates: !self.has_misspeculated,
             passes_locals: self.to_specialise.is_some(),
             quick_nodes: (self.quick_allowance(tuning) > 0).then_some(tuning.quick_nodes),
@@ -149,6 +164,7 @@ impl Compiler {
             }
             error => Err(error),
         })?;
+        (self.rules_vary, self.case_reads) = (lowered.case_reads.is_none(), lowered.case_reads);
         let data = lowered.routine.graph.take_case_data();
         match self.known.iter().position(|(known, _)| **known == lowered.routine) {
             Some(place) => self.known[..=place].rotate_right(1),

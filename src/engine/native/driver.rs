@@ -34,7 +34,7 @@ pub struct Completed {
 }
 
 /// One try at a search.
-struct Attempt {
+struct SearchAttempt {
     ending: Result<std::result::Result<Finding, Bailout>>,
     /// In states.
     work: u64,
@@ -68,7 +68,7 @@ impl NativeEngine {
                 8 => attempt::<8>,
                 _ => attempt::<32>,
             };
-            let Attempt { ending, work, evaluations } = attempt(job, &compiled, starts, compiler);
+            let SearchAttempt { ending, work, evaluations } = attempt(job, &compiled, starts, compiler);
             let delegated = compiled.delegated();
             delegated.iter().filter_map(|part| part.partial_warning(job, evaluations)).for_each(warn);
             let bailout = match ending? {
@@ -94,7 +94,7 @@ impl NativeEngine {
 
     fn compiled(&mut self, job: &Job, starts: &Starts) -> Lowered<Arc<Compiled>> {
         if let Some((known, fingerprint)) = self.reusable.remove(&job.id)
-            && known.suits(starts)
+            && known.fits(job.rules, starts)
             && known.surroundings.fingerprint(job.rules) == fingerprint
         {
             self.reusable.insert(job.id, (Arc::clone(&known), fingerprint));
@@ -109,7 +109,7 @@ impl NativeEngine {
     }
 }
 
-fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, compiler: &Compiler) -> Attempt {
+fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, compiler: &Compiler) -> SearchAttempt {
     let space = NativeSpace::<N>::new(compiled, job, compiler.allowance(compiled, job.tuning), &compiler.improver);
     let search = || {
         job.meter.budget.reserve(starts.states.len() * size_of::<[u64; N]>())?;
@@ -121,7 +121,7 @@ fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, comp
             Err(error) => Err(failure::replayed(error, job.rules).map_or(Ok(false_alarm(compiled)), Err)?),
         })
     };
-    Attempt { ending: search(), work: space.work(), evaluations: space.evaluations() }
+    SearchAttempt { ending: search(), work: space.work(), evaluations: space.evaluations() }
 }
 
 /// Tries the moves of a state on the reference evaluator, which fails with the user's error if there is one.

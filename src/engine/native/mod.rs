@@ -25,13 +25,13 @@ use std::sync::Arc;
 pub use driver::NativeEngine;
 
 use crate::engine::reference::Obstacle;
-use crate::eval::Starts;
+use crate::eval::{Rules, Starts};
 use callbacks::CallSites;
 use code::Instance;
 use ir::CaseData;
 use layout::Layout;
 use reuse::Surroundings;
-use routine::Routine;
+use routine::{EntryPoint, Routine};
 
 /// The compiled rules of one search in one case.
 struct Compiled {
@@ -56,8 +56,10 @@ impl Compiled {
         self.layout.used.len()
     }
 
-    pub fn suits(&self, starts: &Starts) -> bool {
-        self.layout.suits(starts)
+    /// Whether its layout and its entries are those that a search needs. Under another search's `with`, there is no
+    /// estimate.
+    fn fits(&self, rules: &Rules, starts: &Starts) -> bool {
+        self.layout.suits(starts) && self.instance.has(EntryPoint::Estimate) == rules.estimate().is_some()
     }
 
     /// The first expression that is left to the evaluator for want of native code.

@@ -20,16 +20,13 @@ pub struct Surroundings {
 
 /// Two runs in one case that agree in this have the same code.
 #[derive(PartialEq)]
-pub struct Fingerprint {
-    values: Vec<Option<Value>>,
-    has_estimate: bool,
-}
+pub struct Fingerprint(Vec<Option<Value>>);
 
 impl Surroundings {
     pub fn fingerprint(&self, rules: &Rules) -> Fingerprint {
         let locals = self.fixed.iter().map(|&local| Some(rules.frame.get(local).clone()));
         let params = self.params.iter().map(|&param| rules.scope.constant(param).ok());
-        Fingerprint { values: locals.chain(params).collect(), has_estimate: rules.estimate().is_some() }
+        Fingerprint(locals.chain(params).collect())
     }
 
     pub fn arguments(&self, rules: &Rules) -> [i64; ARGUMENTS] {

@@ -18,7 +18,7 @@ use crate::job::{Job, Packing, query_conversion};
 use crate::program::Preference;
 use crate::search::improve::Improver;
 use crate::search::{
-    Conversion, Cost, Dominance, Found, Meter, Moves, PackedDominance, Scale, Search, SearchError, Seen, Shortcuts,
+    Cost, CostConversion, Dominance, Found, Meter, Moves, PackedDominance, Scale, Search, SearchError, Seen, Shortcuts,
     Space, StateQuery, Trace, seen_words,
 };
 use crate::value::Value;
@@ -29,21 +29,21 @@ const STATES_AN_EVALUATION: u64 = 8;
 
 /// The evaluator belongs to one thread, so a space with callbacks is not shared.
 pub(super) struct NativeSpace<'a, const N: usize> {
-    code: SharedSpace<'a, N>,
+    code: CompiledSpace<'a, N>,
     callbacks: Option<Callbacks<'a>>,
     improver: &'a RefCell<Improver>,
 }
 
 /// All of the space but its callbacks.
-struct SharedSpace<'a, const N: usize> {
+struct CompiledSpace<'a, const N: usize> {
     compiled: &'a Compiled,
     meter: &'a Meter<'a>,
     arguments: [i64; ARGUMENTS],
     /// The code gives a real as its bits, and the searches take it in units of this.
     scale: &'a Scale,
     has_real_costs: bool,
-    estimates: Conversion,
-    deadlines: Conversion,
+    estimates: CostConversion,
+    deadlines: CostConversion,
     /// After this many states, the search has outgrown the code.
     allowance: u64,
     /// The states of a search that was compiled whole, which is quick however many they are.
@@ -59,7 +59,7 @@ impl<'a, const N: usize> NativeSpace<'a, N> {
         let callbacks = has_sites.then(|| Callbacks::new(&compiled.calls, job.rules.scope, max_evaluations));
         let arguments = compiled.surroundings.arguments(job.rules);
         Self {
-            code: SharedSpace {
+            code: CompiledSpace {
                 compiled,
                 meter: job.meter,
                 arguments,
@@ -100,7 +100,7 @@ impl<'a, const N: usize> NativeSpace<'a, N> {
     }
 }
 
-impl<const N: usize> SharedSpace<'_, N> {
+impl<const N: usize> CompiledSpace<'_, N> {
     fn environment<'e>(&'e self, callbacks: Option<&'e Callbacks<'e>>) -> Environment<'e> {
         Environment { arguments: self.arguments, callbacks, budget: self.meter.budget }
     }
@@ -161,7 +161,7 @@ impl<const N: usize> SharedSpace<'_, N> {
     }
 }
 
-impl<const N: usize> Space for SharedSpace<'_, N> {
+impl<const N: usize> Space for CompiledSpace<'_, N> {
     type State = [u64; N];
 
     fn has_costs(&self) -> bool {
@@ -189,7 +189,7 @@ impl<const N: usize> Space for SharedSpace<'_, N> {
     }
 }
 
-impl<const N: usize> Shortcuts<[u64; N]> for SharedSpace<'_, N> {
+impl<const N: usize> Shortcuts<[u64; N]> for CompiledSpace<'_, N> {
     fn may_hold_goal(&self, states: &[[u64; N]]) -> bool {
         self.compiled.instance.may_hold_goal(states)
     }

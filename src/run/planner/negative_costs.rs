@@ -105,7 +105,7 @@ fn risk(expr: &Expr, program: &Program, depth: usize) -> Risk {
         ExprKind::Literal(_) | ExprKind::Extent(..) => Risk::Never,
         ExprKind::Negate(_) | ExprKind::Arithmetic(Operator::Subtract, ..) => Risk::Possibly,
         ExprKind::Arithmetic(Operator::Multiply, a, b) if a.span.text() == b.span.text() => Risk::Never,
-        ExprKind::Arithmetic(Operator::Power, _, exponent) if exponent.span.text() == "2" => Risk::Never,
+        ExprKind::Arithmetic(Operator::Power, _, exponent) if is_even(exponent) => Risk::Never,
         ExprKind::Arithmetic(Operator::Remainder, _, divisor) => of(divisor),
         ExprKind::Arithmetic(_, a, b) | ExprKind::If { then: a, otherwise: b, .. } => of(a).max(of(b)),
         ExprKind::Constant(id) => of(&program.constants[id.0].value),
@@ -130,6 +130,10 @@ fn risk(expr: &Expr, program: &Program, depth: usize) -> Risk {
         ExprKind::Builtin(_, parts) | ExprKind::List(parts) => parts.iter().map(of).max().unwrap_or(Risk::Never),
         _ => Risk::IfInputIs,
     }
+}
+
+fn is_even(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Literal(Value::Int(number)) if number % 2 == 0)
 }
 
 fn holds_negative(value: &Value) -> bool {

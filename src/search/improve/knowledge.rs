@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Request;
+use super::SearchRequest;
 use super::analysis::{Hindrance, Lemma, RuleAnalysis, TOO_SHORT, Unproved, Work};
 use super::bidirectional::{GoalSide, finds_one_way_move};
 use super::landmarks::Landmarks;
-use super::patterns::{Arrangement, PatternDatabase, PermutationModel};
-use crate::search::{Moves, StateQuery};
+use super::patterns::{Arrangement, PatternDatabase, PermutationModel, place_bits};
+use crate::search::{Moves, StateQuery, Tuning};
 use crate::vocabulary::Strategy;
 
 /// The work before the moves are first analysed, and that before a goal is.
@@ -33,9 +33,23 @@ pub(super) enum Technique {
     Unsolvable(&'static str),
 }
 
+impl Technique {
+    /// Whether no better one can come of more work.
+    pub fn is_final(&self, tuning: &Tuning) -> bool {
+        match self {
+            Self::Bidirectional(_) => false,
+            Self::Patterns(patterns) => patterns.table_bits == tuning.pattern_bits,
+            Self::Unsolvable(_) => true,
+        }
+    }
+}
+
 impl PartialEq for Technique {
     fn eq(&self, other: &Self) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(other)
+        match (self, other) {
+            (Self::Patterns(ours), Self::Patterns(theirs)) => Arc::ptr_eq(ours, theirs),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
     }
 }
 
@@ -81,11 +95,13 @@ struct GoalKnowledge<const N: usize> {
     states: Lemma<Vec<[u64; N]>>,
     side: Option<GoalSide<N>>,
     patterns: Option<Result<Arc<PatternDatabase>, Hindrance>>,
+    /// The size of the largest tables that have been built, or tried.
+    table_bits: usize,
 }
 
 impl<const N: usize> GoalKnowledge<N> {
     fn new(work: Work, is_in_model: bool) -> Self {
-        Self { work, is_in_model, states: Lemma::new(GOAL_DUE), side: None, patterns: None }
+        Self { work, is_in_model, states: Lemma::new(GOAL_DUE), side: None, patterns: None, table_bits: 0 }
     }
 }
 
@@ -130,7 +146,7 @@ impl<A: RuleAnalysis, const N: usize> Knowledge<A, N> {
     }
 
     /// The best technique that is ready, after such proofs and tables as are due.
-    pub fn choose(&mut self, request: &Request<N>) -> Result<Technique, Hindrance> {
+    pub fn choose(&mut self, request: &SearchRequest<N>) -> Result<Technique, Hindrance> {
         if request.space.has_costs() {
             let few = "a move has a `cost`, and too few searches share the space to store it";
             return Err(self.landmarks.hindrance().unwrap_or(few));
@@ -168,7 +184,7 @@ impl<const N: usize> GoalKnowledge<N> {
     fn list(
         &mut self,
         rules: &impl RuleAnalysis,
-        request: &Request<N>,
+        request: &SearchRequest<N>,
         among: Option<&PermutationModel>,
     ) -> Result<&Vec<[u64; N]>, Hindrance> {
         if self.is_in_model != among.is_some() {
@@ -181,7 +197,7 @@ impl<const N: usize> GoalKnowledge<N> {
     fn choose_for_model(
         &mut self,
         rules: &impl RuleAnalysis,
-        request: &Request<N>,
+        request: &SearchRequest<N>,
         model: &PermutationModel,
         starts: &[Arrangement],
     ) -> Result<Technique, Hindrance> {
@@ -205,15 +221,23 @@ impl<const N: usize> GoalKnowledge<N> {
         if !follows_estimate && !(is_large && (model.is_sliding || !model.is_reversible)) {
             return meanwhile;
         }
-        let table_bits = request.tuning.pattern_bits;
         let share = if request.strategy == Strategy::Idastar { 1 } else { STORING_SHARE };
-        if self.patterns.is_none() && self.work < PatternDatabase::price(model, &goals[0], table_bits) / share {
-            return meanwhile;
+        let is_paid = |&bits: &usize| self.work >= PatternDatabase::price(model, &goals[0], bits) / share;
+        // Tables of one item fewer take a tenth of the time to build. If they are added, they are of use meanwhile.
+        let largest = request.tuning.pattern_bits;
+        let smaller = (follows_estimate && model.is_sliding).then(|| largest.saturating_sub(place_bits(model)));
+        if let Some(bits) = [largest].into_iter().chain(smaller).filter(|&bits| bits > self.table_bits).find(is_paid) {
+            let built = PatternDatabase::build(model, &goals, bits, request.budget).map(Arc::new);
+            if built.is_ok() || self.patterns.is_none() {
+                self.patterns = Some(built.map_err(|_| "there is no room for the tables"));
+            }
+            (self.side, self.table_bits) = (None, bits);
         }
-        self.side = None;
-        let build = || PatternDatabase::build(model, &goals, table_bits, request.budget).map(Arc::new);
-        let patterns = self.patterns.get_or_insert_with(|| build().map_err(|_| "there is no room for the tables"));
-        let Ok(patterns) = patterns else { return meanwhile.or(patterns.clone().map(Technique::Patterns)) };
+        let patterns = match &self.patterns {
+            None => return meanwhile,
+            Some(Err(hindrance)) => return meanwhile.or(Err(*hindrance)),
+            Some(Ok(patterns)) => patterns,
+        };
         if request.starts.iter().all(|start| patterns.rules_out(start)) {
             return Ok(Technique::Unsolvable("some of the items alone cannot reach their places"));
         }
@@ -225,7 +249,7 @@ impl<const N: usize> GoalKnowledge<N> {
 }
 
 /// Whether the tables give more than the search's own estimate at some start.
-fn improves_estimate<const N: usize>(patterns: &PatternDatabase, request: &Request<N>) -> bool {
+fn improves_estimate<const N: usize>(patterns: &PatternDatabase, request: &SearchRequest<N>) -> bool {
     let mut own = Vec::new();
     request.space.read(StateQuery::Estimate, request.starts, &mut own).is_ok() && {
         let mut raised = own.clone();

@@ -27,7 +27,7 @@ use crate::vocabulary::Strategy;
 use analysis::{Hindrance, TOO_SHORT};
 use bidirectional::GoalSide;
 use knowledge::{Knowledge, Technique};
-use overlay::{Odometer, Overlay, SharedSpace};
+use overlay::{Odometer, SharedSpace, SupervisedSpace};
 
 /// The cost of a cheapest path, and at least those of its states that are wanted.
 type Answer<const N: usize> = Option<(Cost, Vec<[u64; N]>)>;
@@ -45,7 +45,7 @@ const LARGER_TRIALS: usize = 16;
 pub struct Improver(Option<Box<dyn Any + Send>>);
 
 /// What all the checkpoints of one search go by.
-struct Request<'a, const N: usize> {
+struct SearchRequest<'a, const N: usize> {
     space: &'a SharedSpace<'a, N>,
     starts: &'a [[u64; N]],
     strategy: Strategy,
@@ -90,7 +90,7 @@ impl Improver {
         let kept = self.0.take().and_then(|kept| kept.downcast().ok());
         let mut known: Box<Vec<Knowledge<A, N>>> = kept.unwrap_or_default();
         let (starts, budget, tuning) = (search.starts, search.meter.budget, search.tuning);
-        let request = Request { space, starts, strategy, trace, budget, tuning };
+        let request = SearchRequest { space, starts, strategy, trace, budget, tuning };
         let (is_recognised, credited, technique, hindrance) = (false, 0, None, TOO_SHORT);
         let supervisor = Supervisor { rules, known: &mut known, is_recognised, credited, technique, hindrance };
         let (found, is_improved) = supervisor.run(search, &request);
@@ -127,7 +127,7 @@ fn admit<'a, const N: usize>(
     search.space.shared().ok_or("the moves are not wholly compiled")
 }
 
-impl<const N: usize> Request<'_, N> {
+impl<const N: usize> SearchRequest<'_, N> {
     /// The work of expanding one state or taking one move.
     fn step_work(&self) -> Work {
         let plain = match self.strategy {
@@ -142,7 +142,7 @@ impl<const N: usize> Request<'_, N> {
 
 impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
     /// The result, and whether a technique gave it.
-    fn run(mut self, search: &Search<[u64; N]>, request: &Request<N>) -> (Found<Answer<N>, [u64; N]>, bool) {
+    fn run(mut self, search: &Search<[u64; N]>, request: &SearchRequest<N>) -> (Found<Answer<N>, [u64; N]>, bool) {
         let odometer = Odometer::default();
         odometer.set_due(FIRST_CHECKPOINT / request.step_work());
         if self.recognise() {
@@ -169,7 +169,8 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
             };
             let patterns = if let Some(Technique::Patterns(patterns)) = &running { Some(&**patterns) } else { None };
             let (space, follows_estimate) = (request.space, request.strategy.follows_estimate());
-            let space = Overlay { space, odometer: &odometer, checkpoint: &checkpoint, patterns, follows_estimate };
+            let space =
+                SupervisedSpace { space, odometer: &odometer, checkpoint: &checkpoint, patterns, follows_estimate };
             let search = Search { space: &space, ..*search };
             let found = match &running {
                 None => search.reach_goal(request.strategy, request.trace),
@@ -214,14 +215,14 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
         }
     }
 
-    fn credit(&mut self, request: &Request<N>, steps: u64) {
+    fn credit(&mut self, request: &SearchRequest<N>, steps: u64) {
         self.known[0].add_work(steps.saturating_sub(self.credited).saturating_mul(request.step_work()));
         self.credited = self.credited.max(steps);
     }
 
     /// Takes up a technique if one is ready that is better than the one in use.
-    fn reconsider(&mut self, request: &Request<N>, steps: u64) {
-        if matches!(self.technique, None | Some(Technique::Bidirectional(_))) {
+    fn reconsider(&mut self, request: &SearchRequest<N>, steps: u64) {
+        if !self.technique.as_ref().is_some_and(|technique| technique.is_final(request.tuning)) {
             self.credit(request, steps);
             match self.known[0].choose(request) {
                 Ok(technique) => self.technique = Some(technique),
@@ -230,7 +231,11 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
         }
     }
 
-    fn by_landmarks(&mut self, search: &Search<[u64; N]>, request: &Request<N>) -> Option<Found<Answer<N>, [u64; N]>> {
+    fn by_landmarks(
+        &mut self,
+        search: &Search<[u64; N]>,
+        request: &SearchRequest<N>,
+    ) -> Option<Found<Answer<N>, [u64; N]>> {
         let landmarks = Some(&mut self.known[0].landmarks).filter(|_| request.trace == Trace::Nothing)?;
         landmarks.prepare(request.space, request.starts, request.budget);
         let found = landmarks.search(search, request.strategy.follows_estimate())?;
@@ -256,7 +261,7 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
 /// Searches a space whose estimate a pattern database has raised.
 fn guided<const N: usize>(
     search: &Search<[u64; N]>,
-    request: &Request<N>,
+    request: &SearchRequest<N>,
     is_additive: bool,
 ) -> Found<Answer<N>, [u64; N]> {
     let astar = |max_nodes: usize| search.astar_to_first(max_nodes.saturating_mul(LARGER_TRIALS), request.trace);

@@ -40,7 +40,7 @@ impl Odometer {
     }
 }
 
-pub(super) struct Overlay<'a, const N: usize> {
+pub(super) struct SupervisedSpace<'a, const N: usize> {
     pub space: &'a SharedSpace<'a, N>,
     pub odometer: &'a Odometer,
     /// It gives `false` to abandon the search.
@@ -50,7 +50,7 @@ pub(super) struct Overlay<'a, const N: usize> {
     pub follows_estimate: bool,
 }
 
-impl<const N: usize> Space for Overlay<'_, N> {
+impl<const N: usize> Space for SupervisedSpace<'_, N> {
     type State = [u64; N];
 
     fn has_costs(&self) -> bool {

@@ -3,7 +3,7 @@
 
 use std::slice::from_ref;
 
-use super::frontier::Label;
+use super::frontier::PathLabel;
 use super::{Comparison, CounterExample, Difference, Pruning};
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Moves, Search, SearchError, State};
@@ -31,7 +31,7 @@ impl<'a, S: State> Audit<'a, S> {
     }
 
     #[inline]
-    pub fn sample(&mut self, pruner: Pruner, kept: &S, cost: Cost, dropped: &Label<S>) -> Found<(), S> {
+    pub fn sample(&mut self, pruner: Pruner, kept: &S, cost: Cost, dropped: &PathLabel<S>) -> Found<(), S> {
         self.drops += u64::from(*kept != dropped.state);
         let Some(compare) = self.pruning.compare.filter(|_| self.drops > self.next_sample) else { return Ok(()) };
         self.next_sample = self.drops + (self.drops / FIRST_SAMPLES).min(MAX_GAP);
@@ -52,7 +52,7 @@ impl<'a, S: State> Audit<'a, S> {
         pruner: Pruner,
         compare: &Comparison<S>,
         kept: Arrival<S>,
-        dropped: &Label<S>,
+        dropped: &PathLabel<S>,
     ) -> Found<Option<Difference<S>>, S> {
         if self.is_end(&kept.0)? {
             return Ok(None);

@@ -1,7 +1,7 @@
 //! The search for a goal and the traversal, with pruning, in the order of any strategy. Under A*, a traversal with a
 //! bound is best-first branch and bound: it takes the states that promise the best score first.
 
-use super::frontier::{Frontier, Label, ancestors};
+use super::frontier::{PathLabel, PrunedFrontier, ancestors};
 use super::{Pruning, UNBOUNDED_STATES};
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Path, Search, SearchError, State, StateQuery, Tolerance};
@@ -32,7 +32,7 @@ pub type Scores = Vec<(usize, Cost)>;
 type ScoringVisit<'a, S> = dyn FnMut(&[S], usize, Cost, &mut Scores) -> Found<(), S> + 'a;
 
 /// The states that a traversal entered, numbered in that order.
-pub struct Entered<S>(Vec<Label<S>>);
+pub struct Entered<S>(Vec<PathLabel<S>>);
 
 impl<S: State> Entered<S> {
     pub fn path_to(&self, number: usize) -> Vec<S> {
@@ -63,7 +63,7 @@ impl<S: State> Search<'_, S> {
         max_states: usize,
     ) -> Found<Option<Option<Path<S>>>, S> {
         let is_guided = order == Strategy::Astar;
-        let (mut frontier, mut values) = (Frontier::new(self, order, pruning, is_guided), Vec::new());
+        let (mut frontier, mut values) = (PrunedFrontier::new(self, order, pruning, is_guided), Vec::new());
         let mut labels = frontier.starts()?;
         while frontier.entered.len() <= max_states {
             self.read_estimates(is_guided, &labels, &mut values)?;
@@ -91,7 +91,7 @@ impl<S: State> Search<'_, S> {
         bound: Option<Bound>,
         visit: &mut ScoringVisit<S>,
     ) -> Found<Entered<S>, S> {
-        let mut frontier = Frontier::new(self, order, pruning, false);
+        let mut frontier = PrunedFrontier::new(self, order, pruning, false);
         let (mut labels, mut values, mut scores) = (frontier.starts()?, Vec::new(), Scores::new());
         let (mut best, mut next_review) = (None, UNBOUNDED_STATES);
         loop {
@@ -127,7 +127,7 @@ impl<S: State> Search<'_, S> {
     }
 
     /// Replaces `values` with the estimate of each label, or with zeros if those are not wanted.
-    fn read_estimates(&self, is_wanted: bool, labels: &[Label<S>], values: &mut Vec<i64>) -> Found<(), S> {
+    fn read_estimates(&self, is_wanted: bool, labels: &[PathLabel<S>], values: &mut Vec<i64>) -> Found<(), S> {
         values.clear();
         if !is_wanted {
             values.resize(labels.len(), 0);
@@ -139,7 +139,7 @@ impl<S: State> Search<'_, S> {
 }
 
 /// A state's value must keep to the bound of every state on the path to it.
-fn check_bound<S: State>(frontier: &Frontier<S>, bound: Bound, number: usize, value: Cost) -> Found<(), S> {
+fn check_bound<S: State>(frontier: &PrunedFrontier<S>, bound: Bound, number: usize, value: Cost) -> Found<(), S> {
     let label = &frontier.entered[number];
     if !bound.tolerance.exceeds(bound.oriented(value), label.limit) {
         return Ok(());

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use super::audit::Audit;
-use super::frontier::Label;
+use super::frontier::PathLabel;
 use super::{Classes, Dominance, Pruning};
 use crate::search::{Cost, Found, Search, Seen, State, retain_flagged};
 use crate::vocabulary::Pruner;
@@ -32,7 +32,7 @@ struct Front<S> {
 
 impl<S: State> Front<S> {
     /// The index of a state from `first` on that covers this label at no greater cost.
-    fn rival(&self, first: usize, label: &Label<S>, dominance: &dyn Dominance<S>) -> Option<usize> {
+    fn rival(&self, first: usize, label: &PathLabel<S>, dominance: &dyn Dominance<S>) -> Option<usize> {
         let mut end = self.states.len();
         loop {
             end = first + dominance.last_covering(&self.states[first..end], &label.state)?;
@@ -51,7 +51,7 @@ impl<'a, S: State> Closed<'a, S> {
     }
 
     /// Closes those of the labels that nothing stands for, and leaves only them.
-    pub fn admit(&mut self, labels: &mut Vec<Label<S>>) -> Found<(), S> {
+    pub fn admit(&mut self, labels: &mut Vec<PathLabel<S>>) -> Found<(), S> {
         if let Some(seen) = &mut self.seen {
             let mut states = labels.iter().map(|label| label.state.clone()).collect();
             let mut indexes = (0..labels.len() as u32).collect();
@@ -65,7 +65,7 @@ impl<'a, S: State> Closed<'a, S> {
         self.pruning.dominance.map_or(Ok(()), |dominance| self.drop_dominated(labels, dominance))
     }
 
-    fn drop_equivalent(&mut self, labels: &mut Vec<Label<S>>, equivalence: &dyn Classes<S>) -> Found<(), S> {
+    fn drop_equivalent(&mut self, labels: &mut Vec<PathLabel<S>>, equivalence: &dyn Classes<S>) -> Found<(), S> {
         let (mut classes, mut flags) = (Vec::new(), Vec::with_capacity(labels.len()));
         equivalence.classify(&labels.iter().map(|label| label.state.clone()).collect::<Vec<_>>(), &mut classes)?;
         let needed = classes.iter().max().map_or(0, |&class| class as usize + 1);
@@ -86,7 +86,7 @@ impl<'a, S: State> Closed<'a, S> {
     }
 
     /// Sets each label against the states before it, and then those that are left against the ones after them.
-    fn drop_dominated(&mut self, labels: &mut Vec<Label<S>>, dominance: &dyn Dominance<S>) -> Found<(), S> {
+    fn drop_dominated(&mut self, labels: &mut Vec<PathLabel<S>>, dominance: &dyn Dominance<S>) -> Found<(), S> {
         let (mut flags, mut places) = (vec![true; labels.len()], Vec::new());
         for (index, label) in labels.iter().enumerate() {
             self.poll(index)?;

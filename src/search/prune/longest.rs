@@ -18,7 +18,7 @@ const UNKNOWN: Cost = Cost::MAX;
 const HOPELESS: Cost = Cost::MIN;
 
 /// A move that is yet to be tried.
-struct Branch<S> {
+struct UntriedMove<S> {
     to: S,
     step: Cost,
     bound: Cost,
@@ -42,12 +42,15 @@ struct LongestSearch<'a, S> {
     to_goal: bool,
     has_bound: bool,
     index: StateIndex<S>,
+    numbers: Vec<u32>,
     /// For each state that has been entered, whether it is on the path and what the rest of one can add.
     known: Vec<(bool, Cost)>,
     path: Vec<u32>,
     forks: Vec<Fork>,
     /// The most promising last.
-    branches: Vec<Branch<S>>,
+    branches: Vec<UntriedMove<S>>,
+    /// The promise and the index of each move in hand.
+    order: Vec<(Cost, Reverse<usize>)>,
     best: Incumbent,
     moves: Moves<S>,
     values: [Vec<i64>; 2],
@@ -66,6 +69,8 @@ impl<S: State> Search<'_, S> {
             to_goal,
             has_bound,
             index: StateIndex::new(),
+            numbers: Vec::new(),
+            order: Vec::new(),
             known: Vec::new(),
             path: Vec::new(),
             forks: Vec::new(),
@@ -84,8 +89,7 @@ impl<S: State> Search<'_, S> {
                 None => run.retreat(),
             }
         }
-        let states = |path: Vec<u32>| path.iter().map(|&node| run.index.states()[node as usize].clone()).collect();
-        Ok(run.best.finish().map(|(cost, path)| (cost, states(path))))
+        Ok(run.best.finish().map(|(cost, path)| (cost, run.index.states_of(&path))))
     }
 }
 
@@ -93,7 +97,7 @@ impl<S: State> LongestSearch<'_, S> {
     /// Makes a branch of each of the moves in hand.
     fn add_branches(&mut self) -> Found<(), S> {
         let Search { space, within, meter, .. } = *self.search;
-        let ([bounds, deadlines], moves, first) = (&mut self.values, &self.moves, self.branches.len());
+        let ([bounds, deadlines], moves) = (&mut self.values, &self.moves);
         within.read(space, &moves.to, deadlines)?;
         if self.has_bound {
             space.read(StateQuery::Estimate, &moves.to, bounds)?;
@@ -101,18 +105,19 @@ impl<S: State> LongestSearch<'_, S> {
             bounds.resize(moves.to.len(), UNKNOWN);
         }
         meter.budget.grow(&mut self.branches, moves.to.len())?;
-        self.branches.extend(moves.to.iter().enumerate().map(|(index, to)| Branch {
-            to: to.clone(),
+        self.order.clear();
+        self.order.extend((0..moves.to.len()).map(|index| (joined(moves.cost(index), bounds[index]), Reverse(index))));
+        self.order.sort_unstable();
+        self.branches.extend(self.order.iter().map(|&(_, Reverse(index))| UntriedMove {
+            to: moves.to[index].clone(),
             step: moves.cost(index),
             bound: bounds[index],
             deadline: deadlines[index],
         }));
-        self.branches[first..].sort_by_key(|branch| Reverse(joined(branch.step, branch.bound)));
-        self.branches[first..].reverse();
         Ok(())
     }
 
-    fn try_branch(&mut self, branch: Branch<S>) -> Found<(), S> {
+    fn try_branch(&mut self, branch: UntriedMove<S>) -> Found<(), S> {
         let (before, number) = (self.forks.last().map_or(0, |fork| fork.cost), self.index.get(&branch.to));
         if number.is_some() && number == self.path.last().copied() {
             return Ok(());
@@ -128,10 +133,10 @@ impl<S: State> LongestSearch<'_, S> {
         self.enter(branch, cost)
     }
 
-    fn enter(&mut self, Branch { to, bound, .. }: Branch<S>, cost: Cost) -> Found<(), S> {
+    fn enter(&mut self, UntriedMove { to, bound, .. }: UntriedMove<S>, cost: Cost) -> Found<(), S> {
         let Search { space, meter, .. } = *self.search;
-        self.index.reserve(1, meter.budget)?;
-        let number = self.index.insert(&to);
+        self.index.insert(from_ref(&to), &mut self.numbers, meter.budget)?;
+        let number = self.numbers[0];
         let is_new = number as usize == self.known.len();
         self.known.extend(is_new.then_some((true, UNKNOWN)));
         self.known[number as usize].0 = true;

@@ -5,6 +5,7 @@ use super::table::PackedSet;
 use super::{Members, Seen, compact};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::host::cpu::prefetch;
 
 /// No numbering has more states than this: half a gigabyte, of which only the pages touched are ever real.
 const MAX_STATES: u64 = 1 << 32;
@@ -42,12 +43,11 @@ pub(super) struct Dense<const N: usize> {
     bits: Vec<u64>,
     others: PackedSet<N>,
     numbers: Vec<u32>,
-    are_new: Vec<bool>,
 }
 
 impl<const N: usize> Dense<N> {
     pub fn new(numbering: Numbering) -> Self {
-        Self { numbering, bits: Vec::new(), others: PackedSet::default(), numbers: Vec::new(), are_new: Vec::new() }
+        Self { numbering, bits: Vec::new(), others: PackedSet::default(), numbers: Vec::new() }
     }
 
     fn allocate_bits_if_worthwhile(&mut self, budget: &Budget) -> Result<()> {
@@ -78,15 +78,18 @@ impl<const N: usize> Seen<[u64; N]> for Dense<N> {
             }
             Some(run) => {
                 run.number(states, &mut self.numbers);
-                self.others.reserve(states.len(), budget)?;
-                let others = &mut self.others;
-                self.are_new.clear();
-                self.are_new.extend(states.iter().zip(&self.numbers).map(move |(&state, &number)| match number {
-                    UNNUMBERED => others.insert(state),
-                    number => set(bits, number.into()),
-                }));
-                let are_new = &self.are_new[..states.len()];
-                compact(states, tags, |index, _| are_new[index]);
+                let numbers = &self.numbers[..states.len()];
+                if numbers.contains(&UNNUMBERED) {
+                    self.others.reserve(states.len(), budget)?;
+                    compact(states, tags, |index, state| match numbers[index] {
+                        UNNUMBERED => self.others.insert(state),
+                        number => set(bits, number.into()),
+                    });
+                } else {
+                    // The words are asked for first, so that no store waits for one.
+                    numbers.iter().for_each(|&number| prefetch(&bits[number as usize / 64]));
+                    compact(states, tags, |index, _| set(bits, numbers[index].into()));
+                }
             }
         }
         Ok(())

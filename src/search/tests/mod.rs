@@ -126,8 +126,13 @@ fn paths_are_counted_and_listed_in_order() {
                 .searched(|search| Ok(search.count_paths(Counting { modulo: Some(3), ..Counting::default() })?.count)),
             count.map(|n| n % 3)
         );
-        assert_eq!(network.searched(|search| Ok(search.count_paths(ROUTES)?.routes)), routes);
+        assert_eq!(network.searched(|search| Ok(routes_of(&search.count_paths(ROUTES)?))), routes);
     });
+}
+
+fn routes_of<S: Clone>(counted: &super::Counted<S>) -> Vec<Vec<S>> {
+    let states = |route: &Vec<u32>| route.iter().map(|&number| counted.states[number as usize].clone()).collect();
+    counted.routes.iter().map(states).collect()
 }
 
 #[test]
@@ -186,7 +191,7 @@ fn shortest_paths_are_counted_and_listed_in_order() {
         let paths: Vec<_> = network.simple_paths().into_iter().filter(|(path, _)| network.ends_at_goal(path)).collect();
         let least = paths.iter().map(|&(_, cost)| cost).min();
         let routes: Vec<_> = paths.into_iter().filter(|&(_, cost)| Some(cost) == least).map(|(path, _)| path).collect();
-        let found = network.searched(|search| search.count_shortest_paths(ROUTES).map(|it| (it.count, it.routes)));
+        let found = network.searched(|search| search.count_shortest_paths(ROUTES).map(|it| (it.count, routes_of(&it))));
         assert_eq!(found, (least.map(|_| routes.len() as i64), routes));
     });
 }

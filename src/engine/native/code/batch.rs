@@ -12,9 +12,9 @@ use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use cranelift_frontend::Variable;
 use foldhash::HashSet;
 
-use super::cursor::Cursor;
+use super::cursor::StateCursor;
 use super::emitter::Emitter;
-use super::function::{CallContext, Status};
+use super::function::{CallContext, CallStatus};
 use super::rows::Rows;
 use super::{callback, count_emits, shared_list};
 use crate::engine::native::ir::{BindingTime, Effect, Graph, Loop, Node, Op, Over};
@@ -42,7 +42,7 @@ struct BatchBuilder<'v, 'a> {
 pub fn build(emitter: &mut Emitter, effects: &[Effect], width: usize, wants_origins: bool) {
     let [count, room] =
         [offset_of!(CallContext, count), offset_of!(CallContext, room)].map(|field| emitter.given(field));
-    let (cursor, rows) = (Cursor::new(emitter, count, wants_origins), Rows::new(emitter, width, wants_origins));
+    let (cursor, rows) = (StateCursor::new(emitter, count, wants_origins), Rows::new(emitter, width, wants_origins));
     let (settled, fuel) = (emitter.builder.declare_var(I64), emitter.variable_from(offset_of!(CallContext, fuel)));
     let [head, done, fault, out_of_room, out_of_fuel] = [(); 5].map(|()| emitter.builder.create_block());
     let (emits, loops) = (count_emits(effects), Effect::define_variables(effects));
@@ -75,8 +75,12 @@ pub fn build(emitter: &mut Emitter, effects: &[Effect], width: usize, wants_orig
             emitter.report_variable(offset_of!(CallContext, fuel), fuel);
         }
     };
-    let exits =
-        [(done, Status::Done), (fault, Status::Fault), (out_of_room, Status::OutOfRoom), (out_of_fuel, Status::Paused)];
+    let exits = [
+        (done, CallStatus::Done),
+        (fault, CallStatus::Fault),
+        (out_of_room, CallStatus::OutOfRoom),
+        (out_of_fuel, CallStatus::Paused),
+    ];
     exits.into_iter().for_each(|(block, status)| emitter.exit(block, status, report));
 }
 

@@ -12,7 +12,7 @@ use cranelift_frontend::Variable;
 
 use super::bfs_plan::{BfsPlan, Sentinels, TestedMove};
 use super::emitter::{Emitter, MEMORY, Words};
-use super::function::{CallContext, Status};
+use super::function::{CallContext, CallStatus};
 use crate::engine::native::ir::{BindingTime, Effect, Node};
 use crate::engine::native::routine::EntryPoint;
 
@@ -100,7 +100,7 @@ pub fn build(emitter: &mut Emitter, mut plan: BfsPlan) {
         emitter.report_variable(offset_of!(CallContext, made), tail);
         emitter.report_variable(offset_of!(CallContext, done), depth);
     };
-    let exits = [(exhausted, Status::Done), (fault, Status::Fault), (found, Status::Goal)];
+    let exits = [(exhausted, CallStatus::Done), (fault, CallStatus::Fault), (found, CallStatus::Goal)];
     exits.into_iter().for_each(|(block, status)| emitter.exit(block, status, report));
 }
 

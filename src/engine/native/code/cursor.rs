@@ -11,13 +11,13 @@ use super::function::CallContext;
 
 /// An address is stepped on, and an index only if origins are wanted, since registers are few.
 #[derive(Clone, Copy)]
-pub struct Cursor {
+pub struct StateCursor {
     at: Variable,
     end: Value,
     index: Option<Variable>,
 }
 
-impl Cursor {
+impl StateCursor {
     /// It stops before the state with the index `end`.
     pub fn new(emitter: &mut Emitter, end: Value, wants_origins: bool) -> Self {
         let [states, done] =

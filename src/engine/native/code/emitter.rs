@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{
 };
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::function::{CallContext, Status};
+use super::function::{CallContext, CallStatus};
 use crate::engine::native::ir::{BindingTime, BitField, Effect, Graph, Interval, Node, Op, Opcode, TableId, low_bits};
 use crate::engine::native::reuse::ARGUMENTS;
 use crate::engine::native::routine::Routine;
@@ -158,7 +158,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Fills a block that reports how far the function got, and returns.
-    pub fn exit(&mut self, block: Block, status: Status, report: impl Fn(&mut Self)) {
+    pub fn exit(&mut self, block: Block, status: CallStatus, report: impl Fn(&mut Self)) {
         self.builder.switch_to_block(block);
         self.builder.set_cold_block(block);
         report(self);

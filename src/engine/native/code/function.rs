@@ -50,7 +50,7 @@ pub type MustScanFunction = unsafe extern "C" fn(*mut CallContext, *const ListKe
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u64)]
-pub enum Status {
+pub enum CallStatus {
     Done,
     Fault,
     OutOfRoom,
@@ -60,7 +60,7 @@ pub enum Status {
 }
 
 pub struct JitFunction {
-    address: unsafe extern "C" fn(*mut CallContext) -> Status,
+    address: unsafe extern "C" fn(*mut CallContext) -> CallStatus,
     /// Never locked: the mutex only lets threads share the function.
     module: Mutex<Option<JITModule>>,
 }
@@ -83,9 +83,9 @@ impl JitFunction {
         // All that is left is to make the pages executable.
         module.finalize_definitions().map_err(|_| Bailout::NoExecutableMemory)?;
         // SAFETY: the function has just been compiled with this signature in the platform's own calling convention, and
-        // it returns nothing but a `Status`.
+        // it returns nothing but a `CallStatus`.
         let address = unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut CallContext) -> Status>(
+            std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut CallContext) -> CallStatus>(
                 module.get_finalized_function(id),
             )
         };
@@ -94,7 +94,7 @@ impl JitFunction {
 
     /// # Safety
     /// The call must hold what the builder of this function asks of it.
-    pub unsafe fn call(&self, call: &mut CallContext) -> Status {
+    pub unsafe fn call(&self, call: &mut CallContext) -> CallStatus {
         // SAFETY: the code lives as long as `self`, and the caller guarantees the rest.
         unsafe { (self.address)(call) }
     }

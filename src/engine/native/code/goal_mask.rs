@@ -1,7 +1,5 @@
 //! A goal of the form `word & mask == wanted`, the commonest. It needs no compiling, and is tested on vectors.
 
-use std::array::from_fn;
-
 use crate::engine::native::ir::{Effect, Graph, Op, Opcode, low_bits};
 use crate::host::cpu::widest;
 
@@ -35,26 +33,19 @@ impl GoalMask {
     }
 
     pub fn fits_any<const N: usize>(self, states: &[[u64; N]]) -> bool {
-        const VECTOR_WORDS: usize = 4;
-        if N > VECTOR_WORDS {
+        if N > 2 {
             return states.iter().any(|state| self.fits(state));
         }
-        // Whole states load as vectors, where one word of each would not. The other words are given a test that fails.
-        let tests: [_; VECTOR_WORDS] =
-            from_fn(|place| if place % N == self.word { (self.mask, self.wanted) } else { (0, 1) });
-        let (vectors, rest) = states.as_flattened().as_chunks::<VECTOR_WORDS>();
-        let found = widest(
+        // Whole states load as vectors, where one word of each would not. The other words are given a difference.
+        let difference =
+            |(place, word): (usize, &u64)| word & self.mask ^ self.wanted | ((place % N) ^ self.word) as u64;
+        let sign_unless_zero = |difference: u64| difference | difference.wrapping_neg();
+        widest(
             #[inline(always)]
             || {
-                let mut found = [0u64; VECTOR_WORDS];
-                for words in vectors {
-                    found = from_fn(|place| {
-                        found[place] | u64::from(words[place] & tests[place].0 == tests[place].1).wrapping_neg()
-                    });
-                }
-                found
+                let differences = states.as_flattened().iter().enumerate().map(difference);
+                differences.fold(u64::MAX, |signs, difference| signs & sign_unless_zero(difference)) >> 63 == 0
             },
-        );
-        found != [0; VECTOR_WORDS] || rest.iter().zip(tests).any(|(word, (mask, wanted))| word & mask == wanted)
+        )
     }
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use super::MachineCode;
 use super::bfs_plan::Sentinels;
-use super::function::{CallContext, Status};
+use super::function::{CallContext, CallStatus};
 use super::host::{self, Host};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
@@ -194,7 +194,7 @@ impl Instance {
                 return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
             }
             let spent = fuel - call.fuel;
-            if status == Status::Paused && call.done == done {
+            if status == CallStatus::Paused && call.done == done {
                 // A call cannot be stopped, so one that may pass the time limit is left to the evaluator, which can.
                 let now = budget.clock.elapsed();
                 let next_end =
@@ -208,10 +208,10 @@ impl Instance {
                 budget.poll().map_err(Stop::Limit)?;
             }
             match status {
-                Status::Done | Status::Goal => return Ok(()),
-                Status::OutOfRoom => call.room *= 2,
-                Status::Paused => {}
-                Status::Fault => return Err(Stop::Fault(call.done)),
+                CallStatus::Done | CallStatus::Goal => return Ok(()),
+                CallStatus::OutOfRoom => call.room *= 2,
+                CallStatus::Paused => {}
+                CallStatus::Fault => return Err(Stop::Fault(call.done)),
             }
         }
     }
@@ -234,8 +234,9 @@ impl Instance {
             // none: so only a state, and only once.
             let status = unsafe { function.call(&mut call) };
             memory.unmark(call.made);
-            let outcome = BfsOutcome { has_goal: status == Status::Goal, depth: call.done as Cost, states: call.made };
-            (status != Status::Fault).then_some(outcome)
+            let outcome =
+                BfsOutcome { has_goal: status == CallStatus::Goal, depth: call.done as Cost, states: call.made };
+            (status != CallStatus::Fault).then_some(outcome)
         })
     }
 }

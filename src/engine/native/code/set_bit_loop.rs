@@ -10,9 +10,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind, Value};
 
-use super::cursor::Cursor;
+use super::cursor::StateCursor;
 use super::emitter::{Emitter, MEMORY, Words};
-use super::function::{CallContext, Status};
+use super::function::{CallContext, CallStatus};
 use super::rows::Rows;
 use crate::engine::native::ir::{BindingTime, Effect, Graph, Loop, Node, Over, low_bits};
 
@@ -53,7 +53,7 @@ impl<'a> SetBitLoop<'a> {
             [offset_of!(CallContext, done), offset_of!(CallContext, count)].map(|field| emitter.given(field));
         let most = emitter.builder.ins().iadd_imm_s(first, STATES);
         let end = emitter.builder.ins().umin(count, most);
-        let cursor = Cursor::new(emitter, end, wants_origins);
+        let cursor = StateCursor::new(emitter, end, wants_origins);
         let entry = emitter.variable(list);
         let [listing, listed, emitting, emitted] = [(); 4].map(|()| emitter.builder.create_block());
         emitter.hoist(Effect::reads(effects), BindingTime::State);
@@ -81,7 +81,7 @@ impl<'a> SetBitLoop<'a> {
         let [is_early, is_last] = [(IntCC::NotEqual, end), (IntCC::Equal, count)]
             .map(|(test, end)| emitter.builder.ins().icmp(test, stop, end));
         let [done, paused, fault] =
-            [Status::Done, Status::Paused, Status::Fault].map(|status| emitter.number(status as i64));
+            [CallStatus::Done, CallStatus::Paused, CallStatus::Fault].map(|status| emitter.number(status as i64));
         let status = emitter.builder.ins().select(is_last, done, paused);
         let status = emitter.builder.ins().select(is_early, fault, status);
         let (rows, states) = (Rows::new(emitter, width, wants_origins), emitter.given(offset_of!(CallContext, states)));

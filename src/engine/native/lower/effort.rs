@@ -5,6 +5,8 @@
 pub struct Settings {
     /// Whether what varies between cases becomes params.
     pub is_general: bool,
+    /// Whether to keep the [`CaseReads`](super::CaseReads).
+    pub notes_reads: bool,
     /// Whether the scalars and cells around the search become arguments, so that its next run can use the same code.
     pub passes_locals: bool,
     /// Whether the code may assume what is likely, and bail out if it is wrong.

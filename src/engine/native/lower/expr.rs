@@ -84,11 +84,19 @@ impl Lowering<'_> {
             }
         }
         self.note_params(expr);
+        let given = (self.case_reads.is_some() && expr.reads.varies()).then(|| frame.clone());
         match self.rules.scope.eval(expr, &mut frame) {
-            Ok(value) => Ok(self.known(value, varies)),
+            Ok(value) => {
+                if let Some(frame) = given {
+                    self.case_reads =
+                        self.case_reads.take().and_then(|reads| reads.with_evaluation(expr, frame, &value));
+                }
+                Ok(self.known(value, varies))
+            }
             Err(limit) if limit.is_limit() => Err(limit.into()),
             Err(_) => {
                 self.param_sources = None;
+                self.case_reads.take_if(|_| expr.reads.varies());
                 Ok(self.failure())
             }
         }

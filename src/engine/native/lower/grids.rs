@@ -15,10 +15,13 @@ use crate::vocabulary::Operator;
 impl Lowering<'_> {
     pub(super) fn board(&mut self) -> Lowered<Sym> {
         let scope = self.rules.scope;
-        let varies =
-            self.settings.is_general && scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies());
+        let (board, varies) =
+            (scope.board()?, scope.program.board.as_ref().is_some_and(|board| board.value.reads.varies()));
+        if varies {
+            self.case_reads = self.case_reads.take().and_then(|reads| reads.with_board(&board));
+        }
         scope.program.board.iter().for_each(|board| self.note_params(&board.value));
-        Ok(self.known(Value::Grid(scope.board()?), varies))
+        Ok(self.known(Value::Grid(board), varies && self.settings.is_general))
     }
 
     /// Layers, rows and columns.

@@ -9,6 +9,7 @@ mod arithmetic;
 mod assign;
 mod block;
 mod builtins;
+mod case_reads;
 mod codes;
 mod column;
 mod column_cache;
@@ -48,6 +49,7 @@ use super::routine::{EntryPoint, Routine};
 use crate::eval::Rules;
 use crate::program::{Expr, LocalId};
 use crate::value::{Dims, Type, Value};
+pub use case_reads::CaseReads;
 use column::Memo;
 pub use column_cache::ColumnCache;
 use effort::Effort;
@@ -93,6 +95,8 @@ pub struct Lowering<'a> {
     added_bits: Vec<Node>,
     /// `None` once the routine depends on the case through anything but these params.
     param_sources: Option<ParamSources>,
+    /// `None` unless they are wanted, and few.
+    case_reads: Option<CaseReads>,
 }
 
 /// The int expression behind each param, and the interval that its value must lie in.
@@ -104,6 +108,7 @@ pub struct LoweredRules {
     pub reach: Vec<Option<Interval>>,
     /// Present if the routine is the same for any case with the same domains whose params fit it.
     pub param_sources: Option<ParamSources>,
+    pub case_reads: Option<CaseReads>,
     pub column_cache: ColumnCache,
     pub calls: CallSites,
     pub surroundings: Surroundings,
@@ -148,6 +153,7 @@ impl<'a> Lowering<'a> {
                 reach: vec![None; layout.variables.len()],
                 added_bits: Vec::new(),
                 param_sources: settings.is_general.then(Vec::new),
+                case_reads: settings.notes_reads.then(CaseReads::default),
             };
             lowering.routine()
         };
@@ -207,6 +213,7 @@ impl<'a> Lowering<'a> {
             routine,
             reach: self.reach,
             param_sources,
+            case_reads: self.case_reads.filter(|_| self.surroundings.fixed.is_empty() && self.calls.sites.is_empty()),
             column_cache: self.column_cache,
             calls: self.calls,
             surroundings: self.surroundings,

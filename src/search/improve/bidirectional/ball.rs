@@ -6,14 +6,14 @@ use crate::search::{BATCH, Cost, Found, Moves, Search};
 pub(super) struct Ball<const N: usize> {
     pub members: Box<dyn Members<[u64; N]>>,
     /// Each in the order of breadth-first search, unless it has been sorted or freed. The last is the rim.
-    pub layers: Vec<Layer<N>>,
+    pub layers: Vec<BallLayer<N>>,
     /// The layer after the rim, if its making was interrupted, and how many of the rim's states it has the moves of.
-    unfinished: (Layer<N>, usize),
+    unfinished: (BallLayer<N>, usize),
     keeps_parents: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Layer<const N: usize> {
+pub(super) struct BallLayer<const N: usize> {
     pub states: Vec<[u64; N]>,
     /// Indexes into the layer before, if they are kept.
     pub parents: Vec<u32>,
@@ -28,7 +28,7 @@ impl<const N: usize> Ball<N> {
     ) -> Found<Self, [u64; N]> {
         members.retain_new(&mut states, &mut Vec::new(), search.meter.budget)?;
         search.meter.tick(states.len(), 0, 0)?;
-        let layers = vec![Layer { states, parents: Vec::new() }];
+        let layers = vec![BallLayer { states, parents: Vec::new() }];
         Ok(Self { members, layers, unfinished: Default::default(), keeps_parents })
     }
 
@@ -83,8 +83,10 @@ impl<const N: usize> Ball<N> {
             search.space.expand(&self.rim()[first..self.rim().len().min(first + BATCH)], &mut moves)?;
             search.meter.tick(0, moves.to.len(), self.layers.len() as Cost)?;
             if let Some(index) = other.members.first_member(&moves.to) {
-                self.layers
-                    .push(Layer { states: vec![moves.to[index]], parents: vec![first as u32 + moves.origins[index]] });
+                self.layers.push(BallLayer {
+                    states: vec![moves.to[index]],
+                    parents: vec![first as u32 + moves.origins[index]],
+                });
                 return Ok(true);
             }
         }

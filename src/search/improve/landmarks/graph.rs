@@ -1,10 +1,9 @@
 //! A space stored as adjacency arrays, and best-first search over them.
 
-use hashbrown::HashMap;
-
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::search::buckets::Buckets;
+use crate::search::state_index::StateIndex;
 use crate::search::{BATCH, Cost, Moves, Space};
 
 /// How many vertices a search expands between two polls of the budget.
@@ -28,8 +27,7 @@ pub(super) struct Adjacency {
 
 /// All the states that can be reached from some roots.
 pub(super) struct StoredGraph<const N: usize> {
-    pub states: Vec<[u64; N]>,
-    pub vertices: HashMap<[u64; N], Vertex>,
+    pub vertices: StateIndex<[u64; N]>,
     pub adjacency: Adjacency,
 }
 
@@ -41,39 +39,35 @@ impl<const N: usize> StoredGraph<N> {
         [max_states, max_arcs]: [usize; 2],
         budget: &Budget,
     ) -> Option<Self> {
-        let adjacency = Adjacency { offsets: vec![0], arcs: Vec::new() };
-        let mut graph = Self { states: Vec::new(), vertices: HashMap::new(), adjacency };
-        roots.iter().for_each(|&root| _ = graph.vertex(root));
-        let (mut done, mut moves) = (0, Moves::new(true));
-        while done < graph.states.len() {
-            let count = BATCH.min(graph.states.len() - done);
-            space.expand(&graph.states[done..done + count], &mut moves).ok()?;
+        let (mut vertices, mut offsets, mut arcs) = (StateIndex::new(), vec![0], Vec::new());
+        let (mut done, mut moves, mut targets) = (0, Moves::new(true), Vec::new());
+        vertices.insert(roots, &mut targets, budget).ok()?;
+        while done < vertices.states().len() {
+            let count = BATCH.min(vertices.states().len() - done);
+            space.expand(&vertices.states()[done..done + count], &mut moves).ok()?;
             budget.poll().ok()?;
-            budget.grow(&mut graph.adjacency.arcs, moves.to.len()).ok()?;
+            budget.grow(&mut arcs, moves.to.len()).ok()?;
+            vertices.insert(&moves.to, &mut targets, budget).ok()?;
             let mut index = 0;
             for origin in 0..count as u32 {
-                let first = graph.adjacency.arcs.len();
+                let first = arcs.len();
                 while moves.origins.get(index) == Some(&origin) {
-                    let to = graph.vertex(moves.to[index]);
-                    graph.adjacency.arcs.push(WeightedArc { to, cost: moves.cost(index) });
+                    arcs.push(WeightedArc { to: targets[index], cost: moves.cost(index) });
                     index += 1;
                 }
-                graph.adjacency.arcs[first..].sort_unstable();
-                graph.adjacency.offsets.push(graph.adjacency.arcs.len());
+                arcs[first..].sort_unstable();
+                offsets.push(arcs.len());
             }
             done += count;
-            if graph.states.len() > max_states || graph.adjacency.arcs.len() > max_arcs {
+            if vertices.states().len() > max_states || arcs.len() > max_arcs {
                 return None;
             }
         }
-        Some(graph)
+        Some(Self { vertices, adjacency: Adjacency { offsets, arcs } })
     }
 
-    fn vertex(&mut self, state: [u64; N]) -> Vertex {
-        *self.vertices.entry(state).or_insert_with(|| {
-            self.states.push(state);
-            self.states.len() as Vertex - 1
-        })
+    pub fn states(&self) -> &[[u64; N]] {
+        self.vertices.states()
     }
 }
 

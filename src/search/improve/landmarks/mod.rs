@@ -68,7 +68,7 @@ impl<const N: usize> Landmarks<N> {
 
     /// The size of the graph, and the number of landmarks.
     pub fn size(&self) -> [usize; 2] {
-        self.index.as_ref().map_or([0; 2], |index| [index.graph.states.len(), index.distances.count])
+        self.index.as_ref().map_or([0; 2], |index| [index.graph.states().len(), index.distances.count])
     }
 
     /// Stores the graph if that is due.
@@ -80,7 +80,7 @@ impl<const N: usize> Landmarks<N> {
         if allowed <= (self.largest + self.largest / 4).max(RETRY_FACTOR * self.tried).max(4 * stored) {
             return;
         }
-        let known = self.index.iter().flat_map(|index| &index.graph.states);
+        let known = self.index.iter().flat_map(|index| index.graph.states());
         let roots: Vec<_> = known.chain(&self.roots).chain(starts).copied().collect();
         let index = StoredGraph::explore(space, &roots, [allowed, MAX_SIZE[1]], budget).and_then(|graph| {
             // A cost and a heuristic, each about this bound, must not overflow when they are added.
@@ -96,8 +96,8 @@ impl<const N: usize> Landmarks<N> {
                     .min()
                     .unwrap_or(Cost::MAX)
             };
-            let sample = (0..graph.states.len() as Vertex).min_by_key(cheapest)?;
-            Some(LandmarkIndex { search: GraphSearch::new(graph.states.len()), graph, distances, credit: 0, sample })
+            let sample = (0..graph.states().len() as Vertex).min_by_key(cheapest)?;
+            Some(LandmarkIndex { search: GraphSearch::new(graph.states().len()), graph, distances, credit: 0, sample })
         });
         match index {
             Some(_) => *self = Self { index, ..Self::default() },
@@ -109,10 +109,10 @@ impl<const N: usize> Landmarks<N> {
     /// search follows fail at none of its states.
     pub fn search(&mut self, search: &Search<[u64; N]>, follows_estimate: bool) -> Option<Found<Answer<N>, [u64; N]>> {
         let index = self.index.as_mut().filter(|index| index.has_unit_of(search.space))?;
-        let sources = search.starts.iter().map(|start| index.graph.vertices.get(start).copied());
+        let sources = search.starts.iter().map(|start| index.graph.vertices.get(start));
         let sources = sources.collect::<Option<Vec<_>>>().filter(|sources| !sources.is_empty())?;
         let (mut goals, mut values) = (Vec::new(), Vec::new());
-        for (states, first) in index.graph.states.chunks(SCAN_BATCH).zip((0..).step_by(SCAN_BATCH)) {
+        for (states, first) in index.graph.states().chunks(SCAN_BATCH).zip((0..).step_by(SCAN_BATCH)) {
             if first_goal(search.space, states, &mut values).ok()?.is_some() {
                 search.space.read(StateQuery::Goal, states, &mut values).ok()?;
                 goals.extend((first..).zip(&values).filter(|(_, is_goal)| **is_goal != 0).map(|(vertex, _)| vertex));
@@ -131,7 +131,7 @@ impl<const N: usize> Landmarks<N> {
 impl<const N: usize> LandmarkIndex<N> {
     fn has_unit_of(&self, space: &dyn Space<State = [u64; N]>) -> bool {
         let (mut moves, arcs) = (Moves::new(false), self.graph.adjacency.arcs_of(self.sample));
-        space.expand(&[self.graph.states[self.sample as usize]], &mut moves).is_ok()
+        space.expand(&[self.graph.states()[self.sample as usize]], &mut moves).is_ok()
             && moves.costs.iter().all(|&cost| arcs.iter().any(|arc| arc.cost == cost))
     }
 
@@ -162,7 +162,7 @@ impl<const N: usize> LandmarkIndex<N> {
         let [states, moves] = self.search.expanded;
         self.credit = self.credit.saturating_add(states);
         search.meter.tick(states, moves, 0)?;
-        let steps = |end| self.search.path_from(end).map(|(vertex, cost)| (self.graph.states[vertex as usize], cost));
+        let steps = |end| self.search.path_from(end).map(|(vertex, cost)| (self.graph.states()[vertex as usize], cost));
         Ok(end.filter(|_| !is_late).map(|end| Path::from_end(steps(end))))
     }
 }

@@ -9,13 +9,14 @@ mod table;
 
 pub(super) use model::Arrangement;
 pub use model::{ItemField, PermutationModel};
+pub(super) use table::place_bits;
 
 use super::analysis::Work;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
 use model::inverse;
-use table::{UNSOLVABLE, place_bits};
+use table::UNSOLVABLE;
 
 /// How many indexes are computed together, in one vector.
 const LANES: usize = 8;
@@ -36,6 +37,7 @@ pub(super) struct PatternDatabase {
     /// For each `LANES` of terms, by place and then by the code of its item: what that adds to each term's index.
     weights: Vec<Vec<Indexes>>,
     pub is_additive: bool,
+    pub table_bits: usize,
 }
 
 struct SumTerm {
@@ -89,7 +91,7 @@ impl PatternDatabase {
                 terms.push(SumTerm { table, ends_sum: !is_additive || table + 1 == patterns.len() });
             }
         }
-        Ok(Self { fields: model.fields.clone(), tables, terms, weights, is_additive })
+        Ok(Self { fields: model.fields.clone(), tables, terms, weights, is_additive, table_bits })
     }
 
     pub fn table_count(&self) -> usize {

@@ -16,7 +16,7 @@ type Placement = usize;
 /// A set of controls.
 type Controls = u64;
 
-pub(super) fn place_bits(model: &PermutationModel) -> usize {
+pub fn place_bits(model: &PermutationModel) -> usize {
     model.fields.len().next_power_of_two().ilog2() as usize
 }
 
