@@ -19,6 +19,15 @@ fn the_list_has_the_codes_of_the_page() {
     assert_eq!(listed, explained);
 }
 
+/// The list shows only a section's first line, and a terminal cannot follow a link.
+#[test]
+fn each_section_opens_with_one_whole_line_and_has_no_link() {
+    for (code, text) in sections() {
+        let (summary, _) = text.trim_start().split_once("\n\n").expect("a summary");
+        assert!(!summary.contains('\n') && !text.contains("]("), "{code}");
+    }
+}
+
 #[test]
 fn a_code_is_explained_with_its_examples() {
     let text = "\
@@ -29,7 +38,7 @@ Wrong:
     print max(2, 3
     print 4
 
-Mended:
+Corrected:
 
     print max(2, 3)
     print 4
@@ -82,7 +91,7 @@ mod examples {
     }
 
     fn check(code: &str, text: &str) {
-        let (wrong, mended) = text.split_once("\nMended").expect("an example has a repair");
+        let (wrong, corrected) = text.split_once("\nCorrected").expect("an example has a repair");
         let example = Example { puzzle: "", input: "", command: "puzzle run main.puzzle < input.txt" }.with(wrong);
         let said = String::from_utf8(example.run().stderr).expect("UTF-8");
         let is_header = |line: &&str| line.starts_with("error[") || line.starts_with("warning[");
@@ -92,7 +101,7 @@ mod examples {
         codes.retain(|&other| other == code || other != "slow-search");
         assert_eq!(codes, [code], "the wrong example of `{code}` says\n{said}");
 
-        let Output { status, stderr, .. } = example.with(mended).run();
+        let Output { status, stderr, .. } = example.with(corrected).run();
         let said = String::from_utf8(stderr).expect("UTF-8");
         assert!(status.success() && said.is_empty(), "the repair of `{code}` says\n{said}");
     }
