@@ -22,7 +22,7 @@ impl Space for Pancakes {
         stack.is_sorted()
     }
 
-    /// A flip parts only one pair of neighbours, and each pair that is not next in size must be parted.
+    /// A flip separates only one pair of neighbours, and each pair that is not next in size must be separated.
     fn estimate(&self, stack: &Stack) -> Option<u64> {
         Some(stack.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count() as u64)
     }
