@@ -97,6 +97,11 @@ impl<E> Field<E> {
         }
     }
 
+    /// Whether the two are names of one `a, b: FORMAT`.
+    pub fn shares_format(&self, other: &Self) -> bool {
+        self.format().zip(other.format()).is_some_and(|(own, other)| std::ptr::eq(own, other))
+    }
+
     /// Whether the puzzle can read it: it is neither a string nor `_`.
     pub fn is_named(&self) -> bool {
         self.format().is_some() && self.span.text() != "_"

@@ -2,34 +2,47 @@
 
 use std::ptr::from_ref;
 
-use super::advice::first_line;
 use super::block::BlockKind;
 use super::call::miscounted;
 use super::checker::Checker;
 use super::frame::Origin;
 use super::index::Meaning;
+use super::methods::method;
 use super::namespace::Callee;
-use super::outline::Stated;
+use super::outline::{Stated, call_usage};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::program::{Expr, Step, StepKind};
-use crate::syntax::tree::{self, Action, Call};
+use crate::syntax::tree::{self, Action, Name};
+
+/// The levels that the call of an action counts for, besides its block.
+const CALL_HEIGHT: usize = 2;
 
 impl<'a> Checker<'a> {
-    /// The step as a call, if it reads as one too and there is an action of that name.
-    pub fn as_call(&self, step: &'a tree::Step, within: BlockKind) -> Option<&'a Call> {
-        let returns = matches!((within, &step.kind), (BlockKind::Function, tree::StepKind::Return(_)));
-        step.as_call.as_deref().filter(|call| !returns && matches!(self.callee(&call.path), Callee::Action(..)))
+    /// The path and the arguments of a step that is a call, or that reads as the call of an action of the file.
+    pub fn as_call(&self, step: &'a tree::Step, within: BlockKind) -> Option<(&'a [Name], &'a [tree::Expr])> {
+        step.as_call().filter(|&(path, _)| match (&step.kind, within) {
+            (tree::StepKind::Call { .. }, _) => true,
+            (tree::StepKind::Return(_), BlockKind::Function) => false,
+            _ => matches!(self.callee(path), Callee::Action(..)),
+        })
     }
 
-    pub fn call_action(&mut self, call: &'a Call, span: &Span, within: BlockKind, steps: &mut Vec<Step>) {
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.expr(argument)).collect();
-        let Some(index) = self.action_called(call) else { return };
+    pub fn call_action(
+        &mut self,
+        path: &'a [Name],
+        written: &'a [tree::Expr],
+        span: &Span,
+        within: BlockKind,
+        steps: &mut Vec<Step>,
+    ) {
+        let arguments: Vec<_> = written.iter().map(|argument| self.expr(argument)).collect();
+        let Some(index) = self.action_called(path, !written.is_empty()) else { return };
         let Action { name, parameters, .. } = self.outline.actions[index].written;
-        self.mention(call.name(), |_| Meaning::action(action_usage(name, parameters), name));
+        self.mention(&path[path.len() - 1], |_| Meaning::action(name, parameters));
         if parameters.len() != arguments.len() {
             let mistake = miscounted(name.text(), &[parameters.len()], arguments.len(), span);
-            let help = format!("call it as `{}`", action_usage(name, parameters));
+            let help = format!("call it as `{}`", call_usage(name, parameters));
             return self.report(mistake.at(name, "it is defined here").with_help(help));
         }
         if self.frame.open_actions.contains(&index) {
@@ -46,7 +59,7 @@ impl<'a> Checker<'a> {
                 || !parameters.is_empty() && matches!(kind, Code::TypeMismatch | Code::WrongArguments)
         };
         for mistake in self.diagnostics.iter_mut().skip(earlier).filter(depends_on_call) {
-            *mistake = mistake.clone().at(&first_line(span), format!("`{}` is called here", name.text()));
+            *mistake = mistake.clone().at(&span.first_line(), format!("`{}` is called here", name.text()));
         }
     }
 
@@ -62,7 +75,7 @@ impl<'a> Checker<'a> {
                 {
                     let warning = Diagnostic::new(Code::Unused, format!("`{}` is never used", name.text()))
                         .at(name, "nothing calls this action");
-                    self.report(warning.with_help(format!("call it in a block: `{}`", action_usage(name, parameters))));
+                    self.report(warning.with_help(format!("call it in a block: `{}`", call_usage(name, parameters))));
                 }
             }
         }
@@ -77,15 +90,16 @@ impl<'a> Checker<'a> {
                 let local = checker.parameter(name, value.ty.clone(), Origin::Rule);
                 steps.push(Step { span: value.span.clone(), kind: StepKind::Let(local, checker.repeated(value)) });
             }
-            steps.extend(checker.block(&written.block, within));
+            checker.nested(CALL_HEIGHT, |checker| checker.add_block(&written.block, within, steps));
         });
         self.frame.open_actions.pop();
     }
 
-    fn action_called(&mut self, call: &'a Call) -> Option<usize> {
-        let (name, first) = (call.name(), call.path[0].text());
+    fn action_called(&mut self, path: &'a [Name], has_arguments: bool) -> Option<usize> {
+        let (name, qualifiers) = path.split_last()?;
+        let first = path[0].text();
         let text = name.text();
-        let mistake = match self.callee(&call.path) {
+        let mistake = match self.callee(path) {
             Callee::Action(puzzle, index) if puzzle == self.program.id => return Some(index),
             Callee::Ambiguous => return None,
             Callee::Action(..) => {
@@ -95,19 +109,17 @@ impl<'a> Checker<'a> {
             }
             Callee::Function(..) => not_a_step(name),
             Callee::Other(_) if self.is_doubtful(first) => return None,
-            Callee::Other(_) => match &call.path[..] {
-                [_] if self.is_built_in_function(text) => not_a_step(name),
-                [_] if self.outline.may_hide_names() => {
-                    self.supplied.insert(first);
-                    return None;
-                }
-                [_] => self.no_such_action(name),
-                [qualifiers @ .., _] => self.no_such_member(qualifiers, name, !call.arguments.is_empty()),
-                [] => unreachable!("a call has a name"),
-            },
+            Callee::Other(_) if !qualifiers.is_empty() => self
+                .no_such_member(&Vec::from_iter(qualifiers), name)
+                .unwrap_or_else(|| method(Code::Syntax, &path[0].to(&path[path.len() - 2]), name, has_arguments)),
+            Callee::Other(_) if self.is_built_in_function(text) => not_a_step(name),
+            Callee::Other(_) if self.outline.may_hide_names() => {
+                self.supplied.insert(first);
+                return None;
+            }
+            Callee::Other(_) => self.no_such_action(name),
         };
-        self.report(mistake);
-        None
+        self.reject(mistake)
     }
 
     fn no_such_action(&self, name: &Span) -> Diagnostic {
@@ -122,11 +134,6 @@ impl<'a> Checker<'a> {
             None => mistake.with_help(format!("define it at the top level, as in `action {text}(a, b) {{ ... }}`")),
         }
     }
-}
-
-/// How an action is called.
-pub fn action_usage(name: &Span, parameters: &[Span]) -> String {
-    format!("{}({})", name.text(), parameters.iter().map(Span::text).collect::<Vec<_>>().join(", "))
 }
 
 fn not_a_step(function: &Span) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! How messages speak of types and expressions, and what to write when a value has the wrong type.
 
 use super::checker::Checker;
-use crate::diagnostic::{Diagnostic, Span, listed};
+use crate::diagnostic::{Code, Diagnostic, Span, listed};
 use crate::program::{Expr, ExprKind};
 use crate::value::{Dims, Type, Value, quoted};
 
@@ -39,16 +39,16 @@ pub fn source(span: &Span) -> &str {
     Some(span.text()).filter(|text| text.len() <= MAX_QUOTED && !text.contains('\n')).unwrap_or("(...)")
 }
 
-/// As much of a span as lies on its first line.
-pub fn first_line(span: &Span) -> Span {
-    let length = span.text().lines().next().map_or(0, str::len);
-    Span::new(&span.source, span.range.start..span.range.start + length)
+impl Diagnostic {
+    /// Points at an expression, and gives its type.
+    pub(super) fn at_typed(self, expr: &Expr) -> Self {
+        self.at(&expr.span, format!("this is {}", a(&expr.ty)))
+    }
 }
 
-/// The word that a statement or a search starts with.
-pub fn keyword(span: &Span) -> Span {
-    let length = span.text().bytes().take_while(u8::is_ascii_lowercase).count();
-    Span::new(&span.source, span.range.start..span.range.start + length)
+/// The mistake of an expression whose type is not what a sentence demands. It lacks its help.
+pub fn wrong_type(demand: &str, expr: &Expr) -> Diagnostic {
+    Diagnostic::new(Code::TypeMismatch, format!("{demand}, but this is {}", a(&expr.ty))).at_typed(expr)
 }
 
 /// A help, and the edit that follows it where that is certain.
@@ -67,6 +67,11 @@ impl<T: Into<String>> From<T> for Advice {
     fn from(help: T) -> Self {
         Self { help: help.into(), fix: None }
     }
+}
+
+/// Whether the expression reads a table at a key.
+pub fn is_look_up(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Index(whole, _) if matches!(whole.ty, Type::Table(..)))
 }
 
 impl Checker<'_> {
@@ -95,6 +100,9 @@ impl Checker<'_> {
         });
         let is_literal = matches!(expr.kind, ExprKind::Literal(_));
         let help = match (&expr.ty, wanted) {
+            (Type::List(item), wanted) if **item == *wanted && is_look_up(expr) => {
+                format!("a table gives the list of all the values of a key; for the first, write `{text}[0]`")
+            }
             (Type::Real, Type::Int) => {
                 format!("make it an int with `floor({text})`, `ceil({text})` or `round({text})`")
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::advice::a;
+use super::advice::wrong_type;
 use super::checker::Checker;
 use super::convert::tile_of_lists;
 use super::demand::Item;
@@ -80,11 +80,11 @@ impl<'a> Checker<'a> {
         let (value, wrap) = match (outline.grid, outline.board_field(), self.assumptions.walker) {
             (Some((written, wrap)), ..) => (self.written_board(written), wrap),
             _ if outline.id != FILE => self.board_of_file(),
-            (None, Some(_), _) if outline.has_broken("grid") => (Self::stub(&outline.tree.span), false),
+            (None, Some(_), _) if outline.has_broken("grid") => (Self::stub(self.session.span), false),
             (_, Some(index), _) => (self.field(index, outline.fields[index].name), false),
             (.., dims) => {
                 let ty = Type::Grid(dims.unwrap_or(Dims::Two), Arc::new(Type::Unknown));
-                (Expr { ty, ..Self::stub(&outline.tree.span) }, false)
+                (Expr { ty, ..Self::stub(self.session.span) }, false)
             }
         };
         let is_of_file = outline.id == FILE || outline.grid.is_none();
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
 
     /// The value of the file's board, and whether it wraps.
     fn board_of_file(&mut self) -> (Expr, bool) {
-        let at = self.outline.name.unwrap_or(&self.outline.tree.span);
+        let at = self.outline.name.unwrap_or(self.session.span);
         self.in_puzzle(FILE, |checker| {
             let named = checker.board(at);
             checker.program.board.as_ref().map_or((named, false), |board| (board.value.clone(), board.wrap))
@@ -132,9 +132,7 @@ impl<'a> Checker<'a> {
                     }
                     _ => "write the rows between `\"\"\"` and `\"\"\"`, one a line",
                 };
-                let message = format!("the board must be a string, a list of rows or a grid, but this is {}", a(ty));
-                let mistake =
-                    Diagnostic::new(Code::TypeMismatch, message).at(&value.span, format!("this is {}", a(ty)));
+                let mistake = wrong_type("the board must be a string, a list of rows or a grid", &value);
                 return self.refuse(mistake.with_help(help), &value.span);
             }
         };

@@ -89,18 +89,16 @@ impl<'a> Checker<'a> {
             return self.refuse(mistake, span);
         }
         let earlier = self.diagnostics.len();
-        let known = self.in_puzzle(puzzle, |checker| checker.instance(definition, types.to_vec(), span));
+        let known = self.in_puzzle(puzzle, |checker| checker.specialise(definition, types.to_vec(), span));
         let given = || listed(&types.iter().map(a).collect::<Vec<_>>(), "and");
         if entry.is_some() && known.as_ref().is_some_and(|known| known.is_faulty) && !self.is_stopped {
             // The user has never seen the prelude, so the mistake is theirs at the call.
             self.diagnostics.truncate(earlier);
             let mistake = Diagnostic::new(Code::WrongArguments, format!("`{name}` cannot take {}", given()));
-            let label =
-                |mistake: Diagnostic, given: &Expr| mistake.at(&given.span, format!("this is {}", a(&given.ty)));
-            return self.refuse(arguments.iter().fold(mistake, label).with_help(how()), span);
+            return self.refuse(arguments.iter().fold(mistake, Diagnostic::at_typed).with_help(how()), span);
         }
         for mistake in &mut self.diagnostics[earlier..] {
-            if wanted > 0 && hangs_on_types(mistake, definition) {
+            if wanted > 0 && depends_on_types(mistake, definition) {
                 *mistake = mistake.clone().at(span, format!("this call gives `{name}` {}", given()));
             }
         }
@@ -119,7 +117,7 @@ impl<'a> Checker<'a> {
             Some(ExprKind::Call(function, _) | ExprKind::RememberedCall(function, _)) => {
                 ExprKind::RememberedCall(function, arguments)
             }
-            _ => unreachable!("an instance is a function"),
+            _ => unreachable!("a specialisation is a function"),
         };
         let mut call = self.node(call, known.ty.clone(), span);
         call.reads.add(&known.uses.reads);
@@ -147,8 +145,7 @@ impl<'a> Checker<'a> {
                 let which =
                     if types.len() > 1 { format!(" as its {} argument", ORDINALS[index]) } else { String::new() };
                 let message = format!("`{}` takes {wanted}{which}, not {given}", builtin.name());
-                let mistake = Diagnostic::new(Code::WrongArguments, message)
-                    .at(&arguments[index].span, format!("this is {given}"));
+                let mistake = Diagnostic::new(Code::WrongArguments, message).at_typed(&arguments[index]);
                 self.argument_advice(builtin, &arguments, index).onto(mistake)
             }
             Err(Misfit::Count(counts)) => {
@@ -214,12 +211,11 @@ fn not_a_function(action: &Span) -> Diagnostic {
 const ORDINALS: [&str; 3] = ["first", "second", "third"];
 
 /// Whether a mistake is one of types in the body of a function, which another call might not have made.
-fn hangs_on_types(mistake: &Diagnostic, function: Definition) -> bool {
-    let body = &function.value.span;
-    let is_inside =
-        |span: &Span| std::sync::Arc::ptr_eq(&span.source, &body.source) && body.range.contains(&span.range.start);
+fn depends_on_types(mistake: &Diagnostic, function: Definition) -> bool {
     let is_of_types = matches!(mistake.kind(), Code::TypeMismatch | Code::WrongArguments) || mistake.places().len() > 1;
-    is_of_types && mistake.kind() != Code::Cycle && mistake.places().first().is_some_and(|place| is_inside(&place.span))
+    is_of_types
+        && mistake.kind() != Code::Cycle
+        && mistake.places().first().is_some_and(|place| function.value.span.holds(&place.span))
 }
 
 fn usage(usage: &str, doc: &str) -> String {

@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::Job;
+use super::Session;
 use super::demand::Demands;
 use super::fixpoint::{Inference, Inferred};
 use super::frame::Frame;
@@ -24,10 +24,8 @@ use crate::value::{Dims, Type};
 pub struct Assumptions {
     /// That there is a walker and, if the puzzle has no board, a board of these dimensions.
     pub walker: Option<Dims>,
-    /// The types that earlier passes learnt for params from their overrides.
-    pub param_types: HashMap<DefinitionId, Type>,
     pub inferred: Inferred,
-    /// Whether no pass may follow to make use of a sharper type.
+    /// Whether no pass may follow to make use of a more precise type.
     pub is_final: bool,
 }
 
@@ -35,22 +33,25 @@ pub struct Checked {
     pub program: Option<Program>,
     pub diagnostics: Vec<Diagnostic>,
     pub index: Index,
-    /// If there are any, the pass must be made again with these types.
-    pub sharpened: Vec<(DefinitionId, Type)>,
-    /// Likewise.
+    /// If there is any, the pass must be made again with it.
     pub learnt: Inferred,
 }
 
 impl Checked {
+    /// Whether it met a limit that any other pass would meet too.
+    pub fn is_cut_short(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.is_limit() || diagnostic.kind() == Code::TooLarge)
+    }
+
     /// For choosing among readings of a puzzle: whether this one wants a board, and how many errors it has.
-    pub fn demerit(&self) -> (bool, usize) {
+    pub fn penalty(&self) -> (bool, usize) {
         let errors = || self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         (errors().any(|error| error.kind() == Code::NoBoard), errors().count())
     }
 }
 
 pub struct Checker<'a> {
-    pub job: &'a Job<'a>,
+    pub session: &'a Session<'a>,
     /// The puzzle in hand, which `program`, `variables` and `demands` are about too.
     pub outline: &'a Outline<'a>,
     /// The same for each puzzle that is not in hand.
@@ -68,7 +69,6 @@ pub struct Checker<'a> {
     pub written_out: HashSet<*const Span>,
     /// The names that have been taken to be defined out of sight.
     pub supplied: HashSet<&'a str>,
-    pub sharpened: Vec<(DefinitionId, Type)>,
     pub inference: Inference,
     pub index: Index,
     pub diagnostics: Vec<Diagnostic>,
@@ -79,11 +79,11 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(job: &'a Job<'a>, assumptions: &'a Assumptions) -> Self {
+    pub fn new(session: &'a Session<'a>, assumptions: &'a Assumptions) -> Self {
         let mut checker = Self {
-            job,
-            outline: &job.outlines[FILE.0],
-            set_aside: job.outlines.iter().map(|outline| SetAside::new(outline, assumptions)).collect(),
+            session,
+            outline: &session.outlines[FILE.0],
+            set_aside: session.outlines.iter().map(|outline| SetAside::new(outline, assumptions)).collect(),
             written_out: HashSet::default(),
             assumptions,
             program: Program::default(),
@@ -93,7 +93,6 @@ impl<'a> Checker<'a> {
             extents: Extents::default(),
             used: HashSet::default(),
             supplied: HashSet::default(),
-            sharpened: Vec::new(),
             inference: Inference::default(),
             index: Index::default(),
             diagnostics: Vec::new(),
@@ -115,7 +114,7 @@ impl<'a> Checker<'a> {
         self.program.constants.truncate(kept.0);
         self.program.functions.truncate(kept.1);
         self.program.finds.truncate(kept.2);
-        let is_broken = self.job.outlines.iter().any(Outline::is_broken);
+        let is_broken = self.session.outlines.iter().any(Outline::is_broken);
         if self.errors == 0 && !is_broken && !self.outline.is_rule_file() {
             self.in_each_puzzle(Self::unused_definitions);
             self.in_each_puzzle(Self::unused_rules);
@@ -125,18 +124,12 @@ impl<'a> Checker<'a> {
         let program = (self.errors == 0 && !is_broken).then(|| self.finished_program());
         program.iter().flat_map(warnings::of_program).for_each(|warning| self.report(warning));
         self.diagnostics.sort_by_cached_key(Diagnostic::order);
-        Checked {
-            program,
-            diagnostics: self.diagnostics,
-            index: self.index,
-            sharpened: self.sharpened,
-            learnt: self.inference.learnt,
-        }
+        Checked { program, diagnostics: self.diagnostics, index: self.index, learnt: self.inference.learnt }
     }
 
     /// The statements of the puzzle in hand that write nothing.
     fn declarations(&mut self) {
-        let (outline, whole) = (self.outline, &self.outline.tree.span);
+        let (outline, whole) = (self.outline, self.session.span);
         for &definition in outline.definitions.iter().filter(|definition| definition.parameters.is_none()) {
             if definition.argument.is_none() || !self.names_callee(definition) {
                 self.definition(definition, definition.name);
@@ -155,9 +148,12 @@ impl<'a> Checker<'a> {
     fn outputs(&mut self) -> Vec<Output> {
         let (mut outputs, mut inner) = (Vec::new(), FILE);
         for statement in &self.outline.outputs {
+            if !self.may_check(&statement.span) {
+                break;
+            }
             self.frame = Frame::default();
             let output = match &statement.kind {
-                StatementKind::Find(find) => self.find_statement(find),
+                StatementKind::Find(find) => Output::Find(self.search(find, false).0),
                 StatementKind::Print(value) => {
                     let value = self.expr(value);
                     let help = "a state exists only in a search: `find shortest as E` prints E at the end of the path, \
@@ -184,7 +180,7 @@ impl<'a> Checker<'a> {
             if let Some(parameters) = definition.parameters
                 && !self.used.contains(&definition.id)
             {
-                self.instance(definition, vec![Type::Unknown; parameters.len()], definition.name);
+                self.specialise(definition, vec![Type::Unknown; parameters.len()], definition.name);
             }
         }
     }
@@ -214,11 +210,8 @@ impl<'a> Checker<'a> {
             let examples = program.examples.into_iter().map(|example| Example { with: Vec::new(), ..example });
             program = Program { examples: examples.collect(), ..Program::default() };
         }
-        program = Program {
-            title: self.outline.title.map(Into::into),
-            span: Some(self.outline.tree.span.clone()),
-            ..program
-        };
+        program =
+            Program { title: self.outline.title.map(Into::into), span: Some(self.session.span.clone()), ..program };
         if is_whole {
             program.inner = self.inner_puzzles(&program);
         }

@@ -28,8 +28,9 @@ impl<'a> Checker<'a> {
         let mut clauses = Clauses::default();
         let mut seen: Vec<&Clause> = Vec::new();
         for clause in &find.clauses {
-            let word = keyword(&clause.kind);
-            if let Some(first) = seen.iter().find(|earlier| keyword(&earlier.kind) == word) {
+            let keyword = clause.span.keyword();
+            let word = keyword.text();
+            if let Some(first) = seen.iter().find(|earlier| earlier.span.keyword().text() == word) {
                 let help = match clause.kind {
                     ClauseKind::With(_) => "list all the values in one: `with a = 1, b = 2`",
                     ClauseKind::Where(_) => "write one `where`, and join its conditions with `and`",
@@ -63,21 +64,6 @@ impl<'a> Checker<'a> {
             }
         }
         clauses
-    }
-}
-
-fn keyword(clause: &ClauseKind) -> &'static str {
-    match clause {
-        ClauseKind::From(_) => "from",
-        ClauseKind::To(_) => "to",
-        ClauseKind::With(_) => "with",
-        ClauseKind::Within(_) => "within",
-        ClauseKind::Where(_) => "where",
-        ClauseKind::Modulo(_) => "modulo",
-        ClauseKind::Bound(_) => "bound",
-        ClauseKind::Using(_) => "using",
-        ClauseKind::As(_) => "as",
-        ClauseKind::Else(_) => "else",
     }
 }
 

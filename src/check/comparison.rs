@@ -49,10 +49,7 @@ impl<'a> Checker<'a> {
             }
             _ => (format!("`{comparison}` cannot compare {one} with {other}"), self.reconcile(left, right)),
         };
-        let mistake = Diagnostic::new(Code::TypeMismatch, message)
-            .at(&left.span, format!("this is {one}"))
-            .at(&right.span, format!("this is {other}"));
-        advice.onto(mistake)
+        advice.onto(Diagnostic::new(Code::TypeMismatch, message).at_typed(left).at_typed(right))
     }
 
     fn membership_advice(&self, part: &Expr, whole: &Expr) -> Advice {
@@ -63,6 +60,10 @@ impl<'a> Checker<'a> {
                     .into()
             }
             Type::Grid(dims, _) => self.advice(part, &Type::Cell(*dims)),
+            ty if *ty == Type::string() && *ty == part.ty => {
+                let test = format!("any({all}[i..i + len({one})] == {one} for i in 0..=len({all}) - len({one}))");
+                format!("`in` looks for one char, such as `'a'`; for a substring, write `{test}`").into()
+            }
             Type::List(_) | Type::Set(_) if join(&part.ty, &whole.ty, Mixture::Set).is_some() => {
                 format!("`in` looks for one item; for all of several, write `all(x in {all} for x in {one})`").into()
             }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::advice::a;
+use super::advice::{a, wrong_type};
 use super::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Expr, ExprKind};
@@ -88,9 +88,7 @@ impl Checker<'_> {
 
     pub fn mismatch(&self, expr: &Expr, wanted: &Type, role: &str) -> Diagnostic {
         let what = if *wanted == Type::Bool { "a condition (a bool)".into() } else { a(wanted) };
-        let mistake =
-            Diagnostic::new(Code::TypeMismatch, format!("{role} must be {what}, but this is {}", a(&expr.ty)));
-        self.advice(expr, wanted).onto(mistake.at(&expr.span, format!("this is {}", a(&expr.ty))))
+        self.advice(expr, wanted).onto(wrong_type(&format!("{role} must be {what}"), expr))
     }
 
     /// The one type to which all convert. `what` names them, as the subject of a sentence.
@@ -108,11 +106,8 @@ impl Checker<'_> {
 
     /// The mistake of two expressions that should have had one type.
     pub fn unlike(&self, what: &str, first: &Expr, second: &Expr) -> Diagnostic {
-        let (one, other) = (a(&first.ty), a(&second.ty));
-        let mistake =
-            Diagnostic::new(Code::TypeMismatch, format!("{what} must have one type, but are {one} and {other}"))
-                .at(&second.span, format!("this is {other}"))
-                .at(&first.span, format!("this is {one}"));
-        self.reconcile(first, second).onto(mistake)
+        let message = format!("{what} must have one type, but are {} and {}", a(&first.ty), a(&second.ty));
+        self.reconcile(first, second)
+            .onto(Diagnostic::new(Code::TypeMismatch, message).at_typed(second).at_typed(first))
     }
 }

@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         let known = self.demand((Item::Definition(definition.id), Vec::new()), at, |checker| checker.value(definition));
         match known.as_deref() {
             Some(Known { kind: Some(kind), ty, uses, .. }) => {
-                Expr { kind: kind.clone(), ty: ty.clone(), span: at.clone(), reads: uses.reads.clone() }
+                Self::leaf(kind.clone(), ty.clone(), at, uses.reads.clone())
             }
             _ => Self::stub(at),
         }
@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         let mut value = self.expr(definition.value);
         if is_param {
             value = self.stateless(value, "a `param`", "write `let` for a value that follows the state");
-            value.ty = self.assumptions.param_types.get(&id).and_then(|ty| ty.unify(&value.ty)).unwrap_or(value.ty);
+            value.ty = self.assumptions.inferred.params.get(&id).and_then(|ty| ty.unify(&value.ty)).unwrap_or(value.ty);
         }
         if definition.argument == Some(Argument::Tiles) {
             value = self.tile_list(value, name);
@@ -55,20 +55,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A function at the types of a call. Its expression lacks the arguments.
-    pub fn instance(&mut self, definition: Definition<'a>, types: Vec<Type>, at: &Span) -> Option<Rc<Known>> {
-        let instance = (definition.id, types.clone());
-        if let Some(known) = self.recursive_call(definition, &instance, at) {
+    pub fn specialise(&mut self, definition: Definition<'a>, types: Vec<Type>, at: &Span) -> Option<Rc<Known>> {
+        if let Some(known) = self.recursive_call(definition, &(definition.id, types.clone()), at) {
             return known;
         }
         self.demand((Item::Definition(definition.id), types.clone()), at, |checker| {
-            let (call, ty) = checker.function(definition.name, instance, |checker| {
-                checker.scoped(&definition.value.span, |checker| {
-                    for (name, ty) in definition.parameters.unwrap_or_default().iter().zip(types) {
-                        checker.parameter(name, ty, Origin::Parameter);
-                    }
-                    checker.expr(definition.value)
-                })
-            });
+            let (call, ty) = checker.function(definition, types);
             checker.frame.uses.reads.locals.clear();
             (Some(call), ty)
         })

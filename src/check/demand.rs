@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::advice::first_line;
 use super::checker::Checker;
 use super::frame::{Frame, Searched};
 use super::hoist::Uses;
@@ -18,7 +17,7 @@ use crate::value::Type;
 const SHOWN_LINKS: usize = 6;
 const MOVES: &str = "the moves";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Item {
     Definition(DefinitionId),
     Board,
@@ -84,24 +83,41 @@ impl<'a> Checker<'a> {
         if let Some(known) = self.demands.known.get(&key) {
             return Some(Rc::clone(known));
         }
+        let (outer, errors) = (self.open_item(key.0, at)?, self.errors);
+        let value = check(self);
+        Some(self.close_item(key, outer, value, errors))
+    }
+
+    /// Gives an item a frame of its own and returns the one that was in hand, unless the item closes a cycle.
+    #[inline(never)]
+    fn open_item(&mut self, item: Item, at: &Span) -> Option<Box<Frame<'a>>> {
         let depth = self.demands.depth();
-        let first = *self.demands.first_places.entry(key.0).or_insert(depth);
+        let first = *self.demands.first_places.entry(item).or_insert(depth);
         if first < depth && !self.is_recursion(first) {
-            self.report(self.cycle(first, at));
-            return None;
+            return self.reject(self.cycle(first, at));
         }
-        self.demands.open.push((key.0, at.clone()));
-        let outer = mem::replace(&mut self.frame, Frame::of(key.0, self.outline));
-        let errors = self.errors;
-        let (kind, ty) = check(self);
-        let Frame { uses, searched, .. } = mem::replace(&mut self.frame, outer);
+        self.demands.open.push((item, at.clone()));
+        Some(Box::new(mem::replace(&mut self.frame, Frame::of(item, self.outline))))
+    }
+
+    /// `errors` is how many there were when the item was opened.
+    #[inline(never)]
+    fn close_item(
+        &mut self,
+        key: (Item, Vec<Type>),
+        mut frame: Box<Frame<'a>>,
+        (kind, ty): (Option<ExprKind>, Type),
+        errors: usize,
+    ) -> Rc<Known> {
+        mem::swap(&mut self.frame, &mut frame);
         self.demands.open.pop();
-        if first == depth {
+        if self.demands.first_places[&key.0] == self.demands.depth() {
             self.demands.first_places.remove(&key.0);
         }
+        let Frame { uses, searched, .. } = *frame;
         let known = Rc::new(Known { kind, ty, uses, searched, is_faulty: self.errors > errors });
         self.demands.known.insert(key, Rc::clone(&known));
-        Some(known)
+        known
     }
 
     /// Checks a statement that has no value, if it has not been, and notes that the frame in hand depends on it.
@@ -135,7 +151,7 @@ impl<'a> Checker<'a> {
                 let reads = if user == MOVES { "read" } else { "reads" };
                 let label =
                     if is_search { format!("this search uses {needed}") } else { format!("{user} {reads} {needed}") };
-                cycle.at(&first_line(place), label)
+                cycle.at(&place.first_line(), label)
             })
             .with_help(self.way_out(&items))
     }

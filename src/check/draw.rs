@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::advice::a;
+use super::advice::wrong_type;
 use super::checker::Checker;
 use super::convert::converted;
 use super::frame::Frame;
 use super::unknown::Expected;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::program::{Draw, Drawing, DrawnAt, PlaceList};
 use crate::syntax::tree;
 use crate::value::{Dims, Type};
@@ -19,7 +19,10 @@ impl<'a> Checker<'a> {
             self.frame = Frame::within(line.instance);
             lines.extend(self.scoped(line.span, |checker| checker.draw(line.written, line.span)));
         }
-        let draws = |instance: Option<usize>| outline.draws.iter().any(|line| line.instance == instance);
+        let place = |instance: Option<usize>| instance.map_or(0, |index| index + 1);
+        let mut has_lines = vec![false; outline.instances.len() + 1];
+        outline.draws.iter().for_each(|line| has_lines[place(line.instance)] = true);
+        let draws = |instance| has_lines[place(instance)];
         let of_rules =
             outline.states.iter().enumerate().filter(|(_, state)| state.instance.is_some() && draws(state.instance));
         let of_rules = of_rules.map(|(index, _)| self.variable_id(index)).collect();
@@ -29,8 +32,7 @@ impl<'a> Checker<'a> {
     fn draw(&mut self, written: &'a tree::Draw, span: &Span) -> Option<Draw> {
         let Some(place) = &written.place else { return self.picture(&written.value) };
         if !self.has_board() {
-            self.report(self.no_board("`draw ... at` draws over the board", span));
-            return None;
+            return self.reject(self.no_board("`draw ... at` draws over the board", span));
         }
         let (cell, board_tile) = self.board_types(span);
         let loops = self.rule_loops(&written.loops);
@@ -48,10 +50,7 @@ impl<'a> Checker<'a> {
             () if place.ty == Type::Bool => DrawnAt::Condition(place),
             () if lists(&cell) => DrawnAt::Listed(PlaceList::Cells(place)),
             () if lists(&board_tile) => DrawnAt::Listed(PlaceList::Tiles(place)),
-            () => {
-                self.report(self.not_a_place(&place, "at", &board_tile));
-                return None;
-            }
+            () => return self.reject(self.not_a_place(&place, "at", &board_tile)),
         };
         Some(Draw::Tile { tile: self.repeated(tile), at: Box::new(at), loops, condition: condition.map(Box::new) })
     }
@@ -64,15 +63,8 @@ impl<'a> Checker<'a> {
         } else if converted(&picture.ty, &rows).is_some() {
             self.convert(picture, &rows)
         } else {
-            let found = a(&picture.ty);
-            let message = format!("without `at`, `draw` takes a string or a grid, but this is {found}");
             let help = "say where a tile goes, as in `draw 'B' at boxes`, or write the picture out: `draw \"{a} {b}\"`";
-            self.report(
-                Diagnostic::new(Code::TypeMismatch, message)
-                    .at(&picture.span, format!("this is {found}"))
-                    .with_help(help),
-            );
-            return None;
+            return self.reject(wrong_type("without `at`, `draw` takes a string or a grid", &picture).with_help(help));
         };
         Some(Draw::Picture(self.repeated(picture)))
     }

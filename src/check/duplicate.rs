@@ -1,6 +1,5 @@
 //! What may come only once, and what to say when it comes twice.
 
-use super::advice::first_line;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::tree::{Moves, MovesHead, Statement, StatementKind};
 
@@ -33,6 +32,6 @@ pub fn single(statement: &Statement) -> Option<(String, &'static str)> {
 /// The mistake of giving something twice. It lacks its help.
 pub fn twice(what: &str, second: &Span, first: &Span) -> Diagnostic {
     Diagnostic::new(Code::Duplicate, format!("{what} comes twice"))
-        .at(&first_line(second), "this is the second")
-        .at(&first_line(first), "this is the first")
+        .at(&second.first_line(), "this is the second")
+        .at(&first.first_line(), "this is the first")
 }

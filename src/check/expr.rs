@@ -1,6 +1,6 @@
 //! The type of an expression, and the plain kinds of expression: literals, choices, cells and lists.
 
-use super::advice::{a, source};
+use super::advice::{source, wrong_type};
 use super::checker::Checker;
 use super::convert::{Mixture, join};
 use super::frame::Origin;
@@ -135,10 +135,7 @@ impl<'a> Checker<'a> {
                             for any other values, write a list in square brackets";
         let parts: Vec<_> = written.iter().map(|part| self.expr(part)).collect();
         let mistake = match parts.iter().find(|part| part.ty.unify(&Type::Int).is_none()) {
-            Some(part) => {
-                Diagnostic::new(Code::TypeMismatch, format!("a cell is made of ints, but this is {}", a(&part.ty)))
-                    .at(&part.span, format!("this is {}", a(&part.ty)))
-            }
+            Some(part) => wrong_type("a cell is made of ints", part),
             None if parts.len() > 3 => Diagnostic::new(Code::TypeMismatch, "a cell has two parts or three")
                 .at(span, format!("this has {}", parts.len())),
             None => {
@@ -175,9 +172,7 @@ impl<'a> Checker<'a> {
                 Type::List(_) if end.ty == Type::string() => "chars take single quotes, as in `'a'..='z'`".into(),
                 _ => self.advice(end, &Type::Int).help,
             };
-            let message = format!("a range runs between ints or between chars, but this is {}", a(&end.ty));
-            let mistake = Diagnostic::new(Code::TypeMismatch, message).at(&end.span, format!("this is {}", a(&end.ty)));
-            return self.refuse(mistake.with_help(help), span);
+            return self.refuse(wrong_type("a range runs between ints or between chars", end).with_help(help), span);
         }
         match from.ty.unify(&to.ty) {
             Some(item) => self.node(ExprKind::Range { from, to, inclusive }, Type::list(item), span),
@@ -206,9 +201,6 @@ impl<'a> Checker<'a> {
             Type::Table(..) => format!("`{text}[key]` is the list of a key's values"),
             _ => format!("for a list of just that, write `[{text}]`"),
         };
-        let mistake =
-            Diagnostic::new(Code::TypeMismatch, format!("{role} must be a list, but this is {}", a(&list.ty)))
-                .at(&list.span, format!("this is {}", a(&list.ty)));
-        self.refuse(mistake.with_help(help), &list.span)
+        self.refuse(wrong_type(&format!("{role} must be a list"), &list).with_help(help), &list.span)
     }
 }

@@ -3,16 +3,17 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::advice::{a, keyword};
+use super::advice::a;
 use super::checker::Checker;
 use super::clauses::Clauses;
 use super::convert::converted;
 use super::frame::Origin;
-use super::hoist::{SEARCH_HEIGHT, Uses};
+use super::hoist::Uses;
+use super::limits::SEARCH_HEIGHT;
 use super::overrides::{Override, Setter};
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Output, Place, Reads};
+use crate::program::{Expr, ExprKind, Find, FindId, Findings, LocalId, Place, Reads};
 use crate::syntax::tree;
 use crate::value::Type;
 use crate::vocabulary::Objective::{
@@ -22,16 +23,12 @@ use crate::vocabulary::{Offers, Pruner};
 
 /// Whether a clause is read at the states of its own search.
 #[derive(Clone, Copy, PartialEq)]
-enum Site {
+enum Evaluated {
     AtStates,
-    Outside,
+    Once,
 }
 
 impl<'a> Checker<'a> {
-    pub fn find_statement(&mut self, written: &'a tree::Find) -> Output {
-        Output::Find(self.search(written, false).0)
-    }
-
     pub fn find_expression(&mut self, written: &'a tree::Find, span: &Span) -> Expr {
         let errors = self.errors;
         self.extents.depth += SEARCH_HEIGHT;
@@ -44,7 +41,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds a search to the program, and gives what it reads from outside.
-    fn search(&mut self, written: &'a tree::Find, is_expression: bool) -> (FindId, Reads) {
+    pub fn search(&mut self, written: &'a tree::Find, is_expression: bool) -> (FindId, Reads) {
         let (outer, own_locals, errors) = (mem::take(&mut self.frame.uses), self.frame.slots.len(), self.errors);
         let clauses = self.clauses(written);
         let mut find = self.own_clauses(written, &clauses, is_expression);
@@ -86,7 +83,7 @@ impl<'a> Checker<'a> {
         find.from = clauses.from.and_then(|place| self.from(place, span));
         find.to = clauses.to.map(|place| {
             let value = self.expr_for(place, Expected::Place);
-            let value = self.fixed(value, Site::AtStates, span);
+            let value = self.fixed(value, Evaluated::AtStates, span);
             self.place(value, "to")
         });
         for (target, value) in self.overrides(clauses.with, Setter::Search) {
@@ -115,11 +112,11 @@ impl<'a> Checker<'a> {
 
     fn from(&mut self, written: &'a tree::Expr, find: &Span) -> Option<Place> {
         let mut value = self.origin(written, "from")?;
-        let site = if value.ty == Type::Bool { Site::AtStates } else { Site::Outside };
-        if site == Site::AtStates {
+        let evaluated = if value.ty == Type::Bool { Evaluated::AtStates } else { Evaluated::Once };
+        if evaluated == Evaluated::AtStates {
             value = self.only_here(value, "`from`", "give another variable its first value with `with name = E`");
         }
-        let value = self.fixed(value, site, find);
+        let value = self.fixed(value, evaluated, find);
         Some(self.place(value, "from"))
     }
 
@@ -152,12 +149,10 @@ impl<'a> Checker<'a> {
         if let Some(measure) =
             find.measure.as_ref().filter(|measure| !matches!(measure.ty, Type::Int | Type::Real | Type::Unknown))
         {
-            let mistake = Diagnostic::new(
-                Code::BadClause,
-                format!("`find {}` takes a `bound` only for a number", find.objective),
-            )
-            .at(&written.span, "this bound does not fit")
-            .at(&measure.span, format!("this is {}", a(&measure.ty)));
+            let message = format!("`find {}` takes a `bound` only for a number", find.objective);
+            let mistake = Diagnostic::new(Code::BadClause, message)
+                .at(&written.span, "this bound does not fit")
+                .at_typed(measure);
             self.report(
                 mistake.with_help("leave `bound` out, or search for the best number and print the rest with `as`"),
             );
@@ -212,7 +207,7 @@ impl<'a> Checker<'a> {
         }
         let result = self.expr(written);
         find.result = Some(if offers == Offers::State {
-            let result = self.fixed(result, Site::AtStates, &find.span);
+            let result = self.fixed(result, Evaluated::AtStates, &find.span);
             self.once(result)
         } else {
             let role = format!("the `as` of `find {}`", find.objective);
@@ -241,42 +236,38 @@ impl<'a> Checker<'a> {
             otherwise = self.convert(otherwise, ty);
         } else if is_expression {
             let mistake = self.mismatch(&otherwise, ty, "the `else` of a search that is used as a value");
-            let result = find.result.as_ref().map_or_else(|| keyword(&find.span), |result| result.span.clone());
+            let result = find.result.as_ref().map_or_else(|| find.span.keyword(), |result| result.span.clone());
             let help = format!("give `else` {} too, or make both text: `as \"{{answer}}\" else \"none\"`", a(ty));
             otherwise =
                 self.refuse(mistake.at(&result, format!("the result is {}", a(ty))).with_help(help), &written.span);
         }
-        Some(self.outside(
-            otherwise,
-            "`else`",
-            "`else` is the result when no state is found: write a constant",
-            &find.span,
-        ))
+        let help = "`else` is the result when no state is found: write a constant";
+        Some(self.outside(otherwise, "`else`", help, &find.span))
     }
 
     fn at_states(&mut self, written: &'a tree::Expr, wanted: &Type, role: &str, find: &Span) -> Expr {
         let expr = self.typed(written, wanted, role);
-        let expr = self.fixed(expr, Site::AtStates, find);
+        let expr = self.fixed(expr, Evaluated::AtStates, find);
         self.repeated(expr)
     }
 
     fn number_at_states(&mut self, written: &'a tree::Expr, role: &str, find: &Span) -> Expr {
         let expr = self.int_or_real(written, role);
-        let expr = self.fixed(expr, Site::AtStates, find);
+        let expr = self.fixed(expr, Evaluated::AtStates, find);
         self.repeated(expr)
     }
 
     /// Finishes a clause that is evaluated once a search, at no state.
     fn outside(&mut self, expr: Expr, role: &str, help: &str, find: &Span) -> Expr {
         let expr = self.stateless(expr, role, help);
-        let expr = self.fixed(expr, Site::Outside, find);
+        let expr = self.fixed(expr, Evaluated::Once, find);
         self.once(expr)
     }
 
     /// A clause, which may depend on nothing around the search that differs from state to state.
-    fn fixed(&mut self, mut expr: Expr, site: Site, find: &Span) -> Expr {
+    fn fixed(&mut self, mut expr: Expr, evaluated: Evaluated, find: &Span) -> Expr {
         let mut reads = expr.reads.clone();
-        if site == Site::AtStates {
+        if evaluated == Evaluated::AtStates {
             reads.variables.clear();
         }
         self.keep_reads_from_search(&mut expr, &reads, find);

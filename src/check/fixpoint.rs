@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::MAX_PASSES;
 use super::checker::Checker;
 use super::convert::is_open;
 use super::demand::Known;
+use super::frame::Origin;
 use super::hoist::Uses;
 use super::outline::{Definition, DefinitionId};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -25,16 +27,19 @@ pub type VarKey = (usize, Vec<Type>);
 
 #[derive(Default)]
 pub struct Inferred {
+    /// The types of params, from their overrides.
+    pub params: HashMap<DefinitionId, Type>,
     results: HashMap<Specialisation, Summary>,
     vars: HashMap<VarKey, Type>,
 }
 
 impl Inferred {
     pub fn is_empty(&self) -> bool {
-        self.results.is_empty() && self.vars.is_empty()
+        self.params.is_empty() && self.results.is_empty() && self.vars.is_empty()
     }
 
     pub fn extend(&mut self, later: Self) {
+        self.params.extend(later.params);
         self.results.extend(later.results);
         self.vars.extend(later.vars);
     }
@@ -69,7 +74,7 @@ pub struct Inference {
 }
 
 struct OpenFunction {
-    instance: Specialisation,
+    specialisation: Specialisation,
     /// Its place among all the items that are being checked.
     depth: usize,
     /// Reserved once it is called from within.
@@ -88,18 +93,19 @@ impl<'a> Checker<'a> {
     pub fn recursive_call(
         &mut self,
         definition: Definition,
-        instance: &Specialisation,
+        specialisation: &Specialisation,
         at: &Span,
     ) -> Option<Option<Rc<Known>>> {
         let Recursion { open, places, cycle_heads } = &self.inference.recursion;
         let places_of = |id: DefinitionId| places.get(&id).map_or(&[][..], Vec::as_slice);
-        let place_of = |head: &Specialisation| places_of(head.0).iter().copied().find(|&at| open[at].instance == *head);
-        let mut heads = std::iter::successors(Some(instance), |member| cycle_heads.get(*member));
+        let place_of =
+            |head: &Specialisation| places_of(head.0).iter().copied().find(|&at| open[at].specialisation == *head);
+        let mut heads = std::iter::successors(Some(specialisation), |member| cycle_heads.get(*member));
         let Some(head) = heads.find_map(place_of) else {
-            let is_endless = places_of(instance.0).len() >= MAX_OPEN_INSTANCES;
+            let is_endless = places_of(specialisation.0).len() >= MAX_OPEN_INSTANCES;
             return is_endless.then(|| self.stop(growing_arguments(definition.name, at))).map(|()| None);
         };
-        let (depth, is_itself) = (open[head].depth, open[head].instance == *instance);
+        let (depth, is_itself) = (open[head].depth, open[head].specialisation == *specialisation);
         if !self.is_recursion(depth) {
             self.report(self.cycle(depth, at));
             return Some(None);
@@ -114,10 +120,10 @@ impl<'a> Checker<'a> {
     fn assumed(&mut self, place: usize, name: &Span, at: &Span) -> Known {
         let id = self.inference.recursion.open[place].id.unwrap_or_else(|| self.reserve_function(name));
         self.inference.recursion.open[place].id = Some(id);
-        let summary = self.assumptions.inferred.results.get(&self.inference.recursion.open[place].instance);
+        let summary = self.assumptions.inferred.results.get(&self.inference.recursion.open[place].specialisation);
         let (ty, mut reads) = summary.map_or((Type::Unknown, Reads::default()), |it| (it.ty.clone(), it.reads.clone()));
         let is_read = |param: &&Definition| summary.is_some_and(|summary| summary.params.contains(&param.id));
-        for outline in &self.job.outlines {
+        for outline in &self.session.outlines {
             for &param in outline.definitions.iter().filter(is_read) {
                 reads.add(&self.in_puzzle(outline.id, |checker| checker.definition(param, at)).reads);
             }
@@ -127,25 +133,32 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the body of the function whose item has just been opened, and gives the expression that calls it.
-    pub fn function(
-        &mut self,
-        name: &Span,
-        instance: Specialisation,
-        body: impl FnOnce(&mut Self) -> Expr,
-    ) -> (ExprKind, Type) {
+    pub fn function(&mut self, definition: Definition<'a>, types: Vec<Type>) -> (ExprKind, Type) {
+        let (name, specialisation) = (definition.name, (definition.id, types.clone()));
         let (errors, depth) = (self.errors, self.demands.depth() - 1);
         let recursion = &mut self.inference.recursion;
-        recursion.places.entry(instance.0).or_default().push(recursion.open.len());
-        recursion.open.push(OpenFunction { instance, depth, id: None, cycle_head: None });
-        let body = body(self);
-        let OpenFunction { instance, id, cycle_head, .. } =
+        recursion.places.entry(specialisation.0).or_default().push(recursion.open.len());
+        recursion.open.push(OpenFunction { specialisation, depth, id: None, cycle_head: None });
+        let body = self.scoped(&definition.value.span, |checker| {
+            for (name, ty) in definition.parameters.unwrap_or_default().iter().zip(types) {
+                checker.parameter(name, ty, Origin::Parameter);
+            }
+            checker.expr(definition.value)
+        });
+        self.close_function(name, body, errors)
+    }
+
+    /// It is kept out of line, so that a long chain of calls does not hold its locals on the stack.
+    #[inline(never)]
+    fn close_function(&mut self, name: &Span, body: Expr, errors: usize) -> (ExprKind, Type) {
+        let OpenFunction { specialisation, id, cycle_head, .. } =
             self.inference.recursion.open.pop().expect("it was opened above");
-        self.inference.recursion.places.get_mut(&instance.0).and_then(Vec::pop);
+        self.inference.recursion.places.get_mut(&specialisation.0).and_then(Vec::pop);
         if let Some(head) = cycle_head.and_then(|head| self.inference.recursion.open.get(head)) {
-            self.inference.recursion.cycle_heads.insert(instance.clone(), head.instance.clone());
+            self.inference.recursion.cycle_heads.insert(specialisation.clone(), head.specialisation.clone());
         }
         if id.is_some() {
-            self.learn_result(name, instance, &body, self.errors > errors);
+            self.learn_result(name, specialisation, &body, self.errors > errors);
         }
         let ty = body.ty.clone();
         let id = id.unwrap_or_else(|| self.reserve_function(name));
@@ -153,11 +166,11 @@ impl<'a> Checker<'a> {
         (if cycle_head.is_some() { ExprKind::RememberedCall } else { ExprKind::Call }(id, Vec::new()), ty)
     }
 
-    fn learn_result(&mut self, name: &Span, instance: Specialisation, body: &Expr, is_faulty: bool) {
+    fn learn_result(&mut self, name: &Span, specialisation: Specialisation, body: &Expr, is_faulty: bool) {
         let params = self.inference.params.iter().filter(|(id, _)| body.reads.params.contains(id));
         let reads = Reads { locals: Vec::new(), params: Vec::new(), ..body.reads.clone() };
         let summary = Summary { ty: body.ty.clone(), reads, params: params.map(|&(_, param)| param).collect() };
-        let assumed = self.assumptions.inferred.results.get(&instance);
+        let assumed = self.assumptions.inferred.results.get(&specialisation);
         let is_same = |assumed: &Summary| {
             (&assumed.ty, &assumed.reads) == (&summary.ty, &summary.reads)
                 && summary.params.iter().all(|param| assumed.params.contains(param))
@@ -166,13 +179,13 @@ impl<'a> Checker<'a> {
             // A mistake makes the type unknown, and assuming that would hide the mistake.
             Some(_) if is_faulty => {}
             Some(assumed) if is_same(assumed) => {
-                let is_settled = !instance.1.iter().any(is_open);
+                let is_settled = !specialisation.1.iter().any(is_open);
                 if summary.ty == Type::Unknown && is_settled && self.errors == 0 && !self.outline.is_broken() {
                     self.report(never_ends(name, &body.span));
                 }
             }
             _ if self.assumptions.is_final => self.report(growing_result(name, &body.span)),
-            _ => drop(self.inference.learnt.results.insert(instance, summary)),
+            _ => drop(self.inference.learnt.results.insert(specialisation, summary)),
         }
     }
 
@@ -209,7 +222,8 @@ impl<'a> Checker<'a> {
         let Some((_, key)) = self.frame.vars.iter().find(|(var, _)| *var == local) else { return };
         if self.assumptions.is_final {
             let mistake = Diagnostic::new(Code::TypeMismatch, format!("the type of `{}` keeps growing", span.text()))
-                .at(span, "this is given a value that holds its own")
+                .at(span, "this is given a value of a wider type")
+                .with_note(format!("its type is not settled after {MAX_PASSES} passes over the puzzle"))
                 .with_help("a `var` has one type: give it a first value of the type that it will hold");
             return self.report(mistake);
         }

@@ -33,6 +33,8 @@ pub struct Frame<'a> {
     pub is_prelude: bool,
     /// The use of a rule whose names are in sight, as an index into `Outline::instances`.
     pub instance: Option<usize>,
+    /// The levels of the blocks and loops around the step in hand.
+    pub nesting: usize,
     pub hooks: HookLocals,
     /// The actions that are being written out, outermost first.
     pub open_actions: Vec<usize>,
@@ -139,11 +141,16 @@ impl<'a> Checker<'a> {
     pub fn scoped<T>(&mut self, region: &Span, check: impl FnOnce(&mut Self) -> T) -> T {
         let (outer, trail) = (self.frame.names.len(), self.frame.trail);
         let checked = check(self);
+        self.end_scope(outer, region);
+        self.frame.trail = trail;
+        checked
+    }
+
+    #[inline(never)]
+    fn end_scope(&mut self, outer: usize, region: &Span) {
         self.index_locals(outer, region);
         for (name, _) in self.frame.names.drain(outer..) {
             self.frame.by_name.get_mut(name).and_then(Vec::pop);
         }
-        self.frame.trail = trail;
-        checked
     }
 }

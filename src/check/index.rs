@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::namespace::Declared;
-use super::outline::{Definition, FIXED_NAMES, Global};
+use super::outline::{Definition, FIXED_NAMES, Global, call_usage};
 use super::prelude;
 use crate::builtins::Builtin;
 use crate::diagnostic::Span;
@@ -92,9 +92,12 @@ fn touches(span: &Span, offset: usize) -> bool {
 }
 
 impl Meaning {
-    pub(super) fn value(name: &str, role: Role, ty: &Type, definition: Option<&Span>) -> Self {
-        let signature = if *ty == Type::Unknown { name.into() } else { format!("{name}: {ty}") };
+    pub(super) fn new(name: &str, role: Role, signature: String, definition: Option<&Span>) -> Self {
         Self { name: name.into(), role, signature, doc: None, definition: definition.cloned() }
+    }
+
+    pub(super) fn value(name: &str, role: Role, ty: &Type, definition: Option<&Span>) -> Self {
+        Self::new(name, role, if *ty == Type::Unknown { name.into() } else { format!("{name}: {ty}") }, definition)
     }
 
     /// Without a definition that lies in the standard rules, which no editor can open.
@@ -117,9 +120,8 @@ impl Meaning {
         Self { doc, ..Self::value(name, role, ty, None) }
     }
 
-    pub(super) fn action(usage: String, name: &Span) -> Self {
-        let signature = format!("action {usage}");
-        Self { name: name.text().into(), role: Role::Function, signature, doc: None, definition: Some(name.clone()) }
+    pub(super) fn action(name: &Span, parameters: &[Span]) -> Self {
+        Self::new(name.text(), Role::Function, format!("action {}", call_usage(name, parameters)), Some(name))
     }
 
     /// A function of the file if it is defined there, and otherwise a built-in one.
@@ -145,7 +147,7 @@ impl Meaning {
 
 impl Checker<'_> {
     pub(super) fn mention(&mut self, span: &Span, meaning: impl FnOnce(&Self) -> Meaning) {
-        if self.job.indexes && !self.frame.is_prelude {
+        if self.session.indexes && !self.frame.is_prelude {
             let meaning = meaning(self).in_a_file();
             self.index.mentions.push(Mention { span: span.clone(), meaning });
         }
@@ -153,7 +155,7 @@ impl Checker<'_> {
 
     /// Notes the inner names from the `first` on, which are about to go out of scope at the end of a region.
     pub(super) fn index_locals(&mut self, first: usize, region: &Span) {
-        if !self.job.indexes || self.frame.is_prelude {
+        if !self.session.indexes || self.frame.is_prelude {
             return;
         }
         for &(name, local) in self.frame.names[first..].iter().rev() {

@@ -1,16 +1,14 @@
 //! Fills in the part of the `Index` that comes from the outlines: the names of each puzzle and of each use of a rule,
 //! and the rules with their parameters.
 
-use super::actions::action_usage;
 use super::checker::Checker;
 use super::demand::Item;
 use super::index::{Meaning, Mention, Role, Visible};
 use super::instance::rule_usage;
-use super::namespace::{Declared, Namespace};
+use super::namespace::{Declared, Namespace, ranked};
 use super::outline::{FIXED_NAMES, Global};
 use super::prelude;
 use crate::builtins::Builtin;
-use crate::diagnostic::Span;
 use crate::syntax::standard;
 use crate::syntax::tree::RuleDefinition;
 use crate::value::Type;
@@ -18,10 +16,10 @@ use crate::value::Type;
 impl<'a> Checker<'a> {
     /// Notes where each name that is no local is defined and in scope, those of the innermost namespaces first.
     pub(super) fn index_names(&mut self) {
-        if !self.job.indexes {
+        if !self.session.indexes {
             return;
         }
-        for outline in self.job.outlines.iter().rev() {
+        for outline in self.session.outlines.iter().rev() {
             let instances = (0..outline.instances.len()).map(Some).chain([None]);
             let namespaces = instances.map(|instance| Namespace { puzzle: outline.id, instance });
             namespaces.for_each(|namespace| self.in_puzzle(outline.id, |checker| checker.index_namespace(namespace)));
@@ -32,11 +30,8 @@ impl<'a> Checker<'a> {
             }
         }
         self.index.rules.extend(standard::rules().iter().map(|rule| Meaning {
-            name: rule.name.into(),
-            role: Role::Rule,
-            signature: format!("rule {}", rule.usage),
             doc: Some(rule.doc.clone()),
-            definition: None,
+            ..Meaning::new(rule.name, Role::Rule, format!("rule {}", rule.usage), None)
         }));
         let written = prelude::entries().iter().map(|entry| match entry.is_function() {
             true => Meaning::function(entry.name, None),
@@ -51,20 +46,20 @@ impl<'a> Checker<'a> {
     /// A namespace of the puzzle in hand.
     fn index_namespace(&mut self, namespace: Namespace) {
         let (names, children) = self.names_in(namespace);
-        let mut names: Vec<_> = names.values().collect();
-        names.sort_by_key(|(global, name)| (!matches!(global, Global::State(_)), name.range.start));
-        let mut children: Vec<_> = children.values().collect();
-        children.sort_by_key(|(_, name)| name.range.start);
-        let declared = names
-            .into_iter()
-            .map(|&(global, name)| (name, self.meaning_of(Declared { global, name, puzzle: namespace.puzzle })));
-        let owners = children.into_iter().map(|&(child, name)| (name, self.owner_meaning(name.text(), child)));
+        let rank = |global| u8::from(!matches!(global, Global::State(_)));
+        let declared =
+            ranked(&mut names.values().map(|&(global, name)| (rank(global), name))).into_iter().map(|text| {
+                let (global, name) = names[text];
+                (name, self.meaning_of(Declared { global, name, puzzle: namespace.puzzle }))
+            });
+        let owners = ranked(&mut children.values().map(|&(_, name)| (0, name))).into_iter();
+        let owners = owners.map(|text| (children[text].1, self.owner_meaning(text, children[text].0)));
         let meanings: Vec<_> = declared.chain(owners).map(|(name, meaning)| (name, meaning.in_a_file())).collect();
 
         let instance = namespace.instance.map(|index| &self.outline.instances[index]);
         let (owner, region) = match instance {
             Some(instance) => (Some(instance.name), Some(instance.rule.span.clone())),
-            None => (self.outline.name, self.outline.name.map(|_| self.outline.span.clone())),
+            None => (self.outline.name, self.outline.span.cloned()),
         };
         if let Some(instance) = instance {
             self.mention(&instance.written.name, |_| rule_meaning(instance.rule));
@@ -90,7 +85,7 @@ impl<'a> Checker<'a> {
             },
             Global::Action(index) => {
                 let action = self.outline.actions[index].written;
-                return Meaning::action(action_usage(&action.name, &action.parameters), &action.name);
+                return Meaning::action(&action.name, &action.parameters);
             }
             Global::State(index) => known(Item::State(index)),
             Global::Field(index) => self.outline.fields[index].format.ty(),
@@ -101,20 +96,13 @@ impl<'a> Checker<'a> {
 
     /// The meaning of the name of a rule's use, or of an inner puzzle.
     pub(super) fn owner_meaning(&self, name: &str, owner: Namespace) -> Meaning {
-        let outline = &self.job.outlines[owner.puzzle.0];
-        let meaning = |signature, definition: Option<&Span>| Meaning {
-            name: name.into(),
-            role: Role::Rule,
-            signature,
-            doc: None,
-            definition: definition.cloned(),
-        };
+        let outline = &self.session.outlines[owner.puzzle.0];
         match owner.instance.map(|index| &outline.instances[index]) {
             Some(instance) if instance.written.alias.is_none() => rule_meaning(instance.rule),
             Some(instance) => {
                 Meaning { name: name.into(), definition: Some(instance.name.clone()), ..rule_meaning(instance.rule) }
             }
-            None => meaning(format!("puzzle {name}"), outline.name),
+            None => Meaning::new(name, Role::Rule, format!("puzzle {name}"), outline.name),
         }
     }
 }
@@ -122,11 +110,6 @@ impl<'a> Checker<'a> {
 fn rule_meaning(rule: &RuleDefinition) -> Meaning {
     let name = rule.name.text();
     let standard = standard::rules().iter().find(|it| it.name == name && rule.name.source.name == standard::NAME);
-    Meaning {
-        name: name.into(),
-        role: Role::Rule,
-        signature: format!("rule {}", rule_usage(rule)),
-        doc: standard.map(|standard| standard.doc.clone()),
-        definition: Some(rule.name.clone()),
-    }
+    let meaning = Meaning::new(name, Role::Rule, format!("rule {}", rule_usage(rule)), Some(&rule.name));
+    Meaning { doc: standard.map(|standard| standard.doc.clone()), ..meaning }
 }

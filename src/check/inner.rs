@@ -7,6 +7,7 @@ use super::checker::{Assumptions, Checker};
 use super::demand::Demands;
 use super::fixpoint::Recursion;
 use super::hoist::Extent;
+use super::namespace::Namespace;
 use super::outline::Outline;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{FILE, Program, PuzzleId, Variable};
@@ -33,21 +34,24 @@ impl Checker<'_> {
     /// Checks something at the top level of a puzzle.
     pub fn in_puzzle<T>(&mut self, puzzle: PuzzleId, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.namespace();
-        if puzzle == outer.puzzle {
-            return check(self);
-        }
-        self.exchange(outer.puzzle);
-        self.exchange(puzzle);
-        self.frame.instance = None;
+        self.enter(Namespace { puzzle, instance: None });
         let checked = check(self);
-        self.exchange(puzzle);
-        self.exchange(outer.puzzle);
-        self.frame.instance = outer.instance;
+        self.enter(outer);
         checked
     }
 
+    /// Does nothing if that puzzle is in hand.
+    #[inline(never)]
+    fn enter(&mut self, Namespace { puzzle, instance }: Namespace) {
+        if puzzle != self.program.id {
+            self.exchange(self.program.id);
+            self.exchange(puzzle);
+            self.frame.instance = instance;
+        }
+    }
+
     pub fn in_each_puzzle(&mut self, check: fn(&mut Self)) {
-        self.job.outlines.iter().for_each(|outline| self.in_puzzle(outline.id, check));
+        self.session.outlines.iter().for_each(|outline| self.in_puzzle(outline.id, check));
     }
 
     /// Takes a puzzle in hand if none is, or sets it aside if it is.
@@ -62,7 +66,7 @@ impl Checker<'_> {
         mem::swap(&mut self.demands, &mut other.demands);
         mem::swap(&mut self.inference.recursion, &mut other.recursion);
         mem::swap(&mut self.extents.board, &mut other.board);
-        self.outline = &self.job.outlines[puzzle.0];
+        self.outline = &self.session.outlines[puzzle.0];
     }
 
     /// The inner puzzles of the file's finished program.
@@ -78,7 +82,7 @@ impl Checker<'_> {
     /// The mistake of naming something that reads the state of another puzzle.
     pub fn foreign_state(&self, defined: &Span, puzzle: PuzzleId, at: &Span) -> Diagnostic {
         let name = defined.text();
-        let (message, help) = match self.job.outlines[puzzle.0].name {
+        let (message, help) = match self.session.outlines[puzzle.0].name {
             Some(owner) => (
                 format!("`{name}` reads the state of the puzzle `{}`, so it is not known outside it", owner.text()),
                 "give that puzzle a `let` with a search, as in `let best = find max E`, and read that",

@@ -8,7 +8,7 @@ use super::checker::Checker;
 use super::duplicate::twice;
 use super::frame::{Frame, Origin};
 use super::outline::NamedField;
-use super::state::smallest;
+use super::stateless::smallest;
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::format::{self, FieldKind, Format, GridFormat, Length, TileFormat};
@@ -102,26 +102,28 @@ impl<'a> Checker<'a> {
     /// Each name is a local for the formats after it.
     fn record_fields(&mut self, written: &'a [format::Field<tree::Expr>], earlier: usize) -> Vec<Field> {
         let (mut fields, mut locals) = (Vec::<Field>::new(), Vec::<Option<LocalId>>::new());
+        let mut firsts = foldhash::HashMap::default();
         for (index, field) in written.iter().enumerate() {
-            let shares_format =
-                |format| index > 0 && written[index - 1].format().is_some_and(|it| std::ptr::eq(it, format));
             let kind = match &field.kind {
                 FieldKind::Literal(text) => FieldKind::Literal(text.clone()),
-                FieldKind::Value(format) if shares_format(&**format) => fields[index - 1].kind.clone(),
+                FieldKind::Value(_) if index > 0 && field.shares_format(&written[index - 1]) => {
+                    fields[index - 1].kind.clone()
+                }
                 FieldKind::Value(format) => FieldKind::Value(Arc::new(self.format(format, earlier))),
             };
             let checked = Field { kind, span: field.span.clone(), local: None };
             let name = field.span.text();
-            if let Some(first) = fields.iter().find(|other| other.is_named() && other.span.text() == name) {
-                let mistake = twice(&format!("the field `{name}`"), &field.span, &first.span);
+            if let Some(first) = firsts.insert(name, &field.span).filter(|_| field.is_named()) {
+                let mistake = twice(&format!("the field `{name}`"), &field.span, first);
                 self.report(mistake.with_help("give each field of a record a name of its own, or `_` to drop it"));
             }
-            let ty = checked.format().filter(|_| checked.is_named()).map(Format::ty);
+            let ty = checked.format().filter(|_| checked.is_named() && self.may_check(&field.span)).map(Format::ty);
             locals.push(ty.map(|ty| self.bind(&field.span, ty, Origin::Parameter)));
             fields.push(checked);
         }
         for (field, local) in fields.iter_mut().zip(locals) {
-            field.local = local.filter(|local| self.frame.uses.reads.locals.contains(local)).map(|local| local.0);
+            field.local =
+                local.filter(|local| self.frame.uses.reads.locals.binary_search(local).is_ok()).map(|local| local.0);
         }
         fields
     }

@@ -88,7 +88,8 @@ impl<'a> Outline<'a> {
                     let is_tiles = *home == Home::Standard && name.text().ends_with("tiles");
                     let argument = Some(if is_tiles { Argument::Tiles } else { Argument::Any });
                     let id = DefinitionId::File(self.id, self.definitions.len());
-                    self.definitions.push(Definition::of_argument(id, name, value, instance, argument));
+                    let (parameters, is_param) = (None, false);
+                    self.definitions.push(Definition { id, name, parameters, value, is_param, instance, argument });
                     Global::Definition(self.definitions.len() - 1)
                 }
                 None => Global::Ambiguous,

@@ -27,8 +27,8 @@ const METHODS: Habits = &[
     (&["row", "col", "layer", "rows", "cols", "layers"], "leave out the parentheses"),
 ];
 
-/// The mistake of `receiver.name(...)`.
-pub fn method(receiver: &Span, name: &Span, has_arguments: bool) -> Diagnostic {
+/// The mistake of `receiver.name(...)`, which has one code as a value and another as a step.
+pub fn method(code: Code, receiver: &Span, name: &Span, has_arguments: bool) -> Diagnostic {
     let (text, word, more) = (source(receiver), name.text(), if has_arguments { ", ..." } else { "" });
     let help = match (look_up(METHODS, word), look_up(OTHER_IDIOMS, word)) {
         _ if matches!(text, "math" | "Math" | "np" | "std") => format!("a built-in has no prefix: leave out `{text}.`"),
@@ -37,5 +37,5 @@ pub fn method(receiver: &Span, name: &Span, has_arguments: bool) -> Diagnostic {
         _ => format!("a function comes before its arguments: `{}({text}{more})`", our_function(word).unwrap_or(word)),
     };
     let dotted = Span::new(&name.source, receiver.range.end..name.range.end);
-    Diagnostic::new(Code::ForeignSyntax, "values have no methods").at(&dotted, "called as a method").with_help(help)
+    Diagnostic::new(code, "values have no methods").at(&dotted, "called as a method").with_help(help)
 }

@@ -30,6 +30,7 @@ mod index_names;
 mod inner;
 mod input;
 mod instance;
+mod limits;
 #[cfg(test)]
 mod manual;
 mod methods;
@@ -50,6 +51,7 @@ mod reporting;
 mod returns;
 mod rules;
 mod state;
+mod stateless;
 mod strategy;
 mod terrain;
 #[cfg(test)]
@@ -63,29 +65,33 @@ pub use index::{Index, Meaning, Role};
 use outline::Outline;
 
 use crate::budget::Budget;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::Program;
 use crate::syntax::tree::{Binding, Tree};
 use crate::value::Dims;
 
-/// How many passes may sharpen the type of a param whose value is `[]`, a recursive function or a `var`.
-const MAX_SHARPENINGS: usize = 16;
+/// How many passes may infer the type of a param whose value is `[]`, of a recursive function or of a `var`.
+const MAX_PASSES: usize = 16;
 
 /// The program, unless it has an error or a broken statement, and all errors and warnings in the order of the text.
 /// `settings` are the caller's `--set` values.
 pub fn check(tree: &Tree, settings: &[Binding], budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
     let Checked { program, diagnostics, .. } =
-        Job { outlines: Outline::all(tree), settings, budget, indexes: false }.run();
+        Session { span: &tree.span, outlines: Outline::all(tree), settings, budget, indexes: false }.run();
     (program, diagnostics)
 }
 
 /// `check` for an editor, which also learns what each name means, whatever errors the file has.
 pub fn check_and_index(tree: &Tree, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>, Index) {
-    let checked = Job { outlines: Outline::all(tree), settings: &[], budget, indexes: true }.run();
+    let checked =
+        Session { span: &tree.span, outlines: Outline::all(tree), settings: &[], budget, indexes: true }.run();
     (checked.program, checked.diagnostics, checked.index)
 }
 
-struct Job<'a> {
+/// What all the passes over a file share.
+struct Session<'a> {
+    /// The whole of the main file.
+    span: &'a Span,
     /// That of the file, and then those of its inner puzzles.
     outlines: Vec<Outline<'a>>,
     settings: &'a [Binding],
@@ -94,14 +100,14 @@ struct Job<'a> {
     indexes: bool,
 }
 
-impl Job<'_> {
+impl Session<'_> {
     /// Checks the puzzle as it is written. If it has mistakes, and a board or a walker may be out of sight, it is also
     /// checked as if it had them, and the reading with the fewest mistakes is reported.
     fn run(&self) -> Checked {
         let (file, mut best) = (&self.outlines[0], self.attempt(None));
         for dims in [Dims::Two, Dims::Three] {
-            if best.demerit() != (false, 0) && !file.has_walker() && file.may_hide_walker() {
-                best = std::cmp::min_by_key(best, self.attempt(Some(dims)), Checked::demerit);
+            if best.penalty() != (false, 0) && !best.is_cut_short() && !file.has_walker() && file.may_hide_walker() {
+                best = std::cmp::min_by_key(best, self.attempt(Some(dims)), Checked::penalty);
             }
         }
         best
@@ -110,14 +116,13 @@ impl Job<'_> {
     fn attempt(&self, walker: Option<Dims>) -> Checked {
         let mut assumptions = Assumptions { walker, ..Assumptions::default() };
         for round in 1.. {
-            assumptions.is_final = round == MAX_SHARPENINGS;
+            assumptions.is_final = round == MAX_PASSES;
             let checked = Checker::new(self, &assumptions).run();
-            if checked.sharpened.is_empty() && checked.learnt.is_empty() {
+            if checked.learnt.is_empty() || checked.is_cut_short() {
                 return checked;
             }
-            assumptions.param_types.extend(checked.sharpened);
             assumptions.inferred.extend(checked.learnt);
         }
-        unreachable!("the final round sharpens nothing")
+        unreachable!("the final pass learns nothing")
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use super::checker::Checker;
 use crate::builtins::Builtin;
 use crate::program::{ConstantId, Expr, ExprKind};
@@ -11,11 +13,11 @@ use crate::vocabulary::Comparison;
 impl Checker<'_> {
     /// Notes each char literal of an expression, and the characters of each string that is used as a list of tiles.
     pub fn note_named_tiles(&mut self, expr: &mut Expr) {
-        if self.job.outlines[0].input.is_none() {
+        if self.session.outlines[0].input.is_none() {
             return;
         }
         let program = &mut self.program;
-        let mut finder = Finder { tiles: &mut program.named_tiles, seen: BTreeSet::new(), pending: Vec::new() };
+        let mut finder = Finder { tiles: &mut program.named_tiles, seen: HashSet::default(), pending: Vec::new() };
         finder.visit(expr, false);
         while let Some(constant) = finder.pending.pop() {
             finder.visit(&mut program.constants[constant.0].value, true);
@@ -26,7 +28,7 @@ impl Checker<'_> {
 struct Finder<'a> {
     tiles: &'a mut BTreeSet<char>,
     /// The constants that are used as lists of tiles, and those of them that are yet to be visited.
-    seen: BTreeSet<ConstantId>,
+    seen: HashSet<usize>,
     pending: Vec<ConstantId>,
 }
 
@@ -39,7 +41,7 @@ impl Finder<'_> {
             ExprKind::Literal(Value::List(tiles)) if is_tiles => {
                 return self.tiles.extend(tiles.iter().map(|tile| tile.char()));
             }
-            &ExprKind::Constant(constant) if is_tiles && self.seen.insert(constant) => {
+            &ExprKind::Constant(constant) if is_tiles && self.seen.insert(constant.0) => {
                 return self.pending.push(constant);
             }
             ExprKind::Compare(first, links) => {

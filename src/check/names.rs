@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
             Global::State(index) => self.variable(index, at),
             Global::Field(index) => self.in_puzzle(declared.puzzle, |checker| checker.field(index, at)),
             Global::Definition(index) => {
-                let definition = self.job.outlines[declared.puzzle.0].definitions[index];
+                let definition = self.session.outlines[declared.puzzle.0].definitions[index];
                 if definition.parameters.is_some() {
                     return None;
                 }
@@ -77,7 +77,8 @@ impl<'a> Checker<'a> {
 
     /// Whether a broken statement may have been meant to define the name.
     pub fn is_doubtful(&self, name: &str) -> bool {
-        !self.frame.is_prelude && self.outline.doubtful.contains(name)
+        let outlines = [self.outline, &self.session.outlines[0]];
+        !self.frame.is_prelude && outlines.iter().any(|outline| outline.doubtful.contains(name))
     }
 
     pub fn local(&self, local: LocalId, span: &Span) -> Expr {

@@ -1,8 +1,6 @@
 //! Which names are in sight where. The file, each inner puzzle and each use of a rule has names of its own, and sees
 //! those of the place where it is defined.
 
-use std::borrow::Borrow;
-
 use foldhash::HashMap;
 
 use super::checker::Checker;
@@ -12,7 +10,7 @@ use crate::builtins::Builtin;
 use crate::program::{FILE, PuzzleId};
 use crate::syntax::tree::{self, Name};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Namespace {
     pub puzzle: PuzzleId,
     /// An index into that puzzle's `Outline::instances`, or `None` for its top level.
@@ -60,12 +58,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The meaning of `name` or of `a.b.name`, as the frame in hand sees it.
-    pub fn declared_at(&self, path: &[impl Borrow<Name>]) -> Option<Declared<'a>> {
+    pub fn declared_at(&self, path: &[&Name]) -> Option<Declared<'a>> {
         self.declared_at_from(self.namespace(), path).filter(|_| !self.frame.is_prelude)
     }
 
     /// The namespace that `a` or `a.b` names, as the frame in hand sees it.
-    pub fn child_at(&self, path: &[impl Borrow<Name>]) -> Option<Namespace> {
+    pub fn child_at(&self, path: &[&Name]) -> Option<Namespace> {
         self.child_from(self.namespace(), path).filter(|_| !self.frame.is_prelude)
     }
 
@@ -74,7 +72,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn names_in(&self, namespace: Namespace) -> (&'a Names<'a>, &'a Children<'a>) {
-        let outline = &self.job.outlines[namespace.puzzle.0];
+        let outline = &self.session.outlines[namespace.puzzle.0];
         match namespace.instance {
             Some(index) => (&outline.instances[index].names, &outline.instances[index].children),
             None => (&outline.names, &outline.children),
@@ -83,7 +81,7 @@ impl<'a> Checker<'a> {
 
     /// A namespace, and then each whose names it sees.
     pub fn enclosing(&self, namespace: Namespace) -> impl Iterator<Item = Namespace> + use<'a> {
-        let outlines = &self.job.outlines;
+        let outlines = &self.session.outlines;
         std::iter::successors(Some(namespace), move |&Namespace { puzzle, instance }| match instance {
             Some(index) => outlines[puzzle.0].instances[index].home,
             None => (puzzle != FILE).then_some(Namespace { puzzle: FILE, instance: None }),
@@ -94,56 +92,55 @@ impl<'a> Checker<'a> {
     /// variables, the fields and then the definitions.
     pub fn names_in_sight(&self, functions: bool) -> Vec<&'a str> {
         let mut names = Vec::new();
-        for (distance, namespace) in self.enclosing(self.namespace()).enumerate() {
-            let definitions = &self.job.outlines[namespace.puzzle.0].definitions;
-            for (&name, &(global, defined)) in self.names_in(namespace).0 {
+        for namespace in self.enclosing(self.namespace()) {
+            let definitions = &self.session.outlines[namespace.puzzle.0].definitions;
+            names.extend(ranked(&mut self.names_in(namespace).0.values().filter_map(|&(global, name)| {
                 let (rank, is_function) = match global {
                     Global::State(_) => (0, false),
                     Global::Field(_) => (1, false),
                     Global::Definition(index) => (2, definitions[index].parameters.is_some()),
                     Global::Ambiguous => (3, functions),
-                    Global::Action(_) => continue,
+                    Global::Action(_) => return None,
                 };
-                names.extend((is_function == functions).then_some((distance, rank, defined.range.start, name)));
-            }
+                (is_function == functions).then_some((rank, name))
+            })));
         }
-        names.sort_unstable();
-        names.into_iter().map(|(.., name)| name).collect()
+        names
     }
 
     fn declared_from(&self, from: Namespace, name: &str) -> Option<Declared<'a>> {
         self.enclosing(from).find_map(|namespace| self.member_of(namespace, name))
     }
 
-    fn declared_at_from(&self, from: Namespace, path: &[impl Borrow<Name>]) -> Option<Declared<'a>> {
+    fn declared_at_from(&self, from: Namespace, path: &[&Name]) -> Option<Declared<'a>> {
         match path.split_last()? {
-            (name, []) => self.declared_from(from, name.borrow().text()),
-            (name, qualifiers) => self.member_of(self.child_from(from, qualifiers)?, name.borrow().text()),
+            (name, []) => self.declared_from(from, name.text()),
+            (name, qualifiers) => self.member_of(self.child_from(from, qualifiers)?, name.text()),
         }
     }
 
-    fn child_from(&self, from: Namespace, path: &[impl Borrow<Name>]) -> Option<Namespace> {
+    fn child_from(&self, from: Namespace, path: &[&Name]) -> Option<Namespace> {
         let child = |owner, name: &Name| self.names_in(owner).1.get(name.text()).map(|&(child, _)| child);
         let (first, rest) = path.split_first()?;
-        let outermost = self.enclosing(from).find_map(|namespace| child(namespace, first.borrow()))?;
-        rest.iter().try_fold(outermost, |owner, name| child(owner, name.borrow()))
+        let outermost = self.enclosing(from).find_map(|namespace| child(namespace, first))?;
+        rest.iter().try_fold(outermost, |owner, name| child(owner, name))
     }
 
     /// What a call of `name` or of `a.b.name` runs.
     pub fn callee(&self, path: &'a [Name]) -> Callee<'a> {
-        self.callee_of(self.declared_at(path), path.last().expect("a path has a name"))
+        self.callee_of(self.declared_at(&Vec::from_iter(path)), path.last().expect("a path has a name"))
     }
 
     /// What a call of a name with this meaning runs. The argument of a rule is followed to the function that it names.
     pub fn callee_of(&self, mut declared: Option<Declared<'a>>, called: &'a Name) -> Callee<'a> {
         let mut name = called;
         // Arguments that name one another in a circle name no function.
-        for _ in 0..=self.job.outlines.iter().map(|outline| outline.definitions.len()).sum::<usize>() {
+        for _ in self.session.outlines.iter().flat_map(|outline| 0..=outline.definitions.len()) {
             let Some(Declared { global, puzzle, .. }) = declared else { break };
             let definition = match global {
                 Global::Ambiguous => return Callee::Ambiguous,
                 Global::Action(index) => return Callee::Action(puzzle, index),
-                Global::Definition(index) => self.job.outlines[puzzle.0].definitions[index],
+                Global::Definition(index) => self.session.outlines[puzzle.0].definitions[index],
                 Global::State(_) | Global::Field(_) => break,
             };
             if definition.parameters.is_some() {
@@ -169,6 +166,13 @@ impl<'a> Checker<'a> {
     pub fn is_built_in_function(&self, name: &str) -> bool {
         Builtin::named(name).is_some() || prelude::named(name).is_some_and(prelude::Entry::is_function)
     }
+}
+
+/// Names by their ranks, and within a rank in the order of the text.
+pub fn ranked<'a>(names: &mut dyn Iterator<Item = (u8, &'a Name)>) -> Vec<&'a str> {
+    let mut names: Vec<_> = names.map(|(rank, name)| (rank, name.range.start, name.text())).collect();
+    names.sort_unstable();
+    names.into_iter().map(|(.., name)| name).collect()
 }
 
 /// The names of `a` or of `a.b.c`.

@@ -1,6 +1,6 @@
 //! Arithmetic and logic.
 
-use super::advice::{Advice, a, source};
+use super::advice::{Advice, a, is_look_up, source};
 use super::checker::Checker;
 use super::convert::{Mixture, join};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -44,9 +44,8 @@ impl<'a> Checker<'a> {
                     Type::Bool => format!("the opposite of a condition is `not {}`", source(&operand.span)).into(),
                     _ => self.advice(&operand, &Type::Int),
                 };
-                let mistake =
-                    Diagnostic::new(Code::TypeMismatch, format!("`-` takes a number or a cell, not {}", a(&ty)))
-                        .at(&operand.span, format!("this is {}", a(&ty)));
+                let message = format!("`-` takes a number or a cell, not {}", a(&ty));
+                let mistake = Diagnostic::new(Code::TypeMismatch, message).at_typed(&operand);
                 self.refuse(advice.onto(mistake), span)
             }
         }
@@ -97,10 +96,8 @@ impl<'a> Checker<'a> {
 
     pub fn misapplied(&self, operator: Operator, left: &Expr, right: &Expr) -> Diagnostic {
         let (one, other) = (a(&left.ty), a(&right.ty));
-        let mistake = Diagnostic::new(Code::TypeMismatch, format!("`{operator}` cannot take {one} and {other}"))
-            .at(&left.span, format!("this is {one}"))
-            .at(&right.span, format!("this is {other}"));
-        self.operand_advice(operator, left, right).onto(mistake)
+        let mistake = Diagnostic::new(Code::TypeMismatch, format!("`{operator}` cannot take {one} and {other}"));
+        self.operand_advice(operator, left, right).onto(mistake.at_typed(left).at_typed(right))
     }
 
     fn operand_advice(&self, operator: Operator, left: &Expr, right: &Expr) -> Advice {
@@ -110,6 +107,8 @@ impl<'a> Checker<'a> {
             (BitAnd, Type::Bool, Type::Bool) => "`&` works on the bits of ints; join conditions with `and`".into(),
             (BitOr, Type::Bool, Type::Bool) => "`|` works on the bits of ints; join conditions with `or`".into(),
             (BitXor, Type::Bool, Type::Bool) => "`^` works on the bits of ints; `a != b` holds if just one does".into(),
+            (_, Type::List(item), other) if **item == *other && is_look_up(left) => self.advice(left, other),
+            (_, other, Type::List(item)) if **item == *other && is_look_up(right) => self.advice(right, other),
             (Add, one, other) if *one == string || *other == string || (one, other) == (&Type::Char, &Type::Char) => {
                 "build text by putting values in a string, as in `\"{a}{b}\"`".into()
             }
@@ -126,7 +125,7 @@ impl<'a> Checker<'a> {
             (BitOr | BitAnd | Subtract, Type::List(_) | Type::Set(_), _) => {
                 format!("`{operator}` takes two sets or lists whose items have one type").into()
             }
-            (BitOr | BitAnd | Subtract, Type::Int | Type::Char, Type::List(_) | Type::Set(_)) => format!(
+            (BitOr | BitAnd | Subtract, Type::Int | Type::Char, other) if other.item() == Some(&left.ty) => format!(
                 "`{operator}` takes two sets or lists, and a range among them needs parentheses: `(1..=n) {operator} {second}`"
             )
             .into(),

@@ -24,13 +24,12 @@ pub const FIXED_NAMES: [(&str, &str); 4] = [
     ("case", "the number of the input case"),
 ];
 
+#[derive(Default)]
 pub struct Outline<'a> {
-    pub tree: &'a Tree,
-    /// The whole file, or the statement of an inner puzzle.
-    pub span: &'a Span,
     pub id: PuzzleId,
-    /// That of an inner puzzle.
+    /// The name and the statement of an inner puzzle.
     pub name: Option<&'a Name>,
+    pub span: Option<&'a Span>,
     has_grid: bool,
     /// Whether this is an inner puzzle of a file that has a board.
     file_has_board: bool,
@@ -66,7 +65,7 @@ pub struct Outline<'a> {
     pub names: Names<'a>,
     pub children: Children<'a>,
     pub users_of_is_open: HashSet<&'a str>,
-    /// The keyword of each broken statement, where it is known.
+    /// The keywords of the broken statements, each once, and `None` for any that is not known.
     broken: Vec<Option<&'static str>>,
     /// The names that a broken statement may have been meant to define.
     pub doubtful: HashSet<&'a str>,
@@ -93,7 +92,7 @@ pub enum Global {
     Ambiguous,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DefinitionId {
     /// An index into the `definitions` of that puzzle.
     File(PuzzleId, usize),
@@ -131,38 +130,18 @@ pub struct NamedField<'a> {
 
 impl<'a> Definition<'a> {
     pub fn of(id: DefinitionId, statement: &'a Statement) -> Option<Self> {
-        match &statement.kind {
-            StatementKind::Param(Binding { name, value, .. }) => {
-                Some(Self { id, name, parameters: None, value, is_param: true, instance: None, argument: None })
-            }
-            StatementKind::Let { name, parameters, value } => Some(Self {
-                id,
-                name,
-                parameters: parameters.as_deref(),
-                value,
-                is_param: false,
-                instance: None,
-                argument: None,
-            }),
-            _ => None,
-        }
-    }
-
-    pub fn of_argument(
-        id: DefinitionId,
-        name: &'a Name,
-        value: &'a Expr,
-        instance: Option<usize>,
-        argument: Option<Argument>,
-    ) -> Self {
-        Self { id, name, parameters: None, value, is_param: false, instance, argument }
+        let (name, parameters, value) = match &statement.kind {
+            StatementKind::Param(Binding { name, value, .. }) => (name, None, value),
+            StatementKind::Let { name, parameters, value } => (name, parameters.as_deref(), value),
+            _ => return None,
+        };
+        let is_param = matches!(statement.kind, StatementKind::Param(_));
+        Some(Self { id, name, parameters, value, is_param, instance: None, argument: None })
     }
 
     /// The name, with its parameters if it has any.
     pub fn usage(&self) -> String {
-        let names = |parameters: &[Name]| parameters.iter().map(Span::text).collect::<Vec<_>>().join(", ");
-        let parameters = self.parameters.map(|parameters| format!("({})", names(parameters)));
-        format!("{}{}", self.name.text(), parameters.unwrap_or_default())
+        self.parameters.map_or_else(|| self.name.text().into(), |parameters| call_usage(self.name, parameters))
     }
 }
 
@@ -173,77 +152,38 @@ impl<'a> Outline<'a> {
             StatementKind::Puzzle(inner) => Some((inner, &statement.span)),
             _ => None,
         });
-        let mut outlines = vec![Self::new(tree, &tree.statements, &tree.span, None)];
+        let file = Self { prints: prints(&tree.statements), ..Self::default() };
+        let mut outlines = vec![file.filled(&tree.statements)];
         for (index, (inner, span)) in inner_puzzles.enumerate() {
             let (id, file) = (PuzzleId(index + 1), &mut outlines[0]);
             let help = "give each inner puzzle, and each use of a rule, a name of its own";
             file.declare_child(&inner.name, Namespace { puzzle: id, instance: None }, None, help);
-            let outline = Self::new(tree, &inner.statements, span, Some((id, &inner.name, file)));
-            outlines.push(outline);
+            let (name, span, broken) = (Some(&inner.name), Some(span), file.broken.clone());
+            let (file_has_board, prints) = (file.has_board(), file.prints);
+            outlines.push(
+                Self { id, name, span, broken, file_has_board, prints, ..Self::default() }.filled(&inner.statements),
+            );
         }
         outlines
     }
 
-    /// An inner puzzle has an id, a name, and the outline of its file.
-    fn new(
-        tree: &'a Tree,
-        statements: &'a [Statement],
-        span: &'a Span,
-        inner: Option<(PuzzleId, &'a Name, &Self)>,
-    ) -> Self {
-        let has_grid = statements.iter().any(|statement| matches!(statement.kind, StatementKind::Grid { .. }));
-        let file = inner.map(|(.., file)| file);
-        let owner = if file.is_some() && !has_grid { BoardOwner::File } else { BoardOwner::Itself };
-        let mut outline = Self {
-            tree,
-            span,
-            id: inner.map_or(FILE, |(id, ..)| id),
-            name: inner.map(|(_, name, _)| name),
-            has_grid,
-            file_has_board: file.is_some_and(Self::has_board),
-            instances: Vec::new(),
-            children: Children::default(),
-            hooks: Vec::new(),
-            needs_heading: false,
-            actions: Vec::new(),
-            draws: Vec::new(),
-            rules: Vec::new(),
-            users_of_is_open: HashSet::default(),
-            prints: file.map_or_else(|| prints(statements), |file| file.prints),
-            title: None,
-            input: None,
-            fields: Vec::new(),
-            grid: None,
-            definitions: Vec::new(),
-            states: Vec::new(),
-            start: None,
-            goal: None,
-            estimate: None,
-            same_by: None,
-            prefer: None,
-            blocked: Vec::new(),
-            moves: Vec::new(),
-            outputs: Vec::new(),
-            examples: Vec::new(),
-            names: HashMap::default(),
-            broken: file.map(|file| file.broken.clone()).unwrap_or_default(),
-            doubtful: file.map(|file| file.doubtful.clone()).unwrap_or_default(),
-            mistakes: Vec::new(),
-            walks: walks(statements, owner),
-        };
-        outline.add_all(statements, None);
-        outline.doubt_false_types();
-        outline.needs_heading = needs_heading(&outline.hooks);
-        outline.users_of_is_open = users_of_is_open(&outline);
-        outline
+    fn filled(mut self, statements: &'a [Statement]) -> Self {
+        self.has_grid = statements.iter().any(|statement| matches!(statement.kind, StatementKind::Grid { .. }));
+        self.walks =
+            walks(statements, if self.id == FILE || self.has_grid { BoardOwner::Itself } else { BoardOwner::File });
+        self.add_all(statements, None);
+        self.doubt_false_types();
+        self.needs_heading = needs_heading(&self.hooks);
+        self.users_of_is_open = users_of_is_open(&self);
+        self
     }
 
     /// Takes in the statements of the top level, or of one of the `instances`.
     pub(super) fn add_all(&mut self, statements: &'a [Statement], instance: Option<usize>) {
         let mut firsts = HashMap::default();
         for statement in statements {
-            match single(statement).map(|single| (single.clone(), *firsts.entry(single.0).or_insert(statement))) {
-                Some(((what, help), first)) if !std::ptr::eq(first, statement) => {
+            match single(statement).map(|(what, help)| (*firsts.entry(what.clone()).or_insert(statement), what, help)) {
+                Some((first, what, help)) if !std::ptr::eq(first, statement) => {
                     self.mistakes.push(twice(&format!("`{what}`"), &statement.span, &first.span).with_help(help));
                     self.doubt_fields(statement);
                 }
@@ -260,8 +200,14 @@ impl<'a> Outline<'a> {
             }
             if matches!(format, Format::Range(written) if self.false_type(written).is_some()) {
                 self.names.entry(name.text()).and_modify(|(global, _)| *global = Global::Ambiguous);
-                self.broken.push(Some("input"));
+                self.add_broken(Some("input"));
             }
+        }
+    }
+
+    fn add_broken(&mut self, keyword: Option<&'static str>) {
+        if !self.broken.contains(&keyword) {
+            self.broken.push(keyword);
         }
     }
 
@@ -315,7 +261,7 @@ impl<'a> Outline<'a> {
             StatementKind::Find(_) | StatementKind::Print(_) | StatementKind::Puzzle(_) => self.outputs.push(statement),
             StatementKind::Example(example) => self.examples.push((example, span)),
             StatementKind::Broken { keyword, names } => {
-                self.broken.push(*keyword);
+                self.add_broken(*keyword);
                 self.doubtful.extend(names.iter().map(Span::text));
             }
         }
@@ -412,6 +358,11 @@ impl<'a> Outline<'a> {
     pub fn may_hide_walker(&self) -> bool {
         self.may_hide(if self.has_board() { &["start", "moves", "find"] } else { &["grid", "input"] })
     }
+}
+
+/// How a function or an action is called.
+pub fn call_usage(name: &Span, parameters: &[Span]) -> String {
+    format!("{}({})", name.text(), parameters.iter().map(Span::text).collect::<Vec<_>>().join(", "))
 }
 
 /// Whether there is a `find` or a `print`, in an inner puzzle too.

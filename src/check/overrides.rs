@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn settings(&mut self) {
-        self.program.settings = self.fixed_overrides(self.job.settings, Setter::Caller);
+        self.program.settings = self.fixed_overrides(self.session.settings, Setter::Caller);
     }
 
     /// Overrides that are evaluated before the input is read.
@@ -83,10 +83,11 @@ impl<'a> Checker<'a> {
         if self.is_doubtful(first) || self.may_be_supplied(first, Self::value_names) {
             return;
         }
-        self.report(match self.child_at(qualifiers) {
-            Some(_) => self.no_such_member(qualifiers, name, false),
-            None => self.not_settable(&qualifiers.first().unwrap_or(name).to(name), None, setter),
-        });
+        let path = Vec::from_iter(qualifiers);
+        let missing = self.child_at(&path).and_then(|_| self.no_such_member(&path, name));
+        self.report(
+            missing.unwrap_or_else(|| self.not_settable(&qualifiers.first().unwrap_or(name).to(name), None, setter)),
+        );
     }
 
     fn one_override(
@@ -97,7 +98,7 @@ impl<'a> Checker<'a> {
         setter: Setter,
     ) -> Option<(Override, Expr)> {
         let (text, puzzle) = (name.text(), declared.puzzle);
-        let definitions = &self.job.outlines[puzzle.0].definitions;
+        let definitions = &self.session.outlines[puzzle.0].definitions;
         let (old, param) = match declared.global {
             Global::Definition(index) if definitions[index].is_param => {
                 let param = definitions[index];
@@ -105,21 +106,17 @@ impl<'a> Checker<'a> {
             }
             Global::State(_) if setter == Setter::Search => (self.value_of(declared, name)?, None),
             Global::Ambiguous => return None,
-            _ => {
-                self.report(self.not_settable(name, Some(declared), setter));
-                return None;
-            }
+            _ => return self.reject(self.not_settable(name, Some(declared), setter)),
         };
         self.mention(name, |_| Meaning::declared(declared, &old.ty));
         let ty = converted(&value.ty, &old.ty);
-        let is_sharper = param.is_some() && ty.as_ref().is_some_and(|ty| *ty != old.ty);
-        let Some(ty) = ty.filter(|_| !is_sharper || !self.assumptions.is_final) else {
+        let is_more_precise = param.is_some() && ty.as_ref().is_some_and(|ty| *ty != old.ty);
+        let Some(ty) = ty.filter(|_| !is_more_precise || !self.assumptions.is_final) else {
             let mistake = self.mismatch(&value, &old.ty, &format!("the new value of `{text}`"));
-            self.report(mistake.at(declared.name, "it gets its type here"));
-            return None;
+            return self.reject(mistake.at(declared.name, "it gets its type here"));
         };
-        if let Some(Definition { id, .. }) = param.filter(|_| is_sharper) {
-            self.sharpened.push((id, ty.clone()));
+        if let Some(Definition { id, .. }) = param.filter(|_| is_more_precise) {
+            self.inference.learnt.params.insert(id, ty.clone());
         }
         let target = match old.kind {
             ExprKind::Constant(param) => Override::Param(param),

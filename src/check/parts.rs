@@ -75,8 +75,8 @@ impl<'a> Checker<'a> {
                     Type::Int => format!("only a list, a set, a grid or a table has items; `digits({text})` is a list"),
                     _ => "only a list, a set, a grid or a table has items: remove the index".into(),
                 };
-                let mistake = Diagnostic::new(Code::TypeMismatch, format!("{} cannot be indexed", a(&ty)))
-                    .at(&whole.span, format!("this is {}", a(&ty)));
+                let mistake =
+                    Diagnostic::new(Code::TypeMismatch, format!("{} cannot be indexed", a(&ty))).at_typed(&whole);
                 return self.refuse(mistake.with_help(help), span);
             }
         };
@@ -137,7 +137,7 @@ fn by_number(grid: &Expr, dims: Dims, indexes: &[(&tree::Expr, &Span)]) -> Diagn
     let (name, needed) = (source(&grid.span), if dims == Dims::Three { 3 } else { 2 });
     let mistake = Diagnostic::new(Code::TypeMismatch, "a grid is indexed by a cell, not by an int")
         .at(&indexes[0].0.span, "this is an int")
-        .at(&grid.span, format!("this is {}", a(&grid.ty)));
+        .at_typed(grid);
     let Some(indexes) = indexes.get(..needed) else {
         let cell = OF_CELL[3 - needed..].join(", ");
         let row = source(&indexes[0].0.span);
@@ -154,7 +154,7 @@ fn no_such_field(whole: &Expr, member: &Span, span: &Span) -> Diagnostic {
     let (field, text) = (member.text(), source(&whole.span));
     let mistake = Diagnostic::new(Code::UnknownName, format!("{} has no field `{field}`", a(&whole.ty)))
         .at(member, "no such field")
-        .at(&whole.span, format!("this is {}", a(&whole.ty)));
+        .at_typed(whole);
     let flat = |dims: &Dims| usize::from(*dims == Dims::Two);
     let fields = match &whole.ty {
         Type::Cell(dims) => OF_CELL[flat(dims)..].to_vec(),

@@ -3,7 +3,6 @@
 use super::advice::{a, source};
 use super::checker::Checker;
 use super::demand::Item;
-
 use super::outline::{State, Stated};
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -18,17 +17,11 @@ impl<'a> Checker<'a> {
             let Some(written) = checker.outline.start else { return };
             let Some(mut value) = checker.origin(written, "start") else { return };
             value = if value.ty == Type::Bool {
-                checker.only_here(
-                    value,
-                    "`start`",
-                    "give the other variables their first values in their `state` lines",
-                )
+                let help = "give the other variables their first values in their `state` lines";
+                checker.only_here(value, "`start`", help)
             } else {
-                checker.stateless(
-                    value,
-                    "a tile or a cell of `start`",
-                    "name the place outright, or write a condition on `here`",
-                )
+                let help = "name the place outright, or write a condition on `here`";
+                checker.stateless(value, "a tile or a cell of `start`", help)
             };
             checker.program.start = Some(checker.place(value, "start"));
         });
@@ -76,8 +69,7 @@ impl<'a> Checker<'a> {
                 _ => format!("without a board, give a variable its first value: `with {name} = ...`"),
             });
         }
-        self.report(mistake);
-        None
+        self.reject(mistake)
     }
 
     /// The place that the operand of a keyword names.

@@ -6,10 +6,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use super::outline::{Definition, DefinitionId};
 use crate::budget::Budget;
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::Source;
 use crate::program::PRELUDE;
 use crate::syntax::tree::Tree;
-use crate::syntax::{self, Loaded, Loader};
+use crate::syntax::{self, EmptyFiles};
 use crate::text::embedded;
 
 pub(super) fn text() -> &'static str {
@@ -52,22 +52,10 @@ impl Entry {
     }
 
     pub(super) fn definition(&'static self) -> Definition<'static> {
-        let parse = || syntax::parse(&Source::new(PRELUDE, self.line), &NoFiles, &Budget::default()).0;
+        let parse = || syntax::parse(&Source::new(PRELUDE, self.line), &EmptyFiles, &Budget::default()).0;
         let statement = self.tree.get_or_init(parse).statements.first();
         statement
             .and_then(|statement| Definition::of(DefinitionId::Prelude(self.name), statement))
             .expect("the prelude holds only valid definitions")
-    }
-}
-
-pub(super) struct NoFiles;
-
-impl Loader for NoFiles {
-    fn load(&self, _: &Source, _: &str) -> Result<Loaded> {
-        unreachable!("the prelude uses no file")
-    }
-
-    fn identity(&self, source: &Source) -> String {
-        source.name.clone()
     }
 }

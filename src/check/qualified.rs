@@ -4,7 +4,7 @@ use super::advice::source;
 use super::checker::Checker;
 use super::index::Meaning;
 use super::methods::method;
-use super::namespace::{Namespace, path_of};
+use super::namespace::{Namespace, path_of, ranked};
 use super::unknown::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic, Span, listed, nearest};
 use crate::program::Expr;
@@ -37,8 +37,10 @@ impl<'a> Checker<'a> {
                 self.mention(name, |_| Meaning::declared(declared, &value.ty));
                 value
             }
-            None if self.declared_at(&path).is_some() => self.member(whole, name, span),
-            None => self.refuse(self.no_such_member(&path, name, false), span),
+            None => match self.no_such_member(&path, name).filter(|_| self.declared_at(&path).is_none()) {
+                Some(mistake) => self.refuse(mistake, span),
+                None => self.member(whole, name, span),
+            },
         }
     }
 
@@ -50,9 +52,8 @@ impl<'a> Checker<'a> {
         written: &'a [tree::Expr],
         span: &Span,
     ) -> Expr {
-        let Some(path) = self.qualifiers(whole) else {
-            return self.refuse(method(&whole.span, name, !written.is_empty()), span);
-        };
+        let as_method = || method(Code::ForeignSyntax, &whole.span, name, !written.is_empty());
+        let Some(path) = self.qualifiers(whole) else { return self.refuse(as_method(), span) };
         let owner = self.child_at(&path);
         match owner.and_then(|owner| self.member_of(owner, name.text())) {
             Some(declared) => {
@@ -61,7 +62,7 @@ impl<'a> Checker<'a> {
                 self.apply(self.callee_of(Some(declared), name), name, arguments, span)
             }
             None if owner.is_none() && self.is_doubtful_owner(&path) => Self::stub(span),
-            None => self.refuse(self.no_such_member(&path, name, !written.is_empty()), span),
+            None => self.refuse(self.no_such_member(&path, name).unwrap_or_else(as_method), span),
         }
     }
 
@@ -94,23 +95,16 @@ impl<'a> Checker<'a> {
         Some(did_you_mean(mistake.at(name, "not defined"), name, meant))
     }
 
-    /// The mistake of `a.b.name` where there is no such name.
-    pub fn no_such_member(
-        &self,
-        path: &[impl std::borrow::Borrow<Name>],
-        name: &Name,
-        has_arguments: bool,
-    ) -> Diagnostic {
-        let whole = path[0].borrow().to(path[path.len() - 1].borrow());
-        let Some(owner) = self.child_at(path) else {
-            return self.misspelt_owner(path[0].borrow()).unwrap_or_else(|| method(&whole, name, has_arguments));
-        };
+    /// The mistake of `a.b.name` where there is no such name, unless `a.b` is nothing like a rule's use or a puzzle.
+    pub fn no_such_member(&self, path: &[&Name], name: &Name) -> Option<Diagnostic> {
+        let Some(owner) = self.child_at(path) else { return self.misspelt_owner(path[0]) };
+        let whole = path[0].to(path[path.len() - 1]);
         let mistake = Diagnostic::new(Code::UnknownName, format!("`{}` has no `{}`", source(&whole), name.text()))
             .at(name, "not defined there");
-        match nearest(name.text(), self.members(owner)) {
+        Some(match nearest(name.text(), self.members(owner)) {
             Some(meant) => did_you_mean(mistake, name, meant),
             None => mistake.with_help(self.offered(owner)),
-        }
+        })
     }
 
     /// The mistake of naming a rule's use or an inner puzzle as if it were a value, if that is what a name does.
@@ -130,13 +124,10 @@ impl<'a> Checker<'a> {
 
     /// The names that a namespace defines, in the order of the text, without the parameters of a rule.
     fn members(&self, owner: Namespace) -> Vec<&'a str> {
-        let instance = owner.instance.map(|index| &self.job.outlines[owner.puzzle.0].instances[index]);
+        let instance = owner.instance.map(|index| &self.session.outlines[owner.puzzle.0].instances[index]);
         let is_parameter =
             |name: &Name| instance.is_some_and(|it| it.rule.parameters.iter().any(|(own, _)| own == name));
-        let mut names: Vec<_> =
-            self.names_in(owner).0.values().map(|&(_, name)| name).filter(|name| !is_parameter(name)).collect();
-        names.sort_by_key(|name| name.range.start);
-        names.into_iter().map(Span::text).collect()
+        ranked(&mut self.names_in(owner).0.values().map(|&(_, name)| (0, name)).filter(|(_, name)| !is_parameter(name)))
     }
 
     fn offered(&self, owner: Namespace) -> String {

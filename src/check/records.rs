@@ -10,12 +10,13 @@ use crate::value::{Type, Value};
 impl<'a> Checker<'a> {
     pub fn record(&mut self, written: &'a [tree::Binding], span: &Span) -> Expr {
         let values: Vec<_> = written.iter().map(|field| self.expr(&field.value)).collect();
-        let ty = self.record_type(written.iter().zip(&values).map(|(field, value)| (&field.name, value.ty.clone())));
+        let fields = written.iter().zip(&values).map(|(field, value)| (&field.name, value.ty.clone()));
+        let ty = self.record_type(fields.collect(), span);
         self.node(ExprKind::List(values), ty, span)
     }
 
     /// The type of a record with these fields. It is unknown if two have one name, which is reported.
-    pub fn record_type<'n>(&mut self, fields: impl Iterator<Item = (&'n Span, Type)>) -> Type {
+    pub fn record_type(&mut self, fields: Vec<(&Span, Type)>, span: &Span) -> Type {
         let (mut firsts, mut typed) = (foldhash::HashMap::default(), Vec::new());
         for (name, ty) in fields {
             if let Some(first) = firsts.insert(name.text(), name) {
@@ -25,7 +26,8 @@ impl<'a> Checker<'a> {
             }
             typed.push((name.text(), ty));
         }
-        Type::record(typed)
+        let ty = Type::record(typed);
+        self.bounded(ty, span)
     }
 
     /// The field of a record at a place.

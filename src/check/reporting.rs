@@ -31,6 +31,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Reports a mistake that leaves nothing to go on with.
+    pub fn reject<T>(&mut self, mistake: Diagnostic) -> Option<T> {
+        self.report(mistake);
+        None
+    }
+
     /// Reports a limit, and gives up.
     pub fn stop(&mut self, limit: Diagnostic) {
         self.errors += 1;

@@ -37,11 +37,10 @@ impl<'a> Checker<'a> {
         if let BlockKind::Function = within {
             return Some(StepKind::Return(self.repeated(value)));
         }
-        let mistake = Diagnostic::new(Code::BadMoves, "only a function can `return`")
+        let mistake = Diagnostic::new(Code::Syntax, "only a function can `return`")
             .at(step, "this is in the block of a move")
             .with_help("`require` cancels a move, and `if ... else` passes over some of its steps");
-        self.report(mistake);
-        None
+        self.reject(mistake)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::advice::{a, first_line};
+use super::advice::{a, wrong_type};
 use super::block::BlockKind;
 use super::checker::Checker;
 use super::convert::converted;
@@ -29,6 +29,9 @@ impl<'a> Checker<'a> {
         self.blocked(at);
         self.depend_on(Item::Moves, at, |checker| {
             for &Stated { written, span, instance } in &checker.outline.moves {
+                if !checker.may_check(span) {
+                    break;
+                }
                 checker.frame.renew(instance);
                 let rule = checker.scoped(span, |checker| checker.rule(written, span));
                 checker.program.rules.push(rule);
@@ -80,18 +83,8 @@ impl<'a> Checker<'a> {
         if let Head::Targets(targets) = &mut head {
             targets.passed = targets.passed.filter(|passed| self.frame.uses.reads.locals.contains(passed));
         }
-        Rule {
-            head,
-            loops,
-            setup: std::mem::take(&mut self.frame.hooks.setup),
-            condition,
-            block,
-            after,
-            cost,
-            ways,
-            label,
-            span: span.clone(),
-        }
+        let setup = std::mem::take(&mut self.frame.hooks.setup);
+        Rule { head, loops, setup, condition, block, after, cost, ways, label, span: span.clone() }
     }
 
     pub fn rule_loops(&mut self, written: &'a [tree::Loop]) -> Vec<Loop> {
@@ -141,7 +134,7 @@ impl<'a> Checker<'a> {
 
     /// The type of what `moves` changes in a puzzle without a walker.
     fn only_variable(&mut self, motion: Motion, values: &[Expr], span: &Span) -> Type {
-        let (states, line) = (&self.outline.states, first_line(span));
+        let (states, line) = (&self.outline.states, span.first_line());
         let is_cells = |value: &Expr| matches!(value.ty.item().unwrap_or(&value.ty), Type::Cell(_));
         let mistake = match (motion, &states[..]) {
             (Motion::Value, [_]) if !values.iter().any(is_cells) || holds_cells(&self.state(0, span)) => {
@@ -184,7 +177,7 @@ impl<'a> Checker<'a> {
         if let Some(wanted) = [ty, &several].into_iter().find(|wanted| converted(&value.ty, wanted).is_some()) {
             return self.convert(value, wanted);
         }
-        let (found, one) = (a(&value.ty), value.ty.item().unwrap_or(&value.ty));
+        let one = value.ty.item().unwrap_or(&value.ty);
         let (role, help) = match (motion, one, ty) {
             (Motion::Value, ..) => {
                 let name = self.outline.states[0].name.text();
@@ -216,9 +209,7 @@ impl<'a> Checker<'a> {
                     .into(),
             ),
         };
-        let mistake = Diagnostic::new(Code::TypeMismatch, format!("{role} must be {}, but this is {found}", a(ty)))
-            .at(&value.span, format!("this is {found}"));
-        self.refuse(mistake.with_help(help), &value.span)
+        self.refuse(wrong_type(&format!("{role} must be {}", a(ty)), &value).with_help(help), &value.span)
     }
 }
 

@@ -1,17 +1,16 @@
-//! State variables with their domains and first values, and the places where the state may not be read.
+//! State variables with their domains and first values.
 
 use std::sync::Arc;
 
-use super::advice::{keyword, source};
+use super::advice::source;
 use super::checker::Checker;
 use super::convert::converted;
 use super::demand::Item;
-use super::frame::{Origin, Searched};
 use super::habits::{OTHER_DOMAINS, look_up};
 use super::input::list_as_in_c;
 use super::outline::State;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::program::{Domain, Expr, ExprKind, First, HERE, Reads, Variable, VariableId};
+use crate::program::{Domain, Expr, ExprKind, First, Reads, Variable, VariableId};
 use crate::syntax::tree::{self, DomainKind};
 use crate::value::{Dims, Type};
 use crate::vocabulary::Operator;
@@ -69,13 +68,8 @@ impl<'a> Checker<'a> {
         };
         let first = self.repeated(first);
         let first = Some(if each { First::Each(first) } else { First::One(first) });
-        self.variables[index] = Some(Variable {
-            name: self.outline.qualified(instance, name),
-            ty: ty.clone(),
-            domain,
-            first,
-            span: name.clone(),
-        });
+        let (span, name) = (name.clone(), self.outline.qualified(instance, name));
+        self.variables[index] = Some(Variable { name, ty: ty.clone(), domain, first, span });
         ty
     }
 
@@ -105,9 +99,9 @@ impl<'a> Checker<'a> {
                 let lengths = self.typed(lengths, &Type::list(Type::Int), "the range of a list's lengths");
                 (Domain::Varying(Box::new(item), self.in_domain(lengths)), Type::list(ty))
             }
-            DomainKind::Record(written) => {
+            DomainKind::Record(declared) => {
                 let (mut domains, mut types) = (Vec::new(), Vec::new());
-                for (names, field) in written {
+                for (names, field) in declared {
                     for name in names {
                         let model = if let Type::Record(fields) = model { fields.get(types.len()) } else { None };
                         let (domain, ty) = self.domain(field, model.map_or(&Type::Unknown, |(_, ty)| ty));
@@ -115,7 +109,7 @@ impl<'a> Checker<'a> {
                         types.push((name, ty));
                     }
                 }
-                (Domain::Record(domains), self.record_type(types.into_iter()))
+                (Domain::Record(domains), self.record_type(types, &written.span))
             }
             DomainKind::List(item, length) => {
                 let (item, ty) = self.domain(item, item_model);
@@ -190,92 +184,12 @@ impl<'a> Checker<'a> {
         let expr = self.stateless(expr, "a domain", help);
         self.repeated(expr)
     }
-
-    /// An expression that may not read the state. `role` says what it is, as the subject of a sentence.
-    pub fn stateless(&mut self, expr: Expr, role: &str, help: &str) -> Expr {
-        let read = expr.reads.variables.first().copied();
-        self.forbid(expr, read, &format!("{role} cannot read the state"), help)
-    }
-
-    /// An expression that may read no state but `here`.
-    pub fn only_here(&mut self, expr: Expr, role: &str, help: &str) -> Expr {
-        let read = expr.reads.variables.iter().copied().find(|&variable| variable != HERE || !self.program.has_walker);
-        self.forbid(expr, read, &format!("{role} cannot read a state variable"), help)
-    }
-
-    fn forbid(&mut self, mut expr: Expr, read: Option<VariableId>, message: &str, help: &str) -> Expr {
-        let Some(variable) = read else { return expr };
-        let (span, label) = self.reader(&mut expr, variable);
-        self.refuse(Diagnostic::new(Code::ReadsState, message).at(&span, label).with_help(help), &expr.span)
-    }
-
-    /// The smallest part of an expression that reads a variable, and a label for it.
-    pub fn reader(&self, expr: &mut Expr, variable: VariableId) -> (Span, String) {
-        let part = smallest(expr, &|reads| reads.variables.contains(&variable));
-        let name = match variable.0.checked_sub(self.program.has_walker.into()) {
-            Some(index) => self.outline.states[index].name.text(),
-            None => "here",
-        };
-        let label =
-            if part.text() == name { "this is part of the state".into() } else { format!("this reads `{name}`") };
-        (part, label)
-    }
-
-    /// Refuses an expression on which a search depends if it differs from state to state or from move to move.
-    pub fn keep_from_search(&mut self, expr: &mut Expr, find: &Span) {
-        let reads = expr.reads.clone();
-        self.keep_reads_from_search(expr, &reads, find);
-    }
-
-    /// Likewise, but only for some of what it reads, since a clause may read the search's own states.
-    pub fn keep_reads_from_search(&mut self, expr: &mut Expr, reads: &Reads, find: &Span) {
-        let frame = &self.frame;
-        let varies = |reads: &Reads| {
-            let roots = frame.roots(reads);
-            roots.state() || roots.locals.iter().any(|local| matches!(frame.slots[local.0].origin, Origin::Rule))
-        };
-        let local = reads.locals.iter().find(|&&local| varies(&Reads { locals: vec![local], ..Reads::default() }));
-        let (span, label) = match (reads.variables.first(), local) {
-            (Some(&variable), _) => self.reader(expr, variable),
-            (_, Some(local)) => {
-                (smallest(expr, &|reads| reads.locals.contains(local)), "this differs from state to state".into())
-            }
-            (None, None) => {
-                for parameter in frame.roots(reads).locals {
-                    let is_new = self.frame.searched.iter().all(|searched| searched.parameter != parameter);
-                    if is_new && matches!(self.frame.slots[parameter.0].origin, Origin::Parameter) {
-                        self.frame.searched.push(Searched { parameter, find: find.clone() });
-                    }
-                }
-                return;
-            }
-        };
-        let mistake = Diagnostic::new(Code::ReadsState, "a search cannot depend on a state or a move outside it")
-            .at(&span, label)
-            .at(&keyword(find), "this search would depend on it")
-            .with_help(
-                "give the search an inner puzzle with its own moves, as in `puzzle walk { moves orthogonal  let far(c) = \
-                 find shortest from c to 'E' else inf }`, and call `walk.far(here)`; in a `where`, `remaining` may do",
-            );
-        self.report(mistake);
-    }
 }
 
 fn real_in_state(domain: &Span) -> Diagnostic {
     Diagnostic::new(Code::TypeMismatch, "a state cannot hold a real")
         .at(domain, "this domain has reals")
         .with_help("keep a whole number of small units, such as cents, or an index into a list of reals")
-}
-
-/// The smallest part of an expression whose reads pass a test that its own do.
-pub fn smallest(mut expr: &mut Expr, test: &dyn Fn(&Reads) -> bool) -> Span {
-    loop {
-        let span = expr.span.clone();
-        match expr.kind.parts_mut().into_iter().find(|part| test(&part.reads)) {
-            Some(part) => expr = part,
-            None => return span,
-        }
-    }
 }
 
 /// How many lists or sets lie inside one another.

@@ -1,6 +1,5 @@
 //! What the later stages and the editor rely on, and no output shows.
 
-use super::prelude::NoFiles;
 use super::{Index, Role, check_and_index, prelude};
 use crate::budget::Budget;
 use crate::diagnostic::Source;
@@ -9,7 +8,7 @@ use crate::syntax;
 use crate::vocabulary::Strategy::{Astar, Bellman, Bfs, Dfs, Dijkstra, Idastar};
 
 fn checked(text: &str) -> (Option<Program>, Index) {
-    let (tree, _) = syntax::parse(&Source::new("test", text), &NoFiles, &Budget::default());
+    let (tree, _) = syntax::parse(&Source::new("test", text), &syntax::EmptyFiles, &Budget::default());
     let (program, _, index) = check_and_index(&tree, &Budget::default());
     (program, index)
 }

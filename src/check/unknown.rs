@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         if let Some(meant) = own.or(habit).or(near) {
             return did_you_mean(mistake, name, meant);
         }
-        let is_setting = self.job.settings.iter().any(|setting| setting.value.span == *name);
+        let is_setting = self.session.settings.iter().any(|setting| setting.value.span == *name);
         let mistake = if is_tile { mistake.with_fix(name, format!("'{text}'")) } else { mistake };
         mistake.with_help(match (text, expected) {
             ("_", _) => "`_` drops a value; give it a name to read it".into(),
@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
     /// How a function is called.
     fn usage(&self, name: &str) -> Option<String> {
         if let Some(Declared { global: Global::Definition(index), puzzle, .. }) = self.declared(name) {
-            return Some(self.job.outlines[puzzle.0].definitions[index].usage());
+            return Some(self.session.outlines[puzzle.0].definitions[index].usage());
         }
         prelude::named(name).map(|entry| entry.usage).or(Builtin::named(name).map(Builtin::usage)).map(Into::into)
     }

@@ -36,7 +36,7 @@ pub fn walks(statements: &[Statement], owner: BoardOwner) -> bool {
 
 fn takes_step(block: &[Step], has_step_action: bool) -> bool {
     block.iter().any(|step| match &step.kind {
-        StepKind::Step { .. } => step.as_call.is_none() || !has_step_action,
+        StepKind::Step { .. } => step.call_reading.is_none() || !has_step_action,
         StepKind::Slide { .. } => true,
         StepKind::If { then, otherwise, .. } => {
             takes_step(then, has_step_action) || takes_step(otherwise, has_step_action)

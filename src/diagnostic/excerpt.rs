@@ -21,14 +21,14 @@ const MAX_USES: usize = 3;
 #[derive(Clone, Default)]
 pub struct Excerpts {
     text: String,
-    frames: Vec<Frame>,
+    frames: Vec<Snippet>,
     /// Each label in `text`, with its line and column in its file.
     marks: Vec<(LabeledSpan, usize, usize)>,
 }
 
 /// Consecutive lines of one file.
 #[derive(Clone)]
-struct Frame {
+struct Snippet {
     name: String,
     first_line: usize,
     range: Range<usize>,
@@ -36,7 +36,7 @@ struct Frame {
 
 /// The part of one line that is quoted.
 #[derive(Clone)]
-struct Row {
+struct QuotedLine {
     span: Span,
     line: usize,
 }
@@ -49,7 +49,7 @@ impl Excerpts {
             let start = excerpts.text.len();
             rows.iter().for_each(|row| excerpts.push_row(row, &labels));
             let name = cropped(&rows[0].span.source.name, 4 * LONG_LINE).chars().map(harmless).collect();
-            excerpts.frames.push(Frame { name, first_line: rows[0].line, range: start..excerpts.text.len() });
+            excerpts.frames.push(Snippet { name, first_line: rows[0].line, range: start..excerpts.text.len() });
         }
         excerpts
     }
@@ -58,7 +58,7 @@ impl Excerpts {
         self.marks.iter().map(|(label, ..)| label.clone()).collect()
     }
 
-    fn push_row(&mut self, row: &Row, labels: &[Label]) {
+    fn push_row(&mut self, row: &QuotedLine, labels: &[Label]) {
         let (text, Range { start, end }) = (&row.span.source.text, row.span.range.clone());
         let whole = line_around(text, start);
         self.text.extend((whole.start < start).then_some('…'));
@@ -74,7 +74,7 @@ impl Excerpts {
     }
 }
 
-impl Row {
+impl QuotedLine {
     /// The line on which `span` starts.
     fn at(span: &Span) -> Self {
         let (text, at) = (&span.source.text, span.range.start);
@@ -121,12 +121,12 @@ fn labels(diagnostic: &Diagnostic) -> Vec<Label> {
 }
 
 /// The rows to quote, in runs of consecutive lines. The first label's run comes first.
-fn frames(labels: &[Label]) -> Vec<Vec<Row>> {
+fn frames(labels: &[Label]) -> Vec<Vec<QuotedLine>> {
     let mut spans: Vec<&Span> = labels.iter().map(|label| &label.span).collect();
     spans.sort_by_key(|span| (labels.iter().position(|label| label.span.source == span.source), span.range.start));
-    let mut frames: Vec<Vec<Row>> = Vec::new();
+    let mut frames: Vec<Vec<QuotedLine>> = Vec::new();
     for span in spans {
-        let mut row = Row::at(span);
+        let mut row = QuotedLine::at(span);
         let last = frames.last_mut().and_then(|rows| Some((rows.last()?.clone(), rows)));
         match last.filter(|(last, _)| last.span.source == span.source) {
             Some((last, _)) if last.holds(span) => {}
@@ -144,7 +144,10 @@ fn frames(labels: &[Label]) -> Vec<Vec<Row>> {
             _ => frames.push(vec![row]),
         }
     }
-    frames.sort_by_key(|rows| !rows.iter().any(|row| row.holds(&labels[0].span)));
+    if let Some(index) = frames.iter().position(|rows| rows.iter().any(|row| row.holds(&labels[0].span))) {
+        let first = frames.remove(index);
+        frames.insert(0, first);
+    }
     frames
 }
 

@@ -58,14 +58,17 @@ pub struct Label {
     pub text: String,
 }
 
-/// An edit that mends the mistake, for an editor to offer.
+/// An edit that repairs the mistake, for an editor to offer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub span: Span,
     pub replacement: String,
 }
 
+// The builders are called in hundreds of places, none of them hot, so they are kept out of line.
 impl Diagnostic {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             code,
@@ -79,6 +82,8 @@ impl Diagnostic {
     }
 
     /// Points at a place. The first label is the diagnostic's own place; later ones may lie in other files.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn at(mut self, span: &Span, text: impl Into<String>) -> Self {
         let (span, text) = (span.clone(), text.into());
         self.0.labels.push(Label { span, text });
@@ -87,16 +92,22 @@ impl Diagnostic {
     }
 
     /// Adds a line of circumstances, such as the case or the state.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn with_fix(mut self, span: &Span, replacement: impl Into<String>) -> Self {
         let (span, replacement) = (span.clone(), replacement.into());
         self.0.fix = Some(Fix { span, replacement });
@@ -177,6 +188,10 @@ impl Diagnostic {
 
 /// The candidate that `word` is most likely a typo for, if any is near enough.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_of(word, &mut candidates.into_iter())
+}
+
+fn nearest_of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing two words takes the product of their lengths.
     const MAX_LENGTH: usize = 200;
     if word.len() > MAX_LENGTH {
@@ -185,7 +200,6 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = word.chars().count().div_ceil(3).min(3);
     let lowered = word.to_lowercase();
     candidates
-        .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 4 * allowed)
         .map(|candidate| (strsim::osa_distance(&lowered, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed && distance < word.chars().count())

@@ -50,6 +50,26 @@ impl Span {
         Self::new(&self.source, self.range.start..last.range.end)
     }
 
+    /// Its first `length` bytes.
+    pub fn prefix(&self, length: usize) -> Self {
+        Self::new(&self.source, self.range.start..self.range.start + length)
+    }
+
+    /// As much of it as lies on its first line.
+    pub fn first_line(&self) -> Self {
+        self.prefix(self.text().lines().next().map_or(0, str::len))
+    }
+
+    /// The word that a statement, a step or a clause starts with.
+    pub fn keyword(&self) -> Self {
+        self.prefix(self.text().bytes().take_while(u8::is_ascii_lowercase).count())
+    }
+
+    /// Whether another span starts within this one, in the very same source.
+    pub fn holds(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.range.contains(&other.range.start)
+    }
+
     /// The line on which the span starts, from 1.
     pub fn line(&self) -> usize {
         self.source.first_line + self.before().matches('\n').count()

@@ -8,15 +8,23 @@ use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
 use super::recover::Recovery;
 use super::tree::{InnerPuzzle, Statement, StatementKind};
-use super::{Loader, limits, link, recover};
+use super::{Loader, limits, recover};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 
 /// After this many mistakes the text is hardly a puzzle, and more reports would only bury the first.
 pub const MAX_MISTAKES: usize = 20;
 
-pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<Statement>, Vec<Diagnostic>) {
-    let mut reader = Reader {
+/// What is done with the statements of all the files, which may add mistakes.
+pub type Link = fn(&mut [Statement], &Budget, &mut Vec<Diagnostic>) -> Result<()>;
+
+pub fn read(
+    source: &Arc<Source>,
+    loader: &dyn Loader,
+    link: Link,
+    budget: &Budget,
+) -> (Vec<Statement>, Vec<Diagnostic>) {
+    let mut reader = FileReader {
         loader,
         budget,
         statements: Vec::new(),
@@ -26,8 +34,8 @@ pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<
         is_in_puzzle: false,
     };
     let stopped = reader.file(source).err();
-    let Reader { mut statements, mut mistakes, .. } = reader;
-    let stopped = stopped.or_else(|| link::link(&mut statements, budget, &mut mistakes).err());
+    let FileReader { mut statements, mut mistakes, .. } = reader;
+    let stopped = stopped.or_else(|| link(&mut statements, budget, &mut mistakes).err());
     if stopped.is_some() || mistakes.len() >= MAX_MISTAKES {
         // What was not read may define anything, so what was read cannot be judged.
         statements = vec![broken(None, Span::new(source, 0..0))];
@@ -41,7 +49,7 @@ pub fn read(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Vec<
     (statements, mistakes)
 }
 
-struct Reader<'a> {
+struct FileReader<'a> {
     loader: &'a dyn Loader,
     budget: &'a Budget,
     statements: Vec<Statement>,
@@ -53,7 +61,7 @@ struct Reader<'a> {
     is_in_puzzle: bool,
 }
 
-impl Reader<'_> {
+impl FileReader<'_> {
     /// Fails only when a limit stops the reading.
     fn file(&mut self, source: &Arc<Source>) -> Result<()> {
         limits::admit(source, self.budget)?;

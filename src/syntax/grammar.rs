@@ -68,6 +68,11 @@ pub fn parts<'a>(pair: &Pair<'a>, rule: Rule) -> impl DoubleEndedIterator<Item =
     pair.clone().into_inner().filter(move |part| part.as_rule() == rule)
 }
 
+/// The strings and `"""` blocks among the parts of a pair.
+pub fn texts<'a>(pair: &Pair<'a>) -> impl Iterator<Item = Pair<'a>> + use<'a> {
+    pair.clone().into_inner().filter(|part| matches!(part.as_rule(), Rule::string | Rule::raw_block))
+}
+
 pub fn optional<'a>(pair: &Pair<'a>, rule: Rule) -> Option<Pair<'a>> {
     parts(pair, rule).next()
 }

@@ -23,10 +23,8 @@ const TREE_BYTES: usize = 50;
 pub fn link(statements: &mut [Statement], budget: &Budget, mistakes: &mut Vec<Diagnostic>) -> Result<()> {
     let mut inner = statements.iter().filter(|statement| matches!(statement.kind, StatementKind::Puzzle(_)));
     if let Some(Statement { span, .. }) = inner.nth(MAX_PUZZLES) {
-        let mistake = Diagnostic::new(Code::TooLarge, format!("a file has at most {MAX_PUZZLES} inner puzzles"));
-        return Err(mistake
-            .at(span, "the limit is passed here")
-            .with_help("give one puzzle a `param`, and set it with `with`"));
+        let message = format!("a file has at most {MAX_PUZZLES} inner puzzles");
+        return Err(limits::passed(Code::TooLarge, message, span, "give one puzzle a `param`, and set it with `with`"));
     }
     let mut linker = Linker { budget, mistakes, defined: Vec::new(), open: Vec::new(), uses: 0 };
     linker.puzzle(statements, Home::File)
@@ -164,16 +162,15 @@ fn instance(statement: &Span, used_at: &Span) -> RuleDefinition {
 }
 
 fn defined_twice(name: &Span, first: &Span) -> Diagnostic {
-    let keyword = Span::new(&first.source, first.range.start..first.range.start + "rule".len());
     Diagnostic::new(Code::Duplicate, format!("the rule `{}` comes twice", name.text()))
         .at(name, "this is the second")
-        .at(&keyword, "this is the first")
+        .at(&first.keyword(), "this is the first")
         .with_help("rename or remove one of the two")
 }
 
 fn too_many(span: &Span) -> Diagnostic {
     let depth = limits::MAX_NESTING;
-    Diagnostic::new(Code::TooLarge, format!("rules are used more than {MAX_USES} times, or more than {depth} deep"))
-        .at(span, "the limit is passed here")
-        .with_help("give one rule a list as its argument, in place of a `use` for each item")
+    let message = format!("rules are used more than {MAX_USES} times, or more than {depth} deep");
+    let help = "give one rule a list as its argument, in place of a `use` for each item";
+    limits::passed(Code::TooLarge, message, span, help)
 }

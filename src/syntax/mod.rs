@@ -4,8 +4,8 @@ mod build;
 mod draft;
 mod file;
 mod format;
-mod grammar;
-mod limits;
+pub mod grammar;
+pub mod limits;
 mod link;
 mod recover;
 pub mod standard;
@@ -42,9 +42,22 @@ pub struct Loaded {
     pub text: String,
 }
 
+/// For reading a file by itself, whatever those that it uses hold.
+pub struct EmptyFiles;
+
+impl Loader for EmptyFiles {
+    fn load(&self, _: &Source, path: &str) -> Result<Loaded> {
+        Ok(Loaded { name: path.into(), text: String::new() })
+    }
+
+    fn identity(&self, source: &Source) -> String {
+        source.used_at.is_some().to_string()
+    }
+}
+
 /// Reads a puzzle and the files that it uses. Each statement with a mistake in it is `Broken` in the tree.
 pub fn parse(source: &Arc<Source>, loader: &dyn Loader, budget: &Budget) -> (Tree, Vec<Diagnostic>) {
-    let (statements, mistakes) = file::read(source, loader, budget);
+    let (statements, mistakes) = file::read(source, loader, link::link, budget);
     (Tree { statements, span: Span::new(source, 0..source.text.len()) }, mistakes)
 }
 

@@ -65,6 +65,10 @@ fn deep_forms_are_refused() {
     for open in ["rule r { ", "puzzle p { ", "state x: { a: ", "input { a: [", "print [x for x in xs by if "] {
         assert_eq!(codes(open.repeat(50_000)), [Code::TooDeep], "{open}");
     }
+    for open in ["on step { ", "settle { ", "action a() { ", "let f() { ", "use r(a = (", "draw 'a' at [", "same by ("]
+    {
+        assert_eq!(codes(open.repeat(1_000)), [Code::TooDeep], "{open}");
+    }
     assert_eq!(codes("moves e.to if e.if\n".repeat(1_000)), []);
 }
 
@@ -75,6 +79,8 @@ fn long_forms_are_refused() {
         assert_eq!(codes(format!("print {}1", link.repeat(6_000))), [Code::TooLarge], "{link}");
     }
     assert_eq!(codes(format!("print xs{}", "[0]".repeat(6_000))), [Code::TooLarge]);
+    assert_eq!(codes(format!("prefer more a{}", ".a".repeat(6_000))), [Code::TooLarge]);
+    assert_eq!(codes(format!("settle for {}i in xs {{}}", "i in xs, ".repeat(6_000))), [Code::TooLarge]);
     assert_eq!(codes(format!("state x: {}int = []", "set of ".repeat(6_000))), [Code::TooLarge]);
     assert_eq!(codes(format!("move m {{ {}{{}} }}", "if a {} else ".repeat(6_000))), [Code::TooLarge]);
 }

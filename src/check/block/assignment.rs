@@ -52,31 +52,25 @@ impl Checker<'_> {
             (Some(Operator::Subtract), Type::List(_)) => {
                 let mistake =
                     Diagnostic::new(Code::TypeMismatch, "`-=` takes an item out of a set, but this is a list")
-                        .at(&target.span, format!("this is {}", a(&target.ty)))
+                        .at_typed(&place)
                         .with_help(format!("keep the other items, as in `{name} = [x for x in {name} if x != v]`"));
-                self.report(mistake);
-                return None;
+                return self.reject(mistake);
             }
             (Some(operator), ty) => match result_type(operator, ty, &value.ty) {
                 Some(Type::Real) if *ty == Type::Real => (ty, String::new()),
                 Some(result) if result.unify(ty).is_some() => (&value.ty, String::new()),
                 Some(_) => (&Type::Int, format!("what `{operator}=` takes for {}", a(ty))),
-                None => {
-                    self.report(self.misapplied(operator, &place, &value));
-                    return None;
-                }
+                None => return self.reject(self.misapplied(operator, &place, &value)),
             },
         };
         let Some(wanted) = converted(&value.ty, wanted) else {
-            let mut mistake =
-                self.mismatch(&value, wanted, &role).at(&target.span, format!("this is {}", a(&target.ty)));
+            let mut mistake = self.mismatch(&value, wanted, &role).at_typed(&place);
             if let (Some(operator), Type::Set(_), Some(_)) = (operator, &target.ty, value.ty.item()) {
                 let list = source(&value.span);
                 let sign = if operator == Operator::Add { Operator::BitOr } else { operator };
                 mistake = mistake.with_help(format!("for several items, write `{name} = {name} {sign} {list}`"));
             }
-            self.report(mistake);
-            return None;
+            return self.reject(mistake);
         };
         let value = self.convert(value, &wanted);
         Some(StepKind::Assign { target, operator, value: self.repeated(value) })
@@ -129,23 +123,15 @@ impl Checker<'_> {
             (ExprKind::Variable(VariableId(0)), BlockKind::Moves { next })
                 if self.frame.slots[next.0].ty != Type::Unknown =>
             {
-                self.report(moved_twice(&whole.span));
-                return None;
+                return self.reject(moved_twice(&whole.span));
             }
             (ExprKind::Variable(_), BlockKind::Function) => {
-                self.report(not_in_function(
-                    &span,
-                    "copy it into a `var`, and return the new value for a move to assign",
-                ));
-                return None;
+                let help = "copy it into a `var`, and return the new value for a move to assign";
+                return self.reject(not_in_function(&span, help));
             }
-            (&ExprKind::Variable(HERE), BlockKind::OnStep) => {
-                self.report(redirected(&whole.span));
-                return None;
-            }
+            (&ExprKind::Variable(HERE), BlockKind::OnStep) => return self.reject(redirected(&whole.span)),
             (ExprKind::Local(_), BlockKind::OnStep) if whole.span.text() == "next" => {
-                self.report(redirected(&whole.span));
-                return None;
+                return self.reject(redirected(&whole.span));
             }
             (&ExprKind::Variable(variable), _) => {
                 let is_walker = variable == HERE && self.program.has_walker;
@@ -153,10 +139,7 @@ impl Checker<'_> {
                 Root::Variable(variable)
             }
             (ExprKind::Literal(_), _) if whole.ty == Type::Unknown => return None,
-            _ => {
-                self.report(self.unassignable(&whole));
-                return None;
-            }
+            _ => return self.reject(self.unassignable(&whole)),
         };
         self.frame.uses.reads.add(&whole.reads);
         Some(Target { root, indexes, ty, span })

@@ -9,8 +9,9 @@ use super::unknown::Expected;
 use crate::program::{Expr, LocalId, Step, StepKind, Until};
 use crate::syntax::tree::{self, StepKind as Written};
 
-/// The levels that a block counts for, since checking one takes more of the stack than an operator.
-const BLOCK_HEIGHT: usize = 4;
+/// The levels that a block counts for. Checking one takes more of the stack than an operator, but the longest chain of
+/// `else if` that the parser admits must fit.
+const BLOCK_HEIGHT: usize = 2;
 
 /// The kind of line that a block belongs to.
 #[derive(Clone, Copy)]
@@ -27,14 +28,18 @@ pub enum BlockKind {
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [tree::Step], within: BlockKind) -> Vec<Step> {
-        let (Some(first), Some(last)) = (written.first(), written.last()) else { return Vec::new() };
         let mut steps = Vec::new();
-        self.extents.depth += BLOCK_HEIGHT;
-        self.scoped(&first.span.to(&last.span), |checker| {
-            written.iter().for_each(|step| checker.write_out(step, within, &mut steps));
-        });
-        self.extents.depth -= BLOCK_HEIGHT;
+        self.add_block(written, within, &mut steps);
         steps
+    }
+
+    pub fn add_block(&mut self, written: &'a [tree::Step], within: BlockKind, steps: &mut Vec<Step>) {
+        let (Some(first), Some(last)) = (written.first(), written.last()) else { return };
+        self.nested(BLOCK_HEIGHT, |checker| {
+            checker.scoped(&first.span.to(&last.span), |checker| {
+                written.iter().for_each(|step| checker.write_out(step, within, steps));
+            });
+        });
     }
 
     /// Adds the plain steps that a step stands for.
@@ -44,7 +49,7 @@ impl<'a> Checker<'a> {
             return;
         }
         match (self.as_call(step, within), &step.kind) {
-            (Some(call), _) | (_, Written::Call(call)) => self.call_action(call, span, within, steps),
+            (Some((path, arguments)), _) => self.call_action(path, arguments, span, within, steps),
             (_, Written::Step { .. } | Written::Slide { .. }) if !self.may_step(within, span) => {}
             (_, Written::Step { value, is_cell }) => self.one_step(value, *is_cell, span, steps),
             (_, Written::Slide { offset, condition }) => steps.push(self.slide(offset, condition.as_ref(), span)),
@@ -58,14 +63,18 @@ impl<'a> Checker<'a> {
                 let (place, value) = (self.expr_for(target, Expected::Variable), self.expr(value));
                 self.assignment(place, *operator, value, within)?
             }
-            Written::Step { .. } | Written::Slide { .. } | Written::Call(_) => unreachable!("these are written out"),
+            Written::Step { .. } | Written::Slide { .. } | Written::Call { .. } => {
+                unreachable!("these are written out")
+            }
             Written::Swap(one, other) => {
                 let (one, other) = (self.expr(one), self.expr(other));
                 if one.ty.unify(&other.ty).is_none() {
-                    self.report(self.unlike("the two sides of `swap`", &one, &other));
-                    return None;
+                    return self.reject(self.unlike("the two sides of `swap`", &one, &other));
                 }
-                let (one, other) = (self.target(one, within), self.target(other, within));
+                // Two sides that are written alike have the same mistake.
+                let is_alike = one.span.text() == other.span.text();
+                let one = self.target(one, within);
+                let other = if is_alike && one.is_none() { None } else { self.target(other, within) };
                 StepKind::Swap(one?, other?)
             }
             Written::Let(binding) => {
@@ -84,8 +93,7 @@ impl<'a> Checker<'a> {
             }
             Written::Return(value) => self.return_step(value, &step.span, within)?,
             Written::Require(_) if matches!(within, BlockKind::Function) => {
-                self.report(not_in_function(&step.span, "return a bool, and `require` that in the move"));
-                return None;
+                return self.reject(not_in_function(&step.span, "return a bool, and `require` that in the move"));
             }
             Written::Require(condition) => {
                 let condition = self.condition(condition, "what follows `require`");
@@ -102,7 +110,9 @@ impl<'a> Checker<'a> {
                     let (origin, list) = (checker.origin_in(within, &list), checker.repeated(list));
                     checker.bind_loop(each, list, origin)
                 });
-                StepKind::For { loops: loops.collect(), body: checker.block(body, within) }
+                let loops: Vec<_> = loops.collect();
+                let body = checker.nested(loops.len(), |checker| checker.block(body, within));
+                StepKind::For { loops, body }
             }),
             Written::While { condition, body } => {
                 let condition = self.condition(condition, "the test of `while`");

@@ -6,7 +6,6 @@ mod walking;
 
 use std::ptr::from_ref;
 
-use super::advice::first_line;
 use super::block::BlockKind;
 use super::checker::Checker;
 use super::frame::Origin;
@@ -142,7 +141,7 @@ impl<'a> Checker<'a> {
     fn warn_of_idle(&mut self, hook: &Span) {
         if !self.outline.may_hide(&["moves", "move"]) && !self.outline.moves.is_empty() {
             let warning = Diagnostic::new(Code::Unused, "this hook never runs, since no move takes a step")
-                .at(&first_line(hook), "it runs for `moves`, `step` and `slide`")
+                .at(&hook.first_line(), "it runs for `moves`, `step` and `slide`")
                 .with_help("assigning `here` runs no hook: write `step right` in place of `here += right`");
             self.report(warning);
         }
@@ -196,7 +195,7 @@ impl<'a> Checker<'a> {
             let condition = written.condition.as_ref().map(|test| checker.condition(test, "the `if` of a hook"));
             let mut body: Vec<_> = written.cost.iter().map(|cost| checker.added_cost(cost)).collect();
             let within = if written.moment == Moment::OnStep { BlockKind::OnStep } else { BlockKind::AfterLanding };
-            body.extend(checker.block(&written.block, within));
+            checker.nested(loops.len(), |checker| checker.add_block(&written.block, within, &mut body));
             if let Some(condition) = condition {
                 let kind = StepKind::If { condition: checker.repeated(condition), then: body, otherwise: Vec::new() };
                 body = vec![Step { kind, span: span.clone() }];
@@ -241,5 +240,5 @@ fn only_slides(hook: &Hook) -> bool {
 fn keywords(hook: &Stated<Hook>) -> Span {
     let words = hook.written.moment.keyword().split(' ').count();
     let length = tokens(hook.span.text()).nth(words - 1).map_or(0, |last| last.end());
-    Span::new(&hook.span.source, hook.span.range.start..hook.span.range.start + length)
+    hook.span.prefix(length)
 }

@@ -1,7 +1,6 @@
 //! `step` and `slide`.
 
 use super::plain::assignment;
-use crate::check::advice::keyword;
 use crate::check::block::BlockKind;
 use crate::check::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -11,7 +10,7 @@ use crate::syntax::tree;
 impl<'a> Checker<'a> {
     /// Whether a block may hold a `step` or a `slide`. If not, it says why.
     pub fn may_step(&mut self, within: BlockKind, step: &Span) -> bool {
-        let word = keyword(step);
+        let word = step.keyword();
         let refusal = |place: &str, help: &str| {
             Diagnostic::new(Code::BadStep, format!("`{}` cannot stand in {place}", word.text()))
                 .at(&word, "this would move the walker")

@@ -1,7 +1,5 @@
 //! Arithmetic as a calculator would read it: `1/4` for a quarter, and `^` for a power.
 
-use std::sync::Arc;
-
 use crate::check::advice::source;
 use crate::check::checker::Checker;
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -30,7 +28,7 @@ impl Checker<'_> {
     fn lost_fraction(&self, left: &Expr, right: &Expr, span: &Span) -> Option<Diagnostic> {
         let numerator = written_int(left)?;
         let is_cost =
-            || self.outline.moves.iter().flat_map(|moves| &moves.written.cost).any(|cost| holds(&cost.span, span));
+            || self.outline.moves.iter().flat_map(|moves| &moves.written.cost).any(|cost| cost.span.holds(span));
         let real = format!("{numerator}.0 / {}", right.span.text());
         let (message, example) = match written_int(right) {
             None if numerator == 1 && is_cost() => (
@@ -74,14 +72,10 @@ impl Checker<'_> {
     /// Whether it stands in a `print`, which shows its author what it gives.
     fn is_printed(&self, span: &Span) -> bool {
         let mut prints = self.outline.outputs.iter().filter(|output| matches!(output.kind, StatementKind::Print(_)));
-        prints.any(|print| holds(&print.span, span))
+        prints.any(|print| print.span.holds(span))
     }
 }
 
 fn written_int(expr: &Expr) -> Option<i64> {
     if let ExprKind::Literal(Value::Int(number)) = expr.kind { Some(number) } else { None }
-}
-
-fn holds(outer: &Span, inner: &Span) -> bool {
-    Arc::ptr_eq(&outer.source, &inner.source) && outer.range.contains(&inner.range.start)
 }

@@ -16,8 +16,8 @@ pub fn of_program(file: &Program) -> Vec<Diagnostic> {
 }
 
 /// The first part of an expression that passes a test, looking through the constants that it names.
-fn find_part(program: &Program, expr: &Expr, test: &impl Fn(&Expr) -> bool) -> Option<Expr> {
-    fn search(expr: &mut Expr, constants: &mut Vec<usize>, test: &impl Fn(&Expr) -> bool) -> Option<Expr> {
+fn find_part(program: &Program, expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> Option<Expr> {
+    fn search(expr: &mut Expr, constants: &mut Vec<usize>, test: &dyn Fn(&Expr) -> bool) -> Option<Expr> {
         match expr.kind {
             _ if test(expr) => return Some(expr.clone()),
             ExprKind::Constant(id) => constants.push(id.0),

@@ -9,7 +9,7 @@ use crate::vocabulary::Operator;
 impl Checker<'_> {
     /// Warns of a rule in the main file that nothing uses, since it then does nothing.
     pub fn unused_rules(&mut self) {
-        let instances = || self.job.outlines.iter().flat_map(|outline| &outline.instances);
+        let instances = || self.session.outlines.iter().flat_map(|outline| &outline.instances);
         let is_used = |name: &Span| instances().any(|it| it.home.is_some() && it.rule.name.text() == name.text());
         let names = self.outline.rules.iter().map(|rule| &rule.name);
         let unused: Vec<_> = names

@@ -33,7 +33,7 @@ pub const KEYWORDS: &[Word] = &[
     ("false", "false", "The condition that never holds."),
     ("require", "require E", "Cancels the move unless the condition holds."),
     ("swap", "swap a, b", "Exchanges two variables, or parts of them."),
-    ("cost", "cost E", "What the move costs, worked out before it is made. Without it, 1."),
+    ("cost", "cost E", "What the move costs, evaluated before it is made. Without it, 1."),
     ("label", "label E", "How a path shows the move."),
     ("each", "state name: DOMAIN = each LIST", "Starts from every value of the list."),
     ("from", "from PLACE", "The start of this search alone."),

@@ -1,7 +1,6 @@
 //! A class for each word, literal, operator and comment of a text, however broken the text is. A word that is special
 //! only in its place is a keyword unless the checker took it for a name.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::analysis::Analysis;
@@ -34,7 +33,7 @@ impl Analysis {
     /// In the order of the text, and without overlap. Brackets and separators have no class.
     pub fn highlights(&self) -> Vec<(Range<usize>, Class)> {
         let text = &self.source.text;
-        let mut meanings = HashMap::new();
+        let mut meanings = foldhash::HashMap::default();
         for mention in self.index.mentions() {
             let spans = [&mention.span].into_iter().chain(&mention.meaning.definition);
             meanings.extend(spans.filter(|span| self.holds(span)).map(|span| (span.range.start, &mention.meaning)));
@@ -49,7 +48,7 @@ impl Analysis {
             Some((token.range(), class))
         });
         let mut all: Vec<_> = classes.chain(comments(text).map(|range| (range, Class::Comment))).collect();
-        all.sort_by_key(|(range, _)| range.start);
+        all.sort_by_cached_key(|(range, _)| range.start);
         all
     }
 }

@@ -1,6 +1,5 @@
 //! What an editor asks about the name at the cursor: what it is, where it is defined, and what it could be.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use super::analysis::Analysis;
@@ -34,7 +33,7 @@ impl Analysis {
     /// All that can stand at an offset. The editor narrows the list to what has been typed.
     pub fn completions(&self, offset: usize) -> Vec<Symbol> {
         let mut symbols = Cursor::new(&self.source.text, offset).map_or(Vec::new(), |cursor| cursor.candidates(self));
-        let mut seen = HashSet::new();
+        let mut seen = foldhash::HashSet::default();
         symbols.retain(|symbol| seen.insert(symbol.name.clone()));
         symbols
     }

@@ -30,7 +30,7 @@ impl Analysis {
     /// In the order of the text.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems: Vec<_> = self.diagnostics.iter().map(|diagnostic| self.problem(diagnostic)).collect();
-        problems.sort_by_key(|problem| problem.range.start);
+        problems.sort_by_cached_key(|problem| problem.range.start);
         problems
     }
 

@@ -45,9 +45,11 @@ impl Analysis {
             return Err(format!("{quoted} cannot be a name"));
         }
         if self.diagnostics.iter().any(Diagnostic::is_error) {
-            return Err("mend the file's errors first, since they may hide uses of the name".into());
+            return Err("correct the file's errors first, since they may hide uses of the name".into());
         }
-        let renamed = Renamed { loader, spans: &spans, new_name };
+        let mut sorted = spans[1..].to_vec();
+        sorted.insert(sorted.partition_point(|span| place(span) < place(spans[0])), spans[0]);
+        let renamed = Renamed { loader, spans: &sorted, new_name };
         let after = Self::new(Source::new(&self.source.name, renamed.text(&self.source)), &renamed, budget);
         let found = after.references(renamed.range(cursor).start).into_iter();
         let expected = spans.iter().map(|span| (&span.source.name, renamed.range(span)));
@@ -67,30 +69,25 @@ fn place(name: &Span) -> (&str, usize) {
 /// The files as they would be after a renaming.
 struct Renamed<'a> {
     loader: &'a dyn Loader,
+    /// In the order of their places.
     spans: &'a [&'a Span],
     new_name: &'a str,
 }
 
 impl Renamed<'_> {
-    fn ranges_in(&self, file: &str) -> Vec<Range<usize>> {
-        let in_file = self.spans.iter().filter(|span| span.source.name == file);
-        let mut ranges: Vec<_> = in_file.map(|span| span.range.clone()).collect();
-        ranges.sort_by_key(|range| range.start);
-        ranges
-    }
-
     fn text(&self, source: &Source) -> String {
-        let mut text = source.text.clone();
-        for range in self.ranges_in(&source.name).into_iter().rev() {
-            text.replace_range(range, self.new_name);
+        let (mut text, mut copied) = (String::new(), 0);
+        for span in self.spans.iter().filter(|span| span.source.name == source.name) {
+            text.extend([&source.text[copied..span.range.start], self.new_name]);
+            copied = span.range.end;
         }
-        text
+        text + &source.text[copied..]
     }
 
     /// Where one of the spans comes to lie.
     fn range(&self, span: &Span) -> Range<usize> {
-        let is_earlier = |other: &&&Span| other.source.name == span.source.name && other.range.start < span.range.start;
-        let earlier = self.spans.iter().filter(is_earlier).count();
+        let before = |offset| self.spans.partition_point(|other| place(other) < (span.source.name.as_str(), offset));
+        let earlier = before(span.range.start) - before(0);
         let start = span.range.start + earlier * self.new_name.len() - earlier * span.range.len();
         start..start + self.new_name.len()
     }

@@ -45,22 +45,21 @@ impl Builder<'_> {
         if pair.as_rule() == Rule::find {
             return Expr { kind: ExprKind::Find(Box::new(self.find(&pair))), span: self.span(&pair) };
         }
-        let run = pair.clone().into_inner();
         let ranked = || {
             RANKS
                 .map_primary(|primary| self.primary(&primary))
                 .map_prefix(|operator, operand| self.prefix(&operator, operand))
                 .map_infix(|left, operator, right| infix(left, &operator, right))
                 .map_postfix(|operand, operator| self.postfix(operand, &operator))
-                .parse(run.clone())
+                .parse(pair.clone().into_inner())
         };
-        self.chain(run.clone().filter(is_operator), ("expression", "operators"), ranked)
+        self.chain(&pair, is_operator, ("expression", "operators"), ranked)
             .unwrap_or_else(|| Expr { kind: ExprKind::Int(0), span: self.span(&pair) })
     }
 
     pub(super) fn loops(&self, pair: &Pair) -> Vec<Loop> {
         let build = || parts(pair, Rule::each_item).map(|item| self.each_item(&item)).collect();
-        self.chain(parts(pair, Rule::each_item), ("`for`", "names"), build).unwrap_or_default()
+        self.chain(pair, |part| part.as_rule() == Rule::each_item, ("`for`", "names"), build).unwrap_or_default()
     }
 
     fn each_item(&self, pair: &Pair) -> Loop {
@@ -141,9 +140,9 @@ impl Builder<'_> {
 
     fn generator(&self, owner: &Pair) -> Box<Generator> {
         let generator = part(owner, Rule::generator);
-        let sources: Vec<_> = parts(&generator, Rule::source).collect();
-        let source = |source: &Pair| (self.each_item(&part(source, Rule::each_item)), self.operands(source).pop());
-        let sources = self.chain(sources.iter(), ("`for`", "names"), || sources.iter().map(source).collect());
+        let source = |source: Pair| (self.each_item(&part(&source, Rule::each_item)), self.operands(&source).pop());
+        let sources = || parts(&generator, Rule::source).map(source).collect();
+        let sources = self.chain(&generator, |part| part.as_rule() == Rule::source, ("`for`", "names"), sources);
         Box::new(Generator { sources: sources.unwrap_or_default(), by: self.operands(&generator).pop() })
     }
 
@@ -191,7 +190,8 @@ impl Builder<'_> {
     }
 
     fn two_operands(&self, pair: &Pair) -> [Box<Expr>; 2] {
-        <[Expr; 2]>::try_from(self.operands(pair)).expect("the grammar demands two values").map(Box::new)
+        let Ok(operands) = <[Expr; 2]>::try_from(self.operands(pair)) else { unreachable!("the grammar demands two") };
+        operands.map(Box::new)
     }
 }
 
@@ -204,7 +204,7 @@ fn reserved_key(word: &Span) -> Diagnostic {
 }
 
 fn unnamed_field(key: &Span) -> Diagnostic {
-    Diagnostic::new(Code::Syntax, "a field of a record needs a name")
+    Diagnostic::new(Code::ForeignSyntax, "a field of a record needs a name")
         .at(key, "this is no name")
         .with_help("a record is `{ name: VALUE, ... }`, and a table is made by a loop: `{KEY: VALUE for x in xs}`")
 }

@@ -39,7 +39,7 @@ impl Builder<'_> {
         let member =
             |owner: Expr, name| Expr { span: owner.span.to(&name), kind: ExprKind::Member(owner.into(), name) };
         let members = || self.names(qualified).into_iter().skip(1).fold(first, member);
-        self.chain(parts(qualified, Rule::dot), ("name", "parts"), members)
+        self.chain(qualified, |part| part.as_rule() == Rule::dot, ("name", "parts"), members)
     }
 
     fn clause(&self, pair: &Pair) -> Clause {

@@ -3,7 +3,8 @@
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::format::{Cases, Field, Format, GridFormat, Length, TileFormat};
-use crate::syntax::grammar::{Pair, Rule, first_part, has, optional, part, parts};
+use crate::syntax::grammar::{Pair, Rule, first_part, has, optional, part, parts, texts};
+use crate::syntax::limits::{MAX_TYPE_SIZE, type_too_large};
 use crate::syntax::tree::{self, Expr, Input};
 
 impl Builder<'_> {
@@ -33,11 +34,18 @@ impl Builder<'_> {
             }
             prefix
         };
-        skip.clone().into_inner().filter(is_text).map(prefix).collect()
+        texts(skip).map(prefix).collect()
     }
 
     fn input_fields(&self, braces: &Pair) -> Vec<tree::Field> {
-        parts(braces, Rule::field).map(|field| self.input_field(&field)).collect()
+        let fields = parts(braces, Rule::field).map(|pair| {
+            let field = self.input_field(&pair);
+            if matches!(&field, tree::Field::Named { format, .. } if type_size(format) > MAX_TYPE_SIZE) {
+                self.report(type_too_large(&self.span(&pair)));
+            }
+            field
+        });
+        fields.collect()
     }
 
     fn input_field(&self, pair: &Pair) -> tree::Field {
@@ -86,7 +94,7 @@ impl Builder<'_> {
     fn grid_format(&self, pair: &Pair) -> GridFormat<Expr> {
         let size = optional(pair, Rule::grid_size).map_or_else(Vec::new, |size| self.operands(&size));
         let is_ragged = has(pair, Rule::kw_ragged);
-        let tiles = match pair.clone().into_inner().find(is_text) {
+        let tiles = match texts(pair).next() {
             Some(text) => {
                 let tiles = self.fixed_text(&text, "`of`");
                 if tiles.trim().is_empty() {
@@ -109,6 +117,14 @@ impl Builder<'_> {
     }
 }
 
-fn is_text(pair: &Pair) -> bool {
-    matches!(pair.as_rule(), Rule::string | Rule::raw_block)
+/// The lists, grids and records in the type of a format. The names of `a, b: FORMAT` each count, but share one visit.
+fn type_size(format: &Format<Expr>) -> usize {
+    match format {
+        Format::List { item, .. } => type_size(item).saturating_add(1),
+        Format::Record(fields) => fields.chunk_by(Field::shares_format).fold(1, |size, names| {
+            size.saturating_add(names[0].format().map_or(0, type_size).saturating_mul(names.len()))
+        }),
+        Format::Word | Format::Line | Format::Grid(_) => 1,
+        _ => 0,
+    }
 }

@@ -3,6 +3,7 @@
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::grammar::{Pair, Rule, optional, parts};
+use crate::syntax::recover::SyntaxError;
 use crate::syntax::tree::{Expr, ExprKind, Piece};
 use crate::value::{Padding, Real};
 
@@ -24,12 +25,11 @@ impl Builder<'_> {
         let text = pair.as_str().replace('_', "");
         let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         text.parse().ok().filter(|_| is_plain).and_then(Real::new).unwrap_or_else(|| {
-            let (message, label) = match is_plain {
-                true => ("this number is too large for a real", "passes 10**308"),
-                false => ("this is neither a number nor a name", "digits, then letters"),
+            let (code, message, label) = match is_plain { true => (Code::BadLiteral, "this number is too large for a real", "passes 10**308"),
+                false => (Code::ForeignSyntax, "this is neither a number nor a name", "digits, then letters"),
             };
             let help = "a real has only digits, on both sides of its point; write a power of ten out, as in `1.5 * 10.0 ** -9`";
-            self.report(Diagnostic::new(Code::BadLiteral, message).at(&self.span(pair), label).with_help(help));
+            self.report(Diagnostic::new(code, message).at(&self.span(pair), label).with_help(help));
             Real::ZERO
         })
     }
@@ -68,7 +68,7 @@ impl Builder<'_> {
             let span = self.span(&interpolation);
             self.report(
                 Diagnostic::new(Code::BadLiteral, format!("{owner} cannot have a value in braces"))
-                    .at(&span, "nothing is worked out here")
+                    .at(&span, "nothing is evaluated here")
                     .with_help("write the value out, or `{{` and `}}` for the braces themselves")
                     .with_fix(&span, span.text().replace('{', "{{").replace('}', "}}")),
             );
@@ -117,7 +117,8 @@ impl Builder<'_> {
 
     fn refuse_undecoded(&self, text: &str, start: usize) {
         if let Some((at, found)) = text.match_indices(crate::text::UNDECODED).next() {
-            self.report(undecoded(&self.draft.span(start + at..start + at + found.len())));
+            let error = SyntaxError::undecoded(start + at..start + at + found.len());
+            self.report(error.diagnostic(self.draft));
         }
     }
 
@@ -163,12 +164,6 @@ fn unindent(inside: &str) -> String {
     let common = filled().map(shared).min().unwrap_or(0);
     let rests = lines.iter().map(|line| line.char_indices().nth(common).map_or("", |(at, _)| &line[at..]));
     rests.collect::<Vec<_>>().join("\n")
-}
-
-fn undecoded(span: &Span) -> Diagnostic {
-    Diagnostic::new(Code::NotText, "the file has bytes here that are not UTF-8")
-        .at(span, "cannot be read")
-        .with_help("save the file as UTF-8, and type this character again")
 }
 
 fn bad_escape(escaped: char, span: &Span) -> Diagnostic {

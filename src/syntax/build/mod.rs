@@ -11,7 +11,7 @@ mod rule;
 use std::cell::{Cell, RefCell};
 
 use super::draft::Draft;
-use super::grammar::{Pair, Rule, extent, first_part, has, last_part, optional, part, parts};
+use super::grammar::{Pair, Rule, extent, first_part, has, last_part, optional, part, parts, texts};
 use super::limits;
 use super::tree::{Binding, Domain, DomainKind, Example, Expr, ExprKind, Name, StatementKind};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -104,15 +104,13 @@ impl<'a> Builder<'a> {
 
     fn example(&self, pair: &Pair) -> Example {
         let with = self.bindings(pair);
-        let texts = pair.clone().into_inner().filter(|part| matches!(part.as_rule(), Rule::string | Rule::raw_block));
-        let mut texts: Vec<_> = texts.map(|text| self.fixed_text(&text, "an example")).collect();
+        let mut texts: Vec<_> = texts(pair).map(|text| self.fixed_text(&text, "an example")).collect();
         let output = texts.pop().expect("an example has an output");
         Example { with, input: texts.pop(), output }
     }
 
     fn domain(&self, pair: &Pair) -> Domain {
         let last = last_part(pair);
-        let containers: Vec<_> = parts(pair, Rule::container).collect();
         let innermost = || {
             let kind = match last.as_rule() {
                 Rule::kw_int => DomainKind::Int,
@@ -120,10 +118,11 @@ impl<'a> Builder<'a> {
                 Rule::kw_cell => DomainKind::Cell,
                 Rule::list_domain => {
                     let (item, length) = (self.domain(&part(&last, Rule::domain)), self.operand(&last));
-                    match optional(&last, Rule::range) {
-                        Some(dots) => DomainKind::List(Box::new(item), self.range_from_zero(&dots, length)),
-                        None => DomainKind::List(Box::new(item), length),
-                    }
+                    let dots = optional(&last, Rule::range);
+                    DomainKind::List(
+                        Box::new(item),
+                        dots.iter().fold(length, |to, dots| self.range_from_zero(dots, to)),
+                    )
                 }
                 Rule::record_domain => {
                     let field = |field: Pair| {
@@ -136,12 +135,13 @@ impl<'a> Builder<'a> {
             };
             Domain { kind, span: self.span(&last) }
         };
-        let contain = |inner: Domain, container: &Pair| {
-            let span = self.span(container).to(&inner.span);
-            let kind = if has(container, Rule::kw_set) { DomainKind::Set } else { DomainKind::Grid };
+        let contain = |inner: Domain, container: Pair| {
+            let span = self.span(&container).to(&inner.span);
+            let kind = if has(&container, Rule::kw_set) { DomainKind::Set } else { DomainKind::Grid };
             Domain { kind: kind(Box::new(inner)), span }
         };
-        self.chain(containers.iter(), ("domain", "levels"), || containers.iter().rev().fold(innermost(), contain))
+        let contained = || parts(pair, Rule::container).rev().fold(innermost(), contain);
+        self.chain(pair, |part| part.as_rule() == Rule::container, ("domain", "levels"), contained)
             .unwrap_or_else(|| Domain { kind: DomainKind::Int, span: self.span(pair) })
     }
 
@@ -162,29 +162,33 @@ impl<'a> Builder<'a> {
         parts(pair, Rule::expression).map(|expression| self.value(expression)).collect()
     }
 
-    /// Builds what is flat in the grammar but a level deeper in the tree for each of its `links`, unless that makes the
+    /// Builds what is flat in the grammar but a level deeper in the tree for each part that is a `link`, unless that makes the
     /// tree too deep.
-    fn chain<'p, T>(
+    fn chain<T>(
         &self,
-        links: impl Iterator<Item = impl std::borrow::Borrow<Pair<'p>>>,
-        (what, links_are): (&str, &str),
+        pair: &Pair,
+        link: fn(&Pair) -> bool,
+        names: (&str, &str),
         build: impl FnOnce() -> T,
     ) -> Option<T> {
         let outer = self.links.get();
-        let mut count = outer;
-        for link in links {
-            count += 1;
-            if count > limits::MAX_CHAIN {
+        let built = self.add_links(pair, link, names).then(build);
+        self.links.set(outer);
+        built
+    }
+
+    /// Counts the links among the parts of a pair, and tells whether they are within the limit.
+    fn add_links(&self, pair: &Pair, is_link: fn(&Pair) -> bool, (what, links_are): (&str, &str)) -> bool {
+        for link in pair.clone().into_inner().filter(is_link) {
+            self.links.set(self.links.get() + 1);
+            if self.links.get() > limits::MAX_CHAIN {
                 if self.mistakes.borrow().is_empty() {
-                    self.report(limits::too_long(&self.span(link.borrow()), what, links_are));
+                    self.report(limits::too_long(&self.span(&link), what, links_are));
                 }
-                return None;
+                return false;
             }
         }
-        self.links.set(count);
-        let built = build();
-        self.links.set(outer);
-        Some(built)
+        true
     }
 
     fn report(&self, mistake: Diagnostic) {

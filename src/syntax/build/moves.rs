@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Pair, Rule, first_part, has, last_part, optional, part, parts};
-use crate::syntax::tree::{Call, Expr, ExprKind, Loop, Moves, MovesHead, Step, StepKind};
+use crate::syntax::tree::{CallReading, Expr, Loop, Moves, MovesHead, Step, StepKind};
 use crate::vocabulary::Operator;
 
 impl Builder<'_> {
@@ -76,7 +76,7 @@ impl Builder<'_> {
             },
             Rule::swap => {
                 let targets: Vec<_> = parts(pair, Rule::target).map(|target| self.value(target)).collect();
-                let [a, b] = <[Expr; 2]>::try_from(targets).expect("`swap` has two targets");
+                let Ok([a, b]) = <[Expr; 2]>::try_from(targets) else { unreachable!("`swap` has two targets") };
                 StepKind::Swap(a, b)
             }
             Rule::local => StepKind::Let(self.binding(pair.clone())),
@@ -88,29 +88,26 @@ impl Builder<'_> {
                 let mut operands = self.operands(pair).into_iter();
                 StepKind::Slide { offset: operands.next().expect("`slide` has an offset"), condition: operands.next() }
             }
-            Rule::call => StepKind::Call(Call {
+            Rule::call => StepKind::Call {
                 path: self.names(&part(pair, Rule::qualified)),
                 arguments: self.items(&part(pair, Rule::arguments)),
-            }),
+            },
             Rule::require => StepKind::Require(self.operand(pair)),
             Rule::repetition => {
                 StepKind::For { loops: self.loops(&part(pair, Rule::loops)), body: self.block_of(pair) }
             }
             rule => unreachable!("{rule:?} is no step"),
         };
-        Some(Step { as_call: self.as_call(pair, &kind).map(Box::new), kind, span: self.span(pair) })
+        Some(Step { call_reading: self.as_call(pair), kind, span: self.span(pair) })
     }
 
-    /// A step that is a word and then values in parentheses, as a call.
-    fn as_call(&self, pair: &Pair, kind: &StepKind) -> Option<Call> {
-        let (StepKind::Step { value, is_cell: false } | StepKind::Return(value)) = kind else { return None };
-        let mut operand = optional(pair, Rule::expression)?.into_inner();
+    /// How a step that is a word and then values in parentheses reads as a call.
+    fn as_call(&self, pair: &Pair) -> Option<CallReading> {
+        let word = first_part(pair);
+        let may_be_call = matches!(word.as_rule(), Rule::kw_step | Rule::kw_return) && !has(pair, Rule::kw_to);
+        let mut operand = optional(pair, Rule::expression).filter(|_| may_be_call)?.into_inner();
         let group = operand.next().filter(|first| first.as_rule() == Rule::group && operand.next().is_none())?;
-        let arguments = match &value.kind {
-            ExprKind::Cell(values) if parts(&group, Rule::expression).count() > 1 => values.clone(),
-            _ => vec![value.clone()],
-        };
-        Some(Call { path: vec![self.span(&first_part(pair))], arguments })
+        Some(CallReading { name: self.span(&word), has_several: parts(&group, Rule::expression).count() > 1 })
     }
 
     /// Each `else if` becomes the only step of the `else` before it.
@@ -120,9 +117,13 @@ impl Builder<'_> {
             let arms: Vec<_> =
                 parts(pair, Rule::arm).map(|arm| (self.span(&arm), self.operand(&arm), self.block_of(&arm))).collect();
             arms.into_iter().rev().fold(self.block_of(pair), |otherwise, (span, condition, then)| {
-                vec![Step { kind: StepKind::If { condition, then, otherwise }, as_call: None, span: span.to(&whole) }]
+                vec![Step {
+                    kind: StepKind::If { condition, then, otherwise },
+                    call_reading: None,
+                    span: span.to(&whole),
+                }]
             })
         };
-        self.chain(parts(pair, Rule::arm), ("`if`", "branches"), nested)?.pop()
+        self.chain(pair, |part| part.as_rule() == Rule::arm, ("`if`", "branches"), nested)?.pop()
     }
 }

@@ -3,6 +3,7 @@
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::grammar::{Pair, Rule, first_part, has, optional, part, parts};
+use crate::syntax::limits::{self, MAX_PARAMETERS};
 use crate::syntax::tree::{Action, Draw, Hook, InnerPuzzle, Moment, RuleDefinition, Statement, StatementKind, Use};
 
 impl Builder<'_> {
@@ -46,7 +47,12 @@ impl Builder<'_> {
     pub(super) fn rule(&self, pair: &Pair) -> RuleDefinition {
         use StatementKind::{Action, Blocked, Draw, Hook, Let, Moves, Param, State, Use, UseFile};
         let parameters = parts(pair, Rule::rule_parameters).flat_map(|list| parts(&list, Rule::rule_parameter));
-        let parameters = parameters.map(|parameter| (self.name(&parameter), self.operands(&parameter).pop())).collect();
+        let parameters: Vec<_> =
+            parameters.map(|parameter| (self.name(&parameter), self.operands(&parameter).pop())).collect();
+        if let Some((name, _)) = parameters.get(MAX_PARAMETERS) {
+            let message = format!("a rule has at most {MAX_PARAMETERS} parameters");
+            self.report(limits::passed(Code::TooLarge, message, name, "pass several values as one list or record"));
+        }
         let statements = self.body(pair);
         for Statement { kind, span } in &statements {
             let help = match kind {
@@ -92,8 +98,7 @@ impl Builder<'_> {
 
 /// The mistake of a statement in a rule or an inner puzzle that cannot hold it. It lacks its help.
 pub fn misplaced(statement: &Span, holder: &str) -> Diagnostic {
-    let length = statement.text().bytes().take_while(u8::is_ascii_lowercase).count();
-    let keyword = Span::new(&statement.source, statement.range.start..statement.range.start + length);
+    let keyword = statement.keyword();
     Diagnostic::new(Code::Syntax, format!("{holder} cannot hold this `{}`", keyword.text()))
         .at(&keyword, format!("this is inside {holder}"))
 }

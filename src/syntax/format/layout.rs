@@ -1,7 +1,7 @@
-//! Writes the pieces out. A statement, a step and an item in a bracket that ends its line each have a fixed indentation.
+//! Writes the leaves out. A statement, a step and an item in a bracket that ends its line each have a fixed indentation.
 //! A line that only continues one of those stays as far to the right of it as the author put it.
 
-use super::piece::{Piece, spacing};
+use super::leaf::{Leaf, spacing};
 use crate::syntax::grammar::Rule;
 
 const INDENT: usize = 2;
@@ -15,7 +15,7 @@ struct Margin {
 
 /// The file, or what lies in one pair of brackets.
 #[derive(Clone, Copy, Default)]
-struct Scope {
+struct Bracketed {
     /// The indentation of its closing bracket.
     outer: usize,
     /// The indentation of its statements, steps or items.
@@ -26,63 +26,63 @@ struct Scope {
     item: Margin,
 }
 
-struct Writer {
+struct Layout {
     out: String,
     max_len: usize,
     line: Margin,
-    scope: Scope,
-    enclosing: Vec<Scope>,
+    scope: Bracketed,
+    enclosing: Vec<Bracketed>,
 }
 
 /// Gives nothing if the result would be longer than `max_len`.
-pub fn lay_out(text: &str, pieces: &[Piece], max_len: usize) -> Option<String> {
+pub fn lay_out(text: &str, leaves: &[Leaf], max_len: usize) -> Option<String> {
     let (line, scope) = Default::default();
-    let mut writer = Writer { out: String::new(), max_len, line, scope, enclosing: Vec::new() };
-    let mut previous: Option<&Piece> = None;
-    for piece in pieces {
-        let gap = &text[previous.map_or(0, |previous| previous.range.end)..piece.range.start];
+    let mut layout = Layout { out: String::new(), max_len, line, scope, enclosing: Vec::new() };
+    let mut previous: Option<&Leaf> = None;
+    for leaf in leaves {
+        let gap = &text[previous.map_or(0, |previous| previous.range.end)..leaf.range.start];
         match (previous, gap.rsplit_once('\n')) {
-            (Some(previous), None) => writer.blanks(previous, piece, gap),
+            (Some(previous), None) => layout.blanks(previous, leaf, gap),
             (_, split) => {
                 let (above, margin) = split.unwrap_or(("", gap));
-                writer.start_line(previous, piece, above, margin)?;
+                layout.start_line(previous, leaf, above, margin)?;
             }
         }
-        writer.write(piece, &text[piece.range.clone()]);
-        previous = Some(piece);
+        layout.write(leaf, &text[leaf.range.clone()]);
+        previous = Some(leaf);
     }
-    writer.comments(&text[previous.map_or(0, |last| last.range.end)..], 0)?;
-    let end = writer.out.trim_end().len();
-    writer.out.replace_range(end.., if end == 0 { "" } else { "\n" });
-    (writer.out.len() <= max_len).then_some(writer.out)
+    layout.comments(&text[previous.map_or(0, |last| last.range.end)..], 0)?;
+    let end = layout.out.trim_end().len();
+    layout.out.replace_range(end.., if end == 0 { "" } else { "\n" });
+    (layout.out.len() <= max_len).then_some(layout.out)
 }
 
-impl Writer {
-    fn blanks(&mut self, previous: &Piece, piece: &Piece, written: &str) {
+impl Layout {
+    fn blanks(&mut self, previous: &Leaf, leaf: &Leaf, written: &str) {
         // The columns of a list of several lines may be lined up.
         let is_column = matches!(previous.rule, Rule::comma | Rule::open_bracket) && previous.parent == Rule::list;
         let is_in_rows = self.scope.is_hanging || self.enclosing.last().is_some_and(|outer| outer.is_hanging);
-        match is_column && is_in_rows && !piece.closes() && written.starts_with(' ') {
+        match is_column && is_in_rows && !leaf.closes() && written.starts_with(' ') {
             true => self.pad(width(written)),
-            false => self.out += spacing(previous, piece, written),
+            false => self.out += spacing(previous, leaf, written),
         }
     }
 
-    fn start_line(&mut self, previous: Option<&Piece>, piece: &Piece, above: &str, margin: &str) -> Option<()> {
+    fn start_line(&mut self, previous: Option<&Leaf>, leaf: &Leaf, above: &str, margin: &str) -> Option<()> {
         self.scope.is_hanging |= previous.is_some_and(|opener| opener.opens() && !opener.is_of_body());
         let (scope, old) = (self.scope, width(margin));
         let is_item = scope.is_hanging && previous.is_some_and(|it| it.opens() || it.rule == Rule::comma);
         let new = match old.saturating_sub(scope.item.old) {
-            _ if piece.closes() => scope.outer,
-            _ if piece.is_first || is_item || piece.rule == Rule::semicolon && piece.is_of_body() => scope.inner,
-            _ if piece.parent == Rule::branch => scope.item.new,
-            0 if !scope.is_hanging && !piece.is_of_body() => scope.item.new + INDENT,
+            _ if leaf.closes() => scope.outer,
+            _ if leaf.is_first || is_item || leaf.rule == Rule::semicolon && leaf.is_of_body() => scope.inner,
+            _ if leaf.parent == Rule::branch => scope.item.new,
+            0 if !scope.is_hanging && !leaf.is_of_body() => scope.item.new + INDENT,
             further => scope.item.new + further,
         };
-        self.comments(above, if piece.closes() { scope.inner } else { new })?;
+        self.comments(above, if leaf.closes() { scope.inner } else { new })?;
         self.pad(new);
         self.line = Margin { old, new };
-        if is_item || piece.opens() && piece.is_of_body() {
+        if is_item || leaf.opens() && leaf.is_of_body() {
             self.scope.item = self.line;
         }
         Some(())
@@ -106,16 +106,16 @@ impl Writer {
         Some(())
     }
 
-    fn write(&mut self, piece: &Piece, text: &str) {
+    fn write(&mut self, leaf: &Leaf, text: &str) {
         self.out += text;
-        if piece.is_first {
+        if leaf.is_first {
             self.scope.item = self.line;
         }
-        if piece.opens() {
-            let item = if piece.is_of_body() { self.scope.item } else { self.line };
-            let inside = Scope { outer: item.new, inner: item.new + INDENT, is_hanging: false, item };
+        if leaf.opens() {
+            let item = if leaf.is_of_body() { self.scope.item } else { self.line };
+            let inside = Bracketed { outer: item.new, inner: item.new + INDENT, is_hanging: false, item };
             self.enclosing.push(std::mem::replace(&mut self.scope, inside));
-        } else if piece.closes() {
+        } else if leaf.closes() {
             self.scope = self.enclosing.pop().expect("the grammar pairs the brackets");
         }
     }

@@ -11,11 +11,10 @@ pub fn diagnose(site: &Site) -> Vec<SyntaxError> {
     let Some(open) = site.bracket().filter(|open| open.kind == Kind::Open) else { return Vec::new() };
     let may_close =
         [Rule::close_paren, Rule::close_bracket, Rule::close_brace].into_iter().any(|rule| site.wants(rule));
-    if site.at_boundary() && may_close {
-        return vec![unclosed(site, site.open.len())];
-    }
     if !may_close {
         return Vec::new();
+    } else if site.at_boundary() {
+        return vec![unclosed(site, site.open.len())];
     }
     let mut errors = Vec::new();
     let is_wrong_kind = token.kind == Kind::Close && !token.is(closer(open));

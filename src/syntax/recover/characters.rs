@@ -25,9 +25,7 @@ pub fn diagnose(site: &Site) -> Option<SyntaxError> {
     } else if let Some(error) = curly_quotes(site, token) {
         error
     } else if c == UNDECODED {
-        SyntaxError::new(Code::NotText, "the file has bytes here that are not UTF-8")
-            .at(token.range(), "cannot be read")
-            .help("save the file as UTF-8, and type this character again")
+        SyntaxError::undecoded(token.range())
     } else if ('０'..='９').contains(&c) {
         let digits: String = site.text[token.start..].chars().take_while(|c| ('０'..='９').contains(c)).collect();
         let plain: String = digits.chars().filter_map(plain_form).collect();

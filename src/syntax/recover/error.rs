@@ -26,11 +26,19 @@ pub struct Repair {
 }
 
 impl SyntaxError {
+    #[inline(never)]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), labels: Vec::new(), help: String::new(), repair: None, is_guess: false }
     }
 
+    pub fn undecoded(range: Range<usize>) -> Self {
+        Self::new(Code::NotText, "the file has bytes here that are not UTF-8")
+            .at(range, "cannot be read")
+            .help("save the file as UTF-8, and type this character again")
+    }
+
     /// The first label is the error's own place.
+    #[inline(never)]
     pub fn at(mut self, range: Range<usize>, label: impl Into<String>) -> Self {
         self.labels.push((range, label.into()));
         self
@@ -46,6 +54,7 @@ impl SyntaxError {
         self.write_at(place, text)
     }
 
+    #[inline(never)]
     pub fn write_at(self, range: Range<usize>, text: impl Into<String>) -> Self {
         Self { repair: Some(Repair { range, text: text.into(), is_offered: true }), ..self }
     }

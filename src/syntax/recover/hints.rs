@@ -12,18 +12,18 @@ use crate::syntax::token::{Kind, is_name_part};
 use crate::text::embedded;
 use crate::vocabulary::{Objective, Strategy};
 
-static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| read(embedded!("hints.txt")));
+static TABLE: LazyLock<Vec<HintRow>> = LazyLock::new(read);
 
 const FORMATS: &str = "`int`, a range, `real`, `cell`, `char`, `word`, `line`, `grid(rows, cols)` or `[TYPE; N]`";
 const STEPS: &str = "a step is an assignment such as `x += 1`, or starts with `let`, `var`, `require`, `swap`, `if`, \
                      `for`, `while`, `step` or `slide`";
 
-enum Row {
-    Hint(Hint),
+enum HintRow {
+    Pattern(PatternHint),
     Code(fn(&Site) -> Vec<SyntaxError>),
 }
 
-struct Hint {
+struct PatternHint {
     code: Code,
     is_guess: bool,
     pattern: Vec<&'static str>,
@@ -38,24 +38,30 @@ struct Hint {
 /// The errors that could explain a failure, the likeliest first.
 pub fn explain<'a>(site: &'a Site) -> impl Iterator<Item = SyntaxError> + 'a {
     TABLE.iter().flat_map(move |row| match row {
-        Row::Hint(hint) => Vec::from_iter(hint.apply(site)),
-        Row::Code(diagnose) => diagnose(site),
+        HintRow::Pattern(hint) => Vec::from_iter(hint.apply(site)),
+        HintRow::Code(diagnose) => diagnose(site),
     })
 }
 
-fn read(table: &'static str) -> Vec<Row> {
-    let mut lines = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::trim);
-    let rows = std::iter::from_fn(|| {
+/// Each row of the table: its first line, and those that are indented below it.
+fn rows() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
+    let mut lines = embedded!("hints.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    std::iter::from_fn(move || {
         let head = lines.next()?;
-        Some(match head.strip_prefix("RUN ") {
-            Some(name) => Row::Code(diagnosis(name)),
-            None => {
-                let [message, help, _example] = std::array::from_fn(|_| lines.next().expect("a row has four lines"));
-                Row::Hint(Hint::new(head, message, help))
-            }
-        })
+        Some((head, std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' '))).map(str::trim).collect()))
+    })
+}
+
+fn read() -> Vec<HintRow> {
+    let mut wording = [""; 2];
+    let hints = rows().map(|(head, lines)| match lines.split_last() {
+        Some((_example, own)) => {
+            wording[2 - own.len()..].copy_from_slice(own);
+            HintRow::Pattern(PatternHint::new(head, wording))
+        }
+        None => HintRow::Code(diagnosis(head.trim_start_matches("RUN "))),
     });
-    rows.collect()
+    hints.collect()
 }
 
 fn diagnosis(name: &str) -> fn(&Site) -> Vec<SyntaxError> {
@@ -73,8 +79,8 @@ fn diagnosis(name: &str) -> fn(&Site) -> Vec<SyntaxError> {
     }
 }
 
-impl Hint {
-    fn new(head: &'static str, message: &'static str, help: &'static str) -> Self {
+impl PatternHint {
+    fn new(head: &'static str, [message, help]: [&'static str; 2]) -> Self {
         let split =
             |word, is_offered| head.split_once(word).map(|(head, text)| (head, Some((text.trim(), is_offered))));
         let (head, repair) = split(" WRITE", true).or(split(" READ", false)).unwrap_or((head, None));
@@ -203,10 +209,9 @@ mod tests {
 
     #[test]
     fn each_example_gets_its_own_hint_and_each_offered_repair_parses() {
-        let lines: Vec<_> = embedded!("hints.txt").lines().filter(|line| line.starts_with("  ")).collect();
-        let hints = TABLE.iter().filter_map(|row| if let Row::Hint(hint) = row { Some(hint) } else { None });
-        for (hint, row) in hints.zip(lines.chunks(3)) {
-            let mut example = row[2].trim().replace("\\n", "\n") + "\n";
+        for (hint, (_, lines)) in TABLE.iter().zip(rows()) {
+            let HintRow::Pattern(hint) = hint else { continue };
+            let mut example = lines[lines.len() - 1].replace("\\n", "\n") + "\n";
             let [found] = &parse(&example).1[..] else { panic!("{example} is not one mistake") };
             let is_from = |text: &str, template: &str| {
                 let fixed = template.split('`').step_by(2).filter(|part| !part.contains('$'));

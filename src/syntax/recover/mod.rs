@@ -23,7 +23,7 @@ use super::limits;
 use super::token::{Token, tokens};
 use super::tree::{Statement, StatementKind};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use error::SyntaxError;
+pub use error::SyntaxError;
 use site::Site;
 use trial::{Reach, Trials};
 

@@ -23,7 +23,6 @@ pub struct Site<'a> {
     /// The token that the parser refused. It is empty at the end of the text, as is any neighbour that is not there.
     pub token: Token<'a>,
     pub previous: Token<'a>,
-    pub next: Token<'a>,
     /// The indexes of the brackets and quotes that are open at the failure, outermost first.
     pub open: Vec<usize>,
 }
@@ -49,9 +48,9 @@ impl<'a> Site<'a> {
             }
         }
         seen.extend(rest.take(HORIZON));
-        let [previous, token, next] = [index.wrapping_sub(1), index, index + 1].map(|at| token_at(&seen, at, text));
+        let [previous, token] = [index.wrapping_sub(1), index].map(|at| token_at(&seen, at, text));
         let (is_nested, expected) = (start > 0, failure.expected);
-        Self { text, is_nested, expected, tokens: seen, index, token, previous, next, open }
+        Self { text, is_nested, expected, tokens: seen, index, token, previous, open }
     }
 
     /// Reads the innermost open body as a file of its own, to find the statement in it that fails.
@@ -73,7 +72,8 @@ impl<'a> Site<'a> {
                 Err(Failure { at, expected }) => {
                     let inner = Self::within(text, start, Failure { at: start + at, expected });
                     // `rule inc { x += 1 }` is best explained from its header.
-                    let is_step = inner.token.start == self.get(brace + 1).start && inner.next.text.ends_with('=');
+                    let is_step = inner.token.start == self.get(brace + 1).start
+                        && inner.get(inner.index + 1).text.ends_with('=');
                     return (!is_step).then_some(inner);
                 }
             }

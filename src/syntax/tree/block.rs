@@ -1,18 +1,16 @@
 //! The steps of a block.
 
-use super::{Binding, Expr, Loop, Name};
+use super::{Binding, Expr, ExprKind, Loop, Name};
 use crate::diagnostic::Span;
 use crate::vocabulary::Operator;
 
-#[derive(Clone, Debug)]
 pub struct Step {
     pub kind: StepKind,
     /// The other reading of `step (a, b)` or `return (a)`, which holds if there is an action of that name.
-    pub as_call: Option<Box<Call>>,
+    pub call_reading: Option<CallReading>,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub enum StepKind {
     /// `operator` is that of `+=`, `*=` and the like.
     Assign {
@@ -33,7 +31,11 @@ pub enum StepKind {
         offset: Expr,
         condition: Option<Expr>,
     },
-    Call(Call),
+    /// Of an action: `name(a, b)`, or `crates.name(a, b)`.
+    Call {
+        path: Vec<Name>,
+        arguments: Vec<Expr>,
+    },
     Return(Expr),
     If {
         condition: Expr,
@@ -50,15 +52,25 @@ pub enum StepKind {
     },
 }
 
-/// The call of an action: `name(a, b)`, or `crates.name(a, b)`.
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub path: Vec<Name>,
-    pub arguments: Vec<Expr>,
+pub struct CallReading {
+    pub name: Name,
+    /// Whether the parentheses hold several values, which the step itself has as one cell.
+    pub has_several: bool,
 }
 
-impl Call {
-    pub fn name(&self) -> &Name {
-        &self.path[self.path.len() - 1]
+impl Step {
+    /// Its path and its arguments, if it is a call or may be read as one.
+    pub fn as_call(&self) -> Option<(&[Name], &[Expr])> {
+        match (&self.kind, &self.call_reading) {
+            (StepKind::Call { path, arguments }, _) => Some((path, arguments)),
+            (StepKind::Step { value, .. } | StepKind::Return(value), Some(reading)) => {
+                let arguments = match &value.kind {
+                    ExprKind::Cell(values) if reading.has_several => &values[..],
+                    _ => std::slice::from_ref(value),
+                };
+                Some((std::slice::from_ref(&reading.name), arguments))
+            }
+            _ => None,
+        }
     }
 }

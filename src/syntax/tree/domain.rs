@@ -3,13 +3,11 @@
 use super::{Expr, Name};
 use crate::diagnostic::Span;
 
-#[derive(Clone, Debug)]
 pub struct Domain {
     pub kind: DomainKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub enum DomainKind {
     Int,
     Bool,

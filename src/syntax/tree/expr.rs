@@ -5,13 +5,11 @@ use crate::diagnostic::Span;
 use crate::value::{Padding, Real};
 use crate::vocabulary::{Comparison, Operator};
 
-#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i64),
     Real(Real),
@@ -69,14 +67,12 @@ pub enum ExprKind {
     Find(Box<Find>),
 }
 
-#[derive(Clone, Debug)]
 pub enum Piece {
     Literal(String),
     Value { value: Expr, pad: Option<Padding> },
 }
 
 /// `for a in A if C, b in B if D by KEY`.
-#[derive(Clone, Debug)]
 pub struct Generator {
     /// Each list, and the condition that follows it.
     pub sources: Vec<(Loop, Option<Expr>)>,
@@ -84,7 +80,6 @@ pub struct Generator {
 }
 
 /// `name in LIST`.
-#[derive(Clone, Debug)]
 pub struct Loop {
     pub name: Name,
     pub list: Expr,

@@ -4,7 +4,6 @@ use super::{Binding, Expr};
 use crate::diagnostic::Span;
 use crate::vocabulary::{Objective, Strategy};
 
-#[derive(Clone, Debug)]
 pub struct Find {
     pub objective: Objective,
     pub objective_span: Span,
@@ -15,14 +14,12 @@ pub struct Find {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub struct Clause {
     pub kind: ClauseKind,
     /// From the keyword to the end of the clause.
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub enum ClauseKind {
     From(Expr),
     To(Expr),

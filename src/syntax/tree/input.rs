@@ -4,7 +4,6 @@ use super::{Expr, Name};
 use crate::diagnostic::Span;
 use crate::format::{Cases, Format};
 
-#[derive(Clone, Debug)]
 pub struct Input {
     /// The prefixes of comment lines, from `skip`.
     pub comments: Vec<String>,
@@ -16,7 +15,6 @@ pub struct Input {
     pub until: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
 pub enum Field {
     /// `a, _, b: int`.
     Named {

@@ -22,7 +22,6 @@ use crate::diagnostic::Span;
 
 /// The statements of a file in order, with those of each used file in place of its `use`, less their titles, output
 /// and examples.
-#[derive(Clone, Debug)]
 pub struct Tree {
     pub statements: Vec<Statement>,
     /// The whole of the main file.

@@ -2,7 +2,6 @@
 
 use super::{Expr, Loop, Name, Step};
 
-#[derive(Clone, Debug)]
 pub struct Moves {
     pub head: MovesHead,
     pub loops: Vec<Loop>,
@@ -13,7 +12,6 @@ pub struct Moves {
     pub block: Vec<Step>,
 }
 
-#[derive(Clone, Debug)]
 pub enum MovesHead {
     /// `move NAME`.
     Named(Name),

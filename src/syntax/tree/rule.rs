@@ -3,7 +3,6 @@
 use super::{Expr, Loop, Name, Statement, Step};
 use crate::diagnostic::Span;
 
-#[derive(Clone, Debug)]
 pub struct Hook {
     pub moment: Moment,
     pub loops: Vec<Loop>,
@@ -14,7 +13,7 @@ pub struct Hook {
 }
 
 /// When a hook runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Moment {
     OnStep,
     AfterMove,
@@ -32,7 +31,6 @@ impl Moment {
     }
 }
 
-#[derive(Clone, Debug)]
 pub struct Action {
     pub name: Name,
     pub parameters: Vec<Name>,
@@ -40,7 +38,6 @@ pub struct Action {
 }
 
 /// `rule NAME(PARAMETERS) { STATEMENTS }`.
-#[derive(Clone, Debug)]
 pub struct RuleDefinition {
     pub name: Name,
     /// Each with its default, if it has one.
@@ -50,7 +47,6 @@ pub struct RuleDefinition {
 }
 
 /// `use NAME(ARGUMENTS) as ALIAS`.
-#[derive(Clone, Debug)]
 pub struct Use {
     pub name: Name,
     /// Each with the parameter that it names, if it does.
@@ -62,7 +58,7 @@ pub struct Use {
 }
 
 /// Where a rule is defined, and so which names it sees besides its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Home {
     Standard,
     File,
@@ -71,14 +67,12 @@ pub enum Home {
 }
 
 /// `puzzle NAME { STATEMENTS }`.
-#[derive(Clone, Debug)]
 pub struct InnerPuzzle {
     pub name: Name,
     pub statements: Vec<Statement>,
 }
 
 /// `draw TILE at PLACE for ... if ...` or, without a place, `draw PICTURE`.
-#[derive(Clone, Debug)]
 pub struct Draw {
     pub value: Expr,
     pub place: Option<Expr>,

@@ -3,13 +3,11 @@
 use super::{Action, Domain, Draw, Expr, Find, Hook, InnerPuzzle, Input, Moves, Name, RuleDefinition, Use};
 use crate::diagnostic::Span;
 
-#[derive(Clone, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
 pub enum StatementKind {
     Title(String),
     /// `use "path"`. In a tree that `parse` returns, the statements of that file stand in its place.
@@ -57,7 +55,6 @@ pub enum StatementKind {
 }
 
 /// One variable of `prefer`.
-#[derive(Clone, Debug)]
 pub struct Preference {
     /// A name, or a member of one.
     pub variable: Expr,
@@ -65,7 +62,6 @@ pub struct Preference {
 }
 
 /// `name = E`.
-#[derive(Clone, Debug)]
 pub struct Binding {
     /// The `crates` of `crates.boxes = E`, which only an override may have.
     pub qualifiers: Vec<Name>,
@@ -73,7 +69,6 @@ pub struct Binding {
     pub value: Expr,
 }
 
-#[derive(Clone, Debug)]
 pub struct Example {
     pub with: Vec<Binding>,
     pub input: Option<String>,

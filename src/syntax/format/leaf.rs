@@ -6,7 +6,7 @@ use crate::syntax::grammar::{self, Pair, Rule};
 use crate::syntax::token::tokens;
 
 /// A token, or a whole string.
-pub struct Piece {
+pub struct Leaf {
     pub range: Range<usize>,
     pub rule: Rule,
     /// The rule that it is a direct part of. That of a table's braces is `generator`, to tell them from a record's.
@@ -15,38 +15,34 @@ pub struct Piece {
     pub is_first: bool,
 }
 
-/// Adds the pieces of a pair that was parsed from the text at `offset`.
-pub fn add(pair: Pair, offset: usize, pieces: &mut Vec<Piece>) {
-    let (first, rule) = (pieces.len(), pair.as_rule());
+/// Adds the leaves of a pair that was parsed from the text at `offset`.
+pub fn add(pair: Pair, offset: usize, leaves: &mut Vec<Leaf>) {
+    let (first, rule) = (leaves.len(), pair.as_rule());
     let parent = if rule == Rule::table && grammar::has(&pair, Rule::generator) { Rule::generator } else { rule };
     for part in pair.into_inner() {
         let (rule, start) = (part.as_rule(), offset + part.as_span().start());
-        let piece = |range: Range<usize>| Piece {
-            range: start + range.start..start + range.end,
-            rule,
-            parent,
-            is_first: false,
-        };
+        let leaf =
+            |range: Range<usize>| Leaf { range: start + range.start..start + range.end, rule, parent, is_first: false };
         match rule {
             // `not in` is two words.
-            Rule::comparison => pieces.extend(tokens(part.as_str()).map(|token| piece(token.range()))),
+            Rule::comparison => leaves.extend(tokens(part.as_str()).map(|token| leaf(token.range()))),
             _ if rule == Rule::string || part.clone().into_inner().next().is_none() => {
-                pieces.push(piece(0..part.as_str().len()));
+                leaves.push(leaf(0..part.as_str().len()));
             }
-            _ => add(part, offset, pieces),
+            _ => add(part, offset, leaves),
         }
     }
-    pieces[first].is_first |= matches!(rule, Rule::statement | Rule::step);
+    leaves[first].is_first |= matches!(rule, Rule::statement | Rule::step);
 }
 
 /// Adds those that stand between two statements at the top level.
-pub fn add_semicolons(text: &str, between: Range<usize>, pieces: &mut Vec<Piece>) {
+pub fn add_semicolons(text: &str, between: Range<usize>, leaves: &mut Vec<Leaf>) {
     let starts = tokens(&text[between.clone()]).map(|token| between.start + token.start);
     let (rule, parent) = (Rule::semicolon, Rule::body);
-    pieces.extend(starts.map(|start| Piece { range: start..start + 1, rule, parent, is_first: false }));
+    leaves.extend(starts.map(|start| Leaf { range: start..start + 1, rule, parent, is_first: false }));
 }
 
-impl Piece {
+impl Leaf {
     pub fn opens(&self) -> bool {
         matches!(self.rule, Rule::open_paren | Rule::open_bracket | Rule::open_brace)
     }
@@ -61,8 +57,8 @@ impl Piece {
     }
 }
 
-/// What goes between two pieces on one line, where the author wrote `written`.
-pub fn spacing<'a>(before: &Piece, after: &Piece, written: &'a str) -> &'a str {
+/// What goes between two leaves on one line, where the author wrote `written`.
+pub fn spacing<'a>(before: &Leaf, after: &Leaf, written: &'a str) -> &'a str {
     use Rule::*;
     let as_written = if written.is_empty() { "" } else { " " };
     match (before.rule, after.rule) {
