@@ -150,6 +150,13 @@ impl Budget {
         Ok(())
     }
 
+    /// Asks for the room that a hash table of `len` such entries takes to grow, if one more would make it.
+    #[inline]
+    pub fn grow_table<T>(&self, len: usize, capacity: usize) -> Result<()> {
+        // It doubles, is at most seven eighths full, and has a control byte for each entry.
+        if len < capacity { Ok(()) } else { self.reserve(2 * capacity / 7 * 8 * (size_of::<T>() + 1)) }
+    }
+
     /// While this is set every poll fails, which stops work whose result is no longer wanted.
     pub fn abandon(&self, is_abandoned: bool) {
         self.abandoned.store(is_abandoned, Relaxed);

@@ -50,3 +50,13 @@ fn the_time_limit_points_at_an_endless_loop() {
     let puzzle = "state x: 0..9 = 0  move m { var k = x  while k >= 0 { k = (k + 1) % 5 } }  find count";
     Call::run(puzzle).args("--timeout 3").fails(3, "time-limit").mentions("this loop had not ended");
 }
+
+#[test]
+fn a_proof_ends_a_loop_whose_count_has_a_wide_interval_but_few_bits() {
+    let puzzle = "state xs: [0..9; 9] = [3, 7, 1, 0, 5, 2, 8, 6, 4]
+        let copy(n) { var k = 0  for i in 0..300 { if i == n { k = i } }  return k }
+        move flip for k in 2..=9 { xs = reverse(xs[..k]) + xs[k..] }
+        goal xs == [0, 1, 2, 3, 4, 5, 6, 7, 8] and all(i >= 0 for i in 0..copy(xs[0]))
+        find shortest";
+    Call::run(puzzle).args("--timeout 60").stdout("8\n");
+}

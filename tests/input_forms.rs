@@ -18,6 +18,13 @@ fn refuses(format: &str, input: &str, code: &str, words: &str) {
 }
 
 #[test]
+fn a_format_that_reads_too_much_is_named_as_the_cause() {
+    refuses("{ a: [int], \"y:\", b: [int] }", "1 2\ny: 3", "input-mismatch", "runs to the end of the input");
+    refuses("{ xs: [{ d: char, n: int }] }", "R8, U5", "input-mismatch", "would read the comma");
+    refuses("{ xs: [{ a: word, \"-\", b: word }] }", "ab-cd\nef-gh", "input-mismatch", "runs up to white space");
+}
+
+#[test]
 fn a_grid_of_chars_is_the_same_in_every_form() {
     let forms = [
         "S.1\n#.G",
@@ -28,6 +35,7 @@ fn a_grid_of_chars_is_the_same_in_every_form() {
         "\"S\",\".\",1\n\"#\",\".\",\"G\"",
         "S, ., 1\n#, \".\", G",
         "\"S.1\"\n\"#.G\"",
+        "sep=;\nS;.;1\n#;.;G",
     ];
     for format in ["grid", "grid(2, 3)", "grid ragged", "grid(2, 3) ragged", "grid of \"S.1#G\""] {
         forms.iter().for_each(|input| reads(&format!("{{ g: {format} }}"), input, "['S.1','#.G']"));
@@ -42,6 +50,8 @@ fn a_grid_of_ints_is_the_same_in_every_form() {
         "[\"10\",\"04\"]",
         "[[1,null],[\"\",\"4\"]]",
         "1,\n,4",
+        "sep=,\n1,0\n0,4",
+        "1\t0\t\n0\t4\t",
         "\"1\";\"\"\n0;4",
         "[[1,0],\n[0,4],\n]",
     ];
@@ -88,6 +98,42 @@ fn a_bad_cell_is_named() {
     refuses("{ g: grid }", "[['1','0'],['0','1']]", "input-mismatch", "double quotes");
     refuses("{ g: grid of int }", "[[1,0],[0,1],]", "input-mismatch", "trailing comma");
     refuses("{ g: grid }", "[[1,0],[0,1]", "input-mismatch", "JSON");
+}
+
+#[test]
+fn text_that_stands_for_another_grid_than_its_plain_rows_is_refused() {
+    let cases = [
+        ("grid", "Maze1\nS,.,.\n#,#,G", "row 1 differs"),
+        ("grid ragged", "S,.,.\n#,##\n.,.,G", "row 2 differs"),
+        ("grid", "S,.,#\n#;.;G", "row 2 differs"),
+        ("grid", "S\t\t#\n\t#\tG", "tabs between its cells"),
+        ("grid else '.'", "S\t\t#\n#\t\tG", "tabs between its cells"),
+        ("grid(2, 3)", "S\t.\t#\n#\t\tG", "a tab is only a blank"),
+        ("grid of int", "1\t\t3\n\t5\t6", "tabs between its cells"),
+        ("grid", "wall,wall\nwall,goal", "is `wall`"),
+        ("grid", "'S','.'\n'#','G'", "is `'S'`"),
+        ("grid", "grid = [\"S.\", \"#G\"]", "several rows"),
+        ("grid", "{{1,0},{0,1}}", "several rows"),
+        ("grid of int", "[(1, 0), (0, 1)]", "several rows"),
+        ("grid of int", "[1 0; 0 1]", "blanks and semicolons"),
+        ("grid of int", "1,000 2,000", "blanks and commas"),
+        ("grid of int", "1,5\t2,5", "blanks and commas"),
+        ("grid of int", "1;2;3\n3,5;4", "commas and semicolons"),
+    ];
+    for (format, input, words) in cases {
+        refuses(&format!("{{ g: {format} }}"), input, "input-row", words);
+    }
+    refuses("{ g: grid }", "{\n  \"rows\": [\"S.\", \"#G\"]\n}", "input-mismatch", "JSON object");
+}
+
+#[test]
+fn plain_rows_may_look_a_little_like_data() {
+    reads("{ g: grid }", "#.,.#\n#.,.#", "['#.,.#','#.,.#']");
+    reads("{ g: grid of \"#.,\" }", "#,.,#\n#,.,#\n#####", "['#,.,#','#,.,#','#####']");
+    reads("{ g: grid of int }", "1\t\t200\n30\t\t4", "[[1,200],[30,4]]");
+    reads("{ g: grid of int }", "(1,200), (3,4)\n(5,6) (7,800)", "[[1,200,3,4],[5,6,7,800]]");
+    reads("{ g: grid of int }", "[1 2;\n3 4]", "[[1,2],[3,4]]");
+    reads("{ g: grid of int }", "\"1\",\"2\"", "[[1,2]]");
 }
 
 #[test]
@@ -205,13 +251,4 @@ fn each_query_is_answered_before_the_next_is_read() {
     assert_eq!(BufReader::new(stdout).lines().next().expect("a line").expect("text"), "15");
     drop(stdin);
     assert!(child.wait().expect("it ends").success());
-}
-
-#[test]
-fn deep_json_and_a_huge_line_of_csv_end_in_an_error() {
-    let deep = "[".repeat(1 << 20) + "1,2" + &"]".repeat(1 << 20);
-    refuses("{ g: grid }", &deep, "input-mismatch", "an array stands where a tile should");
-    reads("{ xs: [int], k: int }", &(deep + " 3"), "[1,2] 3");
-    let call = Call::run("input { g: grid else '.' }  print g.cols").args("--max-memory 200M");
-    call.stdin(",".repeat(16 << 20)).fails(3, "memory-limit");
 }

@@ -172,3 +172,85 @@ fn the_steps_of_a_function_keep_to_the_limits() {
 fn a_record_type_cannot_double_without_end() {
     refuses(Call::run(chain("1", "{ a: @, b: @ }", 60)), "too-deep");
 }
+
+#[test]
+fn a_loop_that_never_ends_is_shown_at_the_time_limit() {
+    let puzzles = [
+        "move on { while x >= 0 { x += 1 } }",
+        "moves x + 1  settle if x > 0 { x += 1 }",
+        "moves x + 1  settle { x += 1 }",
+        "grid blank(1, 3) wrap  start (0, 0)  on step { x += 1 }  move on { slide right }",
+        "let far(n) { var k = n  while k > 0 { k += 1 }  return k }  moves far(x + 1)",
+    ];
+    for puzzle in puzzles {
+        let call = || Call::run(format!("state x: int = 0  {puzzle}  find count")).args("--timeout 0.5");
+        call().args("--engine reference").fails(3, "time-limit").mentions("this loop had not ended");
+        let compiled = call().fails(3, "time-limit");
+        assert!(!compiled.stderr.contains("slow-search"), "{}", compiled.stderr);
+    }
+}
+
+#[test]
+fn remembered_calls_and_inner_searches_keep_to_the_limits() {
+    let calls = "let f(n) = if n < 0 then 0 else f(-1)  print sum(f(i) for i in 0..10**12)";
+    let inner = format!("puzzle inner {{ {ENDLESS}  let far(a) = find shortest to x == a }}  print inner.far(-1)");
+    for puzzle in [calls, &inner] {
+        Call::run(puzzle).args("--timeout 0.3").fails(3, "time-limit");
+        Call::run(puzzle).args("--max-memory 40M").fails(3, "memory-limit");
+    }
+}
+
+#[test]
+fn a_large_value_is_refused_before_it_is_made() {
+    let steps = |steps| format!("let f() {{ {steps}  return 1 }}  print f()");
+    let puzzles = [
+        steps("var xs = 0..10**7  xs[0] = 5"),
+        steps("var g = blank(2000, 2000)  g[(0, 0)] = '墙'"),
+        steps("let g = blank(5000, 10000)  var h = g  h[(0, 0)] = '#'"),
+        "print len(keys({ i: i for i in 0..10**7 }))".into(),
+        "print len(sort(0..10**7))".into(),
+        "print len(tiles(blank(4000, 4000)))".into(),
+        "print len((0..10**7) | [1])".into(),
+    ];
+    for puzzle in puzzles {
+        Call::run(puzzle).args("--max-memory 90M").fails(3, "memory-limit").mentions("the next step needed");
+    }
+    refuses(Call::run(steps("var xs = 0..10**15  xs[0] = 5")), "too-large");
+    refuses(Call::run(steps("var g = blank(5000, 5000)  g[(0, 0)] = '墙'")), "too-large");
+}
+
+#[test]
+fn a_value_that_grows_keeps_to_the_limits() {
+    let values = [
+        "flood((0, 0), orthogonal, cells())",
+        "keys({ c: 1 for c in cells() if c.row >= 0 })",
+        "[c for c in cells() by -c.row]",
+        "[\"{i:>10000}\" for i in 0..1500]",
+        "join(0..10**7, \" \")",
+    ];
+    for value in values {
+        let call = || Call::run(format!("grid blank(3000, 3000)  print len({value})"));
+        call().args("--max-memory 48M").fails(3, "memory-limit");
+    }
+    Call::run("print len((0..10**15) - (0..10**15))").args("--timeout 0.3").fails(3, "time-limit");
+    refuses(Call::run("print \"{1:>10001}\""), "too-large");
+}
+
+#[test]
+fn deep_json_and_a_huge_line_of_csv_end_in_an_error() {
+    let deep = "[".repeat(1 << 20) + "1,2" + &"]".repeat(1 << 20);
+    let grid = "input { g: grid else '.' }  print g.cols";
+    Call::run(grid).stdin(&deep).fails(2, "input-mismatch").mentions("an array stands where a tile should");
+    Call::run("input { xs: [int], k: int }  print xs + [k]").stdin(deep + " 3").stdout("1 2 3\n");
+    Call::run(grid).args("--max-memory 200M").stdin(",".repeat(16 << 20)).fails(3, "memory-limit");
+}
+
+#[test]
+fn stress_makes_no_huge_input() {
+    let stress = |format| {
+        let call = Call::new("stress a.puzzle --max-memory 40M --").arg(env!("CARGO_BIN_EXE_puzzle"));
+        call.file("a.puzzle", format!("input {{ xs: {format} }}  print len(xs)"))
+    };
+    stress("[int; 2_000_000]").fails(2, "bad-call");
+    stress("[[int; 1_000_000]; 1_000_000]").fails(3, "memory-limit");
+}

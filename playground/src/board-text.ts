@@ -1,4 +1,4 @@
-// Finds a board in the text that it was read from, and works out the edits that change it.
+// Finds a board in the text that it was read from, and computes the edits that change it.
 
 import type { PaintableBoard, Range } from "./protocol";
 

@@ -1,7 +1,6 @@
 //! The public Rust API. Its types wrap the private ones, so that those are free to change.
 
 mod diagnostics;
-mod format;
 mod options;
 mod outcome;
 mod puzzle;

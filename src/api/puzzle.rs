@@ -75,6 +75,12 @@ impl Puzzle {
         Ok(())
     }
 
+    /// The text as `puzzle fmt` would leave it, unless it has a syntax error. It is for the fuzzer, and no part of the API.
+    #[doc(hidden)]
+    pub fn format(text: &str) -> Option<String> {
+        with_stack(|| service::editor::format("text", text, &Budget::default()).ok())
+    }
+
     /// The text of its `puzzle` statement.
     pub fn title(&self) -> Option<&str> {
         self.program.title.as_deref()

@@ -14,12 +14,13 @@ use crate::search::{self, Cost, Counting, Found, Meter, SearchError, ThreadPool,
 use crate::vocabulary::Objective;
 use crate::vocabulary::Strategy::{self, Astar, Bellman, Bfs, Dfs, Dijkstra};
 
-/// A search of a [`Space`] from some starts. Each method that runs it is the `find` of the same name in the language,
-/// and breaks ties as that does.
+/// A search of a [`Space`] from some starts. Each method that runs it gives what the word of the same name does in the
+/// language, and breaks ties as that does.
 ///
 /// # Errors
 /// Each of them fails on a limit of the [`Options`], on a strategy that it does not accept, and when a total passes
-/// `i64::MAX`. Where the space has costs, `bfs` is accepted only by [`count`](Self::count).
+/// `i64::MAX`. Where the space has costs, `bfs` is accepted only by [`count`](Self::count). None accepts `bellman`, since
+/// no cost is negative.
 #[must_use]
 pub struct Search<'a, S: Space> {
     space: &'a S,

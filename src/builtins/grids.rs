@@ -77,6 +77,7 @@ pub(super) fn flood(call: Invocation) -> Result<Value> {
         Value::List(cells) => reached.extend(sorted_set(cells, call.budget)?.iter().map(|cell| cell.cell())),
         one => reached.push(one.cell()),
     }
+    call.budget.grow_table::<Cell>(reached.len(), reached.len())?;
     let mut seen: foldhash::HashSet<_> = reached.iter().copied().collect();
     let mut done = 0;
     while let Some(&cell) = reached.get(done) {
@@ -85,6 +86,7 @@ pub(super) fn flood(call: Invocation) -> Result<Value> {
             pace.charge(1 + open.look_up_work())?;
             if open.contains(&Value::Cell(next)) && seen.insert(next) {
                 check_weight(seen.len())?;
+                call.budget.grow_table::<Cell>(seen.len(), seen.capacity())?;
                 call.budget.grow(&mut reached, 1)?;
                 reached.push(next);
             }
@@ -95,6 +97,7 @@ pub(super) fn flood(call: Invocation) -> Result<Value> {
 }
 
 pub(super) fn blank(call: Invocation) -> Result<Value> {
+    const TILES_A_POLL: usize = 1 << 20;
     let mut extents = [1; 3];
     for (extent, argument) in extents.iter_mut().rev().zip(call.arguments.iter().rev()) {
         *extent = usize::try_from(argument.int()).map_err(|_| {
@@ -105,6 +108,11 @@ pub(super) fn blank(call: Invocation) -> Result<Value> {
     let shape = Shape::bounded(if call.arguments.len() == 3 { Dims::Three } else { Dims::Two }, extents)?;
     let mut tiles = Vec::new();
     call.budget.grow(&mut tiles, shape.area())?;
-    tiles.resize(shape.area(), b'.');
+    while tiles.len() < shape.area() {
+        if !tiles.is_empty() {
+            call.budget.poll()?;
+        }
+        tiles.resize(shape.area().min(tiles.len() + TILES_A_POLL), b'.');
+    }
     Ok(Value::Grid(Arc::new(Grid::new(shape, Tiles::Bytes(tiles)))))
 }

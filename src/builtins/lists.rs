@@ -56,6 +56,7 @@ pub(super) fn distinct(call: Invocation) -> Result<Value> {
     let mut firsts = ListBuilder::new(call.budget);
     for item in call[0].list().iter() {
         pace.charge(item.weight())?;
+        call.budget.grow_table::<Value>(seen.len(), seen.capacity())?;
         if seen.insert(item.clone()) {
             firsts.push(item)?;
         }
@@ -94,7 +95,7 @@ pub(super) fn split(call: Invocation) -> Result<Value> {
     for item in call[0].list().iter().map(Some).chain([None]) {
         pace.charge(work)?;
         match item.filter(|item| !is_separator(item)) {
-            Some(item) => piece.push(item),
+            Some(item) => call.budget.grow(&mut piece, 1).map(|()| piece.push(item))?,
             None if piece.is_empty() => {}
             None => pieces.push(Value::List(List::bounded(piece.drain(..), call.budget)?))?,
         }

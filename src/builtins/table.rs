@@ -58,7 +58,7 @@ builtins! {
             = Function(|call| value::List::bounded(call[0].grid().iter(), call.budget).map(Value::List));
         /// Whether `c` is a cell of the board in its first or last row, column or, in three dimensions, layer.
         OnEdge "on_edge" "on_edge(c)" [Board, Cell => Bool] = Function(grids::on_edge);
-        /// How many orthogonal steps part two cells.
+        /// How many orthogonal steps apart two cells are.
         Manhattan "manhattan" "manhattan(a, b)" [Cell, Cell => Int] = Function(|call| grids::manhattan(call[0].cell(), call[1].cell()).map(Value::Int));
         /// The set of cells that those steps reach through the cells of `open`, from one cell or several, which are included.
         Flood "flood" "flood(from, offsets, open)" [CellOrCells, List(&Cell), List(&Cell) => Set(&Cell)] = Function(grids::flood);
@@ -101,7 +101,7 @@ builtins! {
         Keys "keys" "keys(t)" [Table => Set(&Item)] = Function(|call| Ok(Value::List(call[0].table().keys().clone())));
         /// The list cut into lists of `n` items, of which the last may be short.
         Chunks "chunks" "chunks(xs, n)" [List(&Item), Int => List(&List(&Item))] = Function(lists::chunks);
-        /// The pieces of a string that are parted by a char, or by any char of a string. No piece is empty.
+        /// The pieces of a string that are separated by a char, or by any char of a string. No piece is empty.
         Split "split" "split(text, seps)" [Text, TextOrChar => List(&Text)] = Function(lists::split);
         /// A string of the items as they are printed, with `sep` between them.
         Join "join" "join(xs, sep)" [List(&Item), TextOrChar => Text] = Function(|call| lists::join(call, &call[1]));

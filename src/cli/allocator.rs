@@ -26,8 +26,9 @@ pub struct Allocator;
 
 /// From now on, a refusal is reported on this console.
 pub fn report_to(console: &Arc<Console>) {
-    let reserve = Vec::with_capacity(RESERVE_SIZE);
-    RESERVE.lock().into_iter().zip([reserve]).for_each(|(mut held, reserve)| *held = reserve);
+    if let Ok(mut reserve) = RESERVE.lock() {
+        reserve.reserve_exact(RESERVE_SIZE);
+    }
     CONSOLE.get_or_init(|| Arc::clone(console));
 }
 

@@ -8,14 +8,13 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::{Limits, Settings};
-use super::problem::Input;
+use super::inputs::Inputs;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::Format;
-use crate::service;
 use crate::service::render::style::STRONG;
 use crate::service::render::{fields, json};
-use crate::service::{Field, Program};
+use crate::service::{self, Field, Program};
 use crate::value::Case;
 
 const EXAMPLES: &str = "\
@@ -67,7 +66,7 @@ fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budge
         return Err(Diagnostic::new(Code::BadCall, "this puzzle reads no input")
             .with_help("leave out `--input`, or state the format in the puzzle, as in `input { maze: grid }`"));
     };
-    let left_over = service::read_cases(program, Input::path(path).open()?, budget, &mut |case| {
+    let left_over = service::read_cases(program, Inputs::path(path).open()?, budget, &mut |case| {
         print_case(&format.fields, if case.number == 1 { 0 } else { format.header }, case, console, budget)?;
         console.flush();
         Ok(if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

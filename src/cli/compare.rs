@@ -1,8 +1,7 @@
 //! `puzzle compare`: solves a puzzle under each strategy that applies, and again without any technique that took over.
 //! Each run gets a process of its own, since memory that one has freed would otherwise count towards the next.
 
-use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -15,17 +14,16 @@ use serde_json::Value;
 
 use super::console::{Console, Status};
 use super::destination::Destination;
-use super::flags::{Observing, budget, seconds, size};
-use super::problem::{Input, Problem};
+use super::flags::{Observing, budget, part_of, seconds, size};
+use super::inputs::Inputs;
+use super::problem::Problem;
 use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
-use crate::service::Program;
 use crate::service::inspect::{Inspection, InspectionOptions};
 use crate::service::render::collection::SearchCollection;
 use crate::service::render::comparison::{self, StrategyRun};
-use crate::service::{self, Event, Feed, Options};
-use crate::text;
+use crate::service::{self, Event, Options, Program};
 use crate::vocabulary::Strategy;
 
 const EXAMPLES: &str = "\
@@ -34,7 +32,6 @@ Examples:
   puzzle compare maze.puzzle input.txt --html race.html
   puzzle compare fifteen.puzzle --example 2 --timeout 30";
 
-const CHUNK: usize = 1 << 16;
 /// How often a run is looked at, to end it on Ctrl-C.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -62,9 +59,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
-        let whole = Arc::new(budget(None, self.max_memory));
-        watchdog::guard(&whole, console);
-        let Some(program) = self.problem.load(console, &self.budget()) else { return Ok(()) };
+        let whole = watchdog::guard(budget(None, self.max_memory), console);
+        let Some(program) = self.problem.load(console, &part_of(&whole, self.timeout)) else { return Ok(()) };
         let applies = |strategy: &&Strategy| program.finds.iter().any(|find| find.is_compared_under(**strategy));
         if program.finds.is_empty() {
             return Err(Diagnostic::new(Code::BadCall, "this puzzle has no `find`, so there is nothing to compare")
@@ -72,13 +68,14 @@ impl Compare {
         }
         let page =
             self.html.as_ref().map(|path| Destination::new(path, self.force, &self.problem.files())).transpose()?;
-        let input = self.problem.input(&program, console)?;
-        let bytes = if program.input.is_some() { self.read(input.open()?)? } else { Vec::new() };
+        let mut input = self.problem.input(&program, console)?;
+        if program.input.is_some() {
+            input.hold(&whole)?;
+        }
         let mut runs = Vec::new();
         for &strategy in Strategy::ALL.iter().filter(applies) {
             let run_with = |flag: Option<&str>| {
-                let arguments = flag.map(OsString::from).into_iter().chain(self.problem.arguments(&program, &input));
-                self.run_with(strategy, arguments.collect(), &bytes, &whole).map_err(|error| {
+                self.run_with(strategy, flag, &program, &input, &whole).map_err(|error| {
                     Diagnostic::new(Code::UnreadableFile, format!("cannot run this program again: {error}"))
                         .with_help("try one strategy at a time, with `puzzle run --stats --strategy`")
                 })
@@ -102,12 +99,12 @@ impl Compare {
         }
         if let Some(&(strategy, _)) = mistaken {
             console.raise(Status::Mistake);
-            return self.reproduce_mistake(strategy, &program, &input, &bytes);
+            return reproduce_mistake(strategy, &program, &input, &part_of(&whole, self.timeout));
         }
         console.raise(if has_answer { Status::Done } else { Status::Limit });
         let finished = runs.iter().find(|(_, run)| run.stopped_by.is_none());
         match (page, finished) {
-            (Some(page), Some(&(strategy, _))) => page.write(&self.page(strategy, &program, &input, &bytes)?),
+            (Some(page), Some(&(strategy, _))) => page.write(&self.page(strategy, &program, &input, &whole)?),
             (Some(_), None) => {
                 console.note("no strategy ended, so no page was written");
                 Ok(())
@@ -117,13 +114,14 @@ impl Compare {
     }
 
     /// Solves the puzzle here with a strategy that is known to end, and replays its searches under every strategy.
-    fn page(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<String> {
+    fn page(&self, strategy: Strategy, program: &Program, input: &Inputs, budget: &Budget) -> Result<String> {
         let (replays, limit) = (Some(Strategy::ALL.to_vec()), self.observing.limit());
-        let inspection = Inspection::new(InspectionOptions { scene: true, log: false, replays, limit });
+        let inspection =
+            Inspection::new(InspectionOptions { scene: true, log: false, replays, limit, keeps_paths: false });
         let (strategy, example) = (Some(strategy), input.as_example());
         let options = Options { strategy, example, inspection: Some(&inspection), ..Options::default() };
-        let (feed, mut observations) = (Feed { name: input.name(), stream: Box::new(bytes) }, Vec::new());
-        service::run(program, Some(feed), &options, &budget(None, self.max_memory), &mut |event| {
+        let mut observations = Vec::new();
+        service::run(program, input.open()?, &options, budget, &mut |event| {
             if let Event::Outcome(outcome) = event {
                 observations.extend(outcome.observations);
             }
@@ -136,40 +134,26 @@ impl Compare {
         Ok(searches.page(searches.note(&inspection).as_deref()).to_html())
     }
 
-    fn budget(&self) -> Budget {
-        budget(Some(self.timeout), self.max_memory)
-    }
-
-    /// The whole input, which each strategy is then given.
-    fn read(&self, mut feed: Feed) -> Result<Vec<u8>> {
-        let (mut bytes, budget) = (Vec::new(), budget(None, self.max_memory));
-        loop {
-            budget.grow(&mut bytes, CHUNK)?;
-            let read = feed.stream.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
-            if read.map_err(|error| text::unreadable(feed.name, &error))? < CHUNK {
-                return Ok(bytes);
-            }
-        }
-    }
-
     fn run_with(
         &self,
         strategy: Strategy,
-        problem: Vec<OsString>,
-        input: &[u8],
+        flag: Option<&str>,
+        program: &Program,
+        input: &Inputs,
         whole: &Budget,
     ) -> io::Result<StrategyRun> {
         let mut command = Command::new(std::env::current_exe()?);
         command
             .args(["run", "--json", "--strategy", strategy.word(), "--timeout"])
             .arg(self.timeout.as_secs_f64().to_string());
-        command.args(self.max_memory.map(|bytes| format!("--max-memory={bytes}"))).args(problem);
+        command.args(self.max_memory.map(|bytes| format!("--max-memory={bytes}")));
+        command.args(flag).args(self.problem.arguments(program, input));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let (mut feed, lines) = child.stdin.take().zip(child.stdout.take()).expect("both streams are piped");
-        let mut run = StrategyRun::default();
+        let (mut run, held) = (StrategyRun::default(), input.held());
         std::thread::scope(|scope| {
             // A run may end without reading it all.
-            scope.spawn(move || feed.write_all(input));
+            scope.spawn(move || feed.write_all(held));
             let reader = scope.spawn(|| {
                 for line in BufReader::new(lines).lines().map_while(io::Result::ok) {
                     add_line(&serde_json::from_str(&line).unwrap_or_default(), &mut run);
@@ -187,15 +171,14 @@ impl Compare {
         }
         Ok(run)
     }
+}
 
-    /// Runs a strategy here, so that its mistake is shown with its source lines.
-    fn reproduce_mistake(&self, strategy: Strategy, program: &Program, input: &Input, bytes: &[u8]) -> Result<()> {
-        let options = Options { strategy: Some(strategy), example: input.as_example(), ..Options::default() };
-        let feed = Feed { name: input.name(), stream: Box::new(bytes) };
-        service::run(program, Some(feed), &options, &self.budget(), &mut |_| ControlFlow::Continue(()))?;
-        Err(Diagnostic::new(Code::UnreadableFile, "the puzzle did not read the same a second time")
-            .with_help("`compare` needs the puzzle in an ordinary file"))
-    }
+/// Runs a strategy here, so that its mistake is shown with its source lines.
+fn reproduce_mistake(strategy: Strategy, program: &Program, input: &Inputs, budget: &Budget) -> Result<()> {
+    let options = Options { strategy: Some(strategy), example: input.as_example(), ..Options::default() };
+    service::run(program, input.open()?, &options, budget, &mut |_| ControlFlow::Continue(()))?;
+    Err(Diagnostic::new(Code::UnreadableFile, "the puzzle did not read the same a second time")
+        .with_help("`compare` needs the puzzle in an ordinary file"))
 }
 
 /// Adds one line of `puzzle run --json` to the figures of a run.

@@ -11,7 +11,9 @@ use serde::Serialize;
 
 use super::progress::ProgressLine;
 use crate::diagnostic::{Code, Diagnostic, counted, shown};
-use crate::service::render::picture::terminal::Screen;
+use crate::service::inspect::Scene;
+use crate::service::render::picture::compose;
+use crate::service::render::picture::terminal::{self, Screen};
 use crate::service::render::style::REMARK;
 use crate::service::render::{diagnostic, json};
 
@@ -22,7 +24,7 @@ const MAX_SHOWN: usize = 10;
 const PAGE: (usize, usize) = (120, 100);
 
 /// The exit status. Of several, the last in this order counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
     Failed = 1,
@@ -87,6 +89,11 @@ impl Console {
         });
     }
 
+    pub fn draw(&self, caption: String, scene: &Scene) {
+        let screen = self.screen();
+        self.report(&terminal::render(&compose(caption, scene, screen.size_limit()), screen));
+    }
+
     /// Writes the lines of a report to standard error.
     pub fn aside(&self, text: &str) {
         self.flush();
@@ -111,7 +118,7 @@ impl Console {
     pub fn diagnostics(&self, all: &[Diagnostic]) {
         let mut chosen: Vec<&Diagnostic> = all.iter().inspect(|diagnostic| self.count(diagnostic)).collect();
         if !self.is_json && chosen.len() > MAX_SHOWN {
-            chosen.sort_by_key(|diagnostic| (!diagnostic.is_limit(), !diagnostic.is_error()));
+            chosen.sort_by_cached_key(|it| usize::from(!it.is_limit()) + usize::from(!it.is_error()));
             chosen.truncate(MAX_SHOWN);
         }
         chosen.iter().for_each(|diagnostic| self.diagnostic(diagnostic));

@@ -1,4 +1,4 @@
-//! A file that a picture is to be written to. It is vetted before the search, so that no work is lost to a refusal.
+//! A file that a picture or an input is to be written to. It is checked before the search, so that no work is lost to a refusal.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -43,7 +43,7 @@ impl Destination {
     }
 }
 
-fn unwritable(path: &Path, why: &str) -> Diagnostic {
+pub fn unwritable(path: &Path, why: &str) -> Diagnostic {
     Diagnostic::new(Code::UnwritableFile, format!("cannot write `{}`: {why}", path.display()))
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::watchdog;
@@ -15,8 +15,7 @@ use crate::budget::{Advice, Budget};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::service::disk::{Disk, read_source};
 use crate::service::inspect::StateLimit;
-use crate::service::{self, Options};
-use crate::service::{Example, Program};
+use crate::service::{self, Engine, Example, Options, Program};
 use crate::vocabulary::Strategy;
 
 const ADVICE: Advice = Advice {
@@ -31,6 +30,13 @@ pub fn budget(timeout: Option<Duration>, max_memory: Option<usize>) -> Budget {
     let mut budget = Budget::new(timeout, max_memory);
     budget.advice = &ADVICE;
     budget
+}
+
+/// A budget for one part of the work, which Ctrl-C ends along with the whole.
+pub fn part_of(whole: &Budget, timeout: Duration) -> Budget {
+    let mut part = budget(Some(timeout), whole.max_memory);
+    part.interrupt = Arc::clone(&whole.interrupt);
+    part
 }
 
 #[derive(Args)]
@@ -63,27 +69,17 @@ pub struct Searching {
     /// Search by the strategy alone, without bidirectional search, landmarks or pattern databases
     #[arg(long)]
     plain: bool,
-    /// What works out the moves
-    #[arg(long, default_value = "fastest")]
+    /// What evaluates the moves
+    #[arg(long, default_value = "fastest", value_parser = engine())]
     engine: Engine,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Engine {
-    Fastest,
-    Reference,
-}
-
 impl Searching {
     pub fn options<'a>(&self, example: Option<&'a Example>) -> Options<'a> {
-        let engine = match self.engine {
-            Engine::Fastest => service::Engine::Fastest,
-            Engine::Reference => service::Engine::Reference,
-        };
-        let (strategy, threads) = (self.strategy, self.threads);
+        let Self { strategy, engine, threads, .. } = *self;
         let mut options = Options { strategy, engine, threads, example, ..Options::default() };
         options.tuning.improves = !self.plain;
         options
@@ -131,15 +127,18 @@ impl Limits {
 
     /// The budget of the whole process, which Ctrl-C ends too.
     pub fn guarded_budget(&self, console: &Arc<Console>) -> Arc<Budget> {
-        let budget = Arc::new(self.budget(console));
-        watchdog::guard(&budget, console);
-        budget
+        watchdog::guard(self.budget(console), console)
     }
 }
 
 fn strategy() -> impl TypedValueParser<Value = Strategy> {
     PossibleValuesParser::new(Strategy::ALL.iter().map(|strategy| strategy.word()))
         .map(|word| Strategy::from_word(&word).expect("only their words are let through"))
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(["fastest", "reference"])
+        .map(|word| if word == "fastest" { Engine::Fastest } else { Engine::Reference })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -159,7 +158,7 @@ pub fn size(text: &str) -> Result<usize, &'static str> {
         _ => None,
     };
     let (number, shift) = positive(number).zip(shift).ok_or("write a size above 0 and its unit, such as 500M or 2G")?;
-    Ok((number * (1_u64 << shift) as f64) as usize)
+    Ok(((number * (1_u64 << shift) as f64) as usize).max(1))
 }
 
 fn positive(text: &str) -> Option<f64> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::{Console, Status};
+use super::destination::unwritable;
 use super::test::files::puzzles;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -51,8 +52,7 @@ impl Fmt {
                 console.raise(Status::Failed);
             }
             Ok(formatted) => fs::write(path, formatted).map_err(|error| {
-                Diagnostic::new(Code::UnwritableFile, format!("cannot write `{name}`: {error}"))
-                    .with_help("check that the file may be written to")
+                unwritable(path, &error.to_string()).with_help("check that the file may be written to")
             })?,
         }
         Ok(())

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::console::{Console, Status};
 use crate::diagnostic::Result;
-use crate::lsp::{Ending, serve};
+use crate::lsp::{Exit, serve};
 
 /// Serve an editor on standard input and output, by the Language Server Protocol
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(self, console: &Console) -> Result<()> {
-        if serve()? == Ending::Abrupt {
+        if serve()? == Exit::Abrupt {
             console.raise(Status::Failed);
         }
         Ok(())

@@ -12,6 +12,7 @@ mod destination;
 mod explain;
 mod flags;
 mod fmt;
+mod inputs;
 mod lsp;
 mod new;
 mod pictures;

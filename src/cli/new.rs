@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::Console;
+use super::destination::unwritable;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::service::library::{self, Entry};
 use crate::service::render::style::{REMARK, STRONG};
@@ -91,10 +92,8 @@ fn copy(entry: Entry, file: &Path, console: &Console) -> Result<()> {
     }
     // The puzzle comes last, so that it is never there without its rules.
     for (path, text) in files.iter().rev() {
-        create(path, text).map_err(|error| {
-            Diagnostic::new(Code::UnwritableFile, format!("cannot write `{}`: {error}", path.display()))
-                .with_help("choose a folder that you may write to")
-        })?;
+        create(path, text)
+            .map_err(|error| unwritable(path, &error.to_string()).with_help("choose a folder that you may write to"))?;
         console.result(&format!("wrote {}", path.display()));
     }
     Ok(())

@@ -12,7 +12,6 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::service::Program;
 use crate::service::inspect::{Inspection, InspectionOptions, Observation};
 use crate::service::render::collection::SearchCollection;
-use crate::service::render::picture::{self, terminal};
 use crate::service::render::why;
 
 #[derive(Args)]
@@ -42,14 +41,15 @@ impl PictureFlags {
     pub fn inspection(&self) -> Option<Inspection> {
         let scene = self.show || self.svg.is_some() || self.html.is_some();
         let replays = self.html.as_ref().map(|_| Vec::new());
-        let options = InspectionOptions { scene, log: self.why, replays, limit: self.observing.limit() };
+        let options =
+            InspectionOptions { scene, log: self.why, replays, limit: self.observing.limit(), keeps_paths: false };
         (scene || self.why).then(|| Inspection::new(options))
     }
 
     /// It fails if a file could not be written.
     pub fn writer(&self, problem: &Problem, program: &Program) -> Result<PictureWriter<'_>> {
-        let vetted = |path: &PathBuf| Destination::new(path, self.force, &problem.files());
-        let (svg, html) = (self.svg.as_ref().map(vetted).transpose()?, self.html.as_ref().map(vetted).transpose()?);
+        let checked = |path: &PathBuf| Destination::new(path, self.force, &problem.files());
+        let (svg, html) = (self.svg.as_ref().map(checked).transpose()?, self.html.as_ref().map(checked).transpose()?);
         if svg.as_ref().zip(html.as_ref()).is_some_and(|(svg, html)| svg.is_same_as(html)) {
             return Err(
                 Diagnostic::new(Code::BadCall, "`--svg` and `--html` name one file").with_help("give each its own")
@@ -70,8 +70,7 @@ impl PictureWriter<'_> {
     pub fn add(&mut self, observation: Observation, console: &Console) {
         let (caption, observation) = self.searches.add(observation);
         if let Some(scene) = observation.scene.as_ref().filter(|_| self.flags.show) {
-            let screen = console.screen();
-            console.report(&terminal::render(&picture::compose(caption.clone(), scene, screen.size_limit()), screen));
+            console.draw(caption.clone(), scene);
         }
         if let Some(log) = &observation.log {
             console.aside(&why::render(caption, observation, log));

@@ -9,15 +9,10 @@ use clap::Args;
 
 use super::console::Console;
 use super::flags::Settings;
-use super::watchdog::Watched;
+use super::inputs::Inputs;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::service::Feed;
-use crate::service::disk::open;
 use crate::service::{Example, Program};
-use crate::text::read_all;
-
-const STANDARD_INPUT: &str = "standard input";
 
 #[derive(Args)]
 pub struct Problem {
@@ -45,11 +40,11 @@ impl Problem {
     }
 
     /// Chooses the input, with a note where the choice might surprise.
-    pub fn input<'a>(&self, program: &'a Program, console: &Console) -> Result<Input<'a>> {
+    pub fn input<'a>(&self, program: &'a Program, console: &Console) -> Result<Inputs<'a>> {
         let file = self.file.display();
         if let Some(number) = self.example {
             let example = program.examples.get(number.get() - 1).ok_or_else(|| self.no_example(number, program))?;
-            return Ok(Input::example(example));
+            return Ok(Inputs::example(example));
         }
         let dash = Path::new("-");
         match (self.input.first(), &program.input, program.examples.first()) {
@@ -66,14 +61,14 @@ impl Problem {
             _ => {}
         }
         match self.input.iter().filter(|&path| path == dash).count() {
-            _ if self.input.is_empty() => Ok(Input::path(dash)),
-            0 | 1 => Ok(Input::paths(&self.input)),
+            _ if self.input.is_empty() => Ok(Inputs::path(dash)),
+            0 | 1 => Ok(Inputs::paths(&self.input)),
             _ => Err(Diagnostic::new(Code::BadCall, "standard input can be read only once").with_help("write one `-`")),
         }
     }
 
     /// Likewise, for a command that has its own use for standard input.
-    pub fn input_apart<'a>(&self, program: &'a Program, console: &Console) -> Result<Input<'a>> {
+    pub fn input_for_game<'a>(&self, program: &'a Program, console: &Console) -> Result<Inputs<'a>> {
         let is_named = self.example.is_some() || !self.input.is_empty() && !self.input.contains(&"-".into());
         match program.examples.first() {
             _ if is_named || program.input.is_none() => self.input(program, console),
@@ -93,16 +88,17 @@ impl Problem {
         self.input.iter().map(PathBuf::as_path).chain([&*self.file, Path::new("/dev/stdin")]).collect()
     }
 
-    /// The last arguments of another `puzzle run` of this problem, which is given the input on its standard input.
-    pub fn arguments(&self, program: &Program, input: &Input) -> Vec<OsString> {
+    /// The last arguments of another `puzzle run` of this problem.
+    pub fn arguments(&self, program: &Program, input: &Inputs) -> Vec<OsString> {
         let example = input.as_example().and_then(|own| program.examples.iter().position(|e| std::ptr::eq(e, own)));
         let flags = self.settings.arguments().chain(example.map(|index| format!("--example={}", index + 1)));
-        flags.chain(["--".to_owned()]).map(OsString::from).chain([self.file.clone().into()]).collect()
+        let flags = flags.chain(["--".to_owned()]).map(OsString::from);
+        flags.chain([self.file.clone().into()]).chain(input.arguments()).collect()
     }
 
-    fn fall_back_on<'a>(&self, example: &'a Example, console: &Console) -> Input<'a> {
+    fn fall_back_on<'a>(&self, example: &'a Example, console: &Console) -> Inputs<'a> {
         console.note(&format!("no input was given, so this is the first example of `{}`", self.file.display()));
-        Input::example(example)
+        Inputs::example(example)
     }
 
     fn no_example(&self, number: NonZeroUsize, program: &Program) -> Diagnostic {
@@ -114,66 +110,6 @@ impl Problem {
             1 => "write `--example 1`".to_owned(),
             _ => format!("write a number from 1 to {count}"),
         })
-    }
-}
-
-/// Where the cases come from: one or more sources, each with its name.
-pub struct Input<'a>(Vec<(String, Origin<'a>)>);
-
-enum Origin<'a> {
-    Standard,
-    File(PathBuf),
-    Example(&'a Example),
-}
-
-impl<'a> Input<'a> {
-    /// A file, or standard input for `-`.
-    pub fn path(path: &Path) -> Self {
-        Self::paths(&[path.to_owned()])
-    }
-
-    fn paths(paths: &[PathBuf]) -> Self {
-        let source = |path: &PathBuf| match path.to_string_lossy() {
-            name if name == "-" => (STANDARD_INPUT.to_owned(), Origin::Standard),
-            name => (name.into_owned(), Origin::File(path.clone())),
-        };
-        Self(paths.iter().map(source).collect())
-    }
-
-    pub fn example(example: &'a Example) -> Self {
-        Self(vec![(format!("the example on line {} (its input)", example.span.line()), Origin::Example(example))])
-    }
-
-    pub fn as_example(&self) -> Option<&'a Example> {
-        if let [(_, Origin::Example(example))] = self.0[..] { Some(example) } else { None }
-    }
-
-    pub fn open_each(&self) -> Result<Vec<Feed<'_>>> {
-        let mut feeds = Vec::new();
-        for (name, origin) in &self.0 {
-            let stream: Box<dyn io::Read> = match origin {
-                Origin::Standard => Box::new(Watched(io::stdin())),
-                Origin::File(path) => Box::new(Watched(open(path)?)),
-                Origin::Example(example) => Box::new(example.input.as_deref().unwrap_or_default().as_bytes()),
-            };
-            feeds.push(Feed { name, stream });
-        }
-        Ok(feeds)
-    }
-
-    /// All as one stream. An empty line follows each file, since its end also ends a grid.
-    pub fn open(&self) -> Result<Feed<'_>> {
-        let mut feeds = self.open_each()?;
-        if feeds.len() == 1 {
-            return Ok(feeds.remove(0));
-        }
-        let budget = Budget::default();
-        let texts = feeds.into_iter().map(|feed| read_all([feed], &budget)).collect::<Result<Vec<_>>>()?;
-        Ok(Feed { name: self.name(), stream: Box::new(io::Cursor::new(texts.join(&b'\n'))) })
-    }
-
-    pub fn name(&self) -> &str {
-        if let [(name, _)] = &self.0[..] { name } else { "the input files, joined" }
     }
 }
 

@@ -15,20 +15,20 @@ const DELAY: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_millis(100);
 
 /// The rate of the search in hand. It is an average, since the count stands still while a table grows.
-struct Pace {
-    heard: Instant,
+struct SearchRate {
+    updated: Instant,
     began: Instant,
     states: u64,
 }
 
-impl Pace {
+impl SearchRate {
     /// In states a second.
-    fn rate(&mut self, states: u64) -> u64 {
+    fn update(&mut self, states: u64) -> u64 {
         // The count starts again with each search.
         if states < self.states || self.states == 0 {
-            self.began = self.heard;
+            self.began = self.updated;
         }
-        (self.heard, self.states) = (Instant::now(), states);
+        (self.updated, self.states) = (Instant::now(), states);
         (states as f64 / self.began.elapsed().as_secs_f64()) as u64
     }
 }
@@ -43,10 +43,10 @@ impl ProgressLine {
             return None;
         }
         let (line, started) = (self.clone(), Instant::now());
-        let pace = Mutex::new(Pace { heard: started, began: started, states: 0 });
+        let rate = Mutex::new(SearchRate { updated: started, began: started, states: 0 });
         Some(Box::new(move |progress: Progress| {
-            let Some(mut pace) = pace.try_lock().ok().filter(|pace| pace.heard.elapsed() >= INTERVAL) else { return };
-            let rate = pace.rate(progress.states);
+            let Some(mut rate) = rate.try_lock().ok().filter(|rate| rate.updated.elapsed() >= INTERVAL) else { return };
+            let rate = rate.update(progress.states);
             if started.elapsed() >= DELAY {
                 line.show(stats::progress(progress, rate, memory::usage().resident));
             }

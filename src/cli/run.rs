@@ -62,7 +62,7 @@ impl Run {
             ..self.searching.options(input.as_example())
         };
         let mut has_results = false;
-        let ended = service::run(program, input.open_each()?, &options, &budget, &mut |event| {
+        let ended = service::run(program, input.open()?, &options, &budget, &mut |event| {
             has_results |= matches!(event, Event::Outcome(_));
             match event {
                 Event::Outcome(outcome) => {

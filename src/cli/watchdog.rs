@@ -11,25 +11,27 @@ use std::time::{Duration, Instant};
 
 use super::console::{Console, Status};
 use crate::budget::Budget;
+use crate::host::threads;
 
 /// How long a busy run is given to stop by itself.
 const GRACE: Duration = Duration::from_secs(1);
 /// How long a read may take and not count as waiting.
-const PATIENCE: Duration = Duration::from_millis(50);
-/// How long the last words may take.
-const FAREWELL: Duration = Duration::from_millis(200);
+const READ_TIME: Duration = Duration::from_millis(50);
+/// How long writing the report may take.
+const REPORT_TIME: Duration = Duration::from_millis(200);
 
 static IS_READING: AtomicBool = AtomicBool::new(false);
 
 /// Holds the whole process to this budget. Where the system refuses a thread, the run's own polling is all there is.
-pub fn guard(budget: &Arc<Budget>, console: &Arc<Console>) {
+pub fn guard(budget: Budget, console: &Arc<Console>) -> Arc<Budget> {
+    let budget = Arc::new(budget);
     let stop = {
-        let (budget, console) = (Arc::clone(budget), Arc::clone(console));
+        let (budget, console) = (Arc::clone(&budget), Arc::clone(console));
         move || enforce(&budget, &console)
     };
     if let Some(timeout) = budget.timeout {
         let stop = stop.clone();
-        let _ = thread::Builder::new().spawn(move || {
+        let _ = threads::spawn(move || {
             thread::sleep(timeout);
             stop();
         });
@@ -39,13 +41,14 @@ pub fn guard(budget: &Arc<Budget>, console: &Arc<Console>) {
         interrupt.store(true, Relaxed);
         stop();
     });
+    budget
 }
 
 fn enforce(budget: &Budget, console: &Console) {
     let since = Instant::now();
-    thread::sleep(PATIENCE);
+    thread::sleep(READ_TIME);
     while since.elapsed() < GRACE && !IS_READING.load(Relaxed) {
-        thread::sleep(PATIENCE);
+        thread::sleep(READ_TIME);
     }
     let Err(mut limit) = budget.poll() else { return };
     if IS_READING.load(Relaxed) {
@@ -57,8 +60,8 @@ fn enforce(budget: &Budget, console: &Console) {
     }
     let exit = || std::process::exit(Status::Limit as i32);
     // Writing blocks as well, if nobody reads the output.
-    let _ = thread::Builder::new().spawn(move || {
-        thread::sleep(FAREWELL);
+    let _ = threads::spawn(move || {
+        thread::sleep(REPORT_TIME);
         exit()
     });
     console.abandon(&limit);

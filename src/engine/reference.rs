@@ -22,6 +22,8 @@ const SPEED_HELP: &str =
 pub enum Obstacle {
     /// A noun phrase, and its place.
     Uncompiled(&'static str, Option<Span>),
+    /// The loops of one state have used up the fuel of native code.
+    LongLoop,
     NoExecutableMemory,
     /// Cranelift has failed, with this message.
     CodeGenerator(String),
@@ -36,6 +38,7 @@ impl Obstacle {
                 format!("there is no native code for {what}, on line {}", span.line()).into()
             }
             Self::Uncompiled(what, None) => format!("there is no native code for {what}").into(),
+            Self::LongLoop => "a loop went on very long in one state".into(),
             Self::NoExecutableMemory => "this system does not run generated code".into(),
             Self::CodeGenerator(message) => format!("Cranelift could not generate code: {message}").into(),
             Self::Chosen(reason) => (*reason).into(),
@@ -65,6 +68,11 @@ impl Obstacle {
                     span.iter().fold(warning, |warning, span| warning.at(span, "this keeps the rules from compiling"));
                 Some(warning.at(find, "the search").with_help(SPEED_HELP))
             }
+            Self::LongLoop if !is_timed_out => Some(
+                slow(&self.reason())
+                    .at(find, "the search")
+                    .with_help("see that each `while`, `slide` and `settle` ends soon"),
+            ),
             Self::NoExecutableMemory => Some(
                 slow(&self.reason())
                     .at(find, "the search")

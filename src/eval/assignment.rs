@@ -56,7 +56,7 @@ impl<'a> Runner<'_, 'a> {
             new = self.scope.combine(operator, [(part_at(whole, place), &target.span), (new, &value.span)])?;
         }
         if let Value::List(list) = whole {
-            list.set(place, new);
+            list.set(place, new, self.scope.budget)?;
         }
         Ok(self.test_domain(target.root, &[place], span, frame))
     }
@@ -76,6 +76,9 @@ impl<'a> Runner<'_, 'a> {
         locate(target, &indexes, frame.root(target.root), &mut places)?;
         frame.recycle(indexes);
         self.change(frame.root_mut(target.root), &places, |part| {
+            if operator.is_some() && part.is_shared() {
+                self.scope.budget.reserve(part.copy_size())?;
+            }
             match (operator, part, &target.ty) {
                 (None, part, _) => *part = operand,
                 (Some(operator), Value::List(set), Type::Set(_)) => {
@@ -121,7 +124,7 @@ impl<'a> Runner<'_, 'a> {
         let [place, deeper @ ..] = places else { return change(whole) };
         if whole.is_shared() {
             self.scope.pace.charge(whole.weight())?;
-            self.scope.budget.reserve(whole.weight() * size_of::<i64>())?;
+            self.scope.budget.reserve(whole.copy_size())?;
         }
         let mut part = match whole {
             Value::List(list) => list.take(*place),
@@ -129,8 +132,8 @@ impl<'a> Runner<'_, 'a> {
         };
         let changed = self.change(&mut part, deeper, change);
         match whole {
-            Value::Grid(grid) => Arc::make_mut(grid).set(*place, part),
-            Value::List(list) => list.set(*place, part),
+            Value::Grid(grid) => Arc::make_mut(grid).set(*place, part, self.scope.budget)?,
+            Value::List(list) => list.set(*place, part, self.scope.budget)?,
             _ => unreachable!("only lists, records and grids have places"),
         }
         changed.and_then(|()| check_weight(whole.weight() - 1))
@@ -160,10 +163,6 @@ type Places = SmallVec<[usize; 4]>;
 /// Finds the place of each of a target's indexes, which must be in range.
 fn locate(target: &Target, indexes: &[Value], whole: &Value, places: &mut Places) -> Result<()> {
     let Some(index) = indexes.get(places.len()) else { return Ok(()) };
-    if let Value::List(list) = whole {
-        // Assigning to an item writes the list out.
-        check_weight(list.len())?;
-    }
     let place = place_in(whole, index, &target.indexes[places.len()].span)?;
     places.push(place);
     if places.len() == indexes.len() { Ok(()) } else { locate(target, indexes, &part_at(whole, place), places) }

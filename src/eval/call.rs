@@ -66,7 +66,7 @@ impl Scope<'_> {
     }
 
     fn fold(&self, fold: Fold, generator: Generator, item: &Expr, frame: &mut Frame) -> Result<Value> {
-        if matches!(fold, Fold::First(_)) && generator.is_ordered() {
+        if matches!(fold, Fold::First(_)) && generator.by.is_some() {
             return self.least_item(generator, item, frame);
         }
         let mut consumer = IntoFold { item, fold };

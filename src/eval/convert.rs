@@ -44,16 +44,16 @@ impl Scope<'_> {
             (Type::Grid(_, old), Type::Grid(_, new)) => {
                 let mut tiles = ListBuilder::new(self.budget);
                 value.grid().iter().try_for_each(|tile| tiles.push(self.converted(tile, old, new, operand)?))?;
-                Value::Grid(Arc::new(Grid::from_list(value.grid().shape(), &tiles.finish())))
+                self.finished_grid(value.grid().shape(), tiles)?
             }
             (_, Type::Grid(dims, tile)) if *inner(from) == Type::Char => {
-                self.grid(&layers_of_text(value.list(), *dims), *dims, [tile, tile], operand)?
+                self.grid(&self.layers_of_text(value.list(), *dims)?, *dims, [tile, tile], operand)?
             }
             (_, Type::Grid(Dims::Two, tile)) => {
-                self.grid(&[rows_of(&value)], Dims::Two, [inner(inner(from)), tile], operand)?
+                self.grid(&[self.rows_of(&value)?], Dims::Two, [inner(inner(from)), tile], operand)?
             }
             (_, Type::Grid(Dims::Three, tile)) => {
-                let layers: Vec<_> = value.list().iter().map(|layer| rows_of(&layer)).collect();
+                let layers = value.list().iter().map(|layer| self.rows_of(&layer)).collect::<Result<Vec<_>>>()?;
                 self.grid(&layers, Dims::Three, [inner(inner(inner(from))), tile], operand)?
             }
             _ => unreachable!("the checker converts no {from} to a {to}"),
@@ -98,32 +98,41 @@ impl Scope<'_> {
                 self.convert_into(&mut tiles, &row.tiles, tile_types, operand)?;
             }
         }
-        let shape = Shape::bounded(dims, [layers.len(), height, width])?;
-        Ok(Value::Grid(Arc::new(Grid::from_list(shape, &tiles.finish()))))
+        self.finished_grid(Shape::bounded(dims, [layers.len(), height, width])?, tiles)
+    }
+
+    fn finished_grid(&self, shape: Shape, tiles: ListBuilder) -> Result<Value> {
+        let tiles = Value::List(tiles.finish());
+        self.budget.reserve(tiles.copy_size())?;
+        Ok(Value::Grid(Arc::new(Grid::from_list(shape, tiles.list()))))
+    }
+
+    fn rows_of(&self, rows: &Value) -> Result<Vec<GridRow>> {
+        self.pace.charge(rows.list().len())?;
+        self.budget.reserve(rows.list().len() * size_of::<GridRow>())?;
+        Ok(rows.list().iter().map(|row| GridRow { tiles: row.into_list(), line: None }).collect())
+    }
+
+    /// Empty lines at either end are no rows. In three dimensions, those in between part the layers.
+    fn layers_of_text(&self, text: &List, dims: Dims) -> Result<Vec<Vec<GridRow>>> {
+        let text: String = text.iter().map(|c| c.char()).collect();
+        self.budget.reserve(text.len() * size_of::<i64>())?;
+        let mut layers = vec![Vec::new()];
+        for (line, tiles) in text.trim_end_matches('\n').split('\n').enumerate() {
+            self.pace.charge(1 + tiles.len())?;
+            let rows = layers.last_mut().expect("there is always a layer");
+            match (tiles.is_empty(), dims) {
+                (true, _) if rows.is_empty() => {}
+                (true, Dims::Three) => layers.push(Vec::new()),
+                _ => rows.push(GridRow { tiles: Value::string(tiles).into_list(), line: Some(line) }),
+            }
+        }
+        Ok(layers)
     }
 }
 
 fn inner(ty: &Type) -> &Type {
     ty.item().unwrap_or(&Type::Unknown)
-}
-
-fn rows_of(rows: &Value) -> Vec<GridRow> {
-    rows.list().iter().map(|row| GridRow { tiles: row.list().clone(), line: None }).collect()
-}
-
-/// Empty lines at either end are no rows. In three dimensions, those in between part the layers.
-fn layers_of_text(text: &List, dims: Dims) -> Vec<Vec<GridRow>> {
-    let text: String = text.iter().map(|c| c.char()).collect();
-    let mut layers = vec![Vec::new()];
-    for (line, tiles) in text.trim_end_matches('\n').split('\n').enumerate() {
-        let rows = layers.last_mut().expect("there is always a layer");
-        match (tiles.is_empty(), dims) {
-            (true, _) if rows.is_empty() => {}
-            (true, Dims::Three) => layers.push(Vec::new()),
-            _ => rows.push(GridRow { tiles: tiles.chars().map(Value::Char).collect(), line: Some(line) }),
-        }
-    }
-    layers
 }
 
 /// Where a row stands in the puzzle, if the grid is written as a `"""` block.

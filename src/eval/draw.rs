@@ -29,7 +29,7 @@ impl Rules<'_> {
             Draw::Picture(picture) => *drawn = Drawn { picture: Some(scope.eval(picture, frame)?), tiles: Vec::new() },
             Draw::Tile { tile, at, loops, condition } => {
                 let shape = scope.borrow_board()?.shape();
-                scope.for_all(loops, condition.as_deref(), frame, |frame| {
+                scope.for_all(loops, condition.as_deref(), frame, &mut |frame| {
                     let (tile, cells) = (scope.eval(tile, frame)?, self.cells_at(at, frame)?);
                     check_weight(drawn.tiles.len() + cells.len())?;
                     scope.budget.grow(&mut drawn.tiles, cells.len())?;
@@ -48,10 +48,7 @@ impl Rules<'_> {
             DrawnAt::Listed(PlaceList::Tiles(tiles)) => {
                 board.cells_holding(&scope.tile_list(tiles, &scope.eval(tiles, frame)?), scope.budget)
             }
-            DrawnAt::Listed(PlaceList::Cells(cells)) => Ok(match scope.eval(cells, frame)? {
-                Value::List(list) => list,
-                one => vec![one].into(),
-            }),
+            DrawnAt::Listed(PlaceList::Cells(cells)) => scope.eval(cells, frame).map(Value::into_list),
             DrawnAt::Condition(condition) => {
                 let (mut frame, mut cells) = (frame.clone(), ListBuilder::new(scope.budget));
                 for cell in board.shape().cells().map(Value::Cell) {

@@ -102,9 +102,7 @@ impl CallMemo {
         let place = self.calls.len();
         budget.grow(&mut self.calls, 1)?;
         budget.grow(&mut self.arguments, arguments.len())?;
-        if self.places.len() == self.places.capacity() {
-            budget.reserve(2 * self.places.allocation_size())?;
-        }
+        budget.grow_table::<(u32, u32)>(self.places.len(), self.places.capacity())?;
         self.calls.push(MemoEntry { function, first_argument: self.arguments.len(), result: CallState::Failed });
         self.arguments.extend_from_slice(arguments);
         self.places.insert_unique(widened(hash), (hash, place as u32), |&(hash, _)| widened(hash));

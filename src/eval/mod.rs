@@ -41,5 +41,5 @@ use crate::diagnostic::{Diagnostic, Span};
 
 /// Gives its place to an error that has none yet. A limit is no fault of any expression, and stays as it is.
 fn placed(error: Diagnostic, span: &Span) -> Diagnostic {
-    if error.is_limit() || !error.places().is_empty() { error } else { error.at(span, "while working this out") }
+    if error.is_limit() || !error.places().is_empty() { error } else { error.at(span, "while evaluating this") }
 }

@@ -21,7 +21,7 @@ type Fate<'a, T> = std::result::Result<T, Cancellation<'a>>;
 
 impl<'a> Rules<'a> {
     /// Appends the moves from a state, in order, those to one state included. `within` is not tested.
-    pub fn moves(&self, from: &State, moves: &mut Vec<Move>, observer: &mut impl Observer) -> Result<()> {
+    pub fn moves(&self, from: &State, moves: &mut Vec<Move>, observer: &mut dyn Observer) -> Result<()> {
         let mut frame = Frame::new(from.to_vec(), Vec::new());
         (0..self.scope.program.rules.len()).try_for_each(|rule| self.try_rule(rule, from, &mut frame, moves, observer))
     }
@@ -44,11 +44,11 @@ impl<'a> Rules<'a> {
         from: &State,
         frame: &mut Frame,
         moves: &mut Vec<Move>,
-        observer: &mut impl Observer,
+        observer: &mut dyn Observer,
     ) -> Result<()> {
         let rule = &self.scope.program.rules[index];
         let mut mover = Mover { rules: self, rule, index, from, moves, observer, target: None, travelled: None };
-        let tried = self.scope.for_all(&rule.loops, None, frame, |frame| match &rule.head {
+        let tried = self.scope.for_all(&rule.loops, None, frame, &mut |frame| match &rule.head {
             Head::Named(_) => mover.attempt(frame, Ok(())),
             Head::Targets(targets) => targets.values.iter().try_for_each(|target| mover.each(targets, target, frame)),
         });
@@ -76,20 +76,20 @@ impl Observer for Labeller<'_> {
 }
 
 /// Tries one rule from one state. Between attempts, the frame holds that state.
-struct Mover<'a, 'm, O> {
+struct Mover<'a, 'm> {
     rules: &'m Rules<'a>,
     rule: &'a Rule,
     index: usize,
     from: &'m State,
     moves: &'m mut Vec<Move>,
-    observer: &'m mut O,
+    observer: &'m mut dyn Observer,
     /// The `E` whose values are being tried.
     target: Option<&'a Expr>,
     /// During a ride or a slide with hooks: the state and the locals that they have left so far.
     travelled: Option<Frame>,
 }
 
-impl<'a, O: Observer> Mover<'a, '_, O> {
+impl<'a> Mover<'a, '_> {
     /// Step 1: each value of one `E`.
     fn each(&mut self, targets: &'a Targets, target: &'a Expr, frame: &mut Frame) -> Result<()> {
         self.target = Some(target);

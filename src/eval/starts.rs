@@ -92,10 +92,7 @@ impl<'a> Rules<'a> {
     }
 
     fn listed_cells(&self, board: &Grid, cells: &Expr, frame: &mut Frame) -> Result<List> {
-        let list = match self.scope.eval(cells, frame)? {
-            Value::List(list) => list,
-            one => vec![one].into(),
-        };
+        let list = self.scope.eval(cells, frame)?.into_list();
         let is_outside = |cell: &Cell| board.shape().index(*cell).is_none();
         let outside = match list {
             List::Cells(shape) if shape == board.shape() => None,
@@ -168,6 +165,7 @@ impl<'a> Rules<'a> {
         if let Some(line) = self.filter_at(&state)? {
             gathered.blocker.get_or_insert(&line.span);
         } else if gathered.states.first().is_none_or(|first| *first != state && gathered.later.insert(state.clone())) {
+            self.scope.budget.grow_table::<State>(gathered.later.len(), gathered.later.capacity())?;
             self.scope.budget.grow(&mut gathered.states, 1)?;
             gathered.states.push(state);
         }

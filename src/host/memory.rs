@@ -26,15 +26,9 @@ pub fn usage() -> Usage {
 /// What is free on the machine or, if that is less, in this process's cgroup and those around it.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn available() -> Option<usize> {
-    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
-    let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
+    let mut system = sysinfo::System::new();
     system.refresh_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
-    // A cgroup's file cache is given up on demand, so only its resident memory counts as taken.
-    let cgroups = [system.process(own).and_then(|process| process.cgroup_limits()), system.cgroup_limits()];
-    let in_cgroups = cgroups.into_iter().flatten().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    usize::try_from(in_cgroups.fold(system.available_memory(), u64::min)).ok()
+    usize::try_from(system.available_memory().min(super::cgroup::available().unwrap_or(u64::MAX))).ok()
 }
 
 /// What browsers reliably give one instance, of the 4 GB that it can address.

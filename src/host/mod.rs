@@ -3,6 +3,8 @@
 
 #[cfg(all(target_arch = "wasm32", feature = "playground"))]
 pub mod browser;
+#[cfg(not(target_arch = "wasm32"))]
+mod cgroup;
 pub mod clock;
 pub mod cpu;
 pub mod files;

@@ -27,7 +27,7 @@ impl Brackets {
 
 /// What a format that may stand in brackets is made of.
 #[derive(Clone, Copy)]
-pub struct Nesting {
+pub struct ListNesting {
     /// How many lists start where it starts.
     lists: usize,
     /// What the innermost of them starts with.
@@ -43,7 +43,7 @@ enum Scalar {
     Char,
 }
 
-impl Nesting {
+impl ListNesting {
     /// `None` for a format that reads lines, or may read a bracket itself.
     pub fn of(format: &Format<Expr>) -> Option<Self> {
         let scalar = |first| Some(Self { lists: 0, first, is_fixed: first == Scalar::Number });
@@ -112,7 +112,7 @@ impl Scanner<'_> {
     }
 
     /// Reads the opening bracket of a list of such items, if it has its own, and gives what `close_list` restores.
-    pub fn open_list(&mut self, item: Nesting, end: End) -> Result<Option<Brackets>> {
+    pub fn open_list(&mut self, item: ListNesting, end: End) -> Result<Option<Brackets>> {
         let rest = self.rest();
         if rest.get(run_length(rest, is_blank)).is_some_and(|&byte| !is_separator(byte.into())) {
             return Ok(None);
@@ -129,7 +129,7 @@ impl Scanner<'_> {
     }
 
     /// Whether the `[` at this position belongs to the list, and not to its first item or to a word. It reads on.
-    fn is_own_bracket(&mut self, item: Nesting, end: End) -> Result<bool> {
+    fn is_own_bracket(&mut self, item: ListNesting, end: End) -> Result<bool> {
         let mut opened = 0;
         while self.skip(is_blank)? && self.peek() == Some(b'[') {
             (opened, self.column) = (opened + 1, self.column + 1);

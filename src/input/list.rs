@@ -1,6 +1,6 @@
 //! Lists, and the places where one can end.
 
-use super::brackets::Nesting;
+use super::brackets::ListNesting;
 use super::errors;
 use super::field::{Context, FieldReader, ends_line};
 use super::lead::{Lead, starts_with_text};
@@ -46,7 +46,8 @@ impl<'a> FieldReader<'_, 'a> {
         if !self.bracketed_items(&mut list, end)? {
             match end {
                 End::Count(count) => self.counted_items(&mut list, count)?,
-                End::Input | End::BracketOrInput => self.remaining_items(&mut list)?,
+                End::Input => self.remaining_items(&mut list)?,
+                End::BracketOrInput => self.remaining_items(&mut list).map_err(errors::in_open_list)?,
                 End::BracketOrLine => self.items_of_line(&mut list, context)?,
                 End::EmptyLine => self.items_of_paragraph(&mut list)?,
             }
@@ -62,12 +63,12 @@ impl<'a> FieldReader<'_, 'a> {
 
     /// Reads the items in the list's own brackets, if it has any, and says whether that ends it.
     fn bracketed_items(&mut self, list: &mut PartialList<'a>, end: End) -> Result<bool> {
-        let needs_brackets = |item: &Nesting| match end {
+        let needs_brackets = |item: &ListNesting| match end {
             End::Count(_) | End::Input => !item.is_fixed,
             End::BracketOrInput | End::BracketOrLine => true,
             End::EmptyLine => false,
         };
-        let Some(item) = Nesting::of(list.item).filter(needs_brackets) else { return Ok(false) };
+        let Some(item) = ListNesting::of(list.item).filter(needs_brackets) else { return Ok(false) };
         while let Some(outer) = self.scanner.open_list(item, end)? {
             match end {
                 End::Count(count) => self.counted_items(list, count)?,

@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
         let line = self.scanner.lines.number();
         for _ in 0..counts.fold(0, usize::saturating_add) {
             let filler = self.scanner.attempt(|scanner| {
-                let number = if scanner.skip(is_separator)? { scanner.real_here().ok() } else { None };
+                let number = if scanner.skip(is_separator)? { scanner.real().ok() } else { None };
                 let number = number.map(|number| number.get());
                 Ok(number.filter(|&number| scanner.lines.number() == line || number == 0.0 || Some(number) == mark))
             })?;

@@ -15,35 +15,20 @@ impl Scanner<'_> {
     /// Reads the int that starts at this very position.
     #[inline]
     pub fn number_here(&mut self) -> Result<i64> {
-        let (length, number) = int_prefix(self.rest());
-        if length == 0 {
-            return self.quoted_number(int_prefix);
-        }
-        self.consume_number(length)?;
-        number.ok_or_else(|| errors::overflow(self))
+        self.numeral(int_prefix)
     }
 
     pub fn real(&mut self) -> Result<Real> {
-        if self.skip_separators()? { self.real_here() } else { Err(errors::ended(self, "a number")) }
+        if self.skip_separators()? { self.numeral(real_prefix) } else { Err(errors::ended(self, "a number")) }
     }
 
-    pub fn real_here(&mut self) -> Result<Real> {
-        let (length, number) = real_prefix(self.rest());
-        if length == 0 {
-            return self.quoted_number(real_prefix);
-        }
+    #[inline]
+    fn numeral<T>(&mut self, prefix: impl Fn(&[u8]) -> (usize, Option<T>)) -> Result<T> {
+        let (length, number) = match prefix(self.rest()) {
+            (0, _) => in_quotes(self.rest(), &prefix).ok_or_else(|| errors::not_a_number(self))?,
+            bare => bare,
+        };
         self.consume_number(length)?;
-        number.ok_or_else(|| errors::overflow(self))
-    }
-
-    #[cold]
-    fn quoted_number<T>(&mut self, prefix: fn(&[u8]) -> (usize, Option<T>)) -> Result<T> {
-        let [quote @ (b'"' | b'\''), inside @ ..] = self.rest() else { return Err(errors::not_a_number(self)) };
-        let (length, number) = prefix(inside);
-        if length == 0 || inside.get(length) != Some(quote) {
-            return Err(errors::not_a_number(self));
-        }
-        self.consume_number(length + 2)?;
         number.ok_or_else(|| errors::overflow(self))
     }
 
@@ -59,6 +44,14 @@ impl Scanner<'_> {
         self.number_end = Some(self.position());
         Ok(())
     }
+}
+
+/// What `prefix` makes of a number between quotes, which count towards its length.
+#[cold]
+fn in_quotes<T>(bytes: &[u8], prefix: impl Fn(&[u8]) -> (usize, Option<T>)) -> Option<(usize, Option<T>)> {
+    let [quote @ (b'"' | b'\''), inside @ ..] = bytes else { return None };
+    let (length, number) = prefix(inside);
+    (length > 0 && inside.get(length) == Some(quote)).then_some((length + 2, number))
 }
 
 /// The length of the int that the bytes start with, or 0; and its value, unless it overflows.

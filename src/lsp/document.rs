@@ -1,136 +1,173 @@
-//! The answers about one open file, in the protocol's types and within what the client can take.
+//! The answers about one open file, in the protocol's JSON and within what the client can take.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use gen_lsp_types as lsp;
+use lsp_server::ErrorCode;
+use serde_json::{Map, Value, json};
 
 use super::client::Client;
-use super::place;
+use super::params::{Answer, Params, refusal};
+use super::workspace::Workspace;
+use super::{place, semantic_tokens};
 use crate::diagnostic::{Code, Label, Severity, Span};
 use crate::service::editor::{Analysis, Problem, Symbol, SymbolKind};
+
+/// The protocol's numbers for the severities of a diagnostic, and for its tag.
+const ERROR: u8 = 1;
+const WARNING: u8 = 2;
+const INFORMATION: u8 = 3;
+const UNNECESSARY: u8 = 1;
 
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
     pub analysis: &'a Analysis,
-    pub uri: &'a lsp::Uri,
+    pub uri: &'a str,
     pub client: &'a Client,
+    pub workspace: &'a Workspace,
 }
 
 impl Document<'_> {
-    pub fn offset(self, position: lsp::Position) -> usize {
-        place::offset(&self.analysis.source.text, position)
-    }
-
-    pub fn diagnostics(self) -> Vec<lsp::Diagnostic> {
+    pub fn diagnostics(self) -> Vec<Value> {
         self.analysis.problems().iter().map(|problem| self.diagnostic(problem)).collect()
     }
 
-    /// The fixes of the problems that have a place on these lines.
-    pub fn quick_fixes(self, asked: &lsp::CodeActionParams) -> Vec<lsp::CodeAction> {
-        let includes_fixes = |kind: &lsp::CodeActionKind| matches!(kind.as_str(), "" | "quickfix");
-        if !self.client.code_actions || !asked.context.only.as_ref().is_none_or(|only| only.iter().any(includes_fixes))
-        {
-            return Vec::new();
+    /// The fixes of the problems that have a place on the lines that are asked about.
+    pub fn quick_fixes(self, params: Params) -> Answer {
+        let (first, last) = (params.position("/range/start")?.line, params.position("/range/end")?.line);
+        let includes_fixes = |only: &Vec<Value>| only.iter().any(|kind| kind == "" || kind == "quickfix");
+        if !self.client.code_actions || !params.optional("/context/only").as_array().is_none_or(includes_fixes) {
+            return Ok(json!([]));
         }
-        let is_asked = |bytes: &Range<usize>| {
-            let range = self.range(bytes);
-            range.start.line <= asked.range.end.line && asked.range.start.line <= range.end.line
-        };
+        let line = |offset: usize| self.analysis.source.text[..offset].matches('\n').count();
+        let is_asked = |bytes: &Range<usize>| line(bytes.start) <= last && first <= line(bytes.end);
         let is_near = |label: &Label| self.analysis.holds(&label.span) && is_asked(&label.span.range);
         let action = |problem: &Problem| {
             let fix =
                 problem.fix.as_ref().filter(|_| is_asked(&problem.range) || problem.related.iter().any(is_near))?;
-            Some(lsp::CodeAction {
-                title: fix.title.clone(),
-                kind: Some(lsp::CodeActionKind::QuickFix),
-                diagnostics: Some(vec![self.diagnostic(problem)]),
-                is_preferred: self.client.preferred_actions.then_some(true),
-                edit: Some(self.edit(&[&Span::new(&self.analysis.source, fix.range.clone())], &fix.replacement)),
-                ..Default::default()
-            })
+            Some(without_nulls(json!({
+                "title": fix.title,
+                "kind": "quickfix",
+                "diagnostics": [self.diagnostic(problem)],
+                "isPreferred": self.client.preferred_actions.then_some(true),
+                "edit": self.edit(&[&Span::new(&self.analysis.source, fix.range.clone())], &fix.replacement),
+            })))
         };
-        self.analysis.problems().iter().filter_map(action).collect()
+        Ok(self.analysis.problems().iter().filter_map(action).collect())
     }
 
-    pub fn hover(self, offset: usize) -> Option<lsp::Hover> {
-        let (word, Symbol { signature, doc, .. }) = self.analysis.hover(offset)?;
-        let kind = self.client.hover_format.clone();
-        let value = match kind {
-            lsp::MarkupKind::Markdown => format!("```puzzle\n{signature}\n```\n{doc}"),
+    pub fn hover(self, params: Params) -> Answer {
+        let Some((word, Symbol { signature, doc, .. })) = self.analysis.hover(self.offset(params)?) else {
+            return Ok(Value::Null);
+        };
+        let value = match self.client.hover_format {
+            "markdown" => format!("```puzzle\n{signature}\n```\n{doc}"),
             _ => format!("{signature}\n{doc}"),
         };
-        Some(lsp::Hover { contents: lsp::MarkupContent { kind, value }.into(), range: Some(self.range(&word)) })
+        Ok(json!({ "contents": { "kind": self.client.hover_format, "value": value }, "range": self.range(&word) }))
     }
 
-    pub fn definition(self, offset: usize) -> Option<lsp::Location> {
-        self.location(self.analysis.definition(offset)?)
+    pub fn definition(self, params: Params) -> Answer {
+        Ok(self.analysis.definition(self.offset(params)?).and_then(|span| self.location(span)).unwrap_or_default())
     }
 
-    pub fn references(self, offset: usize, with_definition: bool) -> Vec<lsp::Location> {
-        let spans = self.analysis.references(offset).into_iter().skip(usize::from(!with_definition));
-        spans.filter_map(|span| self.location(span)).collect()
+    pub fn references(self, params: Params) -> Answer {
+        let skipped = usize::from(*params.optional("/context/includeDeclaration") != true);
+        let spans = self.analysis.references(self.offset(params)?);
+        Ok(spans.iter().skip(skipped).filter_map(|span| self.location(span)).collect())
     }
 
-    pub fn completions(self, offset: usize) -> Vec<lsp::CompletionItem> {
-        use lsp::CompletionItemKind as Kind;
-        let markup = |value| lsp::MarkupContent { kind: self.client.completion_format.clone(), value };
-        let item = |symbol: Symbol| lsp::CompletionItem {
-            label: symbol.name,
-            kind: Some(match symbol.kind {
-                SymbolKind::Choice | SymbolKind::Constant if !self.client.later_completion_kinds => Kind::Value,
-                SymbolKind::Choice => Kind::EnumMember,
-                SymbolKind::Constant => Kind::Constant,
-                SymbolKind::Keyword => Kind::Keyword,
-                SymbolKind::Field => Kind::Field,
-                SymbolKind::Variable => Kind::Variable,
-                SymbolKind::Function => Kind::Function,
-                SymbolKind::Unknown => Kind::Text,
-            }),
-            detail: symbol.signature.lines().next().map(Into::into),
-            documentation: (!symbol.doc.is_empty()).then(|| markup(symbol.doc).into()),
-            ..Default::default()
+    pub fn rename(self, params: Params) -> Answer {
+        let (offset, name) = (self.offset(params)?, params.text("/newName")?);
+        let spans = self.workspace.with_loader(|loader, budget| self.analysis.rename(offset, name, loader, budget));
+        Ok(self.edit(&spans.map_err(|reason| refusal(ErrorCode::RequestFailed, &reason))?, name))
+    }
+
+    pub fn completions(self, params: Params) -> Answer {
+        let item = |symbol: &Symbol| {
+            let markup = || json!({ "kind": self.client.completion_format, "value": symbol.doc });
+            without_nulls(json!({
+                "label": symbol.name,
+                "kind": self.completion_kind(symbol.kind),
+                "detail": symbol.signature.lines().next(),
+                "documentation": (!symbol.doc.is_empty()).then(markup),
+            }))
         };
-        self.analysis.completions(offset).into_iter().map(item).collect()
+        Ok(self.analysis.completions(self.offset(params)?).iter().map(item).collect())
+    }
+
+    pub fn formatting(self, _: Params) -> Answer {
+        Ok(self.workspace.format(self.uri).unwrap_or_default())
+    }
+
+    pub fn highlights(self, _: Params) -> Answer {
+        Ok(json!({ "data": semantic_tokens::all(self.analysis) }))
+    }
+
+    /// The protocol's `CompletionItemKind`.
+    fn completion_kind(self, kind: SymbolKind) -> u8 {
+        match kind {
+            SymbolKind::Unknown => 1,
+            SymbolKind::Function => 3,
+            SymbolKind::Field => 5,
+            SymbolKind::Variable => 6,
+            SymbolKind::Choice | SymbolKind::Constant if !self.client.later_completion_kinds => 12,
+            SymbolKind::Keyword => 14,
+            SymbolKind::Choice => 20,
+            SymbolKind::Constant => 21,
+        }
     }
 
     /// Writes one text at each of several places.
-    pub fn edit(self, spans: &[&Span], text: &str) -> lsp::WorkspaceEdit {
-        let mut changes: HashMap<_, Vec<_>> = HashMap::new();
-        for location in spans.iter().filter_map(|span| self.location(span)) {
-            changes.entry(location.uri).or_default().push(lsp::TextEdit::new(location.range, text.into()));
+    fn edit(self, spans: &[&Span], text: &str) -> Value {
+        let mut changes = Map::new();
+        for (span, uri) in spans.iter().filter_map(|span| Some((span, self.uri_of(span)?))) {
+            if let Value::Array(edits) = changes.entry(uri).or_insert(json!([])) {
+                edits.push(place::edit(&span.source.text, &span.range, text));
+            }
         }
-        lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() }
+        json!({ "changes": Value::Object(changes) })
     }
 
-    fn diagnostic(self, problem: &Problem) -> lsp::Diagnostic {
-        let related = problem.related.iter().filter_map(|label| {
-            Some(lsp::DiagnosticRelatedInformation::new(self.location(&label.span)?, label.text.clone()))
-        });
-        let is_faded = problem.code == Code::Unused && self.client.diagnostic_tags;
-        lsp::Diagnostic {
-            range: self.range(&problem.range),
-            severity: Some(match problem.code.severity() {
-                Severity::Limit => lsp::DiagnosticSeverity::Information,
-                Severity::Error => lsp::DiagnosticSeverity::Error,
-                Severity::Warning => lsp::DiagnosticSeverity::Warning,
-            }),
-            code: Some(problem.code.name().to_owned().into()),
-            code_description: None,
-            source: Some("puzzle".into()),
-            message: problem.message.clone().into(),
-            tags: is_faded.then(|| vec![lsp::DiagnosticTag::Unnecessary]),
-            related_information: self.client.related_information.then(|| related.collect()),
-            data: None,
-        }
+    fn diagnostic(self, problem: &Problem) -> Value {
+        let related = |label: &Label| Some(json!({ "location": self.location(&label.span)?, "message": label.text }));
+        let related = || problem.related.iter().filter_map(related).collect::<Value>();
+        let severity = match problem.code.severity() {
+            Severity::Error => ERROR,
+            Severity::Warning => WARNING,
+            Severity::Limit => INFORMATION,
+        };
+        without_nulls(json!({
+            "range": self.range(&problem.range),
+            "severity": severity,
+            "code": problem.code.name(),
+            "source": "puzzle",
+            "message": problem.message,
+            "tags": (problem.code == Code::Unused && self.client.diagnostic_tags).then(|| json!([UNNECESSARY])),
+            "relatedInformation": self.client.related_information.then(related),
+        }))
     }
 
-    fn range(self, bytes: &Range<usize>) -> lsp::Range {
+    fn offset(self, params: Params) -> Answer<usize> {
+        Ok(place::offset(&self.analysis.source.text, params.position("/position")?))
+    }
+
+    fn range(self, bytes: &Range<usize>) -> Value {
         place::range(&self.analysis.source.text, bytes)
     }
 
-    fn location(self, span: &Span) -> Option<lsp::Location> {
-        let uri = if self.analysis.holds(span) { self.uri.clone() } else { place::uri(&span.source.name)? };
-        Some(lsp::Location::new(uri, place::range(&span.source.text, &span.range)))
+    fn location(self, span: &Span) -> Option<Value> {
+        Some(json!({ "uri": self.uri_of(span)?, "range": place::range(&span.source.text, &span.range) }))
     }
+
+    fn uri_of(self, span: &Span) -> Option<String> {
+        if self.analysis.holds(span) { Some(self.uri.to_owned()) } else { place::uri(&span.source.name) }
+    }
+}
+
+/// The protocol leaves out a member that has no value.
+fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(members) = &mut object {
+        members.retain(|_, member| !member.is_null());
+    }
+    object
 }

@@ -1,10 +1,12 @@
 //! The editor's messages in their order, with a view of those that wait, so that a request can be seen to be cancelled.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::mpsc::{Receiver, channel};
 
-use gen_lsp_types::{CancelNotification, Notification as _};
 use lsp_server::{Connection, Message, RequestId};
+
+use crate::host::threads;
 
 pub struct Inbox {
     arriving: Receiver<Message>,
@@ -13,10 +15,10 @@ pub struct Inbox {
 
 impl Inbox {
     /// The connection reads a message only when the last has been taken, so a thread takes each as it comes.
-    pub fn new(connection: &Connection) -> Self {
+    pub fn new(connection: &Connection) -> io::Result<Self> {
         let (messages, (sender, arriving)) = (connection.receiver.clone(), channel());
-        std::thread::spawn(move || messages.iter().try_for_each(|message| sender.send(message).ok()));
-        Self { arriving, waiting: VecDeque::new() }
+        threads::spawn(move || _ = messages.iter().try_for_each(|message| sender.send(message).ok()))?;
+        Ok(Self { arriving, waiting: VecDeque::new() })
     }
 
     pub fn try_next(&mut self) -> Option<Message> {
@@ -32,7 +34,7 @@ impl Inbox {
         self.waiting.extend(self.arriving.try_iter());
         let id = serde_json::json!(request);
         self.waiting.iter().any(|message| match message {
-            Message::Notification(it) => it.method == CancelNotification::METHOD.as_str() && it.params["id"] == id,
+            Message::Notification(it) => it.method == "$/cancelRequest" && it.params["id"] == id,
             _ => false,
         })
     }

@@ -1,19 +1,19 @@
 //! Highlighting in the protocol's encoding: each token lies on one line, and is placed relative to the one before.
 
-use gen_lsp_types as lsp;
+use serde_json::{Value, json};
 
-use super::place;
+use super::place::{self, Position};
 use crate::service::editor::{Analysis, Class};
 
 const TYPES: [&str; 10] =
     ["comment", "keyword", "type", "enumMember", "string", "number", "operator", "function", "variable", "property"];
 
-pub fn legend() -> lsp::SemanticTokensLegend {
-    lsp::SemanticTokensLegend { token_types: TYPES.map(String::from).into(), token_modifiers: vec!["readonly".into()] }
+pub fn legend() -> Value {
+    json!({ "tokenTypes": TYPES[..], "tokenModifiers": ["readonly"] })
 }
 
 /// An index into `TYPES`.
-fn token_type(class: Class) -> u32 {
+fn token_type(class: Class) -> usize {
     match class {
         Class::Comment => 0,
         Class::Keyword => 1,
@@ -28,24 +28,20 @@ fn token_type(class: Class) -> u32 {
     }
 }
 
-pub fn all(analysis: &Analysis) -> lsp::SemanticTokens {
+/// Five numbers for each token: its line, its column, its length, its type and its modifiers.
+pub fn all(analysis: &Analysis) -> Vec<usize> {
     let (text, mut last_start, mut data) = (&analysis.source.text, 0, Vec::new());
     for (range, class) in analysis.highlights() {
         let mut start = range.start;
         for line in text[range].split('\n') {
             if !line.is_empty() {
-                let delta = place::advance(lsp::Position::new(0, 0), &text[last_start..start]);
-                data.push(lsp::SemanticToken {
-                    delta_line: delta.line,
-                    delta_start: delta.character,
-                    length: line.encode_utf16().count() as u32,
-                    token_type: token_type(class),
-                    token_modifiers_bitset: u32::from(class == Class::Constant),
-                });
+                let delta = place::advance(Position::default(), &text[last_start..start]);
+                let (length, modifiers) = (line.encode_utf16().count(), usize::from(class == Class::Constant));
+                data.extend([delta.line, delta.character, length, token_type(class), modifiers]);
                 last_start = start;
             }
             start += line.len() + 1;
         }
     }
-    lsp::SemanticTokens { result_id: None, data }
+    data
 }

@@ -1,9 +1,8 @@
 //! The files that the editor has open. What it holds for a file counts, even where that is not saved.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use gen_lsp_types::{TextEdit, Uri};
+use serde_json::Value;
 
 use super::place;
 use crate::budget::Budget;
@@ -15,64 +14,64 @@ use crate::text;
 
 #[derive(Default)]
 pub struct Workspace {
-    buffers: HashMap<Uri, Buffer>,
+    buffers: Vec<Buffer>,
 }
 
 struct Buffer {
+    uri: String,
     name: String,
-    version: i32,
+    version: i64,
     text: String,
     /// None when the text, or a file that it uses, may have changed.
     analysis: Option<Analysis>,
 }
 
 impl Workspace {
-    pub fn set(&mut self, uri: Uri, version: i32, text: String) {
-        self.buffers.insert(uri.clone(), Buffer { name: place::name(&uri), version, text, analysis: None });
-        self.touch();
+    pub fn set(&mut self, uri: &str, version: i64, text: &str) {
+        self.close(uri);
+        let name = place::name(uri);
+        self.buffers.push(Buffer { uri: uri.to_owned(), name, version, text: text.to_owned(), analysis: None });
     }
 
-    pub fn close(&mut self, uri: &Uri) {
-        self.buffers.remove(uri);
+    pub fn close(&mut self, uri: &str) {
+        self.buffers.retain(|buffer| buffer.uri != uri);
         self.touch();
     }
 
     /// Forgets whatever rests on another file.
     pub fn touch(&mut self) {
-        for buffer in self.buffers.values_mut() {
+        for buffer in &mut self.buffers {
             buffer.analysis.take_if(|analysis| analysis.uses_files());
         }
     }
 
-    pub fn analysis(&self, uri: &Uri) -> Option<&Analysis> {
-        self.buffers.get(uri)?.analysis.as_ref()
+    pub fn analysis(&self, uri: &str) -> Option<&Analysis> {
+        self.buffer(uri)?.analysis.as_ref()
     }
 
-    /// Checks each file that needs it, and gives those files with their versions.
-    pub fn refresh(&mut self) -> Vec<(Uri, i32)> {
-        let stale = self.buffers.iter().filter(|(_, buffer)| buffer.analysis.is_none());
-        let fresh: Vec<_> = stale.map(|(uri, buffer)| (uri.clone(), self.analyse(buffer))).collect();
-        let checked = fresh.into_iter().filter_map(|(uri, analysis)| {
-            let buffer = self.buffers.get_mut(&uri)?;
-            buffer.analysis = Some(analysis);
-            Some((uri, buffer.version))
-        });
-        checked.collect()
+    /// Checks one file that needs it, the last edited first, and gives its URI and its version.
+    pub fn check_next(&mut self) -> Option<(String, i64)> {
+        let index = self.buffers.iter().rposition(|buffer| buffer.analysis.is_none())?;
+        self.buffers[index].analysis = Some(self.analyse(&self.buffers[index]));
+        Some((self.buffers[index].uri.clone(), self.buffers[index].version))
     }
 
     /// One edit of the whole text, or none if it is formatted already. A broken text has no result.
-    pub fn format(&self, uri: &Uri) -> Option<Vec<TextEdit>> {
-        let Buffer { name, text, .. } = self.buffers.get(uri)?;
+    pub fn format(&self, uri: &str) -> Option<Value> {
+        let Buffer { name, text, .. } = self.buffer(uri)?;
         let formatted = editor::format(name, text, &Budget::new(Some(Analysis::TIME_LIMIT), None)).ok()?;
         let whole = text.replace("\r\n", "\n").replace('\r', "\n");
-        let edit = (formatted != *text).then(|| TextEdit::new(place::range(&whole, &(0..whole.len())), formatted));
-        Some(Vec::from_iter(edit))
+        Some(Value::from_iter((formatted != *text).then(|| place::edit(&whole, &(0..whole.len()), &formatted))))
     }
 
     /// Runs one check, with a loader that sees the unsaved texts.
     pub fn with_loader<T>(&self, check: impl FnOnce(&dyn Loader, &Budget) -> T) -> T {
         let budget = Budget::new(Some(Analysis::TIME_LIMIT), None);
         check(&Overlay { workspace: self, disk: Disk { budget: &budget } }, &budget)
+    }
+
+    fn buffer(&self, uri: &str) -> Option<&Buffer> {
+        self.buffers.iter().find(|buffer| buffer.uri == uri)
     }
 
     fn analyse(&self, buffer: &Buffer) -> Analysis {
@@ -104,7 +103,7 @@ impl Loader for Overlay<'_> {
     fn load(&self, from: &Source, path: &str) -> Result<Loaded> {
         let identity = |name: &str| self.identity(&Source::new(name, ""));
         let wanted = identity(&Disk::resolve(from, path).to_string_lossy());
-        match self.workspace.buffers.values().find(|buffer| identity(&buffer.name) == wanted) {
+        match self.workspace.buffers.iter().find(|buffer| identity(&buffer.name) == wanted) {
             Some(open) => Ok(Loaded { name: open.name.clone(), text: open.source(self.disk.budget)?.text.clone() }),
             None => self.disk.load(from, path),
         }

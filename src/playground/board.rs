@@ -29,7 +29,7 @@ pub struct PaintableBoard {
 pub fn board(problem: &Problem, case: usize) -> Option<PaintableBoard> {
     let budget = budget(Some(TIME_LIMIT));
     let program = problem.load(&budget).0?;
-    let map = inspect::board_map(&program, problem.feed(), case, &problem.options(&program), &budget).ok()??;
+    let map = inspect::board_map(&program, problem.feeds(), case, &problem.options(&program), &budget).ok()??;
     let viewport =
         Some(Viewport::fit(map.grid.shape(), [], MAX_SIZE)).filter(|viewport| viewport.remark().is_none())?;
     let text = |tile: Value| if let Value::Char(c) = tile { c.to_string() } else { quoted(&tile) };

@@ -56,7 +56,7 @@ pub fn play(problem: &Problem, case: usize, moves: &[usize], wants_hint: bool) -
     let Some(program) = program else {
         return GameReply::Unplayable { reports: diagnostics.iter().map(Report::of).collect() };
     };
-    let played = inspect::play(&program, problem.feed(), case, &problem.options(&program), &budget, |game| {
+    let played = inspect::play(&program, problem.feeds(), case, &problem.options(&program), &budget, |game| {
         let mut history = game.opening();
         for &index in moves {
             history.extend(game.choices(history.last())?.0.into_iter().nth(index).map(|choice| choice.to));

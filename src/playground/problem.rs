@@ -37,8 +37,8 @@ impl Problem {
         service::load(&source(&self.text), &[], &library::Files, budget)
     }
 
-    pub fn feed(&self) -> Feed<'_> {
-        Feed { name: "the input", stream: Box::new(self.input.as_bytes()) }
+    pub fn feeds(&self) -> Vec<Feed<'_>> {
+        vec![Feed { name: "the input", stream: Box::new(self.input.as_bytes()) }]
     }
 
     pub fn options<'a>(&self, program: &'a Program) -> Options<'a> {

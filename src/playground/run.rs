@@ -38,11 +38,12 @@ pub fn run(problem: &Problem, strategies: &[String], outbox: Outbox) {
     let Some(program) = program else { return reply(outbox, &ending) };
 
     let replays = Some(strategies.iter().filter_map(|word| Strategy::from_word(word)).collect());
-    let inspection = Inspection::new(InspectionOptions { scene: true, log: false, replays, limit: STATE_LIMIT });
+    let inspection =
+        Inspection::new(InspectionOptions { scene: true, log: false, replays, limit: STATE_LIMIT, keeps_paths: true });
     let options = Options { inspection: Some(&inspection), ..problem.options(&program) };
     let mut searches = SearchCollection::new(&program, "Untitled");
     let mut output = OutputBuffer { outbox, pending: String::new(), total: 0, due: Duration::ZERO };
-    let ended = service::run(&program, Some(problem.feed()), &options, &budget, &mut |event| {
+    let ended = service::run(&program, problem.feeds(), &options, &budget, &mut |event| {
         match event {
             Event::Outcome(outcome) => {
                 output.push(&outcome.text, budget.clock.elapsed());

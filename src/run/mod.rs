@@ -111,7 +111,7 @@ pub fn run<'f>(
 /// Reads every case of the input without solving any, and gives the warning if something is left over.
 pub fn read_cases(
     program: &Program,
-    feed: Feed,
+    feeds: Vec<Feed>,
     budget: &Budget,
     visit: &mut dyn FnMut(&Case) -> Result<ControlFlow<()>>,
 ) -> Result<Option<Diagnostic>> {
@@ -119,7 +119,7 @@ pub fn read_cases(
     let options = Options::default();
     let setting = Setting::new(program, &options, budget);
     let planner = planner::Planner::new(&setting);
-    let mut reader = Reader::new(input, &program.named_tiles, vec![feed], budget);
+    let mut reader = Reader::new(input, &program.named_tiles, feeds, budget);
     while let Some(case) = reader.next_case(&|expr, case, frame| planner.evaluate(expr, case, frame))? {
         if visit(&case)?.is_break() {
             return Ok(None);

@@ -92,6 +92,7 @@ impl<'a> Planner<'a> {
                 let (strategy, why_strategy) = strategy::choose(rules, self.setting.options.strategy);
                 let meter = Meter::new(scope.budget);
                 let job = Job::new(id, rules, strategy, &meter, &self.setting.pool, &self.setting.options.tuning)?;
+                let job = self.keeping_path(job);
                 let answered = self.answer(&job);
                 if !answered.as_ref().is_err_and(Diagnostic::is_limit) && rules.scale.adjust() {
                     continue;

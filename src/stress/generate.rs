@@ -1,32 +1,31 @@
 //! Random samples.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::InputModel;
 use super::constraints::{PartialCase, Rejection, if_valid};
-use super::profile::{Profile, items};
+use super::profile::{SiteProfile, items};
 use super::sample::{Sample, Site, board, extents, sites};
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::input::NO_VALUE;
-use crate::value::{Cell, Dims, Grid, List, Real, Shape, Value};
+use crate::value::{Cell, Dims, Grid, List, Real, Shape, Value, distinct};
 
 /// With up to this many different words and some of them repeated, they are taken for keywords.
 const MAX_KEYWORDS: usize = 8;
 /// Below this scale, all numbers are small. Few inputs reach it, since large numbers make slow searches.
 const WIDE_SCALE: usize = 9;
 
-pub struct Generator<'m, 'a> {
+pub struct Sampler<'m, 'a> {
     partial: PartialCase<'m, 'a>,
     rng: &'m mut Rng,
     /// About the greatest size.
     scale: usize,
 }
 
-impl<'m, 'a> Generator<'m, 'a> {
+impl<'m, 'a> Sampler<'m, 'a> {
     pub fn new(model: &'m InputModel<'a>, rng: &'m mut Rng, scale: usize) -> Self {
         Self { partial: PartialCase::new(model, 1), rng, scale }
     }
@@ -119,7 +118,7 @@ impl<'m, 'a> Generator<'m, 'a> {
     }
 
     /// One of two decimals, up to about the greatest of the examples, and negative only if one of them is.
-    fn real(&mut self, profile: &Profile) -> Real {
+    fn real(&mut self, profile: &SiteProfile) -> Real {
         let seen = || {
             profile.seen.iter().filter_map(|value| if let Value::Real(real) = value { Some(real.get()) } else { None })
         };
@@ -129,10 +128,10 @@ impl<'m, 'a> Generator<'m, 'a> {
     }
 
     /// One of the examples' strings or, unless they look like keywords or prose, a new one from their characters.
-    fn text(&mut self, site: Site, profile: &Profile) -> Result<Value, Rejection> {
+    fn text(&mut self, site: Site, profile: &SiteProfile) -> Result<Value, Rejection> {
         let [.., tied] = self.partial.extents(site)?;
         let mut chars = items(self.rng.choice(&profile.seen).ok_or(Rejection::Invalid)?);
-        let different = BTreeSet::from_iter(&profile.seen).len();
+        let different = distinct(profile.seen.clone()).len();
         let is_fixed = different < profile.seen.len() && different <= MAX_KEYWORDS || chars.contains(&Value::Char(' '));
         let alphabet: Vec<_> = profile.seen.iter().flat_map(items).collect();
         let length = match tied {
@@ -150,7 +149,7 @@ impl<'m, 'a> Generator<'m, 'a> {
     }
 
     /// A free extent is small, and not much above the examples'. One that is the same in many of them stays.
-    fn extents(&mut self, site: Site, profile: &Profile) -> Result<[usize; 3], Rejection> {
+    fn extents(&mut self, site: Site, profile: &SiteProfile) -> Result<[usize; 3], Rejection> {
         let fixed = self.partial.extents(site)?;
         let is_grid = matches!(site.format, Format::Grid(_));
         Ok(std::array::from_fn(|axis| {
@@ -164,7 +163,7 @@ impl<'m, 'a> Generator<'m, 'a> {
         }))
     }
 
-    fn grid(&mut self, shape: Shape, profile: &Profile) -> Option<Grid> {
+    fn grid(&mut self, shape: Shape, profile: &SiteProfile) -> Option<Grid> {
         match &profile.tiles {
             _ if profile.is_permutation => Some(Grid::from_values(shape, self.permutation(profile, shape.area()))),
             Some(tiles) => tiles.generate(shape, self.rng),
@@ -174,7 +173,7 @@ impl<'m, 'a> Generator<'m, 'a> {
         }
     }
 
-    fn permutation(&mut self, profile: &Profile, length: usize) -> Vec<Value> {
+    fn permutation(&mut self, profile: &SiteProfile, length: usize) -> Vec<Value> {
         let first = profile.seen.iter().flat_map(items).min().map_or(0, |first| first.int());
         let mut ints: Vec<_> = (first..).take(length).map(Value::Int).collect();
         self.rng.shuffle(&mut ints);

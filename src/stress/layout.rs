@@ -1,5 +1,5 @@
-//! Writes a sample as the examples are written. A sample is a run of tokens, and each place between two of them, such as
-//! "between two items of this list", has its own gap. The gaps are learnt by matching an example's tokens to its text.
+//! Writes a sample as the examples are written. A sample is a run of lexemes, and each place between two of them, such as
+//! "between two items of this list", has its own gap. The gaps are learnt by matching an example's lexemes to its text.
 
 use std::ptr;
 
@@ -11,15 +11,15 @@ use crate::program::{Expr, Field, Input};
 use crate::value::{Grid, Value};
 
 #[derive(Default)]
-pub struct Layout {
+pub struct TextLayout {
     gaps: HashMap<Joint, String>,
     /// The text of each `_` in a record, which has no value to write.
     dropped: HashMap<*const Field, String>,
-    /// What follows the last token: closing brackets, and the end mark of `until`.
+    /// What follows the last lexeme: closing brackets, and the end mark of `until`.
     ending: Option<String>,
 }
 
-/// A place between two tokens.
+/// A place between two lexemes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Joint {
     BeforeCount,
@@ -30,7 +30,7 @@ enum Joint {
     Along(*const GridFormat<Expr>, usize),
 }
 
-struct Token {
+struct Lexeme {
     joint: Joint,
     /// The gap if no example shows one.
     usual_gap: &'static str,
@@ -44,16 +44,16 @@ enum Text {
     Dropped(*const Field),
 }
 
-impl Layout {
-    /// Matches as many tokens of an example as it can.
+impl TextLayout {
+    /// Matches as many lexemes of an example as it can.
     pub fn learn(&mut self, input: &Input, sample: &Sample, text: &str) {
         let is_comment = |line: &&str| input.comments.iter().any(|prefix| line.trim_start().starts_with(prefix));
         let text: String = text.split_inclusive('\n').filter(|line| !is_comment(line)).collect();
         let mut rest = text.as_str();
-        for token in Tokens::of(input, sample) {
+        for lexeme in Lexemes::of(input, sample) {
             let word_start = rest.len() - rest.trim_start_matches(is_punctuation).len();
             let word = rest[word_start..].split(is_punctuation).next().unwrap_or_default();
-            let place = match &token.text {
+            let place = match &lexeme.text {
                 Text::Exact(exact) => {
                     let mut starts = (0..=word_start).filter(|&start| rest.is_char_boundary(start));
                     starts.find(|&start| rest[start..].starts_with(exact)).map(|start| start..start + exact.len())
@@ -68,7 +68,7 @@ impl Layout {
                 }
             };
             let Some(place) = place else { return };
-            self.gaps.entry(token.joint).or_insert_with(|| rest[..place.start].to_owned());
+            self.gaps.entry(lexeme.joint).or_insert_with(|| rest[..place.start].to_owned());
             rest = &rest[place.end..];
         }
         let ending = if input.until.is_some() { rest } else { closing(rest) }.trim_end();
@@ -85,18 +85,18 @@ impl Layout {
             text.push_str(gap);
         };
         let ending = self.ending.as_deref().unwrap_or_default();
-        for token in Tokens::of(input, sample) {
-            match self.gaps.get(&token.joint) {
+        for lexeme in Lexemes::of(input, sample) {
+            match self.gaps.get(&lexeme.joint) {
                 Some(gap) => write_gap(&mut text, gap),
-                None if token.joint == Joint::BetweenCases => {
+                None if lexeme.joint == Joint::BetweenCases => {
                     let first = input.fields.get(input.header).and_then(|first| self.gaps.get(&Joint::Before(first)));
                     let opening = first.and_then(|gap| gap.rsplit('\n').next()).unwrap_or_default().trim_start();
-                    write_gap(&mut text, &[closing(ending), token.usual_gap, opening].concat());
+                    write_gap(&mut text, &[closing(ending), lexeme.usual_gap, opening].concat());
                 }
                 None if text.is_empty() => {}
-                None => text.push_str(token.usual_gap),
+                None => text.push_str(lexeme.usual_gap),
             }
-            text.push_str(match &token.text {
+            text.push_str(match &lexeme.text {
                 Text::Number(text) | Text::Exact(text) => text,
                 Text::Dropped(field) => self.dropped.get(field).map_or("0", String::as_str),
             });
@@ -115,35 +115,35 @@ fn closing(text: &str) -> &str {
     text[..text.len() - text.trim_start_matches(is_punctuation).len()].trim_end()
 }
 
-struct Tokens {
-    tokens: Vec<Token>,
-    /// The joint before the next token, and its usual gap.
+struct Lexemes {
+    lexemes: Vec<Lexeme>,
+    /// The joint before the next lexeme, and its usual gap.
     next: (Joint, &'static str),
 }
 
-impl Tokens {
-    fn of(input: &Input, sample: &Sample) -> Vec<Token> {
-        let mut tokens = Self { tokens: Vec::new(), next: (Joint::BeforeCount, "") };
+impl Lexemes {
+    fn of(input: &Input, sample: &Sample) -> Vec<Lexeme> {
+        let mut lexemes = Self { lexemes: Vec::new(), next: (Joint::BeforeCount, "") };
         let (header, fields) = input.fields.split_at(input.header);
         let after = |fields: &[Field]| fields.last().and_then(Field::format).map_or("\n", |last| gap_after(last, "\n"));
-        header.first().into_iter().for_each(|first| tokens.next = (Joint::Before(first), ""));
-        tokens.fields(header, sample.cases[0].iter().cloned(), |_| true);
+        header.first().into_iter().for_each(|first| lexemes.next = (Joint::Before(first), ""));
+        lexemes.fields(header, sample.cases[0].iter().cloned(), |_| true);
         if input.cases == Cases::Counted {
-            tokens.next = (Joint::BeforeCount, after(header));
-            tokens.push(Text::Number(sample.cases.len().to_string()));
+            lexemes.next = (Joint::BeforeCount, after(header));
+            lexemes.push(Text::Number(sample.cases.len().to_string()));
         }
         for (index, case) in sample.cases.iter().enumerate() {
-            tokens.next = match fields.first() {
+            lexemes.next = match fields.first() {
                 Some(first) if index == 0 => (Joint::Before(first), after(header)),
                 _ => (Joint::BetweenCases, after(fields)),
             };
-            tokens.fields(fields, case[input.header..].iter().cloned(), |_| true);
+            lexemes.fields(fields, case[input.header..].iter().cloned(), |_| true);
         }
-        tokens.tokens
+        lexemes.lexemes
     }
 
     fn push(&mut self, text: Text) {
-        self.tokens.push(Token { joint: self.next.0, usual_gap: self.next.1, text });
+        self.lexemes.push(Lexeme { joint: self.next.0, usual_gap: self.next.1, text });
     }
 
     /// `values` has one for each field that `has_value`.
@@ -185,7 +185,7 @@ impl Tokens {
         }
     }
 
-    /// The blanks of a ragged row are tiles, so each such row is one token.
+    /// The blanks of a ragged row are tiles, so each such row is one lexeme.
     fn grid(&mut self, format: &GridFormat<Expr>, grid: &Grid) {
         let shape = grid.shape();
         for (at, cell) in shape.cells().enumerate().filter(|(_, cell)| cell.col == 0 || !format.is_ragged) {

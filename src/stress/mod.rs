@@ -13,8 +13,8 @@ mod tiles;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use generate::Generator;
-use layout::Layout;
+use generate::Sampler;
+use layout::TextLayout;
 pub use oracle::{Oracle, Unusable};
 use profile::Profiles;
 use sample::Sample;
@@ -39,7 +39,7 @@ pub struct InputModel<'a> {
     program: &'a Program,
     input: &'a Input,
     profiles: Profiles<'a>,
-    layout: Layout,
+    layout: TextLayout,
     budget: &'a Budget,
 }
 
@@ -47,7 +47,7 @@ impl<'a> InputModel<'a> {
     /// Learns from those of the `examples` that fit the format. Where they differ in layout, the first counts.
     pub fn new(program: &'a Program, input: &'a Input, examples: &[&str], budget: &'a Budget) -> Result<Self> {
         let mut samples = Vec::new();
-        let mut layout = Layout::default();
+        let mut layout = TextLayout::default();
         for text in examples {
             if let Some(sample) = read(program, text, budget)? {
                 layout.learn(input, &sample, text);
@@ -64,7 +64,7 @@ impl<'a> InputModel<'a> {
         for draft in 0..MAX_DRAFTS {
             let scale = rng.usize(1..=ceiling) + draft / 8;
             let cases = if self.input.cases == Cases::One { 1 } else { rng.usize(1..=MAX_CASES) };
-            let Some(sample) = Generator::new(self, rng, scale).sample(cases)? else { continue };
+            let Some(sample) = Sampler::new(self, rng, scale).sample(cases)? else { continue };
             if let Some(text) = self.write(&self.without_unusable_cases(sample, oracle)?)? {
                 return Ok(text);
             }
@@ -98,7 +98,7 @@ impl<'a> InputModel<'a> {
 fn read(program: &Program, text: &str, budget: &Budget) -> Result<Option<Sample>> {
     let mut cases = Vec::new();
     let feed = Feed { name: NAME, stream: Box::new(text.as_bytes()) };
-    let left_over = read_cases(program, feed, budget, &mut |case| {
+    let left_over = read_cases(program, vec![feed], budget, &mut |case| {
         cases.push(case.fields.clone());
         Ok(ControlFlow::Continue(()))
     });

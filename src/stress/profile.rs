@@ -1,7 +1,6 @@
 //! What the examples show of each site: the range of its values, and the likely invariants that tie it to earlier fields.
 
-use std::collections::BTreeSet;
-use std::ptr;
+use std::{mem, ptr};
 
 use foldhash::HashMap;
 
@@ -13,15 +12,15 @@ use crate::program::{Expr, ExprKind, Field, Input, Program};
 use crate::value::Value;
 
 pub struct Profiles<'a> {
-    by_site: HashMap<SiteId, Profile>,
+    by_site: HashMap<SiteId, SiteProfile>,
     /// The fields that are sizes, or bounds on other numbers. They are kept small.
     sizes: Vec<&'a Field>,
     /// That of a site which no example has a value for.
-    unseen: Profile,
+    unseen: SiteProfile,
 }
 
 #[derive(Default)]
-pub struct Profile {
+pub struct SiteProfile {
     /// All its values in the examples.
     pub seen: Vec<Value>,
     /// The least and the greatest of its ints, or of the coordinates of its cells.
@@ -61,12 +60,12 @@ impl<'a> Profiles<'a> {
                 });
             }
         }
-        let mut sizes = BTreeSet::new();
+        let mut sizes = Vec::new();
         input.fields.iter().filter_map(Field::format).for_each(|format| fields_read(program, format, &mut sizes));
         // A field that bounds the items of a list counts something, and so bounds single numbers too.
         let mut by_site = HashMap::default();
-        all.sort_by_key(|observations| observations.is_whole_field(input));
-        for observations in &all {
+        let (wholes, parts): (Vec<_>, Vec<_>) = all.iter().partition(|observations| observations.is_whole_field(input));
+        for observations in parts.into_iter().chain(wholes) {
             let is_whole = observations.is_whole_field(input);
             let is_size = is_whole && sizes.contains(&observations.field);
             let may_bound = |field| !is_size && (!is_whole || sizes.contains(&field));
@@ -75,10 +74,10 @@ impl<'a> Profiles<'a> {
             by_site.insert(observations.site.id(), profile);
         }
         let sizes = sizes.into_iter().map(|index| &input.fields[index]).collect();
-        Self { by_site, sizes, unseen: Profile::default() }
+        Self { by_site, sizes, unseen: SiteProfile::default() }
     }
 
-    pub fn of(&self, site: Site) -> &Profile {
+    pub fn of(&self, site: Site) -> &SiteProfile {
         self.by_site.get(&site.id()).unwrap_or(&self.unseen)
     }
 
@@ -105,7 +104,7 @@ impl Observations<'_, '_> {
         Site::of(&input.fields[self.field]).is_some_and(|whole| whole.id() == self.site.id())
     }
 
-    fn profile(&self, program: &Program, may_bound: impl Fn(usize) -> bool) -> Profile {
+    fn profile(&self, program: &Program, may_bound: impl Fn(usize) -> bool) -> SiteProfile {
         let seen: Vec<_> = self.values.iter().map(|(value, _)| value.clone()).collect();
         let all_numbers = || seen.iter().flat_map(numbers);
         let range = all_numbers().min().zip(all_numbers().max());
@@ -117,7 +116,7 @@ impl Observations<'_, '_> {
             Value::Cell(cell) => board(case)?.get(*cell),
             _ => None,
         });
-        Profile {
+        SiteProfile {
             range,
             reaches_bound: self.values.iter().any(|(value, case)| numbers(value).iter().any(|&n| is_bound(n, case))),
             bounds,
@@ -185,7 +184,7 @@ fn has_text(format: &Format<Expr>) -> bool {
 }
 
 /// Adds the indexes of the input's fields that the sizes and ranges of a format read.
-fn fields_read(program: &Program, format: &Format<Expr>, found: &mut BTreeSet<usize>) {
+fn fields_read(program: &Program, format: &Format<Expr>, found: &mut Vec<usize>) {
     let mut pending: Vec<Expr> = match format {
         Format::Range(range) => vec![range.clone()],
         Format::Grid(grid) => grid.size.clone(),
@@ -198,11 +197,13 @@ fn fields_read(program: &Program, format: &Format<Expr>, found: &mut BTreeSet<us
         }
         _ => Vec::new(),
     };
-    let mut constants = BTreeSet::new();
+    let mut is_visited = vec![false; program.constants.len()];
     while let Some(mut expr) = pending.pop() {
         match expr.kind {
-            ExprKind::Field(field) => _ = found.insert(field.0),
-            ExprKind::Constant(id) if constants.insert(id) => pending.push(program.constants[id.0].value.clone()),
+            ExprKind::Field(field) => found.push(field.0),
+            ExprKind::Constant(id) if !mem::replace(&mut is_visited[id.0], true) => {
+                pending.push(program.constants[id.0].value.clone())
+            }
             _ => pending
                 .extend(expr.kind.parts_mut().into_iter().filter(|part| part.reads.input).map(|part| part.clone())),
         }

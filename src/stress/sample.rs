@@ -62,7 +62,7 @@ impl<'a> Site<'a> {
     }
 
     /// Visits a value and all its parts in preorder.
-    pub fn visit(self, value: &Value, visit: &mut impl FnMut(Self, &Value)) {
+    pub fn visit(self, value: &Value, visit: &mut dyn FnMut(Self, &Value)) {
         visit(self, value);
         if self.has_parts() {
             self.parts().zip(value.list().iter()).for_each(|(site, part)| site.visit(&part, visit));
@@ -70,7 +70,7 @@ impl<'a> Site<'a> {
     }
 
     /// The value, with each part replaced for which `replace` gives another. It is asked in preorder.
-    pub fn map(self, value: &Value, replace: &mut impl FnMut(Self, &Value) -> Option<Value>) -> Value {
+    pub fn map(self, value: &Value, replace: &mut dyn FnMut(Self, &Value) -> Option<Value>) -> Value {
         replace(self, value).unwrap_or_else(|| {
             if !self.has_parts() {
                 return value.clone();

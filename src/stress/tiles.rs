@@ -1,10 +1,10 @@
 //! What the examples' grids have in common: the proportions of their tiles, the tiles that stand once, and a border.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::value::{Dims, Grid, Shape, Value};
+use crate::value::{Dims, Grid, Shape, Value, distinct};
 
 /// Ints of more different values than this are taken for quantities, so that one of them stands once only by chance.
 const MAX_KINDS_OF_INT: usize = 5;
@@ -18,19 +18,18 @@ pub struct TileProfile {
     pub floor: Value,
     /// The tile that surrounds each grid.
     border: Option<Value>,
-    named: BTreeSet<Value>,
+    named: Vec<Value>,
 }
 
 impl TileProfile {
     /// `named` are the characters that the puzzle names as tiles.
     pub fn new(grids: &[Value], named: &BTreeSet<char>) -> Self {
         let grids: Vec<&Grid> = grids.iter().map(|grid| &**grid.grid()).collect();
-        let named: BTreeSet<_> = named.iter().copied().map(Value::Char).collect();
-        let counts: Vec<_> = grids.iter().map(|grid| histogram(grid.iter())).collect();
-        let kinds: BTreeSet<_> = counts.iter().flat_map(BTreeMap::keys).cloned().collect();
-        let is_single = |tile: &&Value| counts.iter().all(|counts| counts.get(tile) == Some(&1));
+        let named: Vec<_> = named.iter().copied().map(Value::Char).collect();
+        let kinds = distinct(grids.iter().flat_map(|grid| grid.iter()).collect());
+        let is_single = |tile: &&Value| grids.iter().all(|grid| grid.iter().filter(|it| it == *tile).count() == 1);
         let are_quantities = matches!(kinds.first(), Some(Value::Int(_))) && kinds.len() > MAX_KINDS_OF_INT;
-        let mut singles: Vec<_> = kinds.iter().filter(is_single).filter(|_| !are_quantities).cloned().collect();
+        let mut singles: Vec<_> = kinds.iter().filter(|_| !are_quantities).filter(is_single).cloned().collect();
         if singles.len() == kinds.len() {
             singles.retain(|tile| named.contains(tile));
         }
@@ -45,7 +44,8 @@ impl TileProfile {
         };
         let inside = tiles_where(Some(false));
         // The blanks around a ragged level lie outside its wall.
-        let edge: BTreeSet<_> = tiles_where(Some(true)).into_iter().filter(|tile| *tile != Value::Char(' ')).collect();
+        let mut edge = distinct(tiles_where(Some(true)));
+        edge.retain(|tile| *tile != Value::Char(' '));
         let is_wall = |tile: &Value| named.contains(tile) || most_frequent(&inside).as_ref() != Some(tile);
         let border = edge.first().filter(|tile| edge.len() == 1 && !inside.is_empty() && is_wall(tile)).cloned();
         let mut common = if border.is_some() { inside } else { tiles_where(None) };
@@ -91,12 +91,8 @@ fn is_on_edge(shape: Shape, at: usize) -> bool {
     shape.dims == Dims::Two && (cell.row == 0 || cell.col == 0 || cell.row == rows - 1 || cell.col == cols - 1)
 }
 
-fn histogram(tiles: impl Iterator<Item = Value>) -> BTreeMap<Value, usize> {
-    let mut counts = BTreeMap::new();
-    tiles.for_each(|tile| *counts.entry(tile).or_default() += 1);
-    counts
-}
-
 fn most_frequent(tiles: &[Value]) -> Option<Value> {
-    histogram(tiles.iter().cloned()).into_iter().max_by_key(|(_, count)| *count).map(|(tile, _)| tile)
+    let mut tiles = tiles.to_vec();
+    tiles.sort();
+    tiles.chunk_by(Value::eq).max_by_key(|run| run.len()).map(|run| run[0].clone())
 }

@@ -2,11 +2,10 @@
 //! the buffer holds no whole line, so a line typed at a terminal is handed over at once.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
+use super::decoded::Decoded;
 use super::{Feed, is_all_blank, unreadable};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -20,7 +19,7 @@ const CTRL_Z: u8 = 0x1a;
 pub struct Lines<'a> {
     names: Vec<&'a str>,
     /// Those that have not ended.
-    streams: VecDeque<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
+    streams: VecDeque<Decoded<'a>>,
     /// Where in the buffer each later file starts, until its first line is reached.
     file_offsets: VecDeque<usize>,
     /// The number of the first line of each file but the first, once it is reached.
@@ -28,14 +27,14 @@ pub struct Lines<'a> {
     budget: &'a Budget,
     buffer: Vec<u8>,
     filled: usize,
-    cursor: Cursor,
+    cursor: LineCursor,
     /// The places that a rewind may return to, oldest first.
-    marks: Vec<Cursor>,
+    marks: Vec<LineCursor>,
 }
 
 /// A place in the buffer.
 #[derive(Clone, Default)]
-struct Cursor {
+struct LineCursor {
     /// The current line, without its break. Before the first line and after the last, it is empty.
     line: Range<usize>,
     /// Counted from 1, through all the files.
@@ -53,8 +52,7 @@ struct Cursor {
 impl<'a> Lines<'a> {
     /// There must be a feed. No line runs on from one to the next.
     pub fn new(feeds: impl IntoIterator<Item = Feed<'a>>, budget: &'a Budget) -> Self {
-        let decoded = |stream| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-        let (names, streams) = feeds.into_iter().map(|feed| (feed.name, decoded(feed.stream))).unzip();
+        let (names, streams) = feeds.into_iter().map(|feed| (feed.name, Decoded::new(feed.stream))).unzip();
         Self {
             names,
             streams,
@@ -63,7 +61,7 @@ impl<'a> Lines<'a> {
             budget,
             buffer: vec![0; 2 * READ_SIZE],
             filled: 0,
-            cursor: Cursor::default(),
+            cursor: LineCursor::default(),
             marks: Vec::new(),
         }
     }
@@ -99,7 +97,7 @@ impl<'a> Lines<'a> {
 
     /// The last line so far that is not blank, with its number.
     pub fn last_nonblank(&self) -> Option<(usize, &[u8])> {
-        let Cursor { number, previous, previous_number, .. } = &self.cursor;
+        let LineCursor { number, previous, previous_number, .. } = &self.cursor;
         if is_all_blank(self.line()) {
             (*previous_number > 0).then(|| (*previous_number, &self.buffer[previous.clone()]))
         } else {
@@ -245,13 +243,13 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    fn oldest(&self) -> &Cursor {
+    fn oldest(&self) -> &LineCursor {
         self.marks.first().unwrap_or(&self.cursor)
     }
 
     /// Moves to the front of the buffer what the oldest cursor needs: its previous line, and all from its own line on.
     fn compact(&mut self) {
-        let Cursor { previous, previous_number, line, .. } = self.oldest().clone();
+        let LineCursor { previous, previous_number, line, .. } = self.oldest().clone();
         self.buffer.copy_within(previous.clone(), 0);
         self.buffer.copy_within(line.start..self.filled, previous.len());
         let shift = line.start - previous.len();

@@ -2,6 +2,7 @@
 //! order mark, no carriage return and no final Ctrl-Z. A byte that is not UTF-8 becomes [`UNDECODED`], which is
 //! harmless in a comment; code that would give it a meaning must refuse it.
 
+mod decoded;
 mod embedded;
 mod lines;
 
@@ -162,6 +163,21 @@ mod tests {
         assert_eq!((lines.number(), lines.line()), (50_000, &b"49999"[..]));
         advance(&mut lines, 150_000);
         assert_eq!(lines.line(), b"199999");
+    }
+
+    #[test]
+    fn a_short_first_line_is_handed_over_without_another_read() {
+        struct Blocked;
+        impl Read for Blocked {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(io::ErrorKind::WouldBlock.into())
+            }
+        }
+        let budget = Budget::default();
+        let mut lines =
+            Lines::new([Feed { name: "pipe", stream: Box::new(Read::chain(&b"7\n"[..], Blocked)) }], &budget);
+        assert_eq!(lines.advance(), Ok(true));
+        assert_eq!(lines.line(), b"7");
     }
 
     #[test]

@@ -27,16 +27,18 @@ impl List {
     }
 
     #[inline]
-    pub fn set(&mut self, place: usize, value: Value) {
+    pub fn set(&mut self, place: usize, value: Value, budget: &Budget) -> Result<()> {
         match self {
             Self::Items(items) => drop(Arc::make_mut(items).replace(place, value)),
             Self::Flat(flat) if Layout::of(&value) == Some(flat.layout()) => flat.set(place, &value),
-            _ => {
-                let mut items = Vec::from_iter(self.iter());
-                items[place] = value;
-                *self = items.into();
-            }
+            _ => *self = self.with_item(place, &value, budget)?,
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn with_item(&self, place: usize, value: &Value, budget: &Budget) -> Result<Self> {
+        Self::bounded((0..self.len()).map(|at| if at == place { value.clone() } else { self.item(at) }), budget)
     }
 
     pub fn append(&mut self, more: &Self, budget: &Budget) -> Result<()> {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::list::HASHED_ITEMS;
-use super::{Cell, Layout, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value};
+use super::{Cell, Layout, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value, check_weight};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -87,12 +87,14 @@ impl Grid {
         self.shape.index(cell).map(|index| self.tile(index))
     }
 
-    pub fn set(&mut self, index: usize, value: Value) {
+    pub fn set(&mut self, index: usize, value: Value, budget: &Budget) -> Result<()> {
         match (&mut self.tiles, byte(&value)) {
             (Tiles::Bytes(bytes), Some(byte)) => bytes[index] = byte,
             (Tiles::Bytes(_), None) => {
+                check_weight(self.shape.area())?;
+                budget.reserve(self.shape.area() * size_of::<Value>())?;
                 *self = Self::new(self.shape, Tiles::Values(self.iter().collect()));
-                self.set(index, value);
+                return self.set(index, value, budget);
             }
             (Tiles::Ints(ints), _) => ints[index] = value.int(),
             (Tiles::Values(values), _) => {
@@ -100,6 +102,7 @@ impl Grid {
                 values[index] = value;
             }
         }
+        Ok(())
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {

@@ -115,6 +115,11 @@ impl Value {
         list
     }
 
+    /// A list as it is, and any other value as a list of one.
+    pub fn into_list(self) -> List {
+        if let Self::List(list) = self { list } else { vec![self].into() }
+    }
+
     pub fn grid(&self) -> &Arc<Grid> {
         let Self::Grid(grid) = self else { self.mistyped("a grid") };
         grid
@@ -165,8 +170,29 @@ impl Value {
         }
     }
 
+    /// How many bytes that copy takes. Its parts stay shared.
+    pub fn copy_size(&self) -> usize {
+        match self {
+            Self::List(List::Items(items)) => size_of_val(&items[..]),
+            Self::List(List::Flat(flat)) => size_of_val(flat.numbers()),
+            Self::Grid(grid) => match grid.tiles() {
+                Tiles::Bytes(bytes) => bytes.len(),
+                Tiles::Ints(ints) => size_of_val(&ints[..]),
+                Tiles::Values(values) => size_of_val(&values[..]),
+            },
+            _ => 0,
+        }
+    }
+
     #[cold]
     fn mistyped(&self, wanted: &str) -> ! {
         unreachable!("the checker promised {wanted}, not {self:?}")
     }
+}
+
+/// The distinct ones among a few values, in rising order.
+pub fn distinct(mut values: Vec<Value>) -> Vec<Value> {
+    values.sort();
+    values.dedup();
+    values
 }

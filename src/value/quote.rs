@@ -29,47 +29,44 @@ fn quote(value: &Value, ty: &Type, text: &mut String) {
         (Value::Char(c), _) => *text += &format!("{c:?}"),
         (Value::Cell(cell), _) => *text += &cell.to_string(),
         (Value::List(values), Type::Record(fields)) => {
-            enclose(["{ ", ", ", " }"], values.iter().zip(fields.iter()), text, |(value, (name, ty)), text| {
+            enclose(["{ ", ", ", " }"], values.len(), text, &|place, text| {
+                let (name, ty) = &fields[place];
                 *text += &format!("{name}: ");
-                quote(&value, ty, text);
-            });
+                quote(&values.item(place), ty, text);
+            })
         }
         (Value::List(List::Range { first, len }), _) if *len > 1 => {
             *text += &format!("{first}..={}", first.wrapping_add((len - 1) as i64));
         }
-        (Value::List(list), _) => sequence(list.iter(), item, text),
+        (Value::List(list), _) => sequence(list.len(), &|place| list.item(place), item, text),
         (Value::Grid(grid), _) => {
             let [layers, rows, cols] = grid.shape().extents().map(|extent| extent as usize);
-            enclose(["[", ", ", "]"], 0..layers * rows, text, |line, text| {
-                sequence((0..cols).map(|col| grid.tile(line * cols + col)), item, text);
+            enclose(["[", ", ", "]"], layers * rows, text, &|line, text| {
+                sequence(cols, &|col| grid.tile(line * cols + col), item, text);
             });
         }
-        (Value::Table(table), _) => enclose(["{", ", ", "}"], table.iter(), text, |(key, list), text| {
+        (Value::Table(table), _) => enclose(["{", ", ", "}"], table.keys().len(), text, &|place, text| {
+            let key = table.keys().item(place);
+            let list = table.get(&key);
             quote(&key, key_type, text);
             *text += ": ";
-            sequence(list.iter(), item, text);
+            sequence(list.len(), &|place| list.item(place), item, text);
         }),
     }
 }
 
-fn sequence(items: impl Iterator<Item = Value> + Clone, ty: &Type, text: &mut String) {
+fn sequence(len: usize, item: &dyn Fn(usize) -> Value, ty: &Type, text: &mut String) {
     // No more than these are shown.
-    let mut first_items = items.clone().take(WIDTH + 1).peekable();
-    if first_items.peek().is_some() && first_items.all(|item| matches!(item, Value::Char(_))) {
-        enclose(["\"", "", "\""], items, text, |item, text| text.extend(item.char().escape_debug()));
+    if len > 0 && (0..len.min(WIDTH + 1)).all(|place| matches!(item(place), Value::Char(_))) {
+        enclose(["\"", "", "\""], len, text, &|place, text| text.extend(item(place).char().escape_debug()));
     } else {
-        enclose(["[", ", ", "]"], items, text, |item, text| quote(&item, ty, text));
+        enclose(["[", ", ", "]"], len, text, &|place, text| quote(&item(place), ty, text));
     }
 }
 
-fn enclose<T>(
-    [open, separator, close]: [&str; 3],
-    items: impl Iterator<Item = T>,
-    text: &mut String,
-    write: impl Fn(T, &mut String),
-) {
+fn enclose([open, separator, close]: [&str; 3], len: usize, text: &mut String, write: &dyn Fn(usize, &mut String)) {
     *text += open;
-    for (place, item) in items.enumerate() {
+    for place in 0..len {
         if place > 0 {
             *text += separator;
         }
@@ -77,7 +74,7 @@ fn enclose<T>(
             *text += "...";
             break;
         }
-        write(item, text);
+        write(place, text);
     }
     *text += close;
 }

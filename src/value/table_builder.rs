@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Flat, List, ListBuilder, Pace, Table, Value, check_weight, sort};
+use super::{Flat, Items, List, ListBuilder, Pace, Table, Value, check_weight, sort};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -40,6 +40,7 @@ impl<'a> TableBuilder<'a> {
     fn number_of(&mut self, key: Value) -> Result<i64> {
         let (weight, next) = (key.weight(), self.others.len() as u32);
         self.pace.charge(weight)?;
+        self.pace.budget.grow_table::<(Value, u32)>(self.others.len(), self.others.capacity())?;
         let number = *self.others.entry(key).or_insert(next);
         if number == next {
             self.weight_of_others += weight;
@@ -69,7 +70,7 @@ impl<'a> TableBuilder<'a> {
             };
             Table::of_runs(keys, starts, Flat::new(layout, grouped))
         } else {
-            budget.reserve(values.len() * size_of::<Value>())?;
+            budget.reserve(values.len() * size_of::<Value>() + keys.len() * size_of::<(List, Items)>())?;
             let mut lists: Vec<_> = starts[..keys.len()].iter().map(|&len| Vec::with_capacity(len as usize)).collect();
             for (&place, item) in places.iter().zip(values.iter()) {
                 pace.charge(1)?;
@@ -111,6 +112,7 @@ fn rank_ints(keys: &mut [i64], budget: &Budget) -> Result<List> {
         let pace = Pace::new(budget);
         for key in keys.iter_mut() {
             pace.charge(1)?;
+            budget.grow_table::<(i64, u32)>(numbers.len(), numbers.capacity())?;
             let next = numbers.len() as u32;
             *key = (*numbers.entry(*key).or_insert(next)).into();
         }
@@ -131,6 +133,7 @@ fn rank_ints(keys: &mut [i64], budget: &Budget) -> Result<List> {
 
 /// The keys in rising order. Each entry holds the number of its key, which is replaced by that key's place.
 fn rank<K: Ord>(entries: &mut [i64], numbers: HashMap<K, u32>, budget: &Budget) -> Result<Vec<K>> {
+    budget.reserve(numbers.len() * size_of::<(K, u32)>())?;
     let mut keys = Vec::from_iter(numbers);
     sort(&mut keys, budget)?;
     let mut places = vec![0; keys.len()];

@@ -56,6 +56,18 @@ fn a_page_replays_each_strategy_and_depth_first_as_find_any() {
 }
 
 #[test]
+fn several_inputs_are_read_as_run_reads_them() {
+    let puzzle = "input { xs: [line] } state x: 0..9 = 0 moves x + 1 goal x == len(xs) find shortest";
+    for second in ["b", "-"] {
+        let table = compare(puzzle).file("a", "1\n2\n").file("b", "3").stdin("3").arg("a").arg(second).output().stdout;
+        assert_eq!(rows(&table, 2)[0], "bfs 3", "{second}");
+    }
+    compare(puzzle).stdin("1").args("- missing").fails(2, "unreadable-file");
+    #[cfg(unix)]
+    compare(puzzle).stdin("1").args("- /dev/null").fails(2, "bad-call").mentions("only one");
+}
+
+#[test]
 fn a_mistake_is_shown_once_with_its_place() {
     assert_eq!(compare(MAZE).stdin("..G").fails(2, "bad-start").mentions("main.puzzle:2").stdout, "");
     compare("print 1").fails(2, "bad-call");

@@ -21,6 +21,15 @@ fn drawn_tiles_take_the_place_of_the_variables_and_leave_nothing_behind() {
 }
 
 #[test]
+fn a_grid_without_cells_is_an_empty_picture() {
+    for size in ["0, 2, 2", "2, 0, 2", "2, 2, 0", "0, 0"] {
+        let puzzle = format!("state x: 0..2 = 0 moves x + 1 goal x == 1 draw blank({size}) find shortest");
+        let output = Call::run(puzzle).args("--show --svg a --html b").output();
+        assert!(output.status == 0 && output.stdout.contains("0. start"), "{output:?}");
+    }
+}
+
+#[test]
 fn later_lines_cover_earlier_ones_and_the_walker_covers_all() {
     let puzzle = "grid \"S..\" start 'S' moves right draw 'a' at cells() draw 'b' at (0, 2) find count";
     assert_eq!(after(puzzle, "right\n"), "a ● b");

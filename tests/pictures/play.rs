@@ -53,6 +53,22 @@ fn regions_are_played_from_any_open_cell() {
 }
 
 #[test]
+fn several_inputs_are_read_as_run_reads_them() {
+    let puzzle = "input { xs: [line] } state x: 0..9 = 0 move m { x += 1 } goal x == len(xs) find shortest";
+    play(puzzle, "m\nm\nm").file("a", "1\n2\n").file("b", "3").args("a b").stdout("solved in 3 moves\n");
+}
+
+#[test]
+fn a_hint_takes_negative_costs_where_the_search_does() {
+    let puzzle = "state x: 0..4 = 0  goal x == 3  find shortest using bellman
+                  move direct if x == 0 { x = 3 }  move detour if x == 0 cost 5 { x = 1 }
+                  move refund if x == 1 cost -10 { x = 3 }";
+    let said = play(puzzle, "hint").arg("--interactive").output().stdout;
+    assert!(said.contains("Try `detour`: a goal is -5 away."), "{said}");
+    play(puzzle, "detour\nrefund").stdout("solved in 2 moves, at a cost of -5\n");
+}
+
+#[test]
 fn a_case_is_chosen_by_number() {
     let puzzle =
         "input repeat { n: int } state x: 0..9 = 0 moves x + 1 goal x == n find shortest example \"2 1\" => \"\"";

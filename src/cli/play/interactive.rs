@@ -14,7 +14,7 @@ pub struct InteractiveGame<'a> {
     pub limit: StateLimit,
 }
 
-enum Command {
+enum Intent {
     Move(Position),
     Undo,
     Restart,
@@ -33,18 +33,18 @@ impl InteractiveGame<'_> {
             self.show(&history, &choices)?;
             while history.len() == depth {
                 let Some(reply) = self.prompt.ask()? else { return Ok(()) };
-                match command(&reply, &choices, &refused) {
-                    Command::Move(next) => history.push(next),
-                    Command::Undo | Command::Restart if depth == opening => {
+                match intent(&reply, &choices, &refused) {
+                    Intent::Move(next) => history.push(next),
+                    Intent::Undo | Intent::Restart if depth == opening => {
                         self.console.report("There is nothing to undo.\n");
                     }
-                    Command::Undo => drop(history.pop()),
-                    Command::Restart => history.truncate(opening),
-                    Command::Hint => {
+                    Intent::Undo => drop(history.pop()),
+                    Intent::Restart => history.truncate(opening),
+                    Intent::Hint => {
                         self.console.report(&play::hint(&self.game.hint(history.last(), self.limit)?, &choices));
                     }
-                    Command::Quit => return Ok(()),
-                    Command::Say(text) => self.console.report(&text),
+                    Intent::Quit => return Ok(()),
+                    Intent::Say(text) => self.console.report(&text),
                 }
             }
         }
@@ -69,7 +69,7 @@ impl InteractiveGame<'_> {
 }
 
 /// A label wins over a number, a cell and a command, which `#` and `:` therefore spell out.
-fn command(reply: &Reply, choices: &[LegalMove], refused: &[Refusal]) -> Command {
+fn intent(reply: &Reply, choices: &[LegalMove], refused: &[Refusal]) -> Intent {
     let line = match reply {
         Reply::Arrow(direction) => return towards(direction, choices, refused),
         Reply::Line(line) => line,
@@ -77,39 +77,39 @@ fn command(reply: &Reply, choices: &[LegalMove], refused: &[Refusal]) -> Command
     let numbered = || choices.get(line.strip_prefix('#').unwrap_or(line).parse::<usize>().ok()?.checked_sub(1)?);
     let labelled = choices.iter().filter(|choice| !line.is_empty() && choice.name.is(line));
     if let Some(choice) = labelled.min_by_key(|choice| choice.to.cost).or_else(numbered) {
-        return Command::Move(choice.to.clone());
+        return Intent::Move(choice.to.clone());
     }
     let refusal = refused.iter().find(|refusal| refusal.name.is(line));
     match (line.trim_start_matches(':'), refusal) {
-        ("quit" | "q", _) => Command::Quit,
-        ("undo" | "u", _) => Command::Undo,
-        ("restart" | "r", _) => Command::Restart,
-        ("hint" | "h", _) => Command::Hint,
-        ("", _) => Command::Say(String::new()),
+        ("quit" | "q", _) => Intent::Quit,
+        ("undo" | "u", _) => Intent::Undo,
+        ("restart" | "r", _) => Intent::Restart,
+        ("hint" | "h", _) => Intent::Hint,
+        ("", _) => Intent::Say(String::new()),
         (direction @ ("up" | "right" | "down" | "left"), None) => towards(direction, choices, refused),
         (text, None) if let Some(cell) = cell_in(text) => {
             let refusal = refused.iter().find(|refusal| refusal.name.aim == Some(cell));
             one_of(&cell.to_string(), choices, |choice| choice.cells().any(|own| own == cell), refusal)
         }
-        _ => Command::Say(play::illegal(line, refusal, choices)),
+        _ => Intent::Say(play::illegal(line, refusal, choices)),
     }
 }
 
-fn towards(direction: &str, choices: &[LegalMove], refused: &[Refusal]) -> Command {
+fn towards(direction: &str, choices: &[LegalMove], refused: &[Refusal]) -> Intent {
     let refusal = refused.iter().find(|refusal| refusal.name.direction() == Some(direction));
     match LegalMove::nearest(choices, direction) {
-        Some(index) => Command::Move(choices[index].to.clone()),
+        Some(index) => Intent::Move(choices[index].to.clone()),
         None => one_of(direction, choices, |choice| choice.direction == Some(direction), refusal),
     }
 }
 
 /// The one move that a direction or a cell stands for, or else why there is none.
-fn one_of(meant: &str, choices: &[LegalMove], fits: impl Fn(&LegalMove) -> bool, refusal: Option<&Refusal>) -> Command {
+fn one_of(meant: &str, choices: &[LegalMove], fits: impl Fn(&LegalMove) -> bool, refusal: Option<&Refusal>) -> Intent {
     let fitting: Vec<_> = (0..choices.len()).filter(|&index| fits(&choices[index])).collect();
     match fitting[..] {
-        [] => Command::Say(play::illegal(meant, refusal, choices)),
-        [only] => Command::Move(choices[only].to.clone()),
-        _ => Command::Say(play::ambiguous(meant, &fitting)),
+        [] => Intent::Say(play::illegal(meant, refusal, choices)),
+        [only] => Intent::Move(choices[only].to.clone()),
+        _ => Intent::Say(play::ambiguous(meant, &fitting)),
     }
 }
 

@@ -52,7 +52,7 @@ impl Play {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
         let budget = self.limits.guarded_budget(console);
         let Some(program) = self.problem.load(console, &budget) else { return Ok(()) };
-        let input = self.problem.input_apart(&program, console)?;
+        let input = self.problem.input_for_game(&program, console)?;
         let options = Options { example: input.as_example(), ..Options::default() };
         inspect::play(&program, input.open()?, self.case.get(), &options, &budget, |game| {
             if self.interactive || io::stdin().is_terminal() {

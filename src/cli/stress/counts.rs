@@ -7,7 +7,7 @@ use crate::service::stress::Unusable;
 
 /// After this many inputs in a row that were all tried before, there are taken to be no others.
 const MAX_REPEATS: usize = 300;
-/// How many unusable inputs are borne at the start, and how many more for each one that is used.
+/// How many unusable inputs are allowed at the start, and how many more for each one that is used.
 const MAX_UNUSABLE: (usize, usize) = (1_000, 50);
 /// Likewise for those that reach a limit, which cost far more.
 const MAX_AT_LIMIT: (usize, usize) = (5, 1);

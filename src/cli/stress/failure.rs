@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::process::{Ending, Finished, MAX_OUTPUT_BYTES};
+use super::process::{Finished, MAX_OUTPUT_BYTES, Termination};
 use crate::budget::{Budget, memory_size};
 use crate::diagnostic::{counted, cropped, shown};
 use crate::service::render::difference;
@@ -17,7 +17,7 @@ pub struct Failure {
     expected: String,
     output: String,
     errors: String,
-    ending: Ending,
+    ending: Termination,
 }
 
 impl Failure {
@@ -30,7 +30,7 @@ impl Failure {
     }
 
     fn has_ended_well(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if status.success())
+        matches!(self.ending, Termination::Exited(status) if status.success())
     }
 
     /// Whether both are wrong answers, both crashes, or both stopped for one reason.
@@ -42,9 +42,9 @@ impl Failure {
     pub fn report(&self, time_limit: Duration) -> String {
         let verdict = match self.ending {
             _ if self.has_ended_well() => "gives another answer than the puzzle".to_owned(),
-            Ending::Exited(status) => format!("crashes ({status})"),
-            Ending::OutOfTime => format!("is still running after {} s", time_limit.as_secs_f64()),
-            Ending::TooMuchOutput => format!("writes more than {}", memory_size(MAX_OUTPUT_BYTES)),
+            Termination::Exited(status) => format!("crashes ({status})"),
+            Termination::OutOfTime => format!("is still running after {} s", time_limit.as_secs_f64()),
+            Termination::TooMuchOutput => format!("writes more than {}", memory_size(MAX_OUTPUT_BYTES)),
         };
         let mut report = format!("{BAD}FAIL{BAD:#} the program {verdict}\n");
         report += &section("input", &self.input);

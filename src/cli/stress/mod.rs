@@ -14,7 +14,7 @@ use clap::Args;
 use counts::InputCounts;
 use failure::{Failure, decoded, section};
 use fastrand::Rng;
-use process::Ending;
+use process::Termination;
 
 use super::console::{Console, Status};
 use super::destination::Destination;
@@ -24,9 +24,8 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::format::Cases;
 use crate::service::inspect::{Inspection, InspectionOptions, StateLimit};
-use crate::service::render::diagnostic;
-use crate::service::render::picture::{self, terminal};
 use crate::service::render::style::GOOD;
+use crate::service::render::{diagnostic, picture};
 use crate::service::stress::{InputModel, Oracle, Unusable};
 use crate::service::{Input, Program};
 
@@ -97,8 +96,7 @@ fn command_line(text: &str) -> std::result::Result<CommandLine, &'static str> {
 
 impl Stress {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
-        let whole = Arc::new(flags::budget(None, self.max_memory));
-        watchdog::guard(&whole, console);
+        let whole = watchdog::guard(flags::budget(None, self.max_memory), console);
         let (program, diagnostics) = self.settings.load(&self.file, &whole);
         console.diagnostics(&diagnostics);
         let Some(program) = &program else { return Ok(()) };
@@ -109,11 +107,7 @@ impl Stress {
         })?;
         let destination =
             self.save.as_ref().map(|path| Destination::new(path, self.force, &[&self.file])).transpose()?;
-        let budget = || {
-            let mut budget = flags::budget(Some(self.timeout), self.max_memory);
-            budget.interrupt = Arc::clone(&whole.interrupt);
-            budget
-        };
+        let budget = || flags::part_of(&whole, self.timeout);
         let oracle = Oracle { program, budget: &budget };
         let rng = Rng::with_seed(self.seed.into());
         let mut test =
@@ -177,10 +171,10 @@ impl StressTest<'_> {
         let finished =
             process::run(&[&words[..], &[seed.to_string().into()]].concat(), "", GENERATOR_TIME, self.budget)?;
         let problem = match finished.ending {
-            Ending::Exited(status) if status.success() => return Ok(decoded(&finished.stdout)),
-            Ending::Exited(status) => format!("failed ({status})"),
-            Ending::OutOfTime => format!("was still running after {} s", GENERATOR_TIME.as_secs()),
-            Ending::TooMuchOutput => "wrote too much".to_owned(),
+            Termination::Exited(status) if status.success() => return Ok(decoded(&finished.stdout)),
+            Termination::Exited(status) => format!("failed ({status})"),
+            Termination::OutOfTime => format!("was still running after {} s", GENERATOR_TIME.as_secs()),
+            Termination::TooMuchOutput => "wrote too much".to_owned(),
         };
         let error = Diagnostic::new(Code::BadCall, format!("the generator {problem} with the seed {seed}"))
             .with_help("it must write one small input to standard output, given a seed as its last argument");
@@ -199,8 +193,7 @@ impl StressTest<'_> {
         if self.flags.generator.is_some() {
             examples.insert(0, &first);
         }
-        let mut budget = flags::budget(Some(SHRINK_TIME), self.flags.max_memory);
-        budget.interrupt = Arc::clone(&self.budget.interrupt);
+        let budget = flags::part_of(self.budget, SHRINK_TIME);
         let model = InputModel::new(self.oracle.program, self.input, &examples, &budget)?;
         let ended = model.shrink(&first, &mut rng, &mut |input| {
             self.console
@@ -220,14 +213,18 @@ impl StressTest<'_> {
     }
 
     fn draw(&self, input: &str) -> Result<()> {
-        let inspection =
-            Inspection::new(InspectionOptions { scene: true, log: false, replays: None, limit: PICTURE_LIMIT });
-        let screen = self.console.screen();
+        let inspection = Inspection::new(InspectionOptions {
+            scene: true,
+            log: false,
+            replays: None,
+            limit: PICTURE_LIMIT,
+            keeps_paths: false,
+        });
         for observation in self.oracle.observe(input, &inspection)? {
             let caption = picture::caption(&observation, self.input.cases != Cases::One);
             if let Some(scene) = &observation.scene {
                 self.console.report("\n");
-                self.console.report(&terminal::render(&picture::compose(caption, scene, screen.size_limit()), screen));
+                self.console.draw(caption, scene);
             }
         }
         Ok(())
@@ -262,7 +259,6 @@ impl StressTest<'_> {
 
 /// Those of the examples without a `with` come first.
 fn example_inputs(program: &Program) -> Vec<&str> {
-    let mut examples: Vec<_> = program.examples.iter().collect();
-    examples.sort_by_key(|example| !example.with.is_empty());
-    examples.iter().filter_map(|example| example.input.as_deref()).collect()
+    let (plain, with_params): (Vec<_>, _) = program.examples.iter().partition(|example| example.with.is_empty());
+    plain.iter().chain(&with_params).filter_map(|example| example.input.as_deref()).collect()
 }

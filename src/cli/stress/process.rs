@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::host::threads;
 
 /// The most that a program may write to standard output. No more than this is kept of standard error.
 pub const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -19,13 +20,13 @@ const PAUSES: (Duration, Duration) = (Duration::from_micros(100), Duration::from
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 
 pub struct Finished {
-    pub ending: Ending,
+    pub ending: Termination,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Ending {
+pub enum Termination {
     Exited(ExitStatus),
     OutOfTime,
     TooMuchOutput,
@@ -38,17 +39,17 @@ pub fn run(command: &[OsString], input: &str, time_limit: Duration, budget: &Bud
     let child = &mut process.child;
     let (mut stdin, input) = (child.stdin.take().expect("it is piped"), input.to_owned());
     // A program may end without reading it all.
-    thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes())).map_err(failed)?;
-    let stdout = Capture::new(child.stdout.take().expect("it is piped")).map_err(failed)?;
-    let stderr = Capture::new(child.stderr.take().expect("it is piped")).map_err(failed)?;
+    threads::spawn(move || _ = stdin.write_all(input.as_bytes())).map_err(failed)?;
+    let stdout = Capture::new(Box::new(child.stdout.take().expect("it is piped"))).map_err(failed)?;
+    let stderr = Capture::new(Box::new(child.stderr.take().expect("it is piped"))).map_err(failed)?;
     let ended = wait_until(time_limit, || budget.poll().is_err() || stdout.is_full() || process.has_exited());
     let status = process.stop().map_err(failed)?;
     budget.poll()?;
     wait_until(DRAIN_TIME, || stdout.reader.is_finished() && stderr.reader.is_finished());
     let ending = match ended {
-        _ if stdout.is_full() => Ending::TooMuchOutput,
-        true => Ending::Exited(status),
-        false => Ending::OutOfTime,
+        _ if stdout.is_full() => Termination::TooMuchOutput,
+        true => Termination::Exited(status),
+        false => Termination::OutOfTime,
     };
     Ok(Finished { ending, stdout: stdout.take(), stderr: stderr.take() })
 }
@@ -67,21 +68,17 @@ fn wait_until(limit: Duration, mut is_done: impl FnMut() -> bool) -> bool {
 
 fn cannot_run(program: &OsString, error: &io::Error) -> Diagnostic {
     let name = program.to_string_lossy();
-    let (reason, help): (String, String) = match error.kind() {
-        io::ErrorKind::NotFound if name.contains(' ') => (
-            "there is no such program".into(),
-            "no shell runs it: write each word apart, without quotes around them".into(),
-        ),
-        io::ErrorKind::NotFound if std::path::Path::new(program).is_file() && !name.contains('/') => {
-            ("it is not on the path".into(), format!("write `./{name}`"))
+    let (reason, help): (&str, &str) = match error.kind() == io::ErrorKind::NotFound {
+        true if name.contains(' ') => {
+            ("there is no such program", "no shell runs it: write each word apart, without quotes around them")
         }
-        io::ErrorKind::NotFound => {
-            ("there is no such program".into(), "check the spelling, and compile it first".into())
+        true if std::path::Path::new(program).is_file() && !name.contains('/') => {
+            ("it is not on the path", &format!("write `./{name}`"))
         }
-        _ => (
-            error.to_string(),
-            "name the compiled program, or a script after its interpreter: `python3 mine.py`".into(),
-        ),
+        true => ("there is no such program", "check the spelling, and compile it first"),
+        false => {
+            (&error.to_string(), "name the compiled program, or a script after its interpreter: `python3 mine.py`")
+        }
     };
     Diagnostic::new(Code::BadCall, format!("cannot run `{name}`: {reason}")).with_help(help)
 }
@@ -177,10 +174,10 @@ struct Capture {
 }
 
 impl Capture {
-    fn new(mut stream: impl Read + Send + 'static) -> io::Result<Self> {
+    fn new(mut stream: Box<dyn Read + Send>) -> io::Result<Self> {
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&bytes);
-        let reader = thread::Builder::new().spawn(move || {
+        let reader = threads::spawn(move || {
             let mut chunk = [0; 1 << 13];
             while let Ok(count @ 1..) = stream.read(&mut chunk) {
                 let mut bytes = shared.lock().unwrap_or_else(PoisonError::into_inner);

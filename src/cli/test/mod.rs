@@ -11,14 +11,13 @@ use clap::Args;
 
 use super::console::{Console, Status};
 use super::flags::{self, Limits, Searching, Settings};
-use super::problem::Input;
+use super::inputs::Inputs;
 use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted, harmless};
-use crate::service::Program;
 use crate::service::render::difference;
 use crate::service::render::style::{BAD, GOOD};
-use crate::service::{self, Event};
+use crate::service::{self, Event, Program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,8 +47,7 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
-        let whole = Arc::new(flags::budget(None, None));
-        watchdog::guard(&whole, console);
+        let whole = watchdog::guard(flags::budget(None, None), console);
         let mut suite = Suite { flags: &self, console, interrupt: &whole.interrupt, passed: 0, failed: 0, broken: 0 };
         let ended = match &self.cases {
             Some(folder) => suite.run_cases(folder),
@@ -107,7 +105,7 @@ impl Suite<'_> {
             let failed = self.failed;
             for (number, example) in (1..).zip(&program.examples) {
                 let name = format!("{}:{}, example {number}", file.display(), example.span.line());
-                self.test(&name, &program, &Input::example(example), |_| Ok(example.output.clone()))?;
+                self.test(&name, &program, &Inputs::example(example), |_| Ok(example.output.clone()))?;
             }
             match program.examples.len() {
                 0 if self.flags.paths.contains(&file) => {
@@ -131,7 +129,7 @@ impl Suite<'_> {
         let Some(program) = self.load(file)? else { return Ok(()) };
         for (input, output) in cases {
             let name = input.to_string_lossy();
-            if self.test(&name, &program, &Input::path(&input), |budget| files::expected(&output, budget))? {
+            if self.test(&name, &program, &Inputs::path(&input), |budget| files::expected(&output, budget))? {
                 self.verdict(true, &name);
             }
         }
@@ -154,7 +152,7 @@ impl Suite<'_> {
         &mut self,
         name: &str,
         program: &Program,
-        input: &Input,
+        input: &Inputs,
         expected: impl FnOnce(&Budget) -> Result<String>,
     ) -> Result<bool> {
         let (budget, mut transcript) = (self.budget(), Transcript::default());
@@ -176,9 +174,9 @@ impl Suite<'_> {
         Ok(false)
     }
 
-    fn solve(&self, program: &Program, input: &Input, budget: &Budget, transcript: &mut Transcript) -> Result<()> {
+    fn solve(&self, program: &Program, input: &Inputs, budget: &Budget, transcript: &mut Transcript) -> Result<()> {
         let options = self.flags.searching.options(input.as_example());
-        service::run(program, input.open_each()?, &options, budget, &mut |event| {
+        service::run(program, input.open()?, &options, budget, &mut |event| {
             match event {
                 Event::Outcome(outcome) => transcript.output.extend([&outcome.text, "\n"]),
                 Event::Warning(warning) => transcript.diagnostics.push(warning),

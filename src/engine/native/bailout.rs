@@ -24,7 +24,7 @@ impl Bailout {
     pub fn obstacle(self) -> Option<Obstacle> {
         Some(match self {
             Self::Outgrown | Self::RangeExceeded | Self::Misspeculated => return None,
-            Self::OutOfFuel => Obstacle::Uncompiled("a loop as long as one that this search met", None),
+            Self::OutOfFuel => Obstacle::LongLoop,
             Self::UnconfirmedFault => Obstacle::Uncompiled("a value that this search met", None),
             Self::NoExecutableMemory => Obstacle::NoExecutableMemory,
             Self::Cranelift(message) => Obstacle::CodeGenerator(message),

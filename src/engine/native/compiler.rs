@@ -36,7 +36,7 @@ const QUICK_SHARE: u64 = 16;
 pub(super) struct Compiler {
     /// The latest first.
     known: Vec<(Arc<Routine>, Arc<MachineCode>)>,
-    ranges: Ranges,
+    pub ranges: Ranges,
     /// How many more searches get code of their own. `None` until the first has ended, which does too.
     to_specialise: Option<usize>,
     /// The work that searches have done on quick code, in states.

@@ -117,7 +117,7 @@ fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, comp
         Ok(match job.search(&space, &packed).map_err(|error| error.map(|state| space.unpack(&state))) {
             Ok(finding) => Ok(finding),
             Err(SearchError::Abandoned) => Err(space.bailout()),
-            Err(SearchError::FailedMove(state)) => Err(cause_of_fault(&state, compiled, job.rules)?),
+            Err(SearchError::FailedMove(state)) => Err(cause_of_fault(&state, compiled, compiler, job.rules)?),
             Err(error) => Err(failure::replayed(error, job.rules).map_or(Ok(false_alarm(compiled)), Err)?),
         })
     };
@@ -125,10 +125,11 @@ fn attempt<const N: usize>(job: &Job, compiled: &Compiled, starts: &Starts, comp
 }
 
 /// Tries the moves of a state on the reference evaluator, which fails with the user's error if there is one.
-fn cause_of_fault(state: &State, compiled: &Compiled, rules: &Rules) -> Result<Bailout> {
+fn cause_of_fault(state: &State, compiled: &Compiled, compiler: &Compiler, rules: &Rules) -> Result<Bailout> {
     let mut moves = Vec::new();
     rules.moves(state, &mut moves, &mut ())?;
-    let all_fit = moves.iter().all(|taken| compiled.layout.holds(&taken.to));
+    // A proved range holds only where the code has no fault, and proving it again would not widen it.
+    let all_fit = !compiler.ranges.are_guessed || moves.iter().all(|taken| compiled.layout.holds(&taken.to));
     Ok(if all_fit { false_alarm(compiled) } else { Bailout::RangeExceeded })
 }
 

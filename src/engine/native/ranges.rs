@@ -11,7 +11,7 @@ use crate::eval::{Domain, Starts};
 pub struct Ranges {
     /// One for each variable. They are tried first for the next search.
     latest: Vec<Interval>,
-    are_guessed: bool,
+    pub are_guessed: bool,
     guesser: RangeGuesser,
 }
 

@@ -1,9 +1,9 @@
 //! The objectives that the bit kernels answer: those that ask which cells are reached and when, but for no path.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::board::{FEW, StartCells, sorted_places};
-use super::kernel::{BlockLayout, Frontier, Lookup, Mask, Patch, Regions, StepTable, by_distance, flood};
+use super::kernel::{
+    BitFrontier, BlockLayout, Lookup, Mask, Patch, Reduced, Reduction, Regions, StepTable, by_distance, flood,
+};
 use super::proof::Area;
 use super::{Walk, fewest};
 use crate::diagnostic::Result;
@@ -12,6 +12,8 @@ use crate::job::aggregate::DepthHistogram;
 use crate::search::Cost;
 use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
+
+type Visitor<'v> = dyn FnMut(BitFrontier) + 'v;
 
 impl Walk<'_> {
     pub(super) fn regions(&self) -> Result<Finding> {
@@ -56,33 +58,40 @@ impl Walk<'_> {
     fn nearest_goal(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let mut unseen = self.open_mask(self.prepared.model.enterable())?;
         let (goal, mut nearest) = (self.mask(self.clauses.goal.as_ref().expect("the checker demands a goal"))?, None);
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
-            nearest = frontier.meets(&goal).then_some(frontier.distance);
-            nearest.is_none()
-        })?;
+        let bound = self.bound();
+        by_distance(
+            steps,
+            &mut unseen,
+            self.start_patches(starts)?,
+            self.job.meter,
+            #[inline(always)]
+            |frontier| {
+                nearest = goal.meets(frontier.patches).then_some(frontier.distance);
+                nearest.is_none() && frontier.distance < bound
+            },
+        )?;
         Ok(fewest(nearest))
     }
 
     fn distances(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let (mut unseen, mut costs) = (self.open_mask(self.prepared.model.enterable())?, self.unreached()?);
         let layout = unseen.layout();
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
-            frontier
-                .patches
-                .iter()
-                .flat_map(|&patch| layout.places(patch))
-                .for_each(|place| costs[place] = frontier.distance);
-            true
-        })?;
+        self.spread(
+            steps,
+            &mut unseen,
+            self.start_patches(starts)?,
+            &mut |BitFrontier { distance, patches, .. }| {
+                patches.iter().flat_map(|&patch| layout.places(patch)).for_each(|place| costs[place] = distance);
+            },
+        )?;
         Ok(Finding::Distances(costs))
     }
 
     fn histogram(&self, steps: &StepTable, starts: &StartCells) -> Result<Finding> {
         let (mut unseen, mut histogram) =
             (self.open_mask(self.prepared.model.enterable())?, DepthHistogram::new(self.job));
-        self.spread(steps, &mut unseen, self.start_patches(starts)?, |frontier| {
+        self.spread(steps, &mut unseen, self.start_patches(starts)?, &mut |frontier| {
             histogram.add(frontier.distance, frontier.count as u64);
-            true
         })?;
         Ok(Finding::DepthHistogram(histogram))
     }
@@ -93,19 +102,16 @@ impl Walk<'_> {
             kept.combine(&self.mask(keep)?, |reached, kept| reached & kept);
         }
         let count = kept.count();
-        let best = match (&self.measure, find.objective) {
-            _ if count == 0 => None,
-            (None, _) => return Ok(Finding::Answer(Value::Int(count as i64), Vec::new())),
-            (Some(measure), Objective::Max) => measure.max(&kept)?,
-            (Some(measure), Objective::Min) => measure.min(&kept)?,
-            (Some(measure), _) => return Ok(Finding::Answer(Value::Int(measure.total(&kept)?), Vec::new())),
+        let Reduced { value, place } = match (&self.measure, find.objective) {
+            _ if count == 0 => return Ok(Finding::Nothing),
+            (None, _) => Reduced { value: count as i64, place: None },
+            (Some(measure), Objective::Max) => measure.reduce(Reduction::Max, &kept)?,
+            (Some(measure), Objective::Min) => measure.reduce(Reduction::Min, &kept)?,
+            (Some(measure), _) => measure.reduce(Reduction::Total, &kept)?,
         };
-        Ok(best.map_or(Finding::Nothing, |(best, place)| {
-            Finding::Answer(
-                Value::from_ordinal(best, &find.answer_type),
-                vec![[Value::Cell(self.shape.cell(place))].into()],
-            )
-        }))
+        let Some(place) = place else { return Ok(Finding::Answer(Value::Int(value), Vec::new())) };
+        let best = [Value::Cell(self.shape.cell(place))].into();
+        Ok(Finding::Answer(Value::from_ordinal(value, &find.answer_type), vec![best]))
     }
 
     /// The cells that can be reached.
@@ -115,7 +121,7 @@ impl Walk<'_> {
         starts.iter().for_each(|&start| reached.insert(start));
         let (mut unseen, is_bounded) = (reached.try_clone(meter.budget)?, self.bound() < Cost::MAX);
         if is_bounded {
-            self.spread(steps, &mut unseen, starts, |_| true)?;
+            self.spread(steps, &mut unseen, starts, &mut |_| {})?;
         } else {
             flood(steps, &mut unseen, starts, meter.budget)?;
         }
@@ -126,26 +132,14 @@ impl Walk<'_> {
         Ok(reached)
     }
 
-    /// Searches breadth first as far as `within` allows, for as long as `goes_on`.
-    #[inline(always)]
-    fn spread(
-        &self,
-        steps: &StepTable,
-        unseen: &mut Mask,
-        starts: Vec<Patch>,
-        mut goes_on: impl FnMut(&Frontier) -> bool,
-    ) -> Result<()> {
+    /// Searches breadth first as far as `within` allows.
+    fn spread(&self, steps: &StepTable, unseen: &mut Mask, starts: Vec<Patch>, visit: &mut Visitor) -> Result<()> {
         let bound = self.bound();
-        by_distance(
-            steps,
-            unseen,
-            starts,
-            self.job.meter,
-            #[inline(always)]
-            |frontier| {
-                if goes_on(&frontier) && frontier.distance < bound { Continue(()) } else { Break(()) }
-            },
-        )
+        by_distance(steps, unseen, starts, self.job.meter, |frontier| {
+            let goes_on = frontier.distance < bound;
+            visit(frontier);
+            goes_on
+        })
     }
 
     fn start_patches(&self, starts: &StartCells) -> Result<Vec<Patch>> {

@@ -22,7 +22,7 @@ use crate::value::{Shape, Value};
 use crate::vocabulary::{Objective, Offers, Strategy};
 use board::{PreparedBoard, StartCells};
 use kernel::Measure;
-use proof::{Area, Clauses, Proofs, Tiling, has_lone_walker};
+use proof::{Area, Proofs, ProvedClauses, Tiling, has_lone_walker};
 
 const BY_LATTICE: &str = "a lone walker takes constant steps";
 const BY_BITS: &str = "a lone walker takes constant steps, from 64 cells at a time";
@@ -45,7 +45,7 @@ struct Walk<'a> {
     shape: Shape,
     tiles: &'a [u8],
     prepared: &'a mut PreparedBoard,
-    clauses: &'a Clauses,
+    clauses: &'a ProvedClauses,
     measure: Option<Measure<'a>>,
 }
 

@@ -73,9 +73,8 @@ impl<'a> Walk<'a> {
         let test = |area: &'a Option<Area>| area.as_ref().map(|area| self.test(area, lattice)).transpose();
         let (goal, keep) = (test(&clauses.goal)?, test(&clauses.keep)?);
         if let Some(goal) = goal.as_ref().filter(|_| self.asks_fewest_steps()) {
-            return lattice
-                .fewest_steps(&starts, |site, tile| goal.holds(site, tile), self.bound(), job.meter)
-                .map(fewest);
+            let is_goal = |site, tile| goal.holds(site, tile);
+            return lattice.fewest_steps(&starts, is_goal, self.bound(), job.meter).map(fewest);
         }
         // The reference evaluator takes the moves of a path again, to label them.
         job.rules.settle_domains(&[])?;

@@ -2,12 +2,10 @@
 
 mod goals;
 
-use std::collections::BTreeSet;
-
 use super::{Frame, Scope};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Board, Expr, Place, PlaceList};
-use crate::value::{Grid, Type, Value, quoted};
+use crate::value::{Grid, Type, Value, distinct, quoted};
 
 /// The warnings for one case. A goal is checked on any board, and `blocked` only on one that reads no input, since it
 /// is no mistake for an input to have no walls. What cannot be evaluated is passed over: it may never be reached.
@@ -69,8 +67,7 @@ fn outside(scope: &Scope, goal: &Place) -> Option<Diagnostic> {
 /// Lists the tiles of a board, or of the start of a large one.
 pub(super) fn tiles_note(board: &Grid) -> String {
     const SAMPLE: usize = 1 << 12;
-    let tiles: BTreeSet<_> = board.iter().take(SAMPLE).collect();
-    let tiles = quoted(&Value::List(tiles.into_iter().collect()));
+    let tiles = quoted(&Value::List(distinct(board.iter().take(SAMPLE).collect()).into()));
     match board.shape().area() {
         0 => "the board has no cells".into(),
         1..=SAMPLE => format!("the board's tiles are {tiles}"),

@@ -22,14 +22,10 @@ use consumers::Consumer;
 pub(super) struct Generator<'e> {
     loops: &'e [Loop],
     condition: Option<&'e Expr>,
-    by: Option<&'e Expr>,
+    pub by: Option<&'e Expr>,
 }
 
 impl<'e> Generator<'e> {
-    pub fn is_ordered(self) -> bool {
-        self.by.is_some()
-    }
-
     /// That of a comprehension or a table, with its item or value.
     pub fn of(expr: &'e Expr) -> Option<(Self, &'e Expr)> {
         let (item, loops, condition, by) = match &expr.kind {
@@ -119,7 +115,7 @@ impl Scope<'_> {
         loops: &[Loop],
         condition: Option<&Expr>,
         frame: &mut Frame,
-        mut body: impl FnMut(&mut Frame) -> Result<()>,
+        body: &mut dyn FnMut(&mut Frame) -> Result<()>,
     ) -> Result<()> {
         self.for_each::<()>(loops, condition, frame, &mut |frame| body(frame).map(Continue)).map(drop)
     }
@@ -190,14 +186,17 @@ impl Scope<'_> {
     ) -> Result<()> {
         let mut keys = ListBuilder::new(self.budget);
         let mut columns: Vec<_> = loops.iter().map(|_| ListBuilder::new(self.budget)).collect();
-        self.for_all(loops, condition, frame, |frame| {
+        self.for_all(loops, condition, frame, &mut |frame| {
             self.push(by, &mut keys, frame)?;
             loops.iter().zip(&mut columns).try_for_each(|(each, column)| column.push_copy(frame.get(each.local)))
         })?;
         let columns: Vec<_> = columns.into_iter().map(ListBuilder::finish).collect();
         for place in self.rising_places(&keys.finish())? {
             self.pace.charge(1)?;
-            loops.iter().zip(&columns).for_each(|(each, column)| column.copy_item(place, frame.get_mut(each.local)));
+            loops
+                .iter()
+                .zip(&columns)
+                .for_each(|(each, column)| column.copy_item(place as usize, frame.get_mut(each.local)));
             if consumer.take_one(self, frame)?.is_break() {
                 break;
             }
@@ -206,11 +205,11 @@ impl Scope<'_> {
     }
 
     /// The places of a list by rising item, equal ones staying in order.
-    fn rising_places(&self, keys: &List) -> Result<Vec<usize>> {
-        fn places<K: Ord>(scope: &Scope, keys: impl ExactSizeIterator<Item = K>) -> Result<Vec<usize>> {
+    fn rising_places(&self, keys: &List) -> Result<Vec<u32>> {
+        fn places<K: Ord>(scope: &Scope, keys: impl ExactSizeIterator<Item = K>) -> Result<Vec<u32>> {
             let mut pairs = Vec::new();
             scope.budget.grow(&mut pairs, keys.len())?;
-            pairs.extend(keys.zip(0..));
+            pairs.extend(keys.zip(0_u32..));
             sort(&mut pairs, scope.budget)?;
             Ok(pairs.into_iter().map(|(_, place)| place).collect())
         }
@@ -227,7 +226,7 @@ impl Scope<'_> {
         let Generator { loops, condition, by } = generator;
         let by = by.expect("the generator has an order");
         let (mut least, mut binding) = (None, Vec::new());
-        self.for_all(loops, condition, frame, |frame| {
+        self.for_all(loops, condition, frame, &mut |frame| {
             let key = self.eval(by, frame)?;
             self.pace.charge(key.weight())?;
             if least.as_ref().is_none_or(|least| key < *least) {

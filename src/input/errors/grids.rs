@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{at_last_line, end_of_input, ended, excerpt, here, in_list, quoted, subject, undecoded};
+use super::{at_last_line, end_of_input, ended, excerpt, here, in_list, quoted, subject, undecoded, whole_line};
 use crate::diagnostic::{Code, Diagnostic, Span, counted};
-use crate::input::grid::{BadCell, Expected, StatedSize, TileSet};
+use crate::input::grid::{BadCell, ExpectedGrid, StatedSize, TileSet};
 use crate::input::scanner::Scanner;
 use crate::program::{Expr, ExprKind};
 use crate::text::{UNDECODED, first_char, is_blank};
@@ -12,6 +12,9 @@ use crate::value::{MAX_TILES, Shape};
 
 const TITLE_HELP: &str = "if this line is a title, delete it, or skip it with `_: line` at the front of `input`";
 const SIZE_HELP: &str = "if this line is the size, read it: `input { rows, cols: int, maze: grid(rows, cols) }`";
+const TAB_HELP: &str =
+    "a tab is only a blank, so an empty cell is lost: fill it in, or save the sheet as CSV and use `else`";
+const COMMA_HELP: &str = "if commas or semicolons are tiles, say so with `grid of \"TILES\"`";
 
 #[cold]
 pub fn too_many_tiles(scanner: &Scanner, extents: &[usize]) -> Diagnostic {
@@ -27,7 +30,7 @@ pub fn rows_ended(scanner: &Scanner, stated: StatedSize, read: usize) -> Diagnos
     let message = format!("the input ends after {read} of the {} of {}", counted(rows, "row"), subject(scanner));
     Diagnostic::new(Code::InputEnded, message)
         .at(&end_of_input(scanner), "another row should follow")
-        .with_help("add the missing rows to the input, or mend the size that it states")
+        .with_help("add the missing rows to the input, or correct the size that it states")
 }
 
 /// A row of a sized grid, at `place` in the current line, has `count` tiles.
@@ -46,12 +49,14 @@ pub fn wrong_row(scanner: &Scanner, place: Range<usize>, stated: StatedSize, row
         swapped_size(stated)
     } else if let Some(hidden) = place.text().chars().find(|&c| is_invisible(c)) {
         format!("the row holds the invisible character U+{:04X}; delete it", u32::from(hidden))
+    } else if count < cols as usize && place.text().matches('\t').count() + 1 == cols as usize {
+        TAB_HELP.to_owned()
     } else if place.text().contains([',', ';']) || is_spaced_numbers(place.text()) {
         "a tile is one character; for a grid of numbers, write `of int` after the size".to_owned()
     } else if count < cols as usize {
         format!("give the row {cols} tiles or, to pad short rows with blanks, write `ragged` after the size")
     } else {
-        format!("give the row {cols} tiles, or mend the size that the input states")
+        format!("give the row {cols} tiles, or correct the size that the input states")
     };
     Diagnostic::new(Code::InputRow, message)
         .at(&place, counted(count, "tile"))
@@ -78,7 +83,7 @@ pub fn uneven_rows<'t>(
         _ => "make the rows one length, with an empty line after the last; to pad short rows, write `grid ragged`",
     };
     Diagnostic::new(Code::InputRow, message)
-        .at(&excerpt(scanner, first_line + row, line.as_bytes(), 0..line.len()), counted(count, "tile"))
+        .at(&whole_line(scanner, first_line + row, line.as_bytes()), counted(count, "tile"))
         .with_help(help)
 }
 
@@ -86,7 +91,7 @@ pub fn uneven_rows<'t>(
 #[cold]
 pub fn size_as_row(scanner: &Scanner, number: usize, line: &str) -> Diagnostic {
     Diagnostic::new(Code::InputRow, format!("the first row of {} looks like the size of the others", subject(scanner)))
-        .at(&excerpt(scanner, number, line.as_bytes(), 0..line.len()), "tiles, or a size?")
+        .at(&whole_line(scanner, number, line.as_bytes()), "tiles, or a size?")
         .with_help(format!("{SIZE_HELP}; if it is a row of tiles, write `grid ragged`"))
 }
 
@@ -113,12 +118,41 @@ pub fn uneven_ints(scanner: &Scanner, row: usize, count: usize, cols: usize) -> 
     )
 }
 
+/// The row that starts at this column of the current line has these two kinds of separator.
 #[cold]
-pub fn mixed_separators(scanner: &Scanner) -> Diagnostic {
-    let message = format!("a row of {} has both commas and semicolons between its numbers", subject(scanner));
-    Diagnostic::new(Code::InputRow, message)
-        .at(&here(scanner, scanner.column..scanner.lines.line().len()), "decimal commas, or several rows?")
+pub fn mixed_separators(scanner: &Scanner, start: usize, kinds: &str) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("a row of {} has both {kinds} between its numbers", subject(scanner)))
+        .at(&here(scanner, start..scanner.lines.line().len()), "decimal commas, thousands, or several rows?")
         .with_help("a grid holds whole numbers: use one separator, and give each row a line of its own")
+}
+
+#[cold]
+pub fn empty_cell_between_tabs(scanner: &Scanner) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("{} has tabs between its cells, and an empty cell", subject(scanner)))
+        .at(&here(scanner, 0..scanner.lines.line().len()), "the columns no longer line up here")
+        .with_help(TAB_HELP)
+}
+
+#[cold]
+pub fn rows_in_one_line(scanner: &Scanner, number: usize, line: &[u8]) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("the only line of {} looks like several rows", subject(scanner)))
+        .at(&whole_line(scanner, number, line), "one row, or several?")
+        .with_help("give each row a line of its own, or write just a JSON array of rows, as in `[[1,0],[0,1]]`")
+}
+
+#[cold]
+pub fn json_object(scanner: &Scanner) -> Diagnostic {
+    Diagnostic::new(Code::InputMismatch, format!("{} needs a grid, but the input has a JSON object", subject(scanner)))
+        .at(&here(scanner, scanner.column..scanner.column + 1), "it opens here")
+        .with_help("keep only the array of rows, as in `[[1,0],[0,1]]`")
+}
+
+#[cold]
+pub fn not_csv(scanner: &Scanner, first_line: usize, row: usize, line: &[u8]) -> Diagnostic {
+    let repair = if row == 0 { TITLE_HELP } else { "give it the same separator as the others, and one tile a cell" };
+    Diagnostic::new(Code::InputRow, format!("most rows of {} are CSV, but row {} differs", subject(scanner), row + 1))
+        .at(&whole_line(scanner, first_line + row, line), "not like the others")
+        .with_help(format!("{repair}; {COMMA_HELP}"))
 }
 
 #[cold]
@@ -153,7 +187,7 @@ pub fn stray_tile(scanner: &Scanner, column: usize, tiles: TileSet) -> Diagnosti
 
 #[cold]
 pub fn blank_tile(scanner: &Scanner, number: usize, line: &str, tiles: TileSet) -> Diagnostic {
-    not_a_tile(scanner, ' ', &excerpt(scanner, number, line.as_bytes(), 0..line.len()), tiles)
+    not_a_tile(scanner, ' ', &whole_line(scanner, number, line.as_bytes()), tiles)
 }
 
 fn not_a_tile(scanner: &Scanner, stray: char, place: &Span, tiles: TileSet) -> Diagnostic {
@@ -178,7 +212,7 @@ pub struct CellPlace<'a> {
 }
 
 #[cold]
-pub fn bad_cell(scanner: &Scanner, expected: &Expected, place: CellPlace, bad: BadCell) -> Diagnostic {
+pub fn bad_cell(scanner: &Scanner, expected: &ExpectedGrid, place: CellPlace, bad: BadCell) -> Diagnostic {
     let (span, name) = (excerpt(scanner, place.number, place.line, place.range), subject(scanner));
     let (row, column) = (place.cell.0 + 1, place.cell.1 + 1);
     let cell = format!("the cell in row {row}, column {column} of {name}");
@@ -210,14 +244,16 @@ pub fn bad_cell(scanner: &Scanner, expected: &Expected, place: CellPlace, bad: B
         BadCell::Width(count, wanted) => {
             let help = match expected.size {
                 Some(size) if row == 1 && count == size.shape.rows as usize => swapped_size(size),
-                Some(_) => format!("give the row {}, or mend the size that the input states", counted(wanted, "cell")),
+                Some(_) => {
+                    format!("give the row {}, or correct the size that the input states", counted(wanted, "cell"))
+                }
                 None => "give each row equally many cells".to_owned(),
             };
             let cells = counted(count, "cell");
             (Code::InputRow, format!("row {row} of {name} has {cells}, not {wanted}"), cells, help)
         }
         BadCell::Height(count, wanted) => {
-            let help = format!("give it {}, or mend the size that the input states", counted(wanted, "row"));
+            let help = format!("give it {}, or correct the size that the input states", counted(wanted, "row"));
             (Code::InputRow, format!("{name} has {}, not {wanted}", counted(count, "row")), "the last row".into(), help)
         }
     };

@@ -50,6 +50,18 @@ pub fn in_list(error: Diagnostic, read: usize, length: usize) -> Diagnostic {
     error
 }
 
+/// Says why a list that something should follow has not ended.
+#[cold]
+pub fn in_open_list(error: Diagnostic) -> Diagnostic {
+    if error.kind() != Code::InputMismatch {
+        return error;
+    }
+    error.with_note(
+        "this list runs to the end of the input; in a record, as in `{ xs: [int] }`, it would end with its line, and \
+         `[int until blank]` ends at an empty line",
+    )
+}
+
 pub fn in_count(error: Diagnostic, input: &Input) -> Diagnostic {
     if error.is_limit() { error } else { error.at(&input.span, "`counted` reads the number of cases first") }
 }
@@ -78,9 +90,12 @@ pub fn too_many_items(scanner: &Scanner) -> Diagnostic {
 pub fn not_the_string(scanner: &Scanner, wanted: &str) -> Diagnostic {
     let place = here(scanner, scanner.column..scanner.column + run_length(scanner.rest(), |c| !is_blank(c)));
     let message = format!("the input should have {} here, but has {}", quoted(wanted), quoted(place.text()));
-    Diagnostic::new(Code::InputMismatch, message)
-        .at(&place, format!("not {}", quoted(wanted)))
-        .with_help("a string in `input` must stand in the file just so; to skip any word, write `_: word`")
+    let help = if place.text().contains(wanted) {
+        "a `word` runs up to white space, so one before this string would read it too; read one word, and `split` it"
+    } else {
+        "a string in `input` must stand in the file just so; to skip any word, write `_: word`"
+    };
+    Diagnostic::new(Code::InputMismatch, message).at(&place, format!("not {}", quoted(wanted))).with_help(help)
 }
 
 /// The item of a bracketed list that starts at this column, and has just been read, is not one character.
@@ -137,7 +152,7 @@ pub fn left_over(scanner: &Scanner, input: &Input, cases: usize) -> Diagnostic {
     let ends_in_grid = matches!(input.fields.last().and_then(Field::format), Some(Format::Grid(_)));
     let help = match input.cases {
         Cases::One if ends_in_grid => {
-            "if this is more of the grid, mend its size or delete the empty line in it; for several cases, write \
+            "if this is more of the grid, correct its size or delete the empty line in it; for several cases, write \
              `input repeat`"
         }
         Cases::One => "to solve every case in the file, write `input repeat`; to ignore the rest, add `_: [word]`",
@@ -160,7 +175,7 @@ fn quoted(text: &str) -> String {
 /// Points at the last line that held anything, which is where a size was most likely stated.
 fn at_last_line(error: Diagnostic, scanner: &Scanner) -> Diagnostic {
     match scanner.lines.last_nonblank() {
-        Some((number, line)) => error.at(&excerpt(scanner, number, line, 0..line.len()), "read up to here"),
+        Some((number, line)) => error.at(&whole_line(scanner, number, line), "read up to here"),
         None => error,
     }
 }
@@ -173,6 +188,10 @@ fn end_of_input(scanner: &Scanner) -> Span {
 
 fn here(scanner: &Scanner, range: Range<usize>) -> Span {
     excerpt(scanner, scanner.lines.number(), scanner.lines.line(), range)
+}
+
+fn whole_line(scanner: &Scanner, number: usize, line: &[u8]) -> Span {
+    excerpt(scanner, number, line, 0..line.len())
 }
 
 fn excerpt(scanner: &Scanner, number: usize, line: &[u8], range: Range<usize>) -> Span {

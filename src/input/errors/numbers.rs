@@ -37,8 +37,11 @@ pub fn not_a_number(scanner: &Scanner) -> Diagnostic {
          a grid with no size above it is read by a plain `grid`"
     } else if word.contains(['，', '；', '−', '–']) || word.chars().any(|c| c.is_numeric() && !c.is_ascii()) {
         "write numbers with plain ASCII digits, `-` and `,`"
+    } else if line[..start].trim_ascii_end().ends_with(b",") && word.get(1..).is_some_and(|n| n.parse::<u64>().is_ok())
+    {
+        "a `char` before this number would read the comma; for items such as `R8,U5`, read a `line` and `split` it"
     } else {
-        "a number is an optional sign and digits; mend the input, or name what stands between numbers, as in \
+        "a number is an optional sign and digits; correct the input, or name what stands between numbers, as in \
          `input { w: int, \"x\", h: int }`"
     };
     let message = format!("{} needs a number, but the input has {}", subject(scanner), quoted(word));
@@ -64,7 +67,7 @@ pub fn out_of_range(scanner: &Scanner, range: &Expr, ends: Option<(i64, i64)>) -
     Diagnostic::new(Code::InputOutOfRange, message)
         .at(&place, "out of range")
         .at(&range.span, "the range")
-        .with_help("mend the number, or widen the range in `input`")
+        .with_help("correct the number, or widen the range in `input`")
 }
 
 #[cold]
@@ -79,5 +82,5 @@ pub fn negative_size(scanner: &Scanner, expr: &Expr, size: i64) -> Diagnostic {
     let message = format!("{} cannot have a size of {size}", subject(scanner));
     at_last_line(Diagnostic::new(Code::InputOutOfRange, message), scanner)
         .at(&expr.span, format!("this is {size}"))
-        .with_help("mend the number in the input; if it marks the end, say so with `input repeat until ...`")
+        .with_help("correct the number in the input; if it marks the end, say so with `input repeat until ...`")
 }

@@ -1,6 +1,6 @@
 //! Builds a grid from the cells of JSON or CSV, one at a time.
 
-use super::Expected;
+use super::ExpectedGrid;
 use super::store::TileStore;
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
@@ -22,7 +22,7 @@ pub enum BadCell {
 }
 
 pub struct Cells<'a> {
-    expected: &'a Expected<'a>,
+    expected: &'a ExpectedGrid<'a>,
     budget: &'a Budget,
     /// The ordinals of the tiles.
     tiles: Vec<i64>,
@@ -31,7 +31,7 @@ pub struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(expected: &'a Expected, budget: &'a Budget) -> Self {
+    pub fn new(expected: &'a ExpectedGrid, budget: &'a Budget) -> Self {
         Self { expected, budget, tiles: Vec::new(), row_ends: Vec::new() }
     }
 

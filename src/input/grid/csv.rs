@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use super::Expected;
+use super::ExpectedGrid;
 use super::cells::{BadCell, Cells};
 use crate::diagnostic::Result;
 use crate::input::errors::{self, CellPlace};
@@ -17,8 +17,17 @@ use crate::value::Grid;
 const CELL_BYTES: usize = 16;
 const ROW_BYTES: usize = 128;
 
+/// Passes over the `sep=;` with which a file tells Excel its separator.
+pub fn skip_separator_line(scanner: &mut Scanner) -> Result<()> {
+    let skipped = scanner.attempt(|scanner| {
+        let is_there = scanner.skip(is_blank)? && matches!(scanner.rest().trim_ascii_end(), b"sep=," | b"sep=;");
+        Ok(is_there.then(|| scanner.finish_line()))
+    });
+    skipped.map(drop)
+}
+
 /// Reads the rows that start at the scanner's position. `None` if they are to be read as plain rows.
-pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Option<Grid>> {
+pub fn read(scanner: &mut Scanner, expected: &ExpectedGrid) -> Result<Option<Grid>> {
     let Some(separator) = separator(scanner, expected) else { return Ok(None) };
     // Plain numbers already may have separators and quotes. Only an empty cell makes a difference.
     if expected.is_of_ints && !scanner.look_ahead(|ahead| has_empty_cell(ahead, expected, separator))? {
@@ -49,7 +58,7 @@ pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Option<Grid>> 
 }
 
 /// The separator that the first row suggests, unless it cannot start CSV.
-fn separator(scanner: &Scanner, expected: &Expected) -> Option<u8> {
+fn separator(scanner: &Scanner, expected: &ExpectedGrid) -> Option<u8> {
     let row = scanner.rest();
     memchr::memchr3(b',', b';', b'"', row)?;
     let count = |byte: u8| {
@@ -74,7 +83,7 @@ fn separator(scanner: &Scanner, expected: &Expected) -> Option<u8> {
 /// Visits each line of the grid, and leaves the scanner after it.
 fn each_row(
     scanner: &mut Scanner,
-    expected: &Expected,
+    expected: &ExpectedGrid,
     mut visit: impl FnMut(&mut Scanner) -> Result<()>,
 ) -> Result<()> {
     let mut rows_left = expected.size.map(|size| size.shape.area() / size.shape.cols as usize);
@@ -90,7 +99,7 @@ fn each_row(
     }
 }
 
-fn has_empty_cell(scanner: &mut Scanner, expected: &Expected, separator: u8) -> Result<bool> {
+fn has_empty_cell(scanner: &mut Scanner, expected: &ExpectedGrid, separator: u8) -> Result<bool> {
     let mut found = false;
     each_row(scanner, expected, |scanner| {
         let row = scanner.rest();
@@ -105,7 +114,7 @@ fn has_empty_cell(scanner: &mut Scanner, expected: &Expected, separator: u8) -> 
 }
 
 /// How many cells of each record belong to the grid. `None` if the records are not what a spreadsheet would save.
-fn width(records: &[ByteRecord], expected: &Expected) -> Option<usize> {
+fn width(records: &[ByteRecord], expected: &ExpectedGrid) -> Option<usize> {
     let texts = || records.iter().flatten().map(|cell| text_of(cell, expected));
     let is_empty = |cell: &[u8]| text_of(cell, expected).is_empty();
     let is_numeric = |text: Cow<str>| text.is_empty() || text.parse::<i64>().is_ok();
@@ -121,13 +130,23 @@ fn width(records: &[ByteRecord], expected: &Expected) -> Option<usize> {
         texts().all(is_numeric) && (is_even || records.iter().any(has_gap))
     } else {
         let (all, long) = (texts().count(), texts().filter(|text| text.chars().nth(1).is_some()).count());
-        if is_even { width == 1 || 2 * long < all || texts().all(is_numeric) } else { expected.is_ragged && long == 0 }
+        if is_even {
+            width == 1 || 2 * long < all || texts().all(|text| is_datum(&text))
+        } else {
+            expected.is_ragged && long == 0
+        }
     };
     is_csv.then_some(width)
 }
 
+/// Whether a cell is a tile, a number or a word, and so no stretch of a map that has commas for tiles.
+fn is_datum(text: &str) -> bool {
+    let is_quoted = text.len() > 2 && text.starts_with('\'') && text.ends_with('\'');
+    text.chars().nth(1).is_none() || text.chars().all(char::is_alphanumeric) || text.parse::<f64>().is_ok() || is_quoted
+}
+
 /// A cell without the blanks around it. Among chars, a cell of blanks is a blank tile, unless `else` is for it.
-fn text_of<'c>(cell: &'c [u8], expected: &Expected) -> Cow<'c, str> {
+fn text_of<'c>(cell: &'c [u8], expected: &ExpectedGrid) -> Cow<'c, str> {
     let Ok(text) = str::from_utf8(cell) else { return String::from_utf8_lossy(cell) };
     let is_blank_a_tile = !expected.is_of_ints && (expected.empty_cell.is_none() || expected.names(' '));
     Cow::Borrowed(match text.trim_matches(is_blank) {
@@ -158,7 +177,7 @@ impl Block {
 
     /// Whether the lines are as wide as the format states, which makes the separator a tile. With `else`, a row such
     /// as `,,S` may be that wide by chance.
-    fn has_stated_width(&self, expected: &Expected) -> bool {
+    fn has_stated_width(&self, expected: &ExpectedGrid) -> bool {
         let is_stated = |(_, line): &(_, Range<_>)| expected.has_stated_width(&self.text[line.clone()]);
         if expected.empty_cell.is_some() { self.lines.iter().all(is_stated) } else { self.lines.iter().any(is_stated) }
     }

@@ -2,7 +2,8 @@
 
 use std::iter;
 
-use super::Expected;
+use super::ExpectedGrid;
+use super::ambiguity::{TabbedCells, csv_separator, holds_several_rows};
 use super::store::{TileStore, is_plain};
 use crate::diagnostic::Result;
 use crate::input::errors;
@@ -22,7 +23,7 @@ pub struct FreeRows {
 
 impl FreeRows {
     /// In a ragged grid without `of`, a line of blanks between two rows is a row.
-    pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Self> {
+    pub fn read(scanner: &mut Scanner, expected: &ExpectedGrid) -> Result<Self> {
         let is_ragged = expected.is_ragged;
         if scanner.is_line_finished() {
             scanner.finish_line();
@@ -36,19 +37,36 @@ impl FreeRows {
         }
         let mut rows =
             Self { text: Vec::new(), ends: Vec::new(), first_line: scanner.lines.number(), plain_width: None };
-        let mut height = 0;
+        let (mut height, tabbed) = (0, TabbedCells::new(scanner, expected));
         loop {
             if !is_all_blank(scanner.rest()) {
                 height = rows.ends.len() + 1;
             }
             expected.check_tiles(scanner)?;
+            tabbed.check(scanner, expected)?;
             rows.push(scanner, is_ragged)?;
             if !scanner.next_line()? || expected.has_ended(scanner, false)? {
                 break;
             }
         }
         rows.ends.truncate(height);
-        Ok(rows)
+        rows.refuse_data(scanner, expected).map(|()| rows)
+    }
+
+    /// Refuses a whole grid in one line, and a row that is no CSV where most are.
+    fn refuse_data(&self, scanner: &Scanner, expected: &ExpectedGrid) -> Result<()> {
+        if self.ends.len() == 1 && holds_several_rows(&self.text, expected) {
+            return Err(errors::rows_in_one_line(scanner, self.first_line, &self.text[..self.ends[0]]));
+        }
+        let separators = || self.byte_lines().map(|line| csv_separator(line, expected));
+        if 2 * separators().flatten().count() <= self.ends.len() {
+            return Ok(());
+        }
+        let usual = separators().flatten().next();
+        match self.byte_lines().enumerate().find(|(_, line)| csv_separator(line, expected) != usual) {
+            Some((row, line)) => Err(errors::not_csv(scanner, self.first_line, row, line)),
+            None => Ok(()),
+        }
     }
 
     fn push(&mut self, scanner: &mut Scanner, is_ragged: bool) -> Result<()> {
@@ -82,7 +100,7 @@ impl FreeRows {
     }
 
     /// The grid of rows without trailing blanks and common indentation, or without any blanks if no two tiles touch.
-    pub fn aligned(self, scanner: &Scanner, expected: &Expected) -> Result<Grid> {
+    pub fn aligned(self, scanner: &Scanner, expected: &ExpectedGrid) -> Result<Grid> {
         if let Some(cols) = self.plain_width {
             return Ok(self.into_plain(cols));
         }
@@ -123,12 +141,13 @@ impl FreeRows {
         Ok((Shape::flat(rows as u32, cols as u32), TileStore::with_room(rows * cols, scanner.budget)?))
     }
 
+    fn byte_lines(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        iter::once(&0).chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.text[start..end])
+    }
+
     /// A line is cut where it stops being UTF-8, which can happen only for a field `_`.
     fn lines(&self) -> impl Iterator<Item = &str> + Clone {
-        iter::once(&0)
-            .chain(&self.ends)
-            .zip(&self.ends)
-            .map(|(&start, &end)| self.text[start..end].utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+        self.byte_lines().map(|line| line.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::ExpectedGrid;
+use super::ambiguity::{TabbedCells, holds_several_rows, mixed_separators};
 use crate::diagnostic::Result;
 use crate::input::errors;
 use crate::input::scanner::{Scanner, is_separator};
@@ -18,16 +20,16 @@ pub fn read_sized(scanner: &mut Scanner, shape: Shape) -> Result<Grid> {
 }
 
 /// A line of separators alone, such as a closing bracket, counts as empty.
-pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
+pub fn read_free(scanner: &mut Scanner, expected: &ExpectedGrid) -> Result<Grid> {
     if !scanner.skip(is_separator)? {
         return Err(errors::ended(scanner, "a grid"));
     }
-    if mixes_separators(scanner.rest()) {
-        return Err(errors::mixed_separators(scanner));
-    }
+    let tabbed = TabbedCells::new(scanner, expected);
+    let rows_in_line = holds_several_rows(scanner.rest(), expected)
+        .then(|| errors::rows_in_one_line(scanner, scanner.lines.number(), scanner.lines.line()));
     let (mut ints, mut rows, mut cols) = (Vec::new(), 0, 0);
     loop {
-        let before = ints.len();
+        let (before, start) = (ints.len(), scanner.column);
         while scanner.skip_in_line(is_separator) {
             scanner.budget.grow(&mut ints, 1)?;
             ints.push(scanner.number_here()?);
@@ -35,6 +37,10 @@ pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
         if let Some(place) = number_in_parentheses(scanner.lines.line()).filter(|_| ints.len() - before > 1) {
             return Err(errors::number_in_parentheses(scanner, place));
         }
+        if let Some(kinds) = mixed_separators(&scanner.lines.line()[start..], ints.len() - before) {
+            return Err(errors::mixed_separators(scanner, start, kinds));
+        }
+        tabbed.check(scanner, expected)?;
         match ints.len() - before {
             0 => break,
             count if rows == 0 || count == cols => (rows, cols) = (rows + 1, count),
@@ -47,6 +53,9 @@ pub fn read_free(scanner: &mut Scanner) -> Result<Grid> {
             break;
         }
     }
+    if let Some(error) = rows_in_line.filter(|_| rows == 1) {
+        return Err(error);
+    }
     Ok(Grid::new(Shape::flat(rows as u32, cols as u32), Tiles::Ints(ints)))
 }
 
@@ -56,10 +65,4 @@ fn number_in_parentheses(line: &[u8]) -> Option<Range<usize>> {
         let close = open + 1 + line[open + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         (close > open + 1 && line.get(close) == Some(&b')')).then(|| open..close + 1)
     })
-}
-
-/// Whether both commas and semicolons stand between the numbers of a row: they may be decimal commas, or end rows.
-fn mixes_separators(row: &[u8]) -> bool {
-    let numbers = &row[..row.iter().rposition(u8::is_ascii_digit).unwrap_or(0)];
-    numbers.contains(&b';') && numbers.contains(&b',')
 }

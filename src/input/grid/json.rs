@@ -6,7 +6,7 @@ use std::io::{self, Read};
 
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 
-use super::Expected;
+use super::ExpectedGrid;
 use super::cells::{BadCell, Cells};
 use crate::diagnostic::Diagnostic;
 use crate::input::errors::{self, CellPlace};
@@ -18,16 +18,16 @@ use crate::value::{Dims, Grid};
 const CHUNK_BYTES: usize = 256;
 
 /// Reads the array that opens at the scanner's position. `None` if it is to be read as plain rows.
-pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Option<Grid>, Diagnostic> {
+pub fn read(scanner: &mut Scanner, expected: &ExpectedGrid) -> Result<Option<Grid>, Diagnostic> {
     let are_brackets_tiles = expected.names('[') || expected.names(']') || expected.has_stated_width(scanner.rest());
     let opens_as_data = is_data(scanner.rest(), expected);
     let dimensions = if expected.size.is_some_and(|size| size.shape.dims == Dims::Three) { 3 } else { 2 };
-    let mut builder = Builder { cells: Cells::new(expected, scanner.budget), refused: None };
+    let mut sink = CellSink { cells: Cells::new(expected, scanner.budget), refused: None };
     let mut bytes = Bytes { scanner, chunk: Vec::new(), used: 0, has_ended_line: false, error: None };
     let parsed =
-        Part { builder: &mut builder, dimensions }.deserialize(&mut serde_json::Deserializer::from_reader(&mut bytes));
+        Level { sink: &mut sink, dimensions }.deserialize(&mut serde_json::Deserializer::from_reader(&mut bytes));
     bytes.finish()?;
-    let Builder { cells, refused } = builder;
+    let CellSink { cells, refused } = sink;
     let runs_on = first_char(scanner.rest()).is_some_and(|(c, _)| !is_separator(c));
     let bad = match (parsed, refused) {
         (_, Some(BadCell::Limit(limit))) => return Err(limit),
@@ -49,7 +49,7 @@ pub fn read(scanner: &mut Scanner, expected: &Expected) -> Result<Option<Grid>, 
 
 /// Whether a line that is not valid JSON would be misread as a plain row: for chars, if it has commas or quotes; for
 /// ints without a size, if it holds several rows.
-fn is_data(line: &[u8], expected: &Expected) -> bool {
+fn is_data(line: &[u8], expected: &ExpectedGrid) -> bool {
     if expected.is_of_ints {
         let after_row = memchr::memchr(b']', line).map(|end| &line[end..]);
         expected.size.is_none() && after_row.is_some_and(|rest| rest.iter().any(u8::is_ascii_digit))
@@ -128,13 +128,13 @@ impl Read for Bytes<'_, '_> {
     }
 }
 
-struct Builder<'a> {
+struct CellSink<'a> {
     cells: Cells<'a>,
     /// Why the parser was stopped.
     refused: Option<BadCell>,
 }
 
-impl Builder<'_> {
+impl CellSink<'_> {
     #[inline]
     fn add<E: de::Error>(&mut self, add: impl FnOnce(&mut Cells) -> Result<(), BadCell>) -> Result<(), E> {
         add(&mut self.cells).map_err(|bad| {
@@ -145,19 +145,19 @@ impl Builder<'_> {
 }
 
 /// A cell, a row, a layer or a stack of layers: a value of 0 to 3 dimensions.
-struct Part<'b, 'a> {
-    builder: &'b mut Builder<'a>,
+struct Level<'b, 'a> {
+    sink: &'b mut CellSink<'a>,
     dimensions: usize,
 }
 
-impl Part<'_, '_> {
+impl Level<'_, '_> {
     #[inline]
     fn cell<E: de::Error>(self, add: impl FnOnce(&mut Cells) -> Result<(), BadCell>) -> Result<(), E> {
-        if self.dimensions == 0 { self.builder.add(add) } else { Err(E::custom("a row is an array or a string")) }
+        if self.dimensions == 0 { self.sink.add(add) } else { Err(E::custom("a row is an array or a string")) }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Part<'_, '_> {
+impl<'de> DeserializeSeed<'de> for Level<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -165,7 +165,7 @@ impl<'de> DeserializeSeed<'de> for Part<'_, '_> {
     }
 }
 
-impl<'de> Visitor<'de> for Part<'_, '_> {
+impl<'de> Visitor<'de> for Level<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -177,13 +177,13 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
             return Err(de::Error::custom("an array stands where a tile should"));
         };
         let mut count = 0;
-        while items.next_element_seed(Part { builder: self.builder, dimensions })?.is_some() {
+        while items.next_element_seed(Level { sink: self.sink, dimensions })?.is_some() {
             count += 1;
         }
         match self.dimensions {
             _ if count == 0 => Err(de::Error::custom("an array is empty")),
-            1 => self.builder.add(|cells| cells.end_row()),
-            2 => self.builder.add(|cells| cells.end_layer(count)),
+            1 => self.sink.add(|cells| cells.end_row()),
+            2 => self.sink.add(|cells| cells.end_layer(count)),
             _ => Ok(()),
         }
     }
@@ -191,7 +191,7 @@ impl<'de> Visitor<'de> for Part<'_, '_> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         match self.dimensions {
             1 if text.is_empty() => Err(E::custom("a row is empty")),
-            1 => self.builder.add(|cells| cells.push_chars(text).and_then(|()| cells.end_row())),
+            1 => self.sink.add(|cells| cells.push_chars(text).and_then(|()| cells.end_row())),
             _ => self.cell(|cells| cells.push_text(text)),
         }
     }

@@ -1,5 +1,6 @@
 //! Grids. Whatever its format, a grid may be written as JSON, as CSV or as plain rows, which are tried in that order.
 
+mod ambiguity;
 mod cells;
 mod csv;
 mod free_rows;
@@ -14,7 +15,6 @@ use std::sync::Arc;
 
 pub use cells::BadCell;
 use free_rows::FreeRows;
-use tile_set::LineKind;
 pub use tile_set::TileSet;
 
 use super::errors;
@@ -27,7 +27,7 @@ use crate::text::{is_all_blank, is_blank};
 use crate::value::{Dims, Grid, Shape, Value};
 
 /// A grid's format, with its expressions evaluated.
-pub struct Expected<'a> {
+pub struct ExpectedGrid<'a> {
     pub size: Option<StatedSize<'a>>,
     pub is_of_ints: bool,
     pub is_ragged: bool,
@@ -50,7 +50,7 @@ impl<'a> FieldReader<'_, 'a> {
         let size = (!format.size.is_empty()).then(|| self.stated_size(&format.size)).transpose()?;
         let empty_cell = format.empty_cell.as_ref().map(|tile| self.evaluate(tile).map(Value::ordinal)).transpose()?;
         let tiles = if let TileFormat::OneOf(tiles) = &format.tiles { Some(tiles.as_str()) } else { None };
-        let expected = Expected {
+        let expected = ExpectedGrid {
             size,
             is_of_ints: format.tiles == TileFormat::Ints,
             is_ragged: format.is_ragged,
@@ -75,21 +75,23 @@ impl<'a> FieldReader<'_, 'a> {
     }
 }
 
-impl Expected<'_> {
+impl ExpectedGrid<'_> {
     fn read(&self, scanner: &mut Scanner) -> Result<Grid> {
+        let has_tiles = self.size.is_none_or(|size| size.shape.area() > 0);
+        if has_tiles {
+            csv::skip_separator_line(scanner)?;
+        }
         if let Some(tiles) = self.tiles.filter(|_| self.size.is_none())
             && !tiles.skip_notes(scanner)?
         {
             return Err(errors::no_rows(scanner, tiles));
         }
-        if self.size.is_none_or(|size| size.shape.area() > 0)
-            && let Some(grid) = scanner.attempt(|scanner| self.read_json_or_csv(scanner))?
-        {
+        if has_tiles && let Some(grid) = scanner.attempt(|scanner| self.read_json_or_csv(scanner))? {
             return Ok(grid);
         }
         match (self.size, self.is_of_ints) {
             (Some(size), true) => ints::read_sized(scanner, size.shape),
-            (None, true) => ints::read_free(scanner),
+            (None, true) => ints::read_free(scanner, self),
             (Some(size), false) => sized_rows::read(scanner, self, size),
             (None, false) if self.is_ragged => FreeRows::read(scanner, self)?.padded(scanner),
             (None, false) => FreeRows::read(scanner, self)?.aligned(scanner, self),
@@ -108,6 +110,7 @@ impl Expected<'_> {
         if scanner.peek() == Some(b'[') {
             return json::read(scanner, self);
         }
+        ambiguity::refuse_json_object(scanner, self)?;
         if is_all_blank(&scanner.lines.line()[..scanner.column]) {
             scanner.column = 0;
         }
@@ -130,7 +133,7 @@ impl Expected<'_> {
     fn has_ended(&self, scanner: &Scanner, in_csv: bool) -> Result<bool> {
         Ok(scanner.follows_break()
             || match self.tiles {
-                Some(tiles) => tiles.classify(scanner, in_csv)? != LineKind::Row,
+                Some(tiles) => !tiles.is_row(scanner, in_csv)?,
                 None if self.is_ragged && !in_csv => scanner.rest().is_empty(),
                 None => is_all_blank(scanner.rest()),
             })

@@ -1,14 +1,14 @@
 //! The plain rows of a grid of chars whose size is stated.
 
 use super::store::{TileStore, is_plain};
-use super::{Expected, StatedSize};
+use super::{ExpectedGrid, StatedSize};
 use crate::diagnostic::Result;
 use crate::input::errors;
 use crate::input::scanner::Scanner;
 use crate::text::{is_all_blank, is_blank};
 use crate::value::Grid;
 
-pub fn read(scanner: &mut Scanner, expected: &Expected, size: StatedSize) -> Result<Grid> {
+pub fn read(scanner: &mut Scanner, expected: &ExpectedGrid, size: StatedSize) -> Result<Grid> {
     let (area, cols) = (size.shape.area(), size.shape.cols as usize);
     let mut store = TileStore::with_room(area, scanner.budget)?;
     if area == 0 {
@@ -53,7 +53,7 @@ fn unspace(bytes: &[u8], tiles: &mut Vec<u8>) -> bool {
 fn push_irregular_row(
     scanner: &mut Scanner,
     store: &mut TileStore,
-    expected: &Expected,
+    expected: &ExpectedGrid,
     size: StatedSize,
     row: usize,
 ) -> Result<bool> {

@@ -12,13 +12,6 @@ pub struct TileSet<'a> {
     ascii: u128,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LineKind {
-    Row,
-    /// A title, a note or an empty line.
-    Other,
-}
-
 impl<'a> TileSet<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, ascii: text.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << byte) }
@@ -31,7 +24,7 @@ impl<'a> TileSet<'a> {
 
     /// Moves to the next line that starts a grid, if there is one.
     pub fn skip_notes(self, scanner: &mut Scanner) -> Result<bool> {
-        while !self.opens_json(scanner.rest()) && self.classify(scanner, false)? == LineKind::Other {
+        while !self.opens_json(scanner.rest()) && !self.is_row(scanner, false)? {
             if !scanner.next_line()? {
                 return Ok(false);
             }
@@ -39,22 +32,19 @@ impl<'a> TileSet<'a> {
         Ok(true)
     }
 
-    /// What the rest of this line is. One that is mostly tiles, but not all, is an error. `in_csv` says that the line
-    /// before was a row of CSV.
-    pub fn classify(self, scanner: &Scanner, in_csv: bool) -> Result<LineKind> {
+    /// Whether the rest of this line is a row, and not a title, a note or empty. One that is mostly tiles, but not all,
+    /// is an error. `in_csv` says that the line before was a row of CSV.
+    pub fn is_row(self, scanner: &Scanner, in_csv: bool) -> Result<bool> {
         let line = String::from_utf8_lossy(scanner.rest());
         let separator = [',', ';'].into_iter().find(|&c| !self.contains(c) && is_csv_row(&line, c, in_csv));
         let may_be_quoted = !self.contains('"') && (separator.is_some() || line.starts_with('"'));
         let is_ignored = |c: char| is_blank(c) || Some(c) == separator || c == '"' && may_be_quoted;
         let (tiles, all) = (line.chars().filter(|&c| !is_ignored(c)))
             .fold((0, 0), |(tiles, all), c| (tiles + usize::from(self.contains(c)), all + 1));
-        if tiles == all {
-            Ok(if all > 0 || separator.is_some() { LineKind::Row } else { LineKind::Other })
-        } else if 2 * tiles > all {
-            Err(self.stray(scanner, is_ignored).expect("some character is no tile"))
-        } else {
-            Ok(LineKind::Other)
+        if tiles < all && 2 * tiles > all {
+            return Err(self.stray(scanner, is_ignored).expect("some character is no tile"));
         }
+        Ok(tiles == all && (all > 0 || separator.is_some()))
     }
 
     /// Refuses a character of the rest of this line that is neither a blank nor a tile.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anstyle::{Ansi256Color, Style};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Colour(u32);
 
 impl Colour {

@@ -1,7 +1,5 @@
 //! A picture as lines of a terminal. Colour only adds to it: whatever a colour says, a character says too.
 
-use std::collections::BTreeMap;
-
 use anstyle::Style;
 
 use super::state::{WALKER, sign};
@@ -103,7 +101,7 @@ fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) ->
     if is_brief {
         (texts, side) = (board.squares.iter().map(|square| in_brief(square, board, clashes)).collect(), 2);
     }
-    let mut styles = BTreeMap::new();
+    let mut styles = foldhash::HashMap::default();
     let mut drawn = board.squares.iter().zip(&texts).map(|(square, text)| {
         let style = colour(square)
             .filter(|_| has_colour)

@@ -52,7 +52,7 @@ impl Viewport {
     pub fn around(whole: Shape, centre: Option<Cell>, limit: SizeLimit) -> Self {
         let (extents, centre) = (whole.extents().map(|extent| extent as usize), centre.map_or([0; 3], Cell::parts));
         let (rows, cols) = (extents[1].min(limit.rows), extents[2].min(limit.cols));
-        let sizes = [extents[0].min(MAX_LAYERS).min(limit.squares / (rows * cols).max(1)).max(1), rows, cols];
+        let sizes = [extents[0].min((limit.squares / (rows * cols).max(1)).clamp(1, MAX_LAYERS)), rows, cols];
         let range = |axis: usize| {
             let middle = usize::try_from(centre[axis]).unwrap_or(0);
             let first = middle.saturating_sub(sizes[axis] / 2).min(extents[axis].saturating_sub(sizes[axis]));

@@ -1,7 +1,6 @@
 //! The nodes of a search that its page has room for. They are the detailed ones first, and then a sample.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -51,8 +50,8 @@ pub struct NodeSample<'a> {
     scene: &'a Scene,
     replay: &'a Replay,
     viewport: Option<&'a Viewport>,
-    /// The number on the page of each node of the log that is there.
-    numbers: BTreeMap<usize, usize>,
+    /// The number on the page of each node of the log, if it is there.
+    numbers: Vec<Option<usize>>,
     chosen: Vec<(usize, ShownState)>,
     /// About how much of the page they take.
     pub bytes: usize,
@@ -60,7 +59,7 @@ pub struct NodeSample<'a> {
 
 impl<'a> NodeSample<'a> {
     pub fn new(scene: &'a Scene, replay: &'a Replay, viewport: Option<&'a Viewport>) -> Self {
-        Self { scene, replay, viewport, numbers: BTreeMap::new(), chosen: Vec::new(), bytes: 0 }
+        Self { scene, replay, viewport, numbers: vec![None; replay.log.nodes.len()], chosen: Vec::new(), bytes: 0 }
     }
 
     pub fn show(&self, state: &State, label: &str, cost: String) -> ShownState {
@@ -81,13 +80,13 @@ impl<'a> NodeSample<'a> {
 
     /// Puts a node of the log on the page, and gives its number there.
     pub fn add(&mut self, index: usize) -> usize {
-        if let Some(&number) = self.numbers.get(&index) {
+        if let Some(number) = self.numbers[index] {
             return number;
         }
         let node = &self.replay.log.nodes[index];
         let shown = self.show(&node.state, &node.label, self.scene.unit.text(node.cost));
         self.bytes += NODE_BYTES + serde_json::to_vec(&shown).map_or(0, |json| json.len());
-        self.numbers.insert(index, self.chosen.len());
+        self.numbers[index] = Some(self.chosen.len());
         self.chosen.push((index, shown));
         self.chosen.len() - 1
     }
@@ -100,34 +99,31 @@ impl<'a> NodeSample<'a> {
     pub fn finish(self) -> Vec<NodeData> {
         let Self { replay, numbers, chosen, .. } = self;
         let lineage = lineage(&replay.log, &numbers);
-        let mut by_rank: Vec<usize> = numbers.keys().copied().collect();
-        by_rank.sort_by_key(|&index| frontier_key(replay, index));
-        let ranks: BTreeMap<usize, usize> = by_rank.into_iter().zip(0..).collect();
+        let mut by_rank: Vec<_> = chosen.iter().map(|&(index, _)| frontier_key(replay, index)).collect();
+        by_rank.sort_unstable();
         let data = |(index, shown): (usize, ShownState)| {
             let (node, (parent, depth)) = (&replay.log.nodes[index], lineage[index]);
             let (met, visited, replaced) = (node.met, node.visited, node.replaced);
             let estimate = replay.estimates.get(index).map(i64::to_string);
-            NodeData { parent, depth, met, visited, replaced, rank: ranks[&index], estimate, shown }
+            let rank = by_rank.partition_point(|&key| key < frontier_key(replay, index));
+            NodeData { parent, depth, met, visited, replaced, rank, estimate, shown }
         };
         chosen.into_iter().map(data).collect()
     }
 }
 
-/// Nodes with equal keys leave the frontier in the order in which they came.
-fn frontier_key(replay: &Replay, index: usize) -> (i64, Reverse<i64>) {
-    let node = &replay.log.nodes[index];
+/// Nodes leave the frontier in the order of their keys.
+fn frontier_key(replay: &Replay, index: usize) -> (i64, Reverse<i64>, usize) {
+    let (node, estimate) = (&replay.log.nodes[index], replay.estimates.get(index).map_or(0, |&it| it.max(0)));
     match replay.order {
-        Strategy::Bfs => (0, Reverse(0)),
-        Strategy::Dfs => (0, Reverse(node.met as i64)),
-        _ => {
-            let estimate = replay.estimates.get(index).map_or(0, |&estimate| estimate.max(0));
-            (node.cost.saturating_add(estimate), Reverse(node.cost))
-        }
+        Strategy::Bfs => (0, Reverse(0), index),
+        Strategy::Dfs => (0, Reverse(node.met as i64), index),
+        _ => (node.cost.saturating_add(estimate), Reverse(node.cost), index),
     }
 }
 
 /// For each node, the number of its nearest ancestor on the page, and its depth. A parent may come after its child.
-fn lineage(log: &SearchLog, numbers: &BTreeMap<usize, usize>) -> Vec<(Option<usize>, usize)> {
+fn lineage(log: &SearchLog, numbers: &[Option<usize>]) -> Vec<(Option<usize>, usize)> {
     let mut known = vec![None; log.nodes.len()];
     for node in 0..log.nodes.len() {
         let line = std::iter::successors(Some(node), |&node| log.nodes[node].parent);
@@ -136,9 +132,7 @@ fn lineage(log: &SearchLog, numbers: &BTreeMap<usize, usize>) -> Vec<(Option<usi
         let unknown: Vec<_> = line.take_while(&mut is_new).collect();
         for &node in unknown.iter().rev() {
             let above = log.nodes[node].parent.and_then(|parent| Some((parent, known[parent]?)));
-            let below = |(parent, (ancestor, depth)): (usize, (_, usize))| {
-                (numbers.get(&parent).copied().or(ancestor), depth + 1)
-            };
+            let below = |(parent, (ancestor, depth)): (usize, (_, usize))| (numbers[parent].or(ancestor), depth + 1);
             known[node] = Some(above.map_or((None, 0), below));
         }
     }

@@ -1,7 +1,6 @@
 //! One search as the page is given it, under each of its strategies. All the searches of a page share a few MB.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::board::BoardData;
@@ -139,7 +138,7 @@ fn path_steps(path: &LabelledPath, replay: &Replay, nodes: &mut NodeSample, byte
     let candidates: Vec<_> = path.sampled_steps().collect();
     let kept = evenly(candidates.len(), (nodes.capacity(nodes.bytes + bytes) / 2).max(16));
     let steps: Vec<_> = kept.map(|index| candidates[index]).collect();
-    let mut logged: BTreeMap<&State, Option<usize>> = steps.iter().map(|&step| (&path.states[step], None)).collect();
+    let mut logged: HashMap<&State, Option<usize>> = steps.iter().map(|&step| (&path.states[step], None)).collect();
     for (index, node) in replay.log.nodes.iter().enumerate() {
         logged.entry(&node.state).and_modify(|latest| *latest = Some(index));
     }

@@ -87,13 +87,13 @@ pub struct SolutionCheck {
 /// Sets up one case of a puzzle, and passes it to `body` as a game.
 pub fn play<T>(
     program: &Program,
-    feed: Feed,
+    feeds: Vec<Feed>,
     number: usize,
     options: &Options,
     budget: &Budget,
     body: impl FnOnce(&Game) -> Result<T>,
 ) -> Result<T> {
-    with_job(program, feed, number, options, budget, |job| {
+    with_job(program, feeds, number, options, budget, |job| {
         let rules = job.rules;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {

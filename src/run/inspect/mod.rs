@@ -1,5 +1,5 @@
 //! The data behind pictures, replays, `--why` and `play`. A search is inspected only after it has found its answer, so
-//! nothing here can change a result, and the fast engines need no instrumentation.
+//! nothing here can change an answer, and the fast engines need no instrumentation.
 
 mod attempts;
 mod game;
@@ -11,6 +11,8 @@ mod replay;
 mod scene;
 mod schema;
 mod setup;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -28,6 +30,7 @@ use super::planner::Planner;
 use crate::diagnostic::{Result, Span};
 use crate::job::{Finding, Job};
 use crate::program::{FindId, Output};
+use crate::search::Trace;
 use crate::value::{Value, quoted};
 use crate::vocabulary::{Family, Objective, Strategy};
 
@@ -50,6 +53,8 @@ pub struct InspectionOptions {
     /// Replay each search under those of these strategies that suit it or, if none does, under its own.
     pub replays: Option<Vec<Strategy>>,
     pub limit: StateLimit,
+    /// Whether a search for a path keeps it at once. That spares a second search, but the first needs more memory.
+    pub keeps_paths: bool,
 }
 
 /// The most states that the reference evaluator follows.
@@ -116,6 +121,16 @@ pub(super) struct Collector {
     observations: Vec<Result<Observation>>,
 }
 
+impl Collector {
+    fn wants(&self, job: &Job) -> bool {
+        self.only.is_none_or(|id| id == job.id)
+    }
+
+    fn has_room(&self, inspection: &Inspection) -> bool {
+        inspection.has_room() && self.observations.len() < MAX_SEARCHES_A_PRINT
+    }
+}
+
 impl Planner<'_> {
     pub(super) fn collect_for(&self, output: &Output) {
         if self.setting.options.inspection.is_some() {
@@ -128,13 +143,24 @@ impl Planner<'_> {
         self.collector.take().map(|collector| collector.observations).unwrap_or_default()
     }
 
+    /// Has a search keep its path, if its picture will need that and the inspection allows it.
+    pub(super) fn keeping_path<'j>(&self, mut job: Job<'j>) -> Job<'j> {
+        if let Some(inspection) = self.setting.options.inspection.filter(|it| it.options.keeps_paths)
+            && self.collector.borrow().as_ref().is_some_and(|it| it.wants(&job) && it.has_room(inspection))
+            && matches!(job.rules.find.objective, Objective::Shortest | Objective::Any | Objective::Longest)
+        {
+            job.least_trace = Trace::Path;
+        }
+        job
+    }
+
     /// Inspects a search that has ended, if that is wanted.
     pub(super) fn inspect(&self, job: &Job, finding: &Finding) {
         let Some(inspection) = self.setting.options.inspection else { return };
         // It stays taken meanwhile, so that searches started by the inspection itself are not collected.
         let Some(mut collector) = self.collector.take() else { return };
-        if collector.only.is_none_or(|id| id == job.id) {
-            if inspection.has_room() && collector.observations.len() < MAX_SEARCHES_A_PRINT {
+        if collector.wants(job) {
+            if collector.has_room(inspection) {
                 inspection.seen.fetch_add(1, Relaxed);
                 collector.observations.push(self.observation(job, finding, &inspection.options));
             } else {

@@ -1,7 +1,5 @@
 //! A path, with what a picture says of each step.
 
-use std::collections::BTreeMap;
-
 use super::attempts::Attempts;
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
@@ -19,7 +17,8 @@ pub struct LabelledPath {
     /// The total at each state, if a move may cost other than 1.
     costs: Option<Vec<Cost>>,
     unit: CostUnit,
-    labels: BTreeMap<usize, String>,
+    /// Each with its step, in order.
+    labels: Vec<(usize, String)>,
 }
 
 impl LabelledPath {
@@ -49,7 +48,7 @@ impl LabelledPath {
 
     /// The states of the steps that are labelled or sampled.
     pub(super) fn shown_states(&self) -> impl Iterator<Item = &State> {
-        self.labels.keys().copied().chain(self.sampled_steps()).map(|step| &self.states[step])
+        self.labels.iter().map(|&(step, _)| step).chain(self.sampled_steps()).map(|step| &self.states[step])
     }
 
     pub fn has_costs(&self) -> bool {
@@ -63,6 +62,7 @@ impl LabelledPath {
 
     /// That of the move which ends this many steps; empty far from both ends of the path.
     pub fn label(&self, step: usize) -> &str {
-        if step == 0 { "start" } else { self.labels.get(&step).map_or("", String::as_str) }
+        let found = self.labels.binary_search_by_key(&step, |&(own, _)| own);
+        if step == 0 { "start" } else { found.map_or("", |index| &self.labels[index].1) }
     }
 }

@@ -52,7 +52,8 @@ impl Rerun<'_> {
             .iter()
             .take(self.limit.states.saturating_add(1))
             .try_for_each(|start| recorder.builder.borrow_mut().start(start))?;
-        let within = if let Within::Fixed(bound) = within { Within::Fixed(bound - options.spent) } else { within };
+        let within =
+            if let Within::Fixed(bound) = within { Within::Fixed(bound.saturating_sub(options.spent)) } else { within };
         let meter = Meter::new(rules.scope.budget);
         let found = run(&Search { within, meter: &meter, ..self.job.on(&recorder, self.starts) }, &recorder);
         let LogBuilder { mut log, is_full, .. } = recorder.builder.into_inner();

@@ -1,6 +1,5 @@
 //! What is the same in every state: the board, and how each variable is drawn.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::ignoring_mistakes;
@@ -126,9 +125,12 @@ impl BoardMap {
     /// Marks the cells of pieces that begin on all the cells of one tile, and on no other.
     fn mark_piece_starts(&mut self, pieces: &Value) {
         let Some(tile) = cells_in(pieces).next().and_then(|cell| self.grid.get(cell)) else { return };
-        let cells: BTreeSet<Cell> = cells_in(pieces).collect();
-        if self.grid.cells_of(&[tile]).eq(cells.iter().copied()) {
-            for place in cells.into_iter().filter_map(|cell| self.grid.shape().index(cell)) {
+        let place = |cell| self.grid.shape().index(cell).unwrap_or(usize::MAX);
+        let mut places: Vec<usize> = cells_in(pieces).map(place).collect();
+        places.sort_unstable();
+        places.dedup();
+        if self.grid.cells_of(&[tile]).map(place).eq(places.iter().copied()) {
+            for place in places {
                 if self.kinds[place] == CellKind::Open {
                     self.kinds[place] = CellKind::PieceStart;
                 }

@@ -18,25 +18,25 @@ use crate::vocabulary::{Objective, Strategy};
 #[cfg(feature = "playground")]
 pub fn board_map(
     program: &Program,
-    feed: Feed,
+    feeds: Vec<Feed>,
     number: usize,
     options: &Options,
     budget: &Budget,
 ) -> Result<Option<super::BoardMap>> {
-    with_job(program, feed, number, options, budget, |job| super::BoardMap::of(job.rules))
+    with_job(program, feeds, number, options, budget, |job| super::BoardMap::of(job.rules))
 }
 
 /// Passes `body` the search that a player takes on, in the case with this number.
 pub(super) fn with_job<T>(
     program: &Program,
-    feed: Feed,
+    feeds: Vec<Feed>,
     number: usize,
     options: &Options,
     budget: &Budget,
     body: impl FnOnce(&Job) -> Result<T>,
 ) -> Result<T> {
     let setting = Setting::new(program, options, budget);
-    let (planner, case) = (Planner::new(&setting), case_numbered(number, program, feed, budget)?);
+    let (planner, case) = (Planner::new(&setting), case_numbered(number, program, feeds, budget)?);
     let (scope, plain) = (scope_of(program, &case, options.example, &planner, budget)?, plain_search(program));
     with_rules(search_to_play(program, plain.as_ref())?, &scope, &Frame::default(), |rules| {
         let meter = Meter::new(budget);
@@ -47,15 +47,16 @@ pub(super) fn with_job<T>(
 
 fn hint_strategy(rules: &Rules) -> Strategy {
     match rules.estimate() {
+        _ if rules.find.using == Some(Strategy::Bellman) => Strategy::Bellman,
         Some(_) => Strategy::Astar,
         None if rules.scope.program.has_costs() => Strategy::Dijkstra,
         None => Strategy::Bfs,
     }
 }
 
-fn case_numbered(number: usize, program: &Program, feed: Feed, budget: &Budget) -> Result<Case> {
+fn case_numbered(number: usize, program: &Program, feeds: Vec<Feed>, budget: &Budget) -> Result<Case> {
     let mut last = Case { number: usize::from(program.input.is_none()), fields: Vec::new() };
-    read_cases(program, feed, budget, &mut |case| {
+    read_cases(program, feeds, budget, &mut |case| {
         last = case.clone();
         Ok(if case.number == number { Break(()) } else { Continue(()) })
     })?;
@@ -78,9 +79,7 @@ fn search_to_play<'p>(program: &'p Program, plain: Option<&'p Find>) -> Result<&
         let given =
             find.with_params.iter().map(|(_, value)| value).chain(find.with_firsts.iter().map(|(_, value)| value));
         let places = find.from.iter().chain(&find.to).map(|place| &place.test);
-        let reads_local =
-            given.chain(places).chain(&find.within).chain(&find.modulo).any(|e| !e.reads.locals.is_empty());
-        !reads_local
+        given.chain(places).chain(&find.within).chain(&find.modulo).all(|expr| expr.reads.locals.is_empty())
     };
     let statements = program.outputs.iter().filter_map(|output| match output {
         Output::Find(id) => Some(&program.finds[id.0]),

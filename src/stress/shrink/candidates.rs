@@ -65,7 +65,7 @@ impl InputModel<'_> {
                 let floor = self.profiles.of(site).tiles.as_ref().map(|tiles| &tiles.floor);
                 let cleared = (0..grid.shape().area()).filter_map(move |at| {
                     let mut cleared = Grid::clone(floor.filter(|&floor| grid.tile(at) != *floor).and(Some(grid))?);
-                    cleared.set(at, floor?.clone());
+                    cleared.set(at, floor?.clone(), self.budget).ok()?;
                     Some(Value::Grid(Arc::new(cleared)))
                 });
                 Box::new(cut.chain(cleared.map(plain)))

@@ -149,9 +149,11 @@ pub fn without(value: &Value, cuts: &[Range<usize>; 3]) -> Value {
 /// A list or a grid with each int replaced by its rank, counted from `first`.
 fn ranked(value: &Value, first: Option<Value>) -> Value {
     let mut ints = items(value);
-    let mut order: Vec<_> = (0..ints.len()).collect();
-    order.sort_by_key(|&at| ints[at].int());
-    (first.map_or(0, |first| first.int())..).zip(order).for_each(|(rank, at)| ints[at] = Value::Int(rank));
+    let mut order: Vec<_> = ints.iter().map(Value::int).zip(0_u32..).collect();
+    order.sort();
+    (first.map_or(0, |first| first.int())..)
+        .zip(order)
+        .for_each(|(rank, (_, at))| ints[at as usize] = Value::Int(rank));
     match value {
         Value::Grid(grid) => Value::Grid(Arc::new(Grid::from_values(grid.shape(), ints))),
         _ => Value::List(ints.into()),

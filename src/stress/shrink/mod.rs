@@ -9,7 +9,7 @@ use fastrand::Rng;
 use foldhash::HashSet;
 
 use super::constraints::if_valid;
-use super::generate::Generator;
+use super::generate::Sampler;
 use super::sample::{Sample, Site};
 use super::{InputModel, read};
 use crate::diagnostic::Diagnostic;
@@ -23,7 +23,7 @@ const MAX_DRAWN_SCALE: usize = 4;
 /// Says whether an input still shows the failure.
 pub type StillFails<'f> = &'f mut dyn FnMut(&str) -> Result<bool, Diagnostic>;
 
-struct Shrinker<'m, 'a> {
+struct InputShrinker<'m, 'a> {
     model: &'m InputModel<'a>,
     best: Sample,
     tried: HashSet<String>,
@@ -35,12 +35,12 @@ impl InputModel<'_> {
     /// ends the search.
     pub fn shrink(&self, input: &str, rng: &mut Rng, still_fails: StillFails) -> Result<(), Diagnostic> {
         let Some(best) = read(self.program, input, self.budget)? else { return Ok(()) };
-        let mut shrinker = Shrinker { model: self, best, tried: HashSet::default(), still_fails };
+        let mut shrinker = InputShrinker { model: self, best, tried: HashSet::default(), still_fails };
         // A tiny random input that fails too is the quickest way down, and a way out of a local minimum.
         for _ in 0..ROUNDS {
             for draw in 0..DRAWS_A_ROUND {
                 let (scale, cases) = (1 + draw % MAX_DRAWN_SCALE, rng.usize(1..=shrinker.best.cases.len()));
-                if let Some(sample) = Generator::new(self, rng, scale).sample(cases)? {
+                if let Some(sample) = Sampler::new(self, rng, scale).sample(cases)? {
                     shrinker.offer(sample)?;
                 }
             }
@@ -50,7 +50,7 @@ impl InputModel<'_> {
     }
 }
 
-impl Shrinker<'_, '_> {
+impl InputShrinker<'_, '_> {
     fn descend(&mut self) -> Result<(), Diagnostic> {
         loop {
             let before = self.model.size(&self.best);

@@ -76,7 +76,7 @@ impl Circuit<'_> {
             Opcode::TrailingZeros => {
                 (0..64).rev().fold(constant(64), |later, bit| self.select(a[bit], &constant(bit as i64), &later))
             }
-            _ => self.tabulate([a, b], |[a, b]| opcode.apply(a, b))?,
+            _ => self.tabulate([a, b], &|[a, b]| opcode.apply(a, b))?,
         })
     }
 
@@ -139,12 +139,8 @@ impl Circuit<'_> {
         stages.fold(*word, |word, stage| self.select(by[stage], &from_fn(|bit| moved(&word, bit, 1 << stage)), &word))
     }
 
-    /// Any function of some words, as a tree of multiplexers over their unknown bits.
-    pub fn tabulate<const K: usize>(
-        &mut self,
-        operands: [&BitVector; K],
-        function: impl Fn([i64; K]) -> i64,
-    ) -> Proved<BitVector> {
+    /// Any function of two words, as a tree of multiplexers over their unknown bits.
+    pub fn tabulate(&mut self, operands: [&BitVector; 2], function: &dyn Fn([i64; 2]) -> i64) -> Proved<BitVector> {
         let bits = operands.iter().flat_map(|word| word.iter());
         let mut unknown: Vec<_> = bits.map(|bit| bit.positive()).filter(|&bit| bit != Bit::FALSE).collect();
         unknown.sort_unstable();

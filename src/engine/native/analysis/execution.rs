@@ -1,4 +1,4 @@
-//! Symbolic execution of the IR on a state of unknown bits. Loops are unrolled as far as their intervals allow.
+//! Symbolic execution of the IR on a state of unknown bits. Loops are unrolled for as long as a round may run.
 
 use hashbrown::HashMap;
 
@@ -131,6 +131,10 @@ impl Execution<'_, '_> {
                 Over::Count(_) => self.circuit.less(&constant(round), &source, true),
             };
             if self.circuit.and(goes_on, has_round) == Bit::FALSE {
+                // The bits of a count may rule out far more rounds than its interval does.
+                if let Over::Count(_) = looped.over {
+                    break;
+                }
                 continue;
             }
             if round >= MAX_ROUNDS {
@@ -199,7 +203,7 @@ impl Execution<'_, '_> {
             Op::Select(condition, a, b) => circuit.select(values[&condition][0], &values[&a], &values[&b]),
             Op::Load(id, index) => {
                 let table = routine.graph.table_in(id, data);
-                circuit.tabulate([&values[&index]], |[index]| table.get(index))?
+                circuit.tabulate([&values[&index], &constant(0)], &|[index, _]| table.get(index))?
             }
         })
     }

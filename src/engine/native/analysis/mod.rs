@@ -71,16 +71,13 @@ impl IrAnalysis {
 fn domain_bounds(layout: &Layout) -> Vec<(BitField, i64)> {
     let mut bounds = Vec::new();
     for placement in &layout.variables {
-        for (strand, atom) in
-            placement.strands.iter().flat_map(|strand| (0..strand.atoms).map(move |atom| (strand, atom)))
-        {
+        let atoms = placement.strands.iter().flat_map(|strand| (0..strand.atoms).map(move |atom| (strand, atom)));
+        for (strand, atom) in atoms {
             let field = layout.atom(strand, atom);
             match (&placement.form, &strand.codec) {
                 (_, Some(Codec::Listed(values, _))) => bounds.push((field, values.len().saturating_sub(1) as i64)),
-                (_, &Some(Codec::Board(shape, [layers, rows, cols], _))) => {
-                    let parts = [(rows + cols, layers), (cols, rows), (0, cols)].into_iter().zip(shape.extents());
-                    let part = |shift, bits| BitField { shift: field.shift + shift, bits, ..field };
-                    bounds.extend(parts.map(|((shift, bits), extent)| (part(shift, bits), extent - 1)));
+                (_, &Some(Codec::Board(shape, bits, _))) => {
+                    bounds.extend(field.cell_parts(bits).into_iter().zip(shape.extents().map(|extent| extent - 1)));
                 }
                 (Form::Set(universe), _) => {
                     bounds.push((field, low_bits(universe.members.len().saturating_sub(64 * atom).min(64) as u32)));

@@ -3,7 +3,7 @@
 use super::IrAnalysis;
 use super::bit_vector::{BitVector, constant, slice};
 use super::circuit::{Bit, Circuit};
-use super::execution::Behaviour;
+use super::execution::{Behaviour, Emission};
 use crate::engine::native::routine::EntryPoint;
 use crate::search::improve::{ItemField, PermutationModel, Proved, Unproved};
 
@@ -113,11 +113,10 @@ impl IrAnalysis {
                 let moved = step.sources.iter().map(|&source| &items[usize::from(source)]);
                 let expected = assembled(&model.controls[step.to].rest, model, moved);
                 circuit.charge(moves.outputs.len() as u64 * 8)?;
-                let is_plain = |index: usize| moves.outputs[index].words == expected;
-                let arrivals = if (0..moves.outputs.len()).any(is_plain) {
-                    let happens =
-                        |index: usize| if is_plain(index) { moves.outputs[index].happens } else { Bit::FALSE };
-                    (0..moves.outputs.len()).map(happens).collect()
+                let is_plain = |output: &Emission| output.words == expected;
+                let arrivals = if moves.outputs.iter().any(is_plain) {
+                    let happens = |output: &Emission| if is_plain(output) { output.happens } else { Bit::FALSE };
+                    moves.outputs.iter().map(happens).collect()
                 } else {
                     circuit.arrivals(&moves, &expected)
                 };
@@ -189,13 +188,11 @@ fn is_in_model(circuit: &mut Circuit, state: &[BitVector], model: &PermutationMo
     let mut controls = Vec::new();
     for control in &model.controls {
         let mut items = items.clone();
-        control
-            .blank_place
-            .zip(model.blank)
-            .into_iter()
-            .for_each(|(place, blank)| items[place] = constant(blank as i64));
-        controls
-            .push(circuit.equal(state.as_flattened(), assembled(&control.rest, model, items.iter()).as_flattened()));
+        if let Some((place, blank)) = control.blank_place.zip(model.blank) {
+            items[place] = constant(blank as i64);
+        }
+        let expected = assembled(&control.rest, model, items.iter());
+        controls.push(circuit.equal(state.as_flattened(), expected.as_flattened()));
     }
     tests.push(circuit.any(&controls));
     tests.extend(places_filled);

@@ -2,7 +2,7 @@
 
 use super::Node;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Effect {
     /// If this holds the state has failed, and the reference evaluator will tell how.
     Fault(Node),
@@ -21,7 +21,7 @@ pub enum Effect {
 }
 
 /// Where the condition holds, asks the reference evaluator for a value. If that fails, so does the state.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Callback {
     pub site: u32,
     pub condition: Node,
@@ -32,7 +32,7 @@ pub struct Callback {
     pub result: Node,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Loop {
     /// The first of the loop's variables.
     pub item: Node,
@@ -43,7 +43,7 @@ pub struct Loop {
     pub body: Vec<Effect>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Over {
     /// From 0 up to but without this.
     Count(Node),
@@ -51,7 +51,7 @@ pub enum Over {
     Bits(Node),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Carried {
     pub variable: Node,
     pub first: Node,

@@ -29,16 +29,16 @@ pub enum BindingTime {
     Variable(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct NodeData {
+#[derive(Clone, Copy, PartialEq)]
+struct NodeEntry {
     op: Op,
     interval: Interval,
-    stage: BindingTime,
+    binding_time: BindingTime,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Graph {
-    entries: Vec<NodeData>,
+    entries: Vec<NodeEntry>,
     known: HashMap<Op, Node>,
     variables: u32,
     pub(super) params: Vec<i64>,
@@ -88,7 +88,7 @@ impl Graph {
     }
 
     pub fn binding_time(&self, node: Node) -> BindingTime {
-        self.entries[node.index()].stage
+        self.entries[node.index()].binding_time
     }
 
     pub fn as_constant(&self, node: Node) -> Option<i64> {
@@ -177,12 +177,12 @@ impl Graph {
     fn insert(&mut self, op: Op, interval: Interval) -> Node {
         let entries = &mut self.entries;
         *self.known.entry(op).or_insert_with(|| {
-            let stage = match op {
+            let binding_time = match op {
                 Op::Field(_) => BindingTime::State,
                 Op::Variable(number) => BindingTime::Variable(number),
-                _ => op.operands().map(|operand| entries[operand.index()].stage).max().unwrap_or(BindingTime::Batch),
+                _ => op.operands().map(|node| entries[node.index()].binding_time).fold(BindingTime::Batch, Ord::max),
             };
-            entries.push(NodeData { op, interval, stage });
+            entries.push(NodeEntry { op, interval, binding_time });
             Node(entries.len() as u32 - 1)
         })
     }

@@ -32,6 +32,13 @@ pub struct BitField {
     pub bits: u32,
 }
 
+impl BitField {
+    /// The layer, row and column of a cell that is packed here, with so many bits for each.
+    pub fn cell_parts(self, [layers, rows, cols]: [u32; 3]) -> [Self; 3] {
+        [(rows + cols, layers), (cols, rows), (0, cols)].map(|(up, bits)| Self { shift: self.shift + up, bits, ..self })
+    }
+}
+
 /// Arithmetic wraps round, shifts go by their amount modulo 64, and a test gives 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u32)]

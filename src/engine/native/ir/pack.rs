@@ -3,9 +3,9 @@
 
 use super::{BitField, Graph, Node, Op, Opcode, low_bits};
 
-/// Some bits of a word, and how far up they move.
+/// The word that some bits come from, and how far up they move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Run {
+struct Displacement {
     word: Node,
     distance: i64,
     is_negated: bool,
@@ -19,8 +19,8 @@ impl Graph {
             let negated = self.negated(code).filter(|_| bits == 1);
             match self.as_bits(negated.unwrap_or(code)) {
                 Some((word, shift, width)) => {
-                    let run = Run { word, distance: place - shift, is_negated: negated.is_some() };
-                    fields.push((run, low_bits(width.min(bits)) << place, code, place));
+                    let displacement = Displacement { word, distance: place - shift, is_negated: negated.is_some() };
+                    fields.push((displacement, low_bits(width.min(bits)) << place, code, place));
                 }
                 None => terms.push(self.with(Opcode::Shl, code, place)),
             }
@@ -31,11 +31,11 @@ impl Graph {
                 terms.push(self.with(Opcode::Shl, code, place));
                 continue;
             }
-            let (run, mask) = (same[0].0, same.iter().fold(0, |mask, field| mask | field.1));
-            let moved =
-                self.with(if run.distance < 0 { Opcode::Shr } else { Opcode::Shl }, run.word, run.distance.abs());
+            let Displacement { word, distance, is_negated } = same[0].0;
+            let mask = same.iter().fold(0, |mask, field| mask | field.1);
+            let moved = self.with(if distance < 0 { Opcode::Shr } else { Opcode::Shl }, word, distance.abs());
             let kept = self.with(Opcode::And, moved, mask);
-            terms.push(self.with(Opcode::Xor, kept, if run.is_negated { mask } else { 0 }));
+            terms.push(self.with(Opcode::Xor, kept, if is_negated { mask } else { 0 }));
         }
         self.join(Opcode::Or, Node::ZERO, terms)
     }

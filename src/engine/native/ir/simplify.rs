@@ -39,6 +39,12 @@ impl Graph {
         self.not(more)
     }
 
+    /// The flag that one holds and the other does not.
+    pub fn unless(&mut self, flag: Node, exception: Node) -> Node {
+        let denied = self.not(exception);
+        self.and(flag, denied)
+    }
+
     pub fn implies(&mut self, premise: Node, consequence: Node) -> Node {
         let denied = self.not(premise);
         self.or(denied, consequence)

@@ -17,7 +17,7 @@ const MIN_PADDING: usize = 2048;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TableId(u32);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct LookupTable {
     /// Unsigned if they are one or two bytes wide, else signed; in the machine's byte order.
     entries: Arc<[u8]>,
@@ -128,7 +128,7 @@ impl Graph {
 
     /// The entry at an index, or some value of the table's interval for an index that is out of range.
     pub fn load(&mut self, id: TableId, mut index: Node) -> Node {
-        let (table, indexes) = (&self.tables[id.0 as usize], self.interval(index));
+        let (table, indexes) = (&self.tables[id.index()], self.interval(index));
         if let Some(index) = self.as_constant(index).filter(|_| !table.varies) {
             return self.constant(table.get(index));
         }
@@ -137,7 +137,7 @@ impl Graph {
             index = self.with(Opcode::MinUnsigned, index, last);
         }
         let indexes = self.interval(index);
-        let extent = &mut self.tables[id.0 as usize].extent;
+        let extent = &mut self.tables[id.index()].extent;
         *extent = Some(extent.unwrap_or(Interval::new(0, last)).hull(indexes));
         self.indexes.insert(index);
         self.node(Op::Load(id, index), values)
@@ -145,13 +145,13 @@ impl Graph {
 
     /// A table with the entries that it has in one case.
     pub fn table_in(&self, id: TableId, data: &CaseData) -> LookupTable {
-        let (table, before) = (self.table_of(id), self.tables[..id.0 as usize].iter().filter(|table| table.varies));
+        let (table, before) = (self.table_of(id), self.tables[..id.index()].iter().filter(|table| table.varies));
         let entries = if table.varies { &data.entries[before.count()] } else { &table.entries };
         LookupTable { entries: Arc::clone(entries), ..*table }
     }
 
     pub(super) fn table_of(&self, id: TableId) -> &LookupTable {
-        &self.tables[id.0 as usize]
+        &self.tables[id.index()]
     }
 
     /// The size of a table's entries, in bytes.
@@ -180,10 +180,8 @@ impl Graph {
     /// Leaves a graph that is equal to that of any case which can share its code.
     pub fn take_case_data(&mut self) -> CaseData {
         let varying = self.tables.iter_mut().filter(|table| table.varies);
-        CaseData {
-            params: self.params.clone(),
-            entries: varying.map(|table| std::mem::take(&mut table.entries)).collect(),
-        }
+        let entries = varying.map(|table| std::mem::take(&mut table.entries)).collect();
+        CaseData { params: self.params.clone(), entries }
     }
 
     pub fn arena_size(&self) -> usize {

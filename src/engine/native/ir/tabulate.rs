@@ -75,16 +75,13 @@ impl Tabulator<'_> {
 
     /// The support that a node contributes to its users.
     fn support(&mut self, node: Node) -> Support {
-        let is_small = match self.graph.binding_time(node) {
-            BindingTime::Batch => false,
-            BindingTime::State => self.graph.interval(node).count() <= 1 << INDEX_BITS,
-            BindingTime::Variable(_) => {
-                self.graph.interval(node).count()
-                    <= if self.graph.indexes.contains(&node) { MAX_ROWS } else { 1 << INDEX_BITS }
-            }
+        let max_values = match self.graph.binding_time(node) {
+            BindingTime::Batch => 0,
+            BindingTime::Variable(_) if self.graph.indexes.contains(&node) => MAX_ROWS,
+            BindingTime::State | BindingTime::Variable(_) => 1 << INDEX_BITS,
         };
         match self.own_support(node) {
-            Support::Much if is_small => Support::Small(node),
+            Support::Much if self.graph.interval(node).count() <= max_values => Support::Small(node),
             support => support,
         }
     }
@@ -223,10 +220,10 @@ impl Tabulator<'_> {
         Some(self.graph.load(table, index))
     }
 
-    /// Takes out the conjuncts that each fix some bits of one word, and gives one test for each such word.
+    /// Takes out the conjuncts that each fix some bits of one word, and gives one test for each such word. The terms
+    /// must be sorted.
     fn take_equalities(&mut self, terms: &mut Vec<(Support, Node)>) -> Vec<Node> {
-        let mut fixing: Vec<_> = terms.iter().filter_map(|&(_, term)| Some((self.as_equality(term)?, term))).collect();
-        fixing.sort_unstable();
+        let fixing: Vec<_> = terms.iter().filter_map(|&(_, term)| Some((self.as_equality(term)?, term))).collect();
         let mut tests = Vec::new();
         for same_word in fixing.chunk_by(|a, b| a.0.0.word == b.0.0.word).filter(|same_word| same_word.len() > 1) {
             let (mut mask, mut wanted) = (0, 0);
@@ -249,14 +246,15 @@ impl Tabulator<'_> {
         let as_test = |&(_, term): &(Support, Node)| {
             let test = self.graph.as_clear_bit(term).filter(|_| self.own_support(term) == Support::Much)?;
             let support = self.support(test.place).and(self.support(test.condition));
-            (support != Support::Much).then_some((support, term, test))
+            (support != Support::Much).then_some((support, term))
         };
         let mut tests: Vec<_> = terms.iter().filter_map(as_test).collect();
-        tests.sort_unstable_by_key(|&(support, term, _)| (support, term));
+        tests.sort_unstable();
         let mut joined = Vec::new();
         for alike in tests.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() >= WORTH_A_MASK) {
-            terms.retain(|&(_, term)| alike.iter().all(|&(_, taken, _)| taken != term));
-            joined.extend(self.graph.join_clear_bits(&Vec::from_iter(alike.iter().map(|&(.., test)| test))));
+            terms.retain(|&(_, term)| alike.iter().all(|&(_, taken)| taken != term));
+            let bits: Vec<_> = alike.iter().filter_map(|&(_, term)| self.graph.as_clear_bit(term)).collect();
+            joined.extend(self.graph.join_clear_bits(&bits));
         }
         joined.into_iter().map(|test| self.rewrite(test)).collect()
     }
@@ -298,10 +296,9 @@ impl Profiler<'_> {
                 let of = |operand| self.columns[&operand].iter().copied();
                 match op {
                     Op::Binary(kind, a, b) => of(a).zip(of(b)).map(|(a, b)| kind.apply(a, b)).collect(),
-                    Op::Select(condition, a, b) => of(condition)
-                        .zip(of(a).zip(of(b)))
-                        .map(|(holds, (a, b))| if holds != 0 { a } else { b })
-                        .collect(),
+                    Op::Select(holds, a, b) => {
+                        of(holds).zip(of(a).zip(of(b))).map(|(holds, (a, b))| if holds != 0 { a } else { b }).collect()
+                    }
                     Op::Load(table, index) => of(index).map(|index| self.graph.table_of(table).get(index)).collect(),
                     _ => unreachable!("a node with a small support has no other leaves"),
                 }

@@ -1,7 +1,7 @@
 //! Lowers the operators, with a fault for each failure that the intervals cannot rule out.
 
 use super::Lowering;
-use super::sym::{Parts, Sym};
+use super::sym::{CellParts, Sym};
 use crate::engine::native::error::Lowered;
 use crate::engine::native::ir::{Interval, Node, Opcode};
 use crate::value::Type;
@@ -38,7 +38,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn checked_parts(&mut self, operator: Operator, a: Parts, b: Parts) -> Parts {
+    pub(super) fn checked_parts(&mut self, operator: Operator, a: CellParts, b: CellParts) -> CellParts {
         [0, 1, 2].map(|axis| self.checked(operator, a[axis], b[axis]))
     }
 

@@ -68,10 +68,10 @@ impl<'a> Lowering<'a> {
         Ok(self.graph.and(first, second))
     }
 
-    fn swap_atoms(&mut self, parts @ [(variable, ours), (_, theirs)]: [(VariableId, &StrandView); 2], index: usize) {
-        let (x, y) = (self.atom(ours, index), self.atom(theirs, index));
+    fn swap_atoms(&mut self, parts: [(VariableId, &StrandView); 2], index: usize) {
+        let [x, y] = parts.map(|(_, view)| self.atom(view, index));
         let difference = self.graph.xor(x, y);
-        if self.flip_both(variable, [ours, theirs], index, difference) {
+        if self.flip_both(parts, index, difference) {
             return;
         }
         for part in parts {

@@ -29,12 +29,13 @@ impl Lowering<'_> {
                 self.either(is_inside, &tile, default)?
             }
             (Builtin::Rows, [grid]) => match grid.shape().filter(|shape| shape.cols > 0) {
-                Some(shape) => self
-                    .tiles(grid)
-                    .and_then(|tiles| self.chunks(&tiles, &Sym::Known(Value::Int(shape.cols.into()), false)))?,
+                Some(shape) => {
+                    let tiles = self.tiles(grid)?;
+                    self.chunks(&tiles, &Sym::Known(Value::Int(shape.cols.into()), false))?
+                }
                 None => return unsupported("the rows of an empty grid"),
             },
-            (Builtin::Flood, [from, offsets, open]) => self.flood(from, offsets, open)?,
+            (Builtin::Flood, [from, offsets, open]) => self.flood([from, offsets, open], result)?,
             (Builtin::Tiles, [grid]) => self.tiles(grid)?,
             (Builtin::Last, [list]) => {
                 let len = self.len(list)?;
@@ -86,7 +87,7 @@ impl Lowering<'_> {
                 let only = self.scalar(only);
                 self.of_real(builtin, only)?
             }
-            (Builtin::Int, [text]) if arguments[0].ty != Type::Bool => self.spelt(text)?,
+            (Builtin::Int, [text]) if arguments[0].ty != Type::Bool => self.parsed_int(text)?,
             (Builtin::Digit, [c]) => self.digit(c),
             (_, [only]) if arguments[0].ty.has_ordinals() => {
                 let only = self.scalar(only);

@@ -1,18 +1,19 @@
 //! Known values as tables, for code that picks one of them by a number of the state.
 
+use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Lowering;
 use super::lists::MAX_ITEMS;
-use super::lookup::PlaceIndex;
-use super::sym::{Parts, Sym};
+use super::lookup::Indexed;
+use super::sym::{CellParts, Sym};
 use crate::engine::native::callbacks::heap_width;
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Node, Opcode, TableId, real};
 use crate::engine::native::universe::Universe;
 use crate::program::ExprKind;
-use crate::value::{Flat, Grid, Layout, List, Shape, Tiles, Type, Value};
+use crate::value::{Dims, Flat, Grid, Layout, List, Shape, Tiles, Type, Value};
 
 /// Lists of one length up to this are stored item by item, so that code can unroll over them.
 const SHORT: usize = 16;
@@ -43,24 +44,18 @@ pub enum Column {
 
 /// What has been made of known values, by their address. Each is held, so that its address stays its own.
 #[derive(Default)]
-pub struct Memo {
+pub struct LoweringMemo {
     pub columns: ByAddress<Rc<Column>>,
-    pub place_indexes: ByAddress<Rc<(PlaceIndex, Vec<[Node; 2]>)>>,
+    pub place_indexes: ByAddress<Rc<Indexed>>,
     pub universes: ByAddress<Universe>,
-    pub extents: ByAddress<Parts>,
+    pub extents: ByAddress<CellParts>,
     /// By the address of a grid, the table from each tile to its cells.
     pub by_tile: ByAddress<Value>,
     /// The param of each int of the case, so that a name that is read twice is one node.
     pub params: Vec<(ExprKind, Node)>,
 }
 
-pub struct ByAddress<T>(hashbrown::HashMap<(usize, bool), (Value, T)>);
-
-impl<T> Default for ByAddress<T> {
-    fn default() -> Self {
-        Self(hashbrown::HashMap::new())
-    }
-}
+pub type ByAddress<T> = hashbrown::HashMap<(usize, bool), (Value, T)>;
 
 /// Where a value lies, if it is one that is shared rather than copied.
 pub(super) fn address(value: &Value) -> Option<usize> {
@@ -72,25 +67,29 @@ pub(super) fn address(value: &Value) -> Option<usize> {
     }
 }
 
+fn is_mixed(mut kinds: impl Iterator<Item = Discriminant<Value>>) -> bool {
+    kinds.next().is_some_and(|first| kinds.any(|kind| kind != first))
+}
+
 impl Lowering<'_> {
     /// What `make` gives for a list, a grid or a table, which it is asked only once.
     pub(super) fn remembered<T: Clone>(
         &mut self,
-        memory: fn(&mut Memo) -> &mut ByAddress<T>,
+        memory: fn(&mut LoweringMemo) -> &mut ByAddress<T>,
         (value, varies): (Value, bool),
         make: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<T> {
         let Some(address) = address(&value) else { return make(self) };
-        if let Some((_, known)) = memory(&mut self.memo).0.get(&(address, varies)) {
+        if let Some((_, known)) = memory(&mut self.memo).get(&(address, varies)) {
             return Ok(known.clone());
         }
         let made = make(self)?;
-        memory(&mut self.memo).0.insert((address, varies), (value, made.clone()));
+        memory(&mut self.memo).insert((address, varies), (value, made.clone()));
         Ok(made)
     }
 
     pub(super) fn column_of_list(&mut self, list: &List, varies: bool) -> Lowered<Rc<Column>> {
-        self.cached_column((Value::List(list.clone()), varies), |this| match list {
+        self.cached_column((Value::List(list.clone()), varies), &|this| match list {
             List::Items(items) => this.column(items, varies),
             List::Flat(flat) => this.column_of_flat(flat, varies),
             _ => unsupported("a look-up in this list"),
@@ -111,7 +110,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn column_of_grid(&mut self, grid: &Arc<Grid>, varies: bool) -> Lowered<Rc<Column>> {
-        self.cached_column((Value::Grid(Arc::clone(grid)), varies), |this| {
+        self.cached_column((Value::Grid(Arc::clone(grid)), varies), &|this| {
             this.reserve_rows(grid.shape().area())?;
             Ok(match grid.tiles() {
                 Tiles::Bytes(bytes) => Column::Scalars(this.graph.table(bytes.iter().map(|&byte| byte.into()), varies)),
@@ -125,16 +124,15 @@ impl Lowering<'_> {
         self.reserve_rows(values.len())?;
         Ok(match values.first() {
             None => Column::Empty,
+            Some(_) if is_mixed(values.iter().map(discriminant)) => {
+                return unsupported("a look-up in records this wide");
+            }
             Some(Value::Cell(first)) => {
-                let [layers, rows, cols] =
-                    [0, 1, 2].map(|axis| values.iter().map(move |cell| cell.cell().parts()[axis]));
-                let has_layers = first.dims == crate::value::Dims::Three;
-                let columns = [
-                    self.numbers_column(layers, varies && has_layers),
-                    self.numbers_column(rows, varies),
-                    self.numbers_column(cols, varies),
-                ];
-                Column::Cells(columns.map(Box::new))
+                let part = |axis: usize| {
+                    let numbers = values.iter().map(move |cell| cell.cell().parts()[axis]);
+                    Box::new(self.numbers_column(numbers, varies && (axis > 0 || first.dims == Dims::Three)))
+                };
+                Column::Cells([0, 1, 2].map(part))
             }
             Some(Value::List(_)) => self.column_of_lists(values, varies)?,
             Some(Value::Grid(first)) if values.iter().all(|grid| grid.grid().shape() == first.shape()) => {
@@ -142,9 +140,7 @@ impl Lowering<'_> {
                 let tiles: Vec<_> = values.iter().map(|grid| Value::List(grid.grid().iter().collect())).collect();
                 Column::Grids(first.shape(), Box::new(self.column(&tiles, varies)?))
             }
-            Some(Value::Grid(_) | Value::Table(_)) => {
-                return unsupported("a look-up in a list of these");
-            }
+            Some(Value::Grid(_) | Value::Table(_)) => return unsupported("a look-up in a list of these"),
             Some(_) => self.numbers_column(values.iter().map(|value| real::ordinal_of(value).unwrap_or(0)), varies),
         })
     }
@@ -152,15 +148,12 @@ impl Lowering<'_> {
     fn column_of_lists(&mut self, lists: &[Value], varies: bool) -> Lowered<Column> {
         let lens = lists.iter().map(|list| list.list().len());
         let first_len = lists[0].list().len();
-        // The fields of a record differ in type, so they are always stored one by one.
-        let kinds = lists[0].list().iter().map(|item| std::mem::discriminant(&item));
-        let is_mixed = kinds.clone().zip(kinds.skip(1)).take(MAX_ITEMS).any(|(a, b)| a != b);
-        if (first_len <= SHORT || is_mixed) && lens.clone().all(|len| len == first_len) {
+        // The fields of a record may differ in type, and must then be stored one by one.
+        let is_record = is_mixed(lists[0].list().iter().take(MAX_ITEMS).map(|item| discriminant(&item)));
+        if (first_len <= SHORT || is_record) && lens.clone().all(|len| len == first_len) {
             let nth = |place| lists.iter().filter_map(|list| list.list().get(place)).collect::<Vec<_>>();
-            return (0..first_len)
-                .map(|place| self.column(&nth(place), varies))
-                .collect::<Lowered<_>>()
-                .map(Column::Even);
+            let columns = (0..first_len).map(|place| self.column(&nth(place), varies));
+            return columns.collect::<Lowered<_>>().map(Column::Even);
         }
         let total = lens.clone().fold(0, usize::saturating_add);
         self.reserve_rows(total)?;

@@ -20,6 +20,7 @@ pub struct ColumnCache {
     indexes: Entries<PlaceIndex>,
 }
 
+type Maker<'m, L, T> = dyn Fn(&mut L) -> Lowered<T> + 'm;
 type Entries<T> = hashbrown::HashMap<(usize, bool), Arc<Cached<T>>>;
 
 pub struct Cached<T> {
@@ -39,19 +40,11 @@ pub trait Cacheable: Sized {
 
 impl Lowering<'_> {
     /// The column of a list, a grid or a table. `make` is asked only if neither this lowering nor an earlier one has it.
-    pub(super) fn cached_column(
-        &mut self,
-        key: (Value, bool),
-        make: impl FnOnce(&mut Self) -> Lowered<Column>,
-    ) -> Lowered<Rc<Column>> {
+    pub(super) fn cached_column(&mut self, key: (Value, bool), make: &Maker<Self, Column>) -> Lowered<Rc<Column>> {
         self.remembered(|memo| &mut memo.columns, key.clone(), |this| this.cached(key, make).map(Rc::new))
     }
 
-    pub(super) fn cached<T: Cacheable>(
-        &mut self,
-        (value, varies): (Value, bool),
-        make: impl FnOnce(&mut Self) -> Lowered<T>,
-    ) -> Lowered<T> {
+    pub(super) fn cached<T: Cacheable>(&mut self, (value, varies): (Value, bool), make: &Maker<Self, T>) -> Lowered<T> {
         let Some(address) = address(&value).filter(|_| value.weight() >= MIN_WEIGHT) else { return make(self) };
         let known = T::entries(&mut self.earlier.borrow_mut()).get(&(address, varies)).cloned();
         let (content, cached) = match known {

@@ -29,12 +29,12 @@ impl Lowering<'_> {
                 Ok(self.ordinal(&Value::Bool(a == b), a_varies | b_varies))
             }
             _ if a.is_scalar() || a.is_cell() => {
-                let pairs: Vec<_> = self.numbers(a).into_iter().zip(self.numbers(b)).collect();
-                Ok(self.all_equal(pairs))
+                let (ours, theirs) = (self.numbers(a), self.numbers(b));
+                Ok(self.all_equal(&ours, &theirs))
             }
             (Sym::Set(universe, ours), other) | (other, Sym::Set(universe, ours)) => {
                 let (theirs, is_inside) = self.masks(universe, other)?;
-                let same = self.all_equal(ours.iter().copied().zip(theirs).collect());
+                let same = self.all_equal(ours, &theirs);
                 Ok(self.graph.and(is_inside, same))
             }
             _ if a.shape() != b.shape() => Ok(Node::FALSE),
@@ -81,8 +81,8 @@ impl Lowering<'_> {
                 for (ours, theirs) in self.prefix(a, shared)?.iter().zip(self.prefix(b, shared)?.iter()).rev() {
                     let (is_less, is_same) =
                         (self.less(&ours.value, &theirs.value)?, self.equal(&ours.value, &theirs.value)?);
-                    let (both, differs) = (self.graph.and(ours.present, theirs.present), self.graph.not(is_same));
-                    let decides = self.graph.and(both, differs);
+                    let both = self.graph.and(ours.present, theirs.present);
+                    let decides = self.graph.unless(both, is_same);
                     later = self.graph.select(decides, is_less, later);
                 }
                 Ok(later)
@@ -118,8 +118,8 @@ impl Lowering<'_> {
         if sym.is_cell() { self.parts(sym).into() } else { vec![self.scalar(sym)] }
     }
 
-    fn all_equal(&mut self, pairs: Vec<(Node, Node)>) -> Node {
-        let tests: Vec<_> = pairs.into_iter().map(|(a, b)| self.graph.same(a, b)).collect();
+    fn all_equal(&mut self, ours: &[Node], theirs: &[Node]) -> Node {
+        let tests: Vec<_> = ours.iter().zip(theirs).map(|(&a, &b)| self.graph.same(a, b)).collect();
         self.graph.join(Opcode::And, Node::TRUE, tests)
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::native::callbacks::{CallSite, heap_width};
 use crate::engine::native::error::{Lowered, LoweringError, unsupported};
 use crate::engine::native::ir::{Callback, Effect, Interval, Node, Opcode};
 use crate::program::{Expr, ExprKind, LocalId, Reads, Root};
-use crate::value::Type;
+use crate::value::{Dims, Type};
 
 /// A site whose inputs have at most this many combinations gets a slot for each, up to a total for all the sites.
 const MAX_SITE_SLOTS: u64 = 1 << 16;
@@ -167,7 +167,7 @@ impl Lowering<'_> {
         };
         match ty {
             Type::Cell(dims) => {
-                let layer = if *dims == crate::value::Dims::Three { word(0) } else { Node::ZERO };
+                let layer = if *dims == Dims::Three { word(0) } else { Node::ZERO };
                 Sym::Cell([layer, word(1), word(2)])
             }
             Type::List(item) | Type::Set(item) => {

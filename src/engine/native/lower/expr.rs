@@ -1,10 +1,8 @@
 //! Lowers expressions.
 
-use std::rc::Rc;
-
 use super::Lowering;
 use super::ordered::Ordered;
-use super::sym::{Progression, Sym};
+use super::sym::Sym;
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Interval, Node, Opcode};
 use crate::eval::Frame;
@@ -58,6 +56,11 @@ impl Lowering<'_> {
 
     pub(super) fn flag_of(&mut self, expr: &Expr) -> Lowered<Node> {
         self.expr(expr).map(|sym| self.flag(&sym))
+    }
+
+    /// Whether a condition holds, or there is none.
+    pub(super) fn passes(&mut self, condition: Option<&Expr>) -> Lowered<Node> {
+        condition.map_or(Ok(Node::TRUE), |condition| self.flag_of(condition))
     }
 
     pub(super) fn bind(&mut self, local: LocalId, value: Sym) {
@@ -225,12 +228,7 @@ impl Lowering<'_> {
         let gap = self.checked(Operator::Subtract, end, first);
         let len = self.checked(Operator::Add, gap, if inclusive { Node::ONE } else { Node::ZERO });
         let len = self.graph.with(Opcode::Max, len, 0);
-        Ok(Sym::Progression(Rc::new(Progression {
-            first: Sym::Scalar(first),
-            step: [Node::ZERO; 3],
-            len,
-            wraps: false,
-        })))
+        Ok(Sym::range(Sym::Scalar(first), len))
     }
 
     fn index(&mut self, whole: &Sym, index: &Sym) -> Lowered<Sym> {

@@ -1,15 +1,16 @@
 //! Cells on grids: bounds, tiles, steps and rays.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Lowering;
 use super::fold::Accumulator;
-use super::sym::{Element, Parts, Progression, Sym};
+use super::sym::{CellParts, Element, Progression, Sym};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Node, Opcode, Over};
-use crate::value::{Dims, List, Shape, Type, Value};
+use crate::value::{Dims, Grid, List, Shape, TableBuilder, Type, Value};
 use crate::vocabulary::Operator;
 
 impl Lowering<'_> {
@@ -25,44 +26,43 @@ impl Lowering<'_> {
     }
 
     /// Layers, rows and columns.
-    pub(super) fn extents(&mut self, grid: &Sym) -> Lowered<Parts> {
+    pub(super) fn extents(&mut self, grid: &Sym) -> Lowered<CellParts> {
         match grid {
-            Sym::Known(value @ Value::Grid(grid), varies) => self.remembered(
-                |memo| &mut memo.extents,
-                (value.clone(), *varies),
-                |this| this.new_extents(grid.shape(), *varies),
-            ),
+            Sym::Known(value @ Value::Grid(grid), varies) => {
+                let make = |this: &mut Self| this.new_extents(grid.shape(), *varies);
+                self.remembered(|memo| &mut memo.extents, (value.clone(), *varies), make)
+            }
             _ => self.new_extents(grid.shape().unwrap_or(Shape::flat(0, 0)), false),
         }
     }
 
     /// Those of a domain or a list of cells, which are most often the board's.
-    pub(super) fn extents_of(&mut self, shape: Shape, varies: bool) -> Lowered<Parts> {
+    pub(super) fn extents_of(&mut self, shape: Shape, varies: bool) -> Lowered<CellParts> {
         match self.rules.scope.program.has_walker.then(|| self.board()).transpose()? {
             Some(board) if board.shape() == Some(shape) => self.extents(&board),
             _ => self.new_extents(shape, varies),
         }
     }
 
-    fn new_extents(&mut self, shape: Shape, varies: bool) -> Lowered<Parts> {
+    fn new_extents(&mut self, shape: Shape, varies: bool) -> Lowered<CellParts> {
         let layers = self.size(shape.layers as usize, varies && shape.dims == Dims::Three)?;
         Ok([layers, self.size(shape.rows as usize, varies)?, self.size(shape.cols as usize, varies)?])
     }
 
-    pub(super) fn is_inside(&mut self, extents: Parts, cell: Parts) -> Node {
+    pub(super) fn is_inside(&mut self, extents: CellParts, cell: CellParts) -> Node {
         let tests = [0, 1, 2].map(|axis| self.is_below(cell[axis], extents[axis]));
         self.graph.join(Opcode::And, Node::TRUE, tests)
     }
 
     /// The place in reading order of a cell that is inside.
-    pub(super) fn place_of(&mut self, extents: Parts, cell: Parts) -> Node {
+    pub(super) fn place_of(&mut self, extents: CellParts, cell: CellParts) -> Node {
         [1, 2].into_iter().fold(cell[0], |line, axis| {
             let start = self.graph.mul(line, extents[axis]);
             self.graph.add(start, cell[axis])
         })
     }
 
-    pub(super) fn cell_at(&mut self, [layers, rows, cols]: Parts, place: Node) -> Parts {
+    pub(super) fn cell_at(&mut self, [layers, rows, cols]: CellParts, place: Node) -> CellParts {
         let (line, col) = (self.graph.binary(Opcode::Div, place, cols), self.graph.binary(Opcode::Rem, place, cols));
         if layers == Node::ONE {
             return [Node::ZERO, line, col];
@@ -71,7 +71,7 @@ impl Lowering<'_> {
     }
 
     /// The tile at a cell, which means nothing unless that is inside, and whether it is.
-    pub(super) fn tile_at(&mut self, grid: &Sym, cell: Parts) -> Lowered<(Sym, Node)> {
+    pub(super) fn tile_at(&mut self, grid: &Sym, cell: CellParts) -> Lowered<(Sym, Node)> {
         let extents = self.extents(grid)?;
         let (place, is_inside) = (self.place_of(extents, cell), self.is_inside(extents, cell));
         let tile = match grid {
@@ -85,7 +85,7 @@ impl Lowering<'_> {
     }
 
     /// A cell of the board plus an offset. A sum that wraps round lands off the board, as it should.
-    pub(super) fn stepped(&mut self, from: Parts, offset: Parts, wraps: bool) -> Lowered<Parts> {
+    pub(super) fn stepped(&mut self, from: CellParts, offset: CellParts, wraps: bool) -> Lowered<CellParts> {
         if !wraps {
             return Ok([0, 1, 2].map(|axis| self.graph.add(from[axis], offset[axis])));
         }
@@ -101,9 +101,9 @@ impl Lowering<'_> {
     pub(super) fn line_from(
         &mut self,
         grid: &Sym,
-        [origin, step]: [Parts; 2],
+        [origin, step]: [CellParts; 2],
         wraps: bool,
-        is_open: &dyn Fn(&mut Self, Parts) -> Lowered<Node>,
+        is_open: &dyn Fn(&mut Self, CellParts) -> Lowered<Node>,
     ) -> Lowered<Rc<Progression>> {
         let extents = self.extents(grid)?;
         let sides = extents.map(|extent| self.graph.interval(extent).high);
@@ -115,15 +115,11 @@ impl Lowering<'_> {
         let mut line = Progression { first: Sym::Cell(first), step, len: self.graph.constant(most), wraps };
         let acc = Accumulator::new(vec![Sym::Scalar(Node::ZERO)]).stopping();
         let cells = Sym::Progression(Rc::new(Progression { first: line.first.clone(), ..line }));
-        let acc = self.repeat(Over::Count(line.len), acc, &mut |this, index, _, acc| {
-            let cell = this.scalar(&index);
-            let cell = this.item_at(&cells, cell).map(|cell| this.parts(&cell))?;
+        let acc = self.repeat(Over::Count(line.len), acc, &mut |this, index, acc| {
+            let cell = this.item_at(&cells, index).map(|cell| this.parts(&cell))?;
             let (goes_on, len) = (is_open(this, cell)?, this.scalar(&acc.values[0]));
-            Ok(Accumulator {
-                flag: this.graph.not(goes_on),
-                values: vec![Sym::Scalar(this.graph.add(len, goes_on))],
-                ..acc
-            })
+            let (flag, longer) = (this.graph.not(goes_on), this.graph.add(len, goes_on));
+            Ok(Accumulator { flag, values: vec![Sym::Scalar(longer)], ..acc })
         })?;
         let len = self.scalar(&acc.values[0]);
         line.len = self.graph.with(Opcode::MinUnsigned, len, most);
@@ -135,7 +131,7 @@ impl Lowering<'_> {
         if is_one { self.equal(tile, tiles) } else { self.contains(tiles, tile) }
     }
 
-    pub(super) fn ray(&mut self, grid: &Sym, [origin, step]: [Parts; 2], stops: (&Sym, bool)) -> Lowered<Sym> {
+    pub(super) fn ray(&mut self, grid: &Sym, [origin, step]: [CellParts; 2], stops: (&Sym, bool)) -> Lowered<Sym> {
         let is_still = self.equal(&Sym::Cell(step), &Sym::Cell([Node::ZERO; 3]))?;
         self.fault_if(is_still);
         // Once the first cell is inside, the later ones leave the grid before they can wrap round.
@@ -143,8 +139,7 @@ impl Lowering<'_> {
         let is_open = |this: &mut Self, cell| {
             let (tile, is_inside) = this.tile_at(grid, cell)?;
             let is_stop = this.is_among(&tile, stops)?;
-            let is_clear = this.graph.not(is_stop);
-            Ok(this.graph.and(is_inside, is_clear))
+            Ok(this.graph.unless(is_inside, is_stop))
         };
         self.line_from(grid, [origin, step], false, &is_open).map(Sym::Progression)
     }
@@ -153,22 +148,11 @@ impl Lowering<'_> {
     pub(super) fn cells_holding(&mut self, grid: &Sym, wanted: (&Sym, bool)) -> Lowered<Sym> {
         let Some(shape) = grid.shape() else { return Ok(Sym::Void) };
         if let (Sym::Known(value @ Value::Grid(grid), varies), (tile, true)) = (grid, wanted) {
-            let budget = self.rules.scope.budget;
-            let table = self.remembered(
-                |memo| &mut memo.by_tile,
-                (value.clone(), *varies),
-                |_| {
-                    if crate::value::check_weight(shape.area()).is_err() {
-                        return unsupported("a look-up in a value this large");
-                    }
-                    budget.reserve(shape.area() * size_of::<Value>())?;
-                    let mut cells = BTreeMap::<Value, Vec<Value>>::new();
-                    grid.iter()
-                        .zip(shape.cells())
-                        .for_each(|(tile, cell)| cells.entry(tile).or_default().push(Value::Cell(cell)));
-                    Ok(Value::Table(Arc::new(cells.into_iter().collect())))
-                },
-            )?;
+            let make = |this: &mut Self| match cells_by_tile(grid, this.rules.scope.budget) {
+                Err(error) if !error.is_limit() => unsupported("a look-up in a value this large"),
+                table => Ok(table?),
+            };
+            let table = self.remembered(|memo| &mut memo.by_tile, (value.clone(), *varies), make)?;
             return self.look_up(table.table(), *varies, tile).map(|(cells, _)| cells);
         }
         let tiles = self.tiles(grid).and_then(|tiles| self.items(&tiles))?;
@@ -178,7 +162,7 @@ impl Lowering<'_> {
         tiles.iter().zip(List::Cells(shape).iter()).map(cell).collect::<Lowered<_>>().map(Sym::Items)
     }
 
-    pub(super) fn on_edge(&mut self, grid: &Sym, cell: Parts, ty: &Type) -> Lowered<Node> {
+    pub(super) fn on_edge(&mut self, grid: &Sym, cell: CellParts, ty: &Type) -> Lowered<Node> {
         let extents = self.extents(grid)?;
         let mut is_outermost = Node::FALSE;
         for axis in usize::from(*ty != Type::Cell(Dims::Three))..3 {
@@ -190,4 +174,15 @@ impl Lowering<'_> {
         let is_inside = self.is_inside(extents, cell);
         Ok(self.graph.and(is_inside, is_outermost))
     }
+}
+
+/// A table from each tile of a grid to its cells.
+fn cells_by_tile(grid: &Grid, budget: &Budget) -> Result<Value> {
+    let mut table = TableBuilder::new(budget);
+    table.reserve(grid.shape().area())?;
+    for (tile, cell) in grid.iter().zip(grid.shape().cells()) {
+        table.push_key(tile)?;
+        table.values.push(Value::Cell(cell))?;
+    }
+    Ok(Value::Table(Arc::new(table.finish()?)))
 }

@@ -12,6 +12,7 @@ use crate::value::{List, Value};
 
 /// The most items of a list that is written out.
 pub const MAX_ITEMS: usize = 2048;
+pub const TOO_LONG: &str = "a list that may be this long";
 
 impl Lowering<'_> {
     pub(super) fn len(&mut self, list: &Sym) -> Lowered<Node> {
@@ -22,10 +23,7 @@ impl Lowering<'_> {
                 let lens = parts.iter().map(|part| self.len(part)).collect::<Lowered<Vec<_>>>()?;
                 self.graph.join(Opcode::Add, Node::ZERO, lens)
             }
-            Sym::Union(_) => {
-                let items = self.unordered_items(list).and_then(|items| self.distinct(&items))?;
-                self.graph.join(Opcode::Add, Node::ZERO, items.iter().map(|item| item.present))
-            }
+
             Sym::Progression(line) => line.len,
             Sym::Stored { len, .. } => *len,
             Sym::Set(_, masks) => {
@@ -33,7 +31,9 @@ impl Lowering<'_> {
                 self.graph.join(Opcode::Add, Node::ZERO, counts)
             }
             _ => {
-                let items = self.items(list)?;
+                // A union need not be sorted to be counted.
+                let items = self.unordered_items(list)?;
+                let items = if let Sym::Union(_) = list { self.distinct(&items)? } else { items };
                 self.graph.join(Opcode::Add, Node::ZERO, items.iter().map(|item| item.present))
             }
         })
@@ -58,7 +58,7 @@ impl Lowering<'_> {
     pub(super) fn items(&mut self, list: &Sym) -> Lowered<Rc<[Element]>> {
         let most = self.most(list);
         if most > MAX_ITEMS {
-            return unsupported("a list that may be this long");
+            return unsupported(TOO_LONG);
         }
         self.charge(most)?;
         match list {
@@ -68,21 +68,18 @@ impl Lowering<'_> {
                 let items = self.unordered_items(list).and_then(|items| self.sorted(&items))?;
                 self.distinct(&items)
             }
-            Sym::Concatenation(parts) => {
-                Ok(parts.iter().map(|part| self.items(part)).collect::<Lowered<Vec<_>>>()?.concat().into())
-            }
+            Sym::Concatenation(parts) => self.items_of_all(parts),
             Sym::Known(Value::List(list), varies) => {
                 // The items of a range or of a board are much the same from case to case.
                 let varies = *varies && list.is_written_out();
                 Ok(list.iter().map(|value| Element { present: Node::TRUE, value: Sym::Known(value, varies) }).collect())
             }
             Sym::Set(universe, masks) => {
-                let members = self.items(&Sym::Known(Value::List(universe.members.clone()), universe.varies))?;
-                let held = members.iter().enumerate().map(|(place, member)| Element {
-                    present: self.graph.with(Opcode::Bit, masks[place / 64], place as i64),
-                    value: member.value.clone(),
-                });
-                Ok(held.collect())
+                let members = self.items(&Sym::known_list(&universe.members, universe.varies))?;
+                let held = |(place, member): (usize, &Element)| {
+                    member.with_presence(self.graph.with(Opcode::Bit, masks[place / 64], place as i64))
+                };
+                Ok(members.iter().enumerate().map(held).collect())
             }
             Sym::Packed(..) | Sym::Progression(_) | Sym::Stored { .. } => self.by_index(list, most),
             _ => unsupported("this value as a list"),
@@ -91,8 +88,11 @@ impl Lowering<'_> {
 
     /// The items of a set in any order, perhaps with repeats.
     pub(super) fn unordered_items(&mut self, list: &Sym) -> Lowered<Rc<[Element]>> {
-        let Sym::Union(parts) = list else { return self.items(list) };
-        Ok(parts.iter().map(|part| self.unordered_items(part)).collect::<Lowered<Vec<_>>>()?.concat().into())
+        if let Sym::Union(parts) = list { self.items_of_all(parts) } else { self.items(list) }
+    }
+
+    fn items_of_all(&mut self, lists: &[Sym]) -> Lowered<Rc<[Element]>> {
+        Ok(lists.iter().map(|list| self.items(list)).collect::<Lowered<Vec<_>>>()?.concat().into())
     }
 
     /// The items, with those that are present moved to the front.
@@ -104,7 +104,7 @@ impl Lowering<'_> {
     pub(super) fn prefix(&mut self, list: &Sym, count: usize) -> Lowered<Rc<[Element]>> {
         let count = count.min(self.most(list));
         match list {
-            _ if count > MAX_ITEMS => unsupported("a list that may be this long"),
+            _ if count > MAX_ITEMS => unsupported(TOO_LONG),
             Sym::Items(_) | Sym::Union(_) | Sym::Set(..) => match self.items(list)? {
                 items if is_whole(&items) => Ok(items.iter().take(count).cloned().collect()),
                 items => self.by_index(&Sym::Items(items), count),
@@ -212,8 +212,7 @@ impl Lowering<'_> {
             let is_same = this.equal(&item, sought)?;
             let is_hit = this.graph.and(present, is_same);
             let is_found = this.graph.or(acc.flag, is_hit);
-            let (goes_on, before) = (this.graph.not(is_found), this.scalar(&acc.values[0]));
-            let passed = this.graph.and(present, goes_on);
+            let (passed, before) = (this.graph.unless(present, is_found), this.scalar(&acc.values[0]));
             Ok(Accumulator { flag: is_found, values: vec![Sym::Scalar(this.graph.add(before, passed))], ..acc })
         })?;
         Ok((self.scalar(&acc.values[0]), acc.flag))
@@ -237,6 +236,18 @@ impl Lowering<'_> {
         let bit = graph.unary(Opcode::TrailingZeros, stopped);
         Ok(Some((graph.with(Opcode::Div, bit, bits.into()), graph.differs(zeros, Node::ZERO))))
     }
+}
+
+/// The set of the items of some lists.
+pub fn union(lists: &[&Sym]) -> Lowered<Sym> {
+    let parts = lists.iter().map(|&list| if let Sym::Union(parts) = list { parts } else { std::slice::from_ref(list) });
+    flattened(&parts.collect::<Vec<_>>()).map(Sym::Union)
+}
+
+/// The parts of a union or a concatenation. They are limited, since joining a list to itself doubles them.
+pub fn flattened(parts: &[&[Sym]]) -> Lowered<Rc<[Sym]>> {
+    let parts = parts.concat();
+    if parts.len() > MAX_ITEMS { unsupported("a list that is joined from this many") } else { Ok(parts.into()) }
 }
 
 pub fn is_whole(items: &[Element]) -> bool {

@@ -27,6 +27,9 @@ pub enum PlaceIndex {
     Hashed { hashes: Column, places: Column, count: usize },
 }
 
+/// An index, with the least value and the span of each part of its box.
+pub type Indexed = (PlaceIndex, Vec<[Node; 2]>);
+
 impl Lowering<'_> {
     /// The first place of a value in a known list, which means nothing unless it is found, and whether it is.
     pub(super) fn place_in(&mut self, list: &List, varies: bool, sought: &Sym) -> Lowered<(Node, Node)> {
@@ -46,25 +49,13 @@ impl Lowering<'_> {
                 Ok((self.place_of(extents, cell), self.is_inside(extents, cell)))
             }
             _ if list.len() <= FEW && !varies || list.is_empty() => {
-                let items = self.items(&Sym::Known(Value::List(list.clone()), varies))?;
+                let items = self.items(&Sym::known_list(list, varies))?;
                 self.position(&Sym::Items(items), sought)
             }
             _ => {
-                let key = (Value::List(list.clone()), varies);
-                let index = self.remembered(
-                    |memo| &mut memo.place_indexes,
-                    key.clone(),
-                    |this| {
-                        let index = this.cached(key, |this| this.place_index(list, varies))?;
-                        let bounds = if let PlaceIndex::Boxed { bounds, .. } = &index { &bounds[..] } else { &[] };
-                        let least_and_span = |bound: &Interval| {
-                            Ok([this.number(bound.low, varies), this.size(bound.count() as usize, varies)?])
-                        };
-                        let sides = bounds.iter().map(least_and_span).collect::<Lowered<_>>()?;
-                        Ok(Rc::new((index, sides)))
-                    },
-                )?;
-                self.find(&index, &Sym::Known(Value::List(list.clone()), varies), sought)
+                let (key, make) = ((Value::List(list.clone()), varies), |this: &mut Self| this.indexed(list, varies));
+                let index = self.remembered(|memo| &mut memo.place_indexes, key, make)?;
+                self.find(&index, &Sym::known_list(list, varies), sought)
             }
         }
     }
@@ -77,7 +68,7 @@ impl Lowering<'_> {
     /// The values of a key in a known table, and whether it has any.
     pub(super) fn look_up(&mut self, table: &Arc<Table>, varies: bool, key: &Sym) -> Lowered<(Sym, Node)> {
         let (place, is_key) = self.place_in(table.keys(), varies, key)?;
-        let column = self.cached_column((Value::Table(Arc::clone(table)), varies), |this| {
+        let column = self.cached_column((Value::Table(Arc::clone(table)), varies), &|this| {
             if let Some((starts, values)) = table.runs() {
                 // Row 0 is the empty list of what is no key.
                 let start = |row: usize| i64::from(starts[row.saturating_sub(1)]);
@@ -97,6 +88,14 @@ impl Lowering<'_> {
         Ok((self.row(&column, row), is_key))
     }
 
+    fn indexed(&mut self, list: &List, varies: bool) -> Lowered<Rc<Indexed>> {
+        let index = self.cached((Value::List(list.clone()), varies), &|this| this.place_index(list, varies))?;
+        let bounds = if let PlaceIndex::Boxed { bounds, .. } = &index { &bounds[..] } else { &[] };
+        let side = |bound: &Interval| Ok([self.number(bound.low, varies), self.size(bound.count() as usize, varies)?]);
+        let sides = bounds.iter().map(side).collect::<Lowered<_>>()?;
+        Ok(Rc::new((index, sides)))
+    }
+
     fn place_index(&mut self, list: &List, varies: bool) -> Lowered<PlaceIndex> {
         self.rules.scope.budget.reserve(list.len() * 32)?;
         if let Some(place_index) = self.boxed(list, varies)? {
@@ -111,11 +110,8 @@ impl Lowering<'_> {
         let count = if varies { size_class(hashed.len()) } else { hashed.len().next_power_of_two() };
         hashed.resize(count, hashed[hashed.len() - 1]);
         let hashes = Column::Scalars(self.graph.table(hashed.iter().map(|&(hash, _)| hash), varies));
-        Ok(PlaceIndex::Hashed {
-            hashes,
-            places: self.numbers_column(hashed.iter().map(|&(_, place)| place as i64), varies),
-            count,
-        })
+        let places = self.numbers_column(hashed.iter().map(|&(_, place)| place as i64), varies);
+        Ok(PlaceIndex::Hashed { hashes, places, count })
     }
 
     /// `None` unless the values are scalars or cells that lie close together.
@@ -134,23 +130,15 @@ impl Lowering<'_> {
         self.rules.scope.budget.reserve(entries as usize * size_of::<i64>())?;
         let mut places = vec![0; entries as usize];
         for (place, point) in points.iter().enumerate().rev() {
-            let entry = point
-                .iter()
-                .zip(bounds)
-                .fold(0, |entry, (part, bound)| entry * bound.count() + part.abs_diff(bound.low));
+            let parts = point.iter().zip(bounds);
+            let entry = parts.fold(0, |entry, (part, bound)| entry * bound.count() + part.abs_diff(bound.low));
             places[entry as usize] = place as i64 + 1;
         }
         let bounds = bounds[if let Some(Value::Cell(_)) = list.get(0) { 0 } else { 2 }..].to_vec();
         Ok(Some(PlaceIndex::Boxed { bounds, places: self.numbers_column(places.into_iter(), varies) }))
     }
 
-    /// With the index come the least value and the span of each part of a box.
-    fn find(
-        &mut self,
-        (place_index, sides): &(PlaceIndex, Vec<[Node; 2]>),
-        list: &Sym,
-        sought: &Sym,
-    ) -> Lowered<(Node, Node)> {
+    fn find(&mut self, (place_index, sides): &Indexed, list: &Sym, sought: &Sym) -> Lowered<(Node, Node)> {
         match place_index {
             PlaceIndex::Boxed { places, .. } => {
                 let (mut entry, mut is_found) = (Node::ZERO, Node::TRUE);

@@ -20,6 +20,9 @@ const MAX_ATTEMPTS: usize = 4;
 /// Takes in an item, which counts only if the flag holds. That flag is part of the guard too.
 pub type Body<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Sym, Node, Accumulator) -> Lowered<Accumulator> + 'b;
 
+/// One round of a compiled loop, given its number or the place of its bit.
+type Round<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Node, Accumulator) -> Lowered<Accumulator> + 'b;
+
 impl<'a> Lowering<'a> {
     /// Goes through the items of an expression. A comprehension is not built, be it the body of a function.
     pub(super) fn stream(
@@ -34,7 +37,7 @@ impl<'a> Lowering<'a> {
             _ if self.is_closed(list) && !acc.stops => {}
             ExprKind::Comprehension { item, loops, condition } => {
                 return self.bindings(loops, present, acc, &mut |this, _, present, acc| {
-                    let passes = condition.as_ref().map_or(Ok(Node::TRUE), |condition| this.flag_of(condition))?;
+                    let passes = this.passes(condition.as_deref())?;
                     let present = this.graph.and(present, passes);
                     this.under(passes, |this| match this.expr(item)? {
                         _ if this.guard == Node::FALSE => Ok(acc),
@@ -148,10 +151,9 @@ impl<'a> Lowering<'a> {
     fn looped(&mut self, list: &Sym, acc: Accumulator, body: &mut Body<'_, 'a>) -> Lowered<Accumulator> {
         let Sym::Set(universe, masks) = list else {
             let len = self.len(list)?;
-            return self.repeat(Over::Count(len), acc, &mut |this, index, present, acc| {
-                let index = this.scalar(&index);
+            return self.repeat(Over::Count(len), acc, &mut |this, index, acc| {
                 let item = this.item_at(list, index)?;
-                body(this, item, present, acc)
+                body(this, item, Node::TRUE, acc)
             });
         };
         self.over_bits(&universe.members, universe.varies, masks, acc, body)
@@ -167,17 +169,16 @@ impl<'a> Lowering<'a> {
         body: &mut Body<'_, 'a>,
     ) -> Lowered<Accumulator> {
         masks.iter().zip(0..).try_fold(acc, |acc, (&mask, word)| {
-            self.repeat(Over::Bits(mask), acc, &mut |this, bit, present, acc| {
-                let bit = this.scalar(&bit);
+            self.repeat(Over::Bits(mask), acc, &mut |this, bit, acc| {
                 let place = this.graph.with(Opcode::Add, bit, 64 * word);
                 let member = this.known_item(values, varies, place)?;
-                body(this, member, present, acc)
+                body(this, member, Node::TRUE, acc)
             })
         })
     }
 
     /// A loop of the compiled code, which runs only where the guard holds.
-    pub(super) fn repeat(&mut self, over: Over, acc: Accumulator, body: &mut Body<'_, 'a>) -> Lowered<Accumulator> {
+    pub(super) fn repeat(&mut self, over: Over, acc: Accumulator, body: &mut Round<'_, 'a>) -> Lowered<Accumulator> {
         let (Over::Count(source) | Over::Bits(source)) = over;
         let source = self.graph.select(self.guard, source, Node::ZERO);
         let range = self.graph.interval(source);
@@ -208,7 +209,7 @@ impl<'a> Lowering<'a> {
         last: i64,
         acc: &Accumulator,
         (schemas, may_grow): (&[Schema], bool),
-        body: &mut Body<'_, 'a>,
+        body: &mut Round<'_, 'a>,
     ) -> Lowered<Result<Accumulator, Vec<Schema>>> {
         let firsts = self.carried(acc, schemas)?;
         let (item, flag) = (self.graph.variable(Interval::new(0, last)), self.graph.variable(Interval::FLAG));
@@ -221,7 +222,7 @@ impl<'a> Lowering<'a> {
                 let is_before_end = this.graph.less(item, count);
                 this.facts.push(is_before_end);
             }
-            let next = body(this, Sym::Scalar(item), Node::TRUE, inner.clone())?;
+            let next = body(this, item, inner.clone())?;
             let joined =
                 next.values.iter().zip(schemas).map(|(value, old)| Ok(old.join(&this.schema_of(value)?, may_grow)));
             let wider = joined.collect::<Lowered<Vec<_>>>()?;

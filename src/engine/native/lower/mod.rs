@@ -50,7 +50,7 @@ use crate::eval::Rules;
 use crate::program::{Expr, LocalId};
 use crate::value::{Dims, Type, Value};
 pub use case_reads::CaseReads;
-use column::Memo;
+use column::LoweringMemo;
 pub use column_cache::ColumnCache;
 use effort::Effort;
 pub use effort::Settings;
@@ -86,7 +86,7 @@ pub struct Lowering<'a> {
     has_speculated: bool,
     calls: CallSites,
     surroundings: Surroundings,
-    memo: Memo,
+    memo: LoweringMemo,
     /// What the last lowering of this search left, and what this one will.
     earlier: &'a RefCell<ColumnCache>,
     column_cache: ColumnCache,
@@ -147,7 +147,7 @@ impl<'a> Lowering<'a> {
                 has_speculated: false,
                 calls: CallSites::default(),
                 surroundings: Surroundings::default(),
-                memo: Memo::default(),
+                memo: LoweringMemo::default(),
                 earlier,
                 column_cache: ColumnCache::default(),
                 reach: vec![None; layout.variables.len()],

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Lowering;
 use super::fold::Accumulator;
 use super::state::Store;
-use super::sym::{Parts, Progression, Sym};
+use super::sym::{CellParts, Progression, Sym};
 use crate::engine::native::error::Lowered;
 use crate::engine::native::ir::{Effect, Node, Opcode, Over};
 use crate::program::{Destination, HERE, Head, LocalId, Motion, Place, Root, Rule, Targets, VariableId, assigned};
@@ -35,7 +35,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn here(&mut self) -> Lowered<Parts> {
+    fn here(&mut self) -> Lowered<CellParts> {
         self.variable(HERE).map(|here| self.parts(&here))
     }
 
@@ -90,7 +90,7 @@ impl Lowering<'_> {
     }
 
     /// A ride or a slide: the open cells ahead are counted first.
-    fn travel(&mut self, rule: &Rule, targets: &Targets, from_and_step: [Parts; 2], wraps: bool) -> Lowered<()> {
+    fn travel(&mut self, rule: &Rule, targets: &Targets, from_and_step: [CellParts; 2], wraps: bool) -> Lowered<()> {
         let is_open = |this: &mut Self, cell| {
             let is_origin = this.equal(&Sym::Cell(cell), &Sym::Cell(from_and_step[0]))?;
             let is_new = this.graph.not(is_origin);
@@ -106,8 +106,7 @@ impl Lowering<'_> {
         if targets.motion == Motion::Slide {
             return self.stop_after(line.len, &line, (rule, targets), &first);
         }
-        let mut each = |this: &mut Self, index, _, acc| {
-            let index = this.scalar(&index);
+        let mut each = |this: &mut Self, index, acc| {
             let steps = this.graph.add(index, Node::ONE);
             this.stop_after(steps, &line, (rule, targets), &first).map(|()| acc)
         };
@@ -122,8 +121,7 @@ impl Lowering<'_> {
         let (walker, locals) = ([Root::Variable(HERE)], self.locals.clone());
         let (origin, values) = (self.held(&walker), [vec![Sym::Scalar(Node::ZERO)], self.held(&roots)].concat());
         let acc =
-            self.repeat(Over::Count(line.len), Accumulator::new(values).stopping(), &mut |this, index, _, acc| {
-                let index = this.scalar(&index);
+            self.repeat(Over::Count(line.len), Accumulator::new(values).stopping(), &mut |this, index, acc| {
                 let (before, steps) = (this.graph.sub(index, Node::ONE), this.graph.add(index, Node::ONE));
                 let (left, entered) = (this.item_at(&cells, before)?, this.item_at(&cells, index)?);
                 this.hold(&roots, acc.values[1..].to_vec());
@@ -161,10 +159,8 @@ impl Lowering<'_> {
         let next = self.item_at(&Sym::Progression(Rc::clone(line)), last)?;
         self.bind(targets.next, next);
         if let Some(local) = targets.passed {
-            self.bind(
-                local,
-                Sym::Progression(Rc::new(Progression { first: line.first.clone(), len: steps, ..**line })),
-            );
+            let passed = Progression { first: line.first.clone(), len: steps, ..**line };
+            self.bind(local, Sym::Progression(Rc::new(passed)));
         }
         self.under(has_moved, |this| this.attempt(rule, first))
     }
@@ -182,8 +178,7 @@ impl Lowering<'_> {
         let locals = std::mem::take(&mut self.locals);
         let passes = lines.iter().try_fold(flag, |so_far, line| {
             let blocks = self.under(so_far, |this| this.flag_of(&line.test))?;
-            let passes = self.graph.not(blocks);
-            Ok(self.graph.and(so_far, passes))
+            Ok(self.graph.unless(so_far, blocks))
         });
         self.locals = locals;
         passes
@@ -201,7 +196,7 @@ impl Lowering<'_> {
     /// From `if` to `cost`, which read the `first` state. The block starts from the current one. It narrows the guard.
     fn attempt(&mut self, rule: &Rule, first: &Store) -> Lowered<()> {
         let (current, locals) = (std::mem::replace(&mut self.store, first.clone()), self.locals.clone());
-        let holds = rule.condition.as_ref().map_or(Ok(Node::TRUE), |condition| self.flag_of(condition));
+        let holds = self.passes(rule.condition.as_ref());
         self.store = current.clone();
         self.require(holds?);
         let completed = self.skippable(|this| this.complete(rule, first));

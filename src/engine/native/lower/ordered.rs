@@ -21,7 +21,7 @@ impl Lowering<'_> {
     pub(super) fn argmin(&mut self, Ordered { item, loops, condition, by }: Ordered) -> Lowered<Sym> {
         let acc = Accumulator::new(vec![Sym::Void; 1 + loops.len()]);
         let acc = self.bindings(loops, Node::TRUE, acc, &mut |this, _, present, acc| {
-            let passes = condition.map_or(Ok(Node::TRUE), |condition| this.flag_of(condition))?;
+            let passes = this.passes(condition)?;
             let (present, key) = (this.graph.and(present, passes), this.under(passes, |this| this.expr(by))?);
             let is_less = this.less(&key, &acc.values[0])?;
             let is_better = this.graph.implies(acc.flag, is_less);
@@ -41,9 +41,8 @@ impl Lowering<'_> {
         let part =
             |pair: &Sym, place: usize| if let Sym::Items(pair) = pair { pair[place].value.clone() } else { Sym::Void };
         let sorted = self.sorted_by(&pairs, &|pair| part(pair, 0))?;
-        Ok(Sym::Items(
-            sorted.iter().map(|pair| Element { present: pair.present, value: part(&pair.value, 1) }).collect(),
-        ))
+        let item = |pair: &Element| Element { present: pair.present, value: part(&pair.value, 1) };
+        Ok(Sym::Items(sorted.iter().map(item).collect()))
     }
 
     /// The accumulator holds the places between which the first item that passes must lie.
@@ -52,7 +51,7 @@ impl Lowering<'_> {
         let len = self.len(&list)?;
         let (is_empty, rounds) = (self.graph.same(len, Node::ZERO), self.graph.constant(i64::BITS.into()));
         let acc = Accumulator { flag: is_empty, values: [Node::ZERO, len].map(Sym::Scalar).into(), stops: true };
-        let acc = self.repeat(Over::Count(rounds), acc, &mut |this, _, _, acc| {
+        let acc = self.repeat(Over::Count(rounds), acc, &mut |this, _, acc| {
             let (low, high) = (this.scalar(&acc.values[0]), this.scalar(&acc.values[1]));
             let gap = this.graph.sub(high, low);
             let half = this.graph.with(Opcode::Shr, gap, 1);

@@ -20,7 +20,7 @@ impl Lowering<'_> {
         let values = [vec![Sym::Scalar(Node::FALSE)], held, self.held(&watched)].concat();
         let (endless, mut may_cancel) = (self.graph.constant(i64::MAX), false);
         let acc = Accumulator { flag: is_over, values, stops: true };
-        let acc = self.repeat(Over::Count(endless), acc, &mut |this, round, _, acc| {
+        let acc = self.repeat(Over::Count(endless), acc, &mut |this, round, acc| {
             let (before, remembered) = acc.values[1..].split_at(count);
             this.hold(&roots, before.to_vec());
             let (before, watched_before) = (this.held(&roots), this.held(&watched));
@@ -41,10 +41,10 @@ impl Lowering<'_> {
             }
             let mut remembered = remembered.to_vec();
             if is_watched {
-                let (is_back, is_not_last) = (this.all_same(&watched_after, &remembered)?, this.graph.not(is_last));
-                let is_cycle = this.graph.and(is_back, is_not_last);
+                let is_back = this.all_same(&watched_after, &remembered)?;
+                let is_cycle = this.graph.unless(is_back, is_last);
                 (is_last, is_cancelled) = (this.graph.or(is_last, is_back), this.graph.or(is_cancelled, is_cycle));
-                let round = this.scalar(&round);
+
                 let rounds = this.graph.add(round, Node::ONE);
                 let shared_bits = this.graph.and(round, rounds);
                 let is_power_of_two = this.graph.with(Opcode::Eq, shared_bits, 0);

@@ -1,14 +1,15 @@
 //! Makes lists, sets and grids from others, by writing their items out.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use super::Lowering;
-use super::lists::{MAX_ITEMS, is_whole};
-use super::sym::{Element, Packed, Sym};
+use super::lists::{MAX_ITEMS, TOO_LONG, flattened, is_whole, union};
+use super::sym::{Element, Packed, Progression, Sym};
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Node, Opcode};
 use crate::program::{Expr, Loop};
-use crate::value::{Dims, Shape, Type, Value};
+use crate::value::{Dims, List, Shape, Type, Value, sort};
 use crate::vocabulary::Operator;
 
 impl Lowering<'_> {
@@ -21,7 +22,7 @@ impl Lowering<'_> {
         self.fault_if(is_negative);
         let most = self.graph.interval(count).high;
         if most > MAX_ITEMS as i64 {
-            return unsupported("a list that may be this long");
+            return unsupported(TOO_LONG);
         }
         let copy = |place| {
             let place = self.graph.constant(place);
@@ -40,8 +41,8 @@ impl Lowering<'_> {
         if !lists.into_iter().any(is_lazy) {
             return Ok(Sym::Items([self.items(lists[0])?, self.items(lists[1])?].concat().into()));
         }
-        let parts = |list: &Sym| if let Sym::Concatenation(parts) = list { parts.to_vec() } else { vec![list.clone()] };
-        Ok(Sym::Concatenation(lists.into_iter().flat_map(parts).collect()))
+        flattened(&lists.map(|list| if let Sym::Concatenation(parts) = list { parts } else { from_ref(list) }))
+            .map(Sym::Concatenation)
     }
 
     pub(super) fn comprehension(
@@ -64,7 +65,7 @@ impl Lowering<'_> {
         into: &mut Vec<Element>,
     ) -> Lowered<()> {
         let Some((outer, inner)) = loops.split_first() else {
-            let passes = condition.map_or(Ok(Node::TRUE), |condition| self.flag_of(condition))?;
+            let passes = self.passes(condition)?;
             let (present, value) = (self.graph.and(present, passes), self.under(passes, item)?);
             into.extend((present != Node::FALSE).then_some(Element { present, value }));
             return Ok(());
@@ -88,8 +89,8 @@ impl Lowering<'_> {
             self.fault_unless(is_inside);
         }
         let span = self.graph.sub(to, from);
-        // A window of one length slides over the list; a slice of the state or of a table is a view; any other
-        // slice marks the items that it takes.
+        // A window of one length slides over the list; a slice of the state, of a table or of a long range is a view;
+        // any other slice marks the items that it takes.
         if let Some(span) = self.graph.as_constant(span).filter(|&span| span <= self.most(list).min(MAX_ITEMS) as i64) {
             let item = |place| {
                 let index = self.graph.with(Opcode::Add, from, place);
@@ -107,13 +108,19 @@ impl Lowering<'_> {
             Sym::Stored { column, start, .. } => {
                 return Ok(Sym::Stored { column: column.clone(), start: self.graph.add(*start, from), len });
             }
+            Sym::Progression(line) if self.most(list) > MAX_ITEMS => {
+                return Ok(Sym::Progression(Rc::new(Progression { first: self.item_at(list, from)?, len, ..**line })));
+            }
+            Sym::Known(Value::List(List::Range { .. }), _) if self.most(list) > MAX_ITEMS => {
+                return Ok(Sym::range(self.item_at(list, from)?, len));
+            }
             _ => {}
         }
         let items = self.dense(list)?;
         let taken = items.iter().zip(0..).map(|(item, place)| {
             let place = self.graph.constant(place);
             let (has_begun, goes_on) = (self.graph.at_most(from, place), self.graph.less(place, to));
-            Element { present: self.graph.and(has_begun, goes_on), value: item.value.clone() }
+            item.with_presence(self.graph.and(has_begun, goes_on))
         });
         Ok(Sym::Items(taken.filter(|item| item.present != Node::FALSE).collect()))
     }
@@ -125,12 +132,14 @@ impl Lowering<'_> {
     /// The items by rising key, stably. Unless all the keys are known, that takes a network that exchanges neighbours.
     pub(super) fn sorted_by(&mut self, items: &[Element], key: &dyn Fn(&Sym) -> Sym) -> Lowered<Rc<[Element]>> {
         const WORK_AN_EXCHANGE: usize = 8;
-        let known = |item: &Element| if let Sym::Known(key, _) = key(&item.value) { Some(key) } else { None };
-        let mut items = items.to_vec();
-        if items.iter().all(|item| known(item).is_some()) {
-            items.sort_by_cached_key(known);
-            return Ok(items.into());
+        let known = |(place, item): (usize, &Element)| {
+            if let Sym::Known(key, _) = key(&item.value) { Some((key, place)) } else { None }
+        };
+        if let Some(mut keys) = items.iter().enumerate().map(known).collect::<Option<Vec<_>>>() {
+            sort(&mut keys, self.rules.scope.budget)?;
+            return Ok(keys.iter().map(|&(_, place)| items[place].clone()).collect());
         }
+        let mut items = items.to_vec();
         for last in 1..items.len() {
             self.charge(last * WORK_AN_EXCHANGE)?;
             for place in (0..last).rev() {
@@ -159,14 +168,13 @@ impl Lowering<'_> {
                 let was_met = met.entry(value).or_insert(Node::FALSE);
                 let is_new = self.graph.not(*was_met);
                 *was_met = self.graph.or(*was_met, item.present);
-                Element { present: self.graph.and(item.present, is_new), value: item.value.clone() }
+                item.with_presence(self.graph.and(item.present, is_new))
             };
             return Ok(items.iter().zip(values).map(first).collect());
         }
         let first = |(place, item): (usize, &Element)| {
             let is_repeat = self.contains(&Sym::Items(items[..place].into()), &item.value)?;
-            let is_new = self.graph.not(is_repeat);
-            Ok(Element { present: self.graph.and(item.present, is_new), value: item.value.clone() })
+            Ok(item.with_presence(self.graph.unless(item.present, is_repeat)))
         };
         items.iter().enumerate().map(first).collect()
     }
@@ -196,7 +204,7 @@ impl Lowering<'_> {
                     .map(|(item, ((_, old), (_, new)))| self.convert(item.value.clone(), old, new));
                 converted.collect::<Lowered<Vec<_>>>().map(Sym::list)
             }
-            (Some(old), Type::Set(new)) if old.unify(new).is_some() => Ok(Sym::Union([value].into())),
+            (Some(old), Type::Set(new)) if old.unify(new).is_some() => union(&[&value]),
             (Some(old), Type::List(new) | Type::Set(new)) => {
                 let items = self.items(&value)?;
                 let converted = items.iter().map(|item| {

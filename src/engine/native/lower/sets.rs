@@ -2,12 +2,13 @@
 
 use super::Lowering;
 use super::fold::Accumulator;
-use super::sym::{Element, Sym};
+use super::lists::union;
+use super::sym::Sym;
 use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Interval, Node, Opcode, Over, low_bits};
 use crate::engine::native::universe::{MAX_MEMBERS, Universe};
 use crate::program::Expr;
-use crate::value::{Cell, List, Shape, Value};
+use crate::value::{Cell, List, Shape, Type, Value};
 use crate::vocabulary::Operator;
 
 /// From this many items on, the first is found by counting trailing zeros.
@@ -31,14 +32,12 @@ impl Lowering<'_> {
                 let items = self.items(set)?;
                 let (mut flags, mut others) = (vec![Node::FALSE; universe.room], Vec::new());
                 for item in items.iter() {
-                    let place = if let Sym::Known(value, false) = &item.value {
-                        universe.members.position(value)
+                    if let Sym::Known(value, false) = &item.value
+                        && let Some(place) = universe.members.position(value)
+                    {
+                        flags[place] = self.graph.or(flags[place], item.present);
                     } else {
-                        None
-                    };
-                    match place {
-                        Some(place) => flags[place] = self.graph.or(flags[place], item.present),
-                        None => others.push(item.clone()),
+                        others.push(item.clone());
                     }
                 }
                 let (packed, (masks, is_inside)) =
@@ -90,11 +89,10 @@ impl Lowering<'_> {
         let Some(universe) = universe else { return Ok(None) };
         if let Sym::Known(Value::List(known), _) = list {
             // Which form the set takes shapes the routine, so this case's answer holds for all that share the code.
-            let is_inside = known.len() <= MAX_MEMBERS && universe.encode(known).1;
-            return Ok(is_inside
-                .then(|| self.masks(universe, list))
-                .transpose()?
-                .map(|(masks, _)| Sym::Set(universe.clone(), masks.into())));
+            if known.len() > MAX_MEMBERS || !universe.encode(known).1 {
+                return Ok(None);
+            }
+            return self.masks(universe, list).map(|(masks, _)| Some(Sym::Set(universe.clone(), masks.into())));
         }
         self.if_pure(|this| {
             let (masks, is_inside) = this.masks(universe, list)?;
@@ -139,7 +137,7 @@ impl Lowering<'_> {
                 (Some(Sym::Set(universe, ours)), Some(Sym::Set(_, theirs))) => {
                     Sym::Set(universe.clone(), self.wordwise(opcode, ours, &theirs).into())
                 }
-                _ => Sym::Union([left.clone(), right.clone()].into()),
+                _ => union(&[left, right])?,
             });
         }
         if let Some(Sym::Set(universe, ours)) =
@@ -152,7 +150,7 @@ impl Lowering<'_> {
         let kept = items.iter().map(|item| {
             let is_shared = self.contains(right, &item.value)?;
             let stays = if opcode == Opcode::And { is_shared } else { self.graph.not(is_shared) };
-            Ok(Element { present: self.graph.and(item.present, stays), value: item.value.clone() })
+            Ok(item.with_presence(self.graph.and(item.present, stays)))
         });
         Ok(Sym::Union([Sym::Items(kept.collect::<Lowered<_>>()?)].into()))
     }
@@ -196,11 +194,14 @@ impl Lowering<'_> {
     }
 
     /// A bitboard flood fill: each round shifts the cells reached by every offset, until none is added.
-    pub(super) fn flood(&mut self, from: &Sym, offsets: &Sym, open: &Sym) -> Lowered<Sym> {
+    pub(super) fn flood(&mut self, [from, offsets, open]: [&Sym; 3], result: &Type) -> Lowered<Sym> {
         let Sym::Known(Value::List(offsets), _) = offsets else {
             return unsupported("a `flood` whose offsets depend on the state");
         };
         let (universe, shape) = self.universe_of_cells([from, open])?;
+        if result.item() != Some(&Type::Cell(shape.dims)) {
+            return unsupported("a `flood` in other dimensions than the board's");
+        }
         let from = if from.is_cell() { Sym::list([from.clone()]) } else { from.clone() };
         let ((reached, is_from_inside), (open, is_open_inside)) =
             (self.masks(&universe, &from)?, self.masks(&universe, open)?);
@@ -210,7 +211,7 @@ impl Lowering<'_> {
         let steps: Vec<_> = offsets.iter().filter_map(|offset| landings(&universe, shape, offset.cell())).collect();
         let acc = Accumulator::new(vec![Sym::Set(universe.clone(), reached.into())]).stopping();
         let endless = self.graph.constant(i64::MAX);
-        let mut acc = self.repeat(Over::Count(endless), acc, &mut |this, _, _, acc| {
+        let mut acc = self.repeat(Over::Count(endless), acc, &mut |this, _, acc| {
             let (mut reached, _) = this.masks(&universe, &acc.values[0])?;
             for (distance, landings) in &steps {
                 let moved = this.shifted(&reached, *distance);
@@ -235,8 +236,7 @@ impl Lowering<'_> {
         }
         let board = self.rules.scope.program.board.is_some().then(|| self.board()).transpose()?;
         let Some(Sym::Known(Value::Grid(board), varies)) = board else { return unsupported("a `flood` with no board") };
-        let universe = Universe::new(List::Cells(board.shape()), varies)?;
-        Ok((universe, board.shape()))
+        Ok((Universe::new(List::Cells(board.shape()), varies)?, board.shape()))
     }
 
     /// A number of several words, moved up by so many bits, or down.

@@ -10,13 +10,13 @@ use crate::engine::native::ir::{Node, Opcode, low_bits};
 
 /// How the atoms of one strand of a list lie in registers.
 #[derive(Clone, Copy)]
-struct Packing {
+struct RegisterLayout {
     bits: u32,
     atoms_an_item: usize,
     atoms: usize,
 }
 
-impl Packing {
+impl RegisterLayout {
     fn atoms_a_register(self) -> usize {
         (64 / self.bits.max(1)) as usize
     }
@@ -36,7 +36,7 @@ impl Lowering<'_> {
     pub(super) fn spliced(&mut self, form: &Form, room: usize, list: &Sym) -> Lowered<(Codes, Node)> {
         let strands = form.strands().into_iter();
         let packings: Vec<_> = strands
-            .map(|strand| Packing { bits: strand.bits, atoms_an_item: strand.atoms, atoms: strand.atoms * room })
+            .map(|strand| RegisterLayout { bits: strand.bits, atoms_an_item: strand.atoms, atoms: strand.atoms * room })
             .collect();
         let (registers, is_inside) = self.registers_of(form, room, list, &packings)?;
         let unpacked = registers.iter().zip(packings).map(|(registers, packing)| {
@@ -49,7 +49,13 @@ impl Lowering<'_> {
         Ok((unpacked.collect(), is_inside))
     }
 
-    fn registers_of(&mut self, form: &Form, room: usize, list: &Sym, packings: &[Packing]) -> Lowered<(Codes, Node)> {
+    fn registers_of(
+        &mut self,
+        form: &Form,
+        room: usize,
+        list: &Sym,
+        packings: &[RegisterLayout],
+    ) -> Lowered<(Codes, Node)> {
         match list {
             Sym::Packed(packed) if *packed.item == *form => {
                 let strands = packed.view.iter().zip(packings);
@@ -80,7 +86,7 @@ impl Lowering<'_> {
     }
 
     /// A number of atoms, at most `most`, as whole registers and bits.
-    fn as_shift(&mut self, atoms: Node, most: usize, packing: Packing) -> (Node, Node) {
+    fn as_shift(&mut self, atoms: Node, most: usize, packing: RegisterLayout) -> (Node, Node) {
         let (atoms, each) = (self.graph.with(Opcode::MinUnsigned, atoms, most as i64), packing.atoms_a_register());
         let (whole, rest) = match most <= each {
             // If a full register is passed over, no atom is left to move.
@@ -93,7 +99,7 @@ impl Lowering<'_> {
     }
 
     /// The atoms of the first `len` items of a view, moved down to the start.
-    fn window(&mut self, strand: &StrandView, len: Node, packing: Packing) -> Vec<Node> {
+    fn window(&mut self, strand: &StrandView, len: Node, packing: RegisterLayout) -> Vec<Node> {
         let (whole, shift) = self.as_shift(strand.start, strand.atoms, packing);
         let (each, atoms) =
             (packing.atoms_a_register() as i64, self.graph.with(Opcode::Mul, len, packing.atoms_an_item as i64));
@@ -121,7 +127,7 @@ impl Lowering<'_> {
     }
 
     /// The same atoms after so many items of zeros.
-    fn raised(&mut self, registers: &[Node], items: Node, packing: Packing) -> Vec<Node> {
+    fn raised(&mut self, registers: &[Node], items: Node, packing: RegisterLayout) -> Vec<Node> {
         let atoms = self.graph.with(Opcode::Mul, items, packing.atoms_an_item as i64);
         let (whole, shift) = self.as_shift(atoms, packing.atoms, packing);
         let graph = &mut self.graph;

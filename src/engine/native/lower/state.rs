@@ -60,10 +60,8 @@ impl Lowering<'_> {
         let declare = |atom| {
             let field = self.layout.atom(strand, atom);
             let code = self.graph.field(field, codec.most());
-            if let Codec::Board(shape, [layers, rows, cols], varies) = *codec {
-                let parts = [(rows + cols, layers), (cols, rows), (0, cols)].into_iter().zip(shape.extents());
-                for ((shift, bits), extent) in parts {
-                    let part = BitField { shift: field.shift + shift, bits, ..field };
+            if let Codec::Board(shape, bits, varies) = *codec {
+                for (part, extent) in field.cell_parts(bits).into_iter().zip(shape.extents()) {
                     self.graph.field(part, if varies { -1 } else { extent - 1 });
                 }
             }
@@ -169,18 +167,13 @@ impl Lowering<'_> {
 
     /// Flips the same bits in two atoms at once, if they lie in one register. The bits must be none if the atoms
     /// are one. The multiplier depends only on their places, and so is often a table.
-    pub(super) fn flip_both(
-        &mut self,
-        variable: VariableId,
-        views: [&StrandView; 2],
-        index: usize,
-        bits: Node,
-    ) -> bool {
-        let register = views[0].first;
-        if views[0].registers.len() != 1 || views[1].first != register {
+    pub(super) fn flip_both(&mut self, atoms: [(VariableId, &StrandView); 2], index: usize, bits: Node) -> bool {
+        let [(variable, ours), (_, theirs)] = atoms;
+        let register = ours.first;
+        if ours.registers.len() != 1 || theirs.first != register {
             return false;
         }
-        let [a, b] = views.map(|view| {
+        let [a, b] = [ours, theirs].map(|view| {
             let (_, shift) = self.address(view, index);
             self.graph.shl(Node::ONE, shift)
         });
@@ -239,9 +232,8 @@ impl Lowering<'_> {
     pub(super) fn words(&mut self, first: &Store) -> Vec<Node> {
         let word = |(word, &used): (usize, &u32)| {
             let (mut kept, mut added, mut set) = (low_bits(used), Vec::new(), Vec::new());
-            for (index, field) in
-                self.layout.registers.iter().enumerate().filter(|(_, field)| field.word as usize == word)
-            {
+            let fields = self.layout.registers.iter().enumerate();
+            for (index, field) in fields.filter(|(_, field)| field.word as usize == word) {
                 let (old, new, graph) = (first.registers[index], self.store.registers[index], &mut self.graph);
                 let (list, part) = match (graph.change(Opcode::Add, new, old), graph.change(Opcode::Or, new, old)) {
                     _ if new == old => continue,

@@ -10,12 +10,12 @@ use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::form::Form;
 use crate::engine::native::ir::Node;
 use crate::engine::native::universe::Universe;
-use crate::value::{Shape, Value};
+use crate::value::{Dims, List, Shape, Value};
 
 pub const OUTSIDE_UNIVERSE: &str = "a set that gains members from outside the domain of the variable that it came from";
 
 /// Layer, row and column.
-pub type Parts = [Node; 3];
+pub type CellParts = [Node; 3];
 
 #[derive(Clone)]
 pub enum Sym {
@@ -25,12 +25,12 @@ pub enum Sym {
     Known(Value, bool),
     /// The ordinal of an int, a real, a bool or a char.
     Scalar(Node),
-    Cell(Parts),
+    Cell(CellParts),
     /// A list, written out, or a record.
     Items(Rc<[Element]>),
-    /// The set of the items of some lists, which are in any order and may repeat.
+    /// The set of the items of some lists, which are in any order and may repeat. None is a `Union` itself.
     Union(Rc<[Sym]>),
-    /// One list after another.
+    /// One list after another. None is a `Concatenation` itself.
     Concatenation(Rc<[Sym]>),
     /// A set, as a mask for each 64 members of its universe.
     Set(Universe, Rc<[Node]>),
@@ -53,6 +53,12 @@ pub struct Element {
     pub value: Sym,
 }
 
+impl Element {
+    pub fn with_presence(&self, present: Node) -> Self {
+        Self { present, value: self.value.clone() }
+    }
+}
+
 /// So many items of one form, as they lie in the state.
 pub struct Packed {
     pub view: View,
@@ -64,7 +70,7 @@ pub struct Packed {
 pub struct Progression {
     pub first: Sym,
     /// For cells; scalars go up by one.
-    pub step: Parts,
+    pub step: CellParts,
     pub len: Node,
     /// Whether the cells leave the board by one edge and come in by the other.
     pub wraps: bool,
@@ -73,6 +79,15 @@ pub struct Progression {
 impl Sym {
     pub fn list(values: impl IntoIterator<Item = Sym>) -> Self {
         Self::Items(values.into_iter().map(|value| Element { present: Node::TRUE, value }).collect())
+    }
+
+    /// So many ints or chars, from the first up.
+    pub fn range(first: Sym, len: Node) -> Self {
+        Self::Progression(Rc::new(Progression { first, step: [Node::ZERO; 3], len, wraps: false }))
+    }
+
+    pub fn known_list(list: &List, varies: bool) -> Self {
+        Self::Known(Value::List(list.clone()), varies)
     }
 
     pub fn is_scalar(&self) -> bool {
@@ -125,16 +140,12 @@ impl Lowering<'_> {
         self.graph.differs(node, Node::ZERO)
     }
 
-    pub(super) fn parts(&mut self, sym: &Sym) -> Parts {
+    pub(super) fn parts(&mut self, sym: &Sym) -> CellParts {
         match sym {
             Sym::Cell(parts) => *parts,
             Sym::Known(Value::Cell(cell), varies) => {
-                let has_layer = cell.dims == crate::value::Dims::Three;
-                [
-                    self.number(cell.layer, *varies && has_layer),
-                    self.number(cell.row, *varies),
-                    self.number(cell.col, *varies),
-                ]
+                let has_layer = cell.dims == Dims::Three;
+                [0, 1, 2].map(|axis| self.number(cell.parts()[axis], *varies && (axis > 0 || has_layer)))
             }
             _ => [Node::ZERO; 3],
         }

@@ -29,27 +29,24 @@ impl Lowering<'_> {
             let is_parted = self.graph.and(has_begun, item.present);
             self.charge(separator.len() + printed.len())?;
             for (condition, part) in [(is_parted, separator), (item.present, &printed)] {
-                for Element { present, value } in part {
-                    let present = self.graph.and(condition, *present);
-                    chars.extend((present != Node::FALSE).then(|| Element { present, value: value.clone() }));
-                }
+                let part = part.iter().map(|c| c.with_presence(self.graph.and(condition, c.present)));
+                chars.extend(part.filter(|c| c.present != Node::FALSE));
             }
             has_begun = self.graph.or(has_begun, item.present);
         }
         Ok(Sym::Items(chars.into()))
     }
 
-    /// The number that some digits spell, perhaps after a minus. A plus is left to the reference evaluator.
-    pub(super) fn spelt(&mut self, text: &Sym) -> Lowered<Node> {
+    /// The number that a string of digits stands for, perhaps after a minus. A plus is left to the reference evaluator.
+    pub(super) fn parsed_int(&mut self, text: &Sym) -> Lowered<Node> {
         let (ten, minus) = (self.graph.constant(10), self.graph.constant(b'-'.into()));
         let (mut number, mut is_negative, mut has_digit) = (Node::ZERO, Node::FALSE, Node::FALSE);
         for item in self.items(text)?.iter() {
             let (c, has_begun) = (self.scalar(&item.value), self.graph.or(is_negative, has_digit));
-            let (is_minus, is_first) = (self.graph.same(c, minus), self.graph.not(has_begun));
-            let would_be_sign = self.graph.and(is_first, is_minus);
+            let is_minus = self.graph.same(c, minus);
+            let would_be_sign = self.graph.unless(is_minus, has_begun);
             let is_sign = self.graph.and(item.present, would_be_sign);
-            let is_other = self.graph.not(is_sign);
-            let is_digit = self.graph.and(item.present, is_other);
+            let is_digit = self.graph.unless(item.present, is_sign);
             let longer = self.under(is_digit, |this| {
                 let (digit, shifted) = (this.digit(&item.value), this.checked(Operator::Multiply, number, ten));
                 Ok(this.checked(Operator::Add, shifted, digit))

@@ -1,8 +1,6 @@
 //! Breadth-first search, a block at a time. Only the blocks that the frontier touches are visited, so a long corridor
 //! costs no more than its length.
 
-use std::ops::ControlFlow;
-
 use super::mask::{Mask, Patch};
 use super::spread::{BATCH, SpreadBuffers, StepTable};
 use crate::diagnostic::Result;
@@ -12,14 +10,14 @@ use crate::search::{Cost, Meter};
 /// How many patches are spread between two ticks of the meter.
 const PATCHES_A_TICK: usize = 1 << 13;
 
-/// Shows `visit` the cells at each distance from `starts`, from 0 on, until it breaks or none are left. Each is taken
-/// out of `unseen`, the cells that a step may enter. A start need not be one of those, but must come only once.
+/// Shows `visit` the cells at each distance from `starts`, from 0 on, until it gives false or none are left. Each is
+/// taken out of `unseen`, the cells that a step may enter. A start need not be one of those, but must come only once.
 pub fn by_distance(
     steps: &StepTable,
     unseen: &mut Mask,
     starts: Vec<Patch>,
     meter: &Meter,
-    visit: impl FnMut(Frontier<'_>) -> ControlFlow<()>,
+    visit: impl FnMut(BitFrontier<'_>) -> bool,
 ) -> Result<()> {
     starts.iter().for_each(|&start| unseen.remove(start));
     widest(
@@ -29,7 +27,7 @@ pub fn by_distance(
 }
 
 /// The cells at one distance.
-pub struct Frontier<'a> {
+pub struct BitFrontier<'a> {
     pub distance: Cost,
     /// How many cells there are.
     pub count: usize,
@@ -42,7 +40,7 @@ fn search(
     unseen: &mut Mask,
     mut current: Vec<Patch>,
     meter: &Meter,
-    mut visit: impl FnMut(Frontier<'_>) -> ControlFlow<()>,
+    mut visit: impl FnMut(BitFrontier<'_>) -> bool,
 ) -> Result<()> {
     let (budget, width) = (meter.budget, unseen.layout.width);
     let mut arriving = unseen.layout.empty_blocks(budget)?;
@@ -52,7 +50,7 @@ fn search(
     let (mut unticked_patches, mut unticked_cells) = (0, cells);
     while len > 0 {
         let frontier = &current[..len];
-        if visit(Frontier { distance, count: cells, patches: frontier }).is_break() {
+        if !visit(BitFrontier { distance, count: cells, patches: frontier }) {
             break;
         }
         let open = &mut unseen.blocks[..];
@@ -86,11 +84,4 @@ fn search(
         }
     }
     steps.tick(meter, unticked_cells, distance)
-}
-
-impl Frontier<'_> {
-    #[inline(always)]
-    pub fn meets(&self, cells: &Mask) -> bool {
-        self.patches.iter().any(|&patch| cells.meet(patch).bits != 0)
-    }
 }

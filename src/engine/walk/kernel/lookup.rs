@@ -4,7 +4,6 @@
 const MAX_PASSES: usize = 12;
 
 /// A value for each byte.
-#[derive(Clone, Debug)]
 pub struct Lookup<T> {
     /// The value of the bytes that are in no range.
     usual: T,
@@ -12,7 +11,7 @@ pub struct Lookup<T> {
     table: Box<[T; 256]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct ByteRange<T> {
     first: u8,
     /// The last byte less the first.
@@ -52,11 +51,8 @@ impl<T: Copy + PartialEq + Default> Lookup<T> {
     pub fn map<U: Copy>(&self, convert: impl Fn(T) -> U) -> Lookup<U> {
         let range =
             |range: &ByteRange<T>| ByteRange { first: range.first, span: range.span, value: convert(range.value) };
-        Lookup {
-            usual: convert(self.usual),
-            ranges: self.ranges.iter().map(range).collect(),
-            table: Box::new(self.table.map(&convert)),
-        }
+        let ranges = self.ranges.iter().map(range).collect();
+        Lookup { usual: convert(self.usual), ranges, table: Box::new(self.table.map(&convert)) }
     }
 
     /// Writes the value of each tile.

@@ -19,7 +19,7 @@ pub const TOP_ROW: u64 = 0x0101_0101_0101_0101;
 pub const CELLS_A_UNIT: usize = 128;
 
 /// Where each cell of a board is among the blocks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct BlockLayout {
     pub shape: Shape,
     /// Blocks from one band to the next.
@@ -29,7 +29,7 @@ pub struct BlockLayout {
 }
 
 /// Some cells of one block.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Patch {
     pub(super) block: usize,
     pub(super) bits: u64,
@@ -152,10 +152,10 @@ impl Mask {
         self.blocks[patch.block] &= !patch.bits;
     }
 
-    /// The part of a patch that is in this set.
+    /// Whether any cell of some patches is in this set.
     #[inline(always)]
-    pub fn meet(&self, patch: Patch) -> Patch {
-        Patch { block: patch.block, bits: self.blocks[patch.block] & patch.bits }
+    pub fn meets(&self, patches: &[Patch]) -> bool {
+        patches.iter().any(|patch| self.blocks[patch.block] & patch.bits != 0)
     }
 
     /// Combines two sets bit by bit. `operation` must make nothing of nothing, so that the margins stay empty.

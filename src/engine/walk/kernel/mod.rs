@@ -15,10 +15,10 @@ mod spread;
 mod tests;
 
 pub use flood::flood;
-pub use frontier::{Frontier, by_distance};
+pub use frontier::{BitFrontier, by_distance};
 pub use lattice::Lattice;
 pub use lookup::Lookup;
 pub use mask::{BlockLayout, Mask, Patch};
-pub use rays::{Measure, Term};
+pub use rays::{Measure, Reduced, Reduction, Term};
 pub use regions::Regions;
 pub use spread::StepTable;

@@ -18,12 +18,25 @@ const STRIP: usize = 64;
 const MAX_RISE: i64 = 8;
 
 /// One part of a sum that is computed at each cell.
-#[derive(Clone, Debug)]
 pub enum Term {
     /// The weight of the cell's own tile.
     Tile(Lookup<i32>),
     /// The weights of the tiles after the cell, up to the edge or the first that stops the ray.
     Ray { step: Cell, weights: Lookup<i32>, stops: Lookup<bool> },
+}
+
+/// How the sums at many cells are combined.
+#[derive(Clone, Copy)]
+pub enum Reduction {
+    Total,
+    Max,
+    Min,
+}
+
+pub struct Reduced {
+    pub value: i64,
+    /// For `Max` and `Min` of any cells, the first place in reading order that has the value.
+    pub place: Option<usize>,
 }
 
 /// A sum of terms over the tiles of a board. It fits an `i32` at every cell.
@@ -68,50 +81,25 @@ impl<'a> Measure<'a> {
         self.terms.iter().any(|term| matches!(term, Term::Ray { .. }))
     }
 
-    /// Whether the methods that take many cells may be called: the board is flat, and no ray is too steep.
+    /// Whether `reduce` may be called: the board is flat, and no ray is too steep.
     pub fn can_scan(&self) -> bool {
         let is_gentle =
             |term: &Term| !matches!(term, Term::Ray { step, .. } if step.layer != 0 || step.row.abs() > MAX_RISE);
         self.shape.layers == 1 && self.terms.iter().all(is_gentle)
     }
 
-    /// The greatest sum among some cells, and the first place in reading order that has it.
-    pub fn max(&self, cells: &Mask) -> Result<Option<(i64, usize)>> {
-        self.best::<true>(cells)
-    }
-
-    /// The least sum among some cells, and the first place in reading order that has it.
-    pub fn min(&self, cells: &Mask) -> Result<Option<(i64, usize)>> {
-        self.best::<false>(cells)
-    }
-
-    /// The sums of some cells, added up.
-    pub fn total(&self, cells: &Mask) -> Result<i64> {
-        Ok(self.fold(cells, Total(0))?.0)
-    }
-
-    fn best<const GREATEST: bool>(&self, cells: &Mask) -> Result<Option<(i64, usize)>> {
-        Ok(self.fold(cells, Best::<GREATEST>(None))?.0)
-    }
-
-    /// Tries sums of one byte, of which most fit a vector, and starts again if one of them fills it.
-    fn fold<F: Reducer>(&self, cells: &Mask, empty: F) -> Result<F> {
+    /// Combines the sums at some cells. It tries sums of one byte, of which most fit a vector, and starts again if one
+    /// of them fills it.
+    pub fn reduce(&self, reduction: Reduction, cells: &Mask) -> Result<Reduced> {
         let narrow = self.terms.iter().all(|term| term.weights().values().all(|weight| u8::try_from(weight).is_ok()));
-        if narrow && let Some(folded) = self.fold_as::<u8, F>(cells, empty)? {
-            return Ok(folded);
+        if narrow && let Some(reduced) = self.scan::<u8>(reduction, cells)? {
+            return Ok(reduced);
         }
-        Ok(self.fold_as::<i32, F>(cells, empty)?.expect("a measure fits an i32"))
+        Ok(self.scan::<i32>(reduction, cells)?.expect("a measure fits an i32"))
     }
 
-    fn fold_as<T: ScanSum, F: Reducer>(&self, cells: &Mask, empty: F) -> Result<Option<F>> {
-        widest(
-            #[inline(always)]
-            || self.scan::<T, F>(cells, empty),
-        )
-    }
-
-    #[inline(always)]
-    fn scan<T: ScanSum, F: Reducer>(&self, cells: &Mask, mut folded: F) -> Result<Option<F>> {
+    /// `None` if a sum may have saturated.
+    fn scan<T: ScanSum>(&self, reduction: Reduction, cells: &Mask) -> Result<Option<Reduced>> {
         let (rows, cols) = (self.shape.rows as usize, self.shape.cols as usize);
         let rows_kept = self.terms.iter().map(|term| 4 + term.step().0.unsigned_abs() * (1 + rows / STRIP));
         self.budget.reserve((rows_kept.sum::<usize>() + rows.min(STRIP)) * cols * size_of::<T>())?;
@@ -122,7 +110,7 @@ impl<'a> Measure<'a> {
         let pace = Pace::new(self.budget);
         let tiles = |row: usize| &self.tiles[row * cols..][..cols];
 
-        let mut feet = Vec::new();
+        let (mut feet, mut reduced) = (Vec::new(), Reduced { value: 0, place: None });
         for row in (STRIP.min(rows)..rows).rev() {
             for scan in &mut downward {
                 if (row + 1) % STRIP == 0 || row + 1 == rows {
@@ -152,15 +140,17 @@ impl<'a> Measure<'a> {
                     columns.iter_mut().zip(cells.band(0, row)).for_each(|(bytes, block)| *bytes = block.to_le_bytes());
                 }
                 let line = SumRow { first: row * cols, sums, columns: columns.as_flattened(), bit: 1 << (row % SIDE) };
-                let greatest = line.or(T::LEAST).fold(T::LEAST, T::max);
-                if greatest == T::FULL {
+                let fits = widest(
+                    #[inline(always)]
+                    || reduced.add(reduction, &line),
+                );
+                if !fits {
                     return Ok(None);
                 }
-                folded.add(&line, greatest);
                 pace.charge((cols * self.terms.len()).div_ceil(CELLS_A_UNIT))?;
             }
         }
-        Ok(Some(folded))
+        Ok(Some(reduced))
     }
 }
 
@@ -197,31 +187,29 @@ impl<T: ScanSum> SumRow<'_, T> {
     }
 }
 
-trait Reducer: Copy {
-    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, greatest: T);
-}
-
-#[derive(Clone, Copy)]
-struct Total(i64);
-
-impl Reducer for Total {
+impl Reduced {
+    /// Takes in a row, unless one of its sums may have saturated.
     #[inline(always)]
-    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, _: T) {
-        self.0 += line.or(T::default()).map(T::into).sum::<i64>();
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Best<const GREATEST: bool>(Option<(i64, usize)>);
-
-impl<const GREATEST: bool> Reducer for Best<GREATEST> {
-    #[inline(always)]
-    fn add<T: ScanSum>(&mut self, line: &SumRow<'_, T>, greatest: T) {
-        let best = if GREATEST { greatest } else { line.or(T::FULL).fold(T::FULL, T::min) };
-        let better = self.0.is_none_or(|(known, _)| if GREATEST { best.into() > known } else { best.into() < known });
-        if better && best != T::FULL {
-            let place = line.or(T::FULL).position(|sum| sum == best);
-            self.0 = place.map(|col| (best.into(), line.first + col)).or(self.0);
+    fn add<T: ScanSum>(&mut self, reduction: Reduction, line: &SumRow<'_, T>) -> bool {
+        let greatest = line.or(T::LEAST).fold(T::LEAST, T::max);
+        let (best, is_better) = match reduction {
+            _ if greatest == T::FULL => return false,
+            Reduction::Total => {
+                self.value += line.or(T::default()).map(T::into).sum::<i64>();
+                return true;
+            }
+            Reduction::Max => (greatest, greatest.into() > self.value),
+            Reduction::Min => {
+                let least = line.or(T::FULL).fold(T::FULL, T::min);
+                (least, least.into() < self.value)
+            }
+        };
+        if (is_better || self.place.is_none())
+            && best != T::FULL
+            && let Some(col) = line.or(T::FULL).position(|sum| sum == best)
+        {
+            *self = Self { value: best.into(), place: Some(line.first + col) };
         }
+        true
     }
 }

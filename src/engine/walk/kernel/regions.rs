@@ -4,7 +4,7 @@
 //! more are never looked at again, and merely counting the regions needs only a few rows of memory.
 
 use super::mask::{CELLS_A_UNIT, Mask, SIDE, TOP_ROW};
-use super::shrink::Shrinker;
+use super::shrink::LevialdiShrinker;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::host::cpu::widest;
@@ -75,7 +75,7 @@ impl<'a> Regions<'a> {
 
     pub fn count(&self) -> Result<usize> {
         let live_runs = self.rows_kept() * self.open.layout.shape.cols as usize;
-        let mut shrinker = self.may_shrink().then(|| Shrinker::new(self.empty_row().open.len()));
+        let mut shrinker = self.may_shrink().then(|| LevialdiShrinker::new(self.empty_row().open.len()));
         let left = self.unite(live_runs, shrinker.as_mut())?.1;
         Ok(left + shrinker.map_or(0, |shrinker| shrinker.vanished() as usize))
     }
@@ -118,7 +118,7 @@ impl<'a> Regions<'a> {
     }
 
     /// Links all the runs, remembering the last `live_runs`, and counts the regions.
-    fn unite(&self, live_runs: usize, shrinker: Option<&mut Shrinker>) -> Result<(UnionFind, usize)> {
+    fn unite(&self, live_runs: usize, shrinker: Option<&mut LevialdiShrinker>) -> Result<(UnionFind, usize)> {
         let size = live_runs.next_power_of_two();
         let row = self.empty_row();
         self.budget.reserve(live_runs * size_of::<u32>() + self.rows_kept() * size_of_val(&*row.words))?;
@@ -135,7 +135,7 @@ impl<'a> Regions<'a> {
     fn unite_rows(
         &self,
         kept: &mut [BitRow],
-        mut shrinker: Option<&mut Shrinker>,
+        mut shrinker: Option<&mut LevialdiShrinker>,
         forest: &mut UnionFind,
     ) -> Result<usize> {
         let [_, rows, cols] = self.open.layout.shape.extents();
@@ -165,7 +165,7 @@ impl<'a> Regions<'a> {
         layer: usize,
         index: usize,
         mut runs: u32,
-        shrinker: Option<&mut Shrinker>,
+        shrinker: Option<&mut LevialdiShrinker>,
         row: &mut BitRow,
     ) -> u32 {
         for (word, blocks) in row.open.iter_mut().zip(self.open.band(layer, index).chunks(WORD / SIDE)) {

@@ -2,6 +2,7 @@
 
 use super::lookup::Lookup;
 use super::rays::Term;
+use crate::host::cpu::widest;
 
 /// The type in which sums are accumulated.
 pub trait ScanSum: Copy + Ord + Default + Into<i64> + std::ops::BitAnd<Output = Self> {
@@ -68,8 +69,16 @@ impl<T: ScanSum> Scan<T> {
     }
 
     /// Adds the term to the sums of one row.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_row(&mut self, row: usize, tiles: &[u8], sums: &mut [T]) {
+        widest(
+            #[inline(always)]
+            || self.scan_row(row, tiles, sums),
+        );
+    }
+
+    #[inline(always)]
+    fn scan_row(&mut self, row: usize, tiles: &[u8], sums: &mut [T]) {
         let cols = tiles.len();
         let (now, spare) = self.scratch.split_at_mut(2 * cols);
         let (mut gains, mut passes) = now.split_at_mut(cols);

@@ -8,7 +8,7 @@
 const ROUNDS: usize = 16;
 
 /// The rounds, as a pipeline through which the rows pass in order.
-pub struct Shrinker {
+pub struct LevialdiShrinker {
     rounds: Vec<ShrinkStage>,
     /// The row in passing, with an empty word at each end.
     row: Vec<u64>,
@@ -24,7 +24,7 @@ struct ShrinkStage {
     lonely: Vec<u64>,
 }
 
-impl Shrinker {
+impl LevialdiShrinker {
     pub fn new(words: usize) -> Self {
         let row = vec![0; words + 2];
         let round = ShrinkStage { above: row.clone(), lonely: vec![0; words] };

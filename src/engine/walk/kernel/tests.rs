@@ -1,7 +1,6 @@
 //! Each kernel against a plain search, on seeded random boards.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
@@ -15,7 +14,7 @@ const WALL: u8 = b'#';
 const NEST: u8 = b'n';
 const GOAL: u8 = b'G';
 
-struct Board {
+struct RandomBoard {
     shape: Shape,
     tiles: Vec<u8>,
     offsets: Vec<Cell>,
@@ -26,7 +25,7 @@ fn among(tiles: &[u8]) -> Lookup<bool> {
     Lookup::new((0..=u8::MAX).map(|tile| Some(tiles.contains(&tile))))
 }
 
-impl Board {
+impl RandomBoard {
     /// Steps go up to `reach` along a row or a column, and change layers only if they may be longer than 4.
     fn random(rng: &mut Rng, reach: i64) -> Self {
         let (rows, cols) = match rng.u8(..4) {
@@ -91,10 +90,10 @@ impl Board {
     }
 }
 
-fn for_boards(reach: i64, test: impl Fn(&Board, &mut Rng, u64)) {
+fn for_boards(reach: i64, test: impl Fn(&RandomBoard, &mut Rng, u64)) {
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
-        test(&Board::random(&mut rng, reach), &mut rng, seed);
+        test(&RandomBoard::random(&mut rng, reach), &mut rng, seed);
     }
 }
 
@@ -129,9 +128,9 @@ fn the_frontier_meets_each_cell_at_its_distance() {
             for place in level.patches.iter().flat_map(|&patch| layout.places(patch)) {
                 assert_eq!(distances[place].replace(level.distance), None, "seed {seed}");
             }
-            nearest = nearest.or(level.meets(&goal).then_some(level.distance));
+            nearest = nearest.or(goal.meets(level.patches).then_some(level.distance));
             count += level.count;
-            ControlFlow::Continue(())
+            true
         });
         searched.unwrap();
         assert_eq!((&distances, nearest), (&board.distances(), board.nearest_goal()), "seed {seed}");
@@ -209,9 +208,11 @@ fn scans_agree_with_walking_each_ray() {
             let cells = board.mask(if rng.bool() { b"G" } else { b"." });
             let sums: Vec<_> = members(&cells).into_iter().map(|place| (measure.at(place), place)).collect();
             let greatest = sums.iter().copied().min_by_key(|&(sum, _)| -sum);
-            assert_eq!(measure.max(&cells).unwrap(), greatest, "seed {seed}");
-            assert_eq!(measure.min(&cells).unwrap(), sums.iter().copied().min(), "seed {seed}");
-            assert_eq!(measure.total(&cells).unwrap(), sums.iter().map(|(sum, _)| sum).sum::<i64>(), "seed {seed}");
+            let reduced = |reduction| measure.reduce(reduction, &cells).unwrap();
+            let best = |reduction| reduced(reduction).place.map(|place| (reduced(reduction).value, place));
+            assert_eq!(best(Reduction::Max), greatest, "seed {seed}");
+            assert_eq!(best(Reduction::Min), sums.iter().copied().min(), "seed {seed}");
+            assert_eq!(reduced(Reduction::Total).value, sums.iter().map(|(sum, _)| sum).sum::<i64>(), "seed {seed}");
         }
     });
 }

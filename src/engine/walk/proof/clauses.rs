@@ -17,7 +17,7 @@ pub enum Area {
 }
 
 /// A clause is absent if the search has none, and also if it is an aggregate's and reads no state.
-pub struct Clauses {
+pub struct ProvedClauses {
     pub goal: Option<Area>,
     pub keep: Option<Area>,
     /// Its ordinal is the sum of these.
@@ -30,7 +30,7 @@ impl Prover<'_> {
         self.area(test)
     }
 
-    pub fn clauses(&mut self, model: &MoveModel) -> Verdict<Clauses> {
+    pub fn clauses(&mut self, model: &MoveModel) -> Verdict<ProvedClauses> {
         let find = self.rules.find;
         let (distance, on_shortest) = (find.findings.distance, find.findings.on_shortest);
         let [keep, measure] =
@@ -55,7 +55,7 @@ impl Prover<'_> {
             self.assume(test.clone(), true)?;
         }
         let measure = measure.map(|measure| self.terms(measure)).transpose()?;
-        Ok(Clauses { goal, keep: keep.map(|test| self.area(test)).transpose()?, measure })
+        Ok(ProvedClauses { goal, keep: keep.map(|test| self.area(test)).transpose()?, measure })
     }
 
     fn area(&self, test: SymbolicValue) -> Verdict<Area> {

@@ -33,10 +33,8 @@ impl Prover<'_> {
         }
         let stops = wanted_tiles(&*self.rules.scope.board().map_err(|_| FAILS)?, stops);
         let passes = self.dependencies.palette.iter().map(|tile| !stops.contains(tile)).chain([false]).collect();
-        let ray = Ray { step, passes };
-        Ok(SymbolicValue::List(
-            [Segment::Along { kept: ray.passes.clone(), ray, item: SymbolicValue::Cell(SymbolicCell::OnRay) }].into(),
-        ))
+        let (ray, item) = (Ray { step, passes }, SymbolicValue::Cell(SymbolicCell::OnRay));
+        Ok(SymbolicValue::List([Segment::Along { kept: ray.passes.clone(), ray, item }].into()))
     }
 
     /// With a ray among its loops, the list may be out of order: only sums take such a list.
@@ -89,8 +87,8 @@ impl Prover<'_> {
         if let Ok(items) = self.items(&SymbolicValue::List(segments.into()))
             && items.iter().all(|item| matches!(item, SymbolicValue::Known(_) | SymbolicValue::Tiled(..)))
         {
-            return self
-                .tabulate(&items, |items| builtin.apply(&[Value::List(items.to_vec().into())], &[], budget).ok());
+            let apply = |items: &[Value]| builtin.apply(&[Value::List(items.to_vec().into())], &[], budget).ok();
+            return self.tabulate(&items, &apply);
         }
         let mut addends = Vec::new();
         for segment in segments {

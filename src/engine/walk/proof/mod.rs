@@ -15,7 +15,7 @@ mod tiling;
 
 use std::sync::Arc;
 
-pub use clauses::{Area, Clauses};
+pub use clauses::{Area, ProvedClauses};
 pub use move_model::MoveModel;
 pub use tiling::Tiling;
 
@@ -31,7 +31,7 @@ pub type Verdict<T> = Result<T, &'static str>;
 #[derive(Default)]
 pub struct Proofs {
     model: Option<Proof<MoveModel>>,
-    clauses: foldhash::HashMap<FindId, Option<Proof<Clauses>>>,
+    clauses: foldhash::HashMap<FindId, Option<Proof<ProvedClauses>>>,
     starts: foldhash::HashMap<FindId, Option<Proof<Area>>>,
 }
 
@@ -46,7 +46,12 @@ pub fn has_lone_walker(program: &Program) -> Verdict<()> {
 
 impl Proofs {
     /// The moves and the terrain, and the clauses of one search over them.
-    pub fn walk(&mut self, id: FindId, rules: &Rules, tiling: &Tiling) -> Verdict<(Arc<MoveModel>, Arc<Clauses>)> {
+    pub fn walk(
+        &mut self,
+        id: FindId,
+        rules: &Rules,
+        tiling: &Tiling,
+    ) -> Verdict<(Arc<MoveModel>, Arc<ProvedClauses>)> {
         let proof = Proof::renew(&mut self.model, None, rules, tiling, Prover::move_model);
         let (model, slot) = (proof.on(tiling)?, self.clauses.entry(id).or_default());
         let clauses = Proof::renew(slot, Some(&proof.dependencies), rules, tiling, |prover| prover.clauses(&model));

@@ -71,11 +71,8 @@ impl Prover<'_> {
                 }
             })?;
         }
-        let (MoveList { open, offsets, has_repeats, entered }, Type::Cell(dims)) =
-            (listed, &program.variables[HERE.0].ty)
-        else {
-            unreachable!("a walker is a cell")
-        };
+        let MoveList { open, offsets, has_repeats, entered } = listed;
+        let Type::Cell(dims) = &program.variables[HERE.0].ty else { unreachable!("a walker is a cell") };
         Ok(MoveModel {
             offsets: offsets.into_iter().map(|offset| Cell::new(*dims, offset)).collect(),
             has_repeats,

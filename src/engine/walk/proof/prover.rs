@@ -59,7 +59,7 @@ impl<'a> Prover<'a> {
             self.dependencies.add(&expr.reads, scope);
             return scope.eval(expr, &mut frame).map(SymbolicValue::Known).map_err(|_| FAILS);
         }
-        let truth = |truth| move |_: &mut Self| Ok(SymbolicValue::Known(Value::Bool(truth)));
+
         match &expr.kind {
             ExprKind::Variable(_) => Ok(SymbolicValue::Cell(SymbolicCell::Near(self.here))),
             ExprKind::Call(function, arguments) => {
@@ -77,16 +77,18 @@ impl<'a> Prover<'a> {
                 let operand = self.value(operand)?;
                 self.arithmetic(Operator::Subtract, [SymbolicValue::Known(Value::Int(0)), operand], expr)
             }
-            ExprKind::Not(operand) => self.value(operand).and_then(|test| self.choose(test, truth(false), truth(true))),
+            ExprKind::Not(operand) => {
+                self.value(operand).and_then(|test| self.choose(test, [&|_| truth(false), &|_| truth(true)]))
+            }
             ExprKind::And(left, right) => {
-                self.value(left).and_then(|left| self.choose(left, |this| this.value(right), truth(false)))
+                self.value(left).and_then(|left| self.choose(left, [&|this| this.value(right), &|_| truth(false)]))
             }
             ExprKind::Or(left, right) => {
-                self.value(left).and_then(|left| self.choose(left, truth(true), |this| this.value(right)))
+                self.value(left).and_then(|left| self.choose(left, [&|_| truth(true), &|this| this.value(right)]))
             }
             ExprKind::If { condition, then, otherwise } => {
                 let condition = self.value(condition)?;
-                self.choose(condition, |this| this.value(then), |this| this.value(otherwise))
+                self.choose(condition, [&|this| this.value(then), &|this| this.value(otherwise)])
             }
             ExprKind::Arithmetic(operator, left, right) => {
                 let operands = [self.value(left)?, self.value(right)?];
@@ -167,22 +169,20 @@ impl<'a> Prover<'a> {
                 let addends = [scaled(left.addends(len)?, 1)?, scaled(right.addends(len)?, sign)?].concat();
                 self.spend(addends.len()).map(|()| Sum(addends))
             }
-            (_, operands) => self.tabulate(&operands, |values| {
+            (_, operands) => self.tabulate(&operands, &|values| {
                 scope.combine(operator, [0, 1].map(|side| (values[side].clone(), &expr.span))).ok()
             }),
         }
     }
 
     fn chain(&mut self, left: SymbolicValue, links: &[(Comparison, Expr)]) -> Verdict<SymbolicValue> {
-        let Some(((comparison, right), rest)) = links.split_first() else {
-            return Ok(SymbolicValue::Known(Value::Bool(true)));
-        };
+        let Some(((comparison, right), rest)) = links.split_first() else { return truth(true) };
         let right = self.value(right)?;
         let link = self.compare(*comparison, [left, right.clone()])?;
         if rest.is_empty() {
             return Ok(link);
         }
-        self.choose(link, |this| this.chain(right, rest), |_| Ok(SymbolicValue::Known(Value::Bool(false))))
+        self.choose(link, [&|this| this.chain(right.clone(), rest), &|_| truth(false)])
     }
 
     fn compare(&mut self, comparison: Comparison, operands: [SymbolicValue; 2]) -> Verdict<SymbolicValue> {
@@ -198,27 +198,18 @@ impl<'a> Prover<'a> {
             }
             (Comparison::In, [Cell(START), Known(Value::List(cells))]) => Ok(Among(cells)),
             (_, operands) => self
-                .tabulate(&operands, |values| scope.compare(comparison, &values[0], &values[1]).ok().map(Value::Bool)),
+                .tabulate(&operands, &|values| scope.compare(comparison, &values[0], &values[1]).ok().map(Value::Bool)),
         }
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[SymbolicValue]) -> Verdict<SymbolicValue> {
+        use SymbolicValue::{Board, Cell, Known, List};
         let budget = self.rules.scope.budget;
         match (builtin, arguments) {
-            (Builtin::Get, [SymbolicValue::Board, SymbolicValue::Cell(at), SymbolicValue::Known(default)]) => {
-                self.tile(*at, Some(default))
-            }
-            (
-                Builtin::Ray,
-                [
-                    SymbolicValue::Board,
-                    SymbolicValue::Cell(START),
-                    SymbolicValue::Known(step),
-                    SymbolicValue::Known(stops),
-                ],
-            ) => self.ray(step.cell(), stops),
-            (_, [SymbolicValue::List(segments)]) => self.fold(builtin, segments),
-            _ => self.tabulate(arguments, |values| builtin.apply(values, &[], budget).ok()),
+            (Builtin::Get, [Board, Cell(at), Known(default)]) => self.tile(*at, Some(default)),
+            (Builtin::Ray, [Board, Cell(START), Known(step), Known(stops)]) => self.ray(step.cell(), stops),
+            (_, [List(segments)]) => self.fold(builtin, segments),
+            _ => self.tabulate(arguments, &|values| builtin.apply(values, &[], budget).ok()),
         }
     }
 
@@ -226,7 +217,7 @@ impl<'a> Prover<'a> {
         match operands {
             [SymbolicValue::Board, SymbolicValue::Cell(at)] => self.tile(at, None),
             [SymbolicValue::Known(Value::List(_)), _] => {
-                self.tabulate(&operands, |values| values[0].list().get(values[1].int().try_into().ok()?))
+                self.tabulate(&operands, &|values| values[0].list().get(values[1].int().try_into().ok()?))
             }
             _ => Err(OPAQUE),
         }
@@ -246,6 +237,10 @@ impl<'a> Prover<'a> {
         }
         Ok(SymbolicValue::Cell(SymbolicCell::Near(offset)))
     }
+}
+
+fn truth(holds: bool) -> Verdict<SymbolicValue> {
+    Ok(SymbolicValue::Known(Value::Bool(holds)))
 }
 
 /// Whether this is the board under any of its names.

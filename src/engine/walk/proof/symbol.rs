@@ -108,12 +108,9 @@ impl SymbolicValue {
             moved.flatten().filter(|moved| moved.unsigned_abs() <= MAX_OFFSET).ok_or(OPAQUE)
         };
         match (self, by) {
-            (Self::Cell(SymbolicCell::Near([layer, row, col])), Value::Cell(by)) => {
-                Ok(Self::Cell(SymbolicCell::Near([
-                    shifted(*layer, by.layer)?,
-                    shifted(*row, by.row)?,
-                    shifted(*col, by.col)?,
-                ])))
+            (Self::Cell(SymbolicCell::Near(offset)), Value::Cell(by)) => {
+                let [layer, row, col] = [0, 1, 2].map(|axis| shifted(offset[axis], by.parts()[axis]));
+                Ok(Self::Cell(SymbolicCell::Near([layer?, row?, col?])))
             }
             (Self::Part(axis, part), Value::Int(by)) => Ok(Self::Part(*axis, shifted(*part, *by)?)),
             _ => Err(OPAQUE),

@@ -10,7 +10,11 @@ use crate::value::Value;
 /// No entry is a longer list than this, which keeps tables small.
 const MAX_ENTRY_WEIGHT: usize = 64;
 
-impl Prover<'_> {
+/// It gives `None` if it fails.
+type Operation<'o> = dyn Fn(&[Value]) -> Option<Value> + 'o;
+type Branch<'b, 'a> = dyn Fn(&mut Prover<'a>) -> Verdict<SymbolicValue> + 'b;
+
+impl<'a> Prover<'a> {
     pub fn table_len(&self) -> usize {
         self.dependencies.palette.len() + 1
     }
@@ -26,26 +30,19 @@ impl Prover<'_> {
         (0..self.table_len()).map(|entry| guards().all(|(_, passes)| passes[entry])).collect()
     }
 
-    /// The tile at a symbolic cell. Without a default, the spot must be known to lie on the board.
+    /// The tile at a symbolic cell. Without a default, the cell must be known to lie on the board.
     pub fn tile(&self, at: SymbolicCell, default: Option<&Value>) -> Verdict<SymbolicValue> {
         if default.is_none() && self.reached(at).last() == Some(&true) {
             return Err("a tile may be read beyond the edge");
         }
-        Ok(SymbolicValue::Tiled(
-            at,
-            self.dependencies.palette.iter().cloned().map(Some).chain([default.cloned()]).collect(),
-        ))
+        let tiles = self.dependencies.palette.iter().cloned().map(Some);
+        Ok(SymbolicValue::Tiled(at, tiles.chain([default.cloned()]).collect()))
     }
 
-    /// Applies an operation, which gives `None` if it fails, to operands that are known or depend on one and the same tile.
-    pub fn tabulate(
-        &mut self,
-        operands: &[SymbolicValue],
-        apply: impl Fn(&[Value]) -> Option<Value>,
-    ) -> Verdict<SymbolicValue> {
-        let Some(at) = operands
-            .iter()
-            .find_map(|operand| if let SymbolicValue::Tiled(at, _) = operand { Some(*at) } else { None })
+    /// Applies an operation to operands that are known or depend on one and the same tile.
+    pub fn tabulate(&mut self, operands: &[SymbolicValue], apply: &Operation) -> Verdict<SymbolicValue> {
+        let Some(&SymbolicValue::Tiled(at, _)) =
+            operands.iter().find(|value| matches!(value, SymbolicValue::Tiled(..)))
         else {
             let values = operands.iter().cloned().map(SymbolicValue::known).collect::<Verdict<Vec<_>>>()?;
             return apply(&values).map(SymbolicValue::Known).ok_or(FAILS);
@@ -75,8 +72,7 @@ impl Prover<'_> {
     pub fn choose(
         &mut self,
         condition: SymbolicValue,
-        then: impl FnOnce(&mut Self) -> Verdict<SymbolicValue>,
-        otherwise: impl FnOnce(&mut Self) -> Verdict<SymbolicValue>,
+        [then, otherwise]: [&Branch<'_, 'a>; 2],
     ) -> Verdict<SymbolicValue> {
         let SymbolicValue::Tiled(at, tests) = condition else {
             return if condition.known()?.bool() { then(self) } else { otherwise(self) };

@@ -43,7 +43,7 @@ impl Batcher<'_> {
                 Vector::Ordinals(numbers, ty) => {
                     Ok(Vector::Ordinals(combined(Operator::Subtract, &Numbers::Same(0), &numbers)?, ty))
                 }
-                other => self.row_by_row(&[other], batch, |values| negate(&values[0])),
+                other => self.row_by_row(&[other], batch, &|values| negate(&values[0])),
             },
             ExprKind::Not(operand) => {
                 Ok(Vector::Ordinals(self.vector(operand, batch)?.numbers()?.map(|truth| 1 - truth), Type::Bool))
@@ -65,7 +65,7 @@ impl Batcher<'_> {
                 Vector::Cells(parts, _) => Ok(Vector::Ordinals(parts[*axis as usize].clone(), Type::Int)),
                 _ => Err(EarlyEnd::Declined),
             },
-            ExprKind::Extent(grid, axis) => self.row_by_row(&[self.vector(grid, batch)?], batch, |values| {
+            ExprKind::Extent(grid, axis) => self.row_by_row(&[self.vector(grid, batch)?], batch, &|values| {
                 Ok(Value::Int(values[0].grid().shape().extents()[*axis as usize]))
             }),
             // What is known to be small needs no test of its weight.
@@ -75,7 +75,7 @@ impl Batcher<'_> {
             ExprKind::Range { from, to, inclusive } if from.ty == Type::Int => self.range(from, to, *inclusive, batch),
             ExprKind::Index(whole, index) => self.index(self.vector(whole, batch)?, self.vector(index, batch)?, batch),
             ExprKind::Convert(operand) if expr.ty == Type::Real => {
-                self.row_by_row(&[self.vector(operand, batch)?], batch, |values| {
+                self.row_by_row(&[self.vector(operand, batch)?], batch, &|values| {
                     Ok(Value::Real(values[0].int().into()))
                 })
             }
@@ -92,7 +92,7 @@ impl Batcher<'_> {
         &self,
         operands: &[Vector],
         batch: &Batch,
-        operate: impl Fn(&[Value]) -> Result<Value>,
+        operate: &dyn Fn(&[Value]) -> Result<Value>,
     ) -> OrDeclined<Vector> {
         let (mut values, mut weight) = (Vec::new(), 0);
         Vector::of(if operands.iter().all(Vector::is_same) { 1 } else { batch.len }, |row| {
@@ -121,7 +121,7 @@ impl Batcher<'_> {
             [Vector::Cells(a, dims), Vector::Ordinals(n, _)] | [Vector::Ordinals(n, _), Vector::Cells(a, dims)] => {
                 cells(dims, a.each_ref(), [n; 3])
             }
-            _ => self.row_by_row(&operands, batch, |values| {
+            _ => self.row_by_row(&operands, batch, &|values| {
                 self.scope.combine(operator, [(values[0].clone(), &left.span), (values[1].clone(), &right.span)])
             }),
         }
@@ -142,7 +142,7 @@ impl Batcher<'_> {
             }
             _ => {
                 let holds = |values: &[Value]| self.scope.compare(*comparison, &values[0], &values[1]).map(Value::Bool);
-                self.row_by_row(&[left.clone(), right.clone()], batch, holds)?.numbers()?.clone()
+                self.row_by_row(&[left.clone(), right.clone()], batch, &holds)?.numbers()?.clone()
             }
         };
         if later.is_empty() {
@@ -242,7 +242,7 @@ impl Batcher<'_> {
             {
                 Err(EarlyEnd::Declined)
             }
-            _ => self.row_by_row(&operands, batch, |values| {
+            _ => self.row_by_row(&operands, batch, &|values| {
                 self.scope.pace.charge(builtin.work(values))?;
                 builtin.apply(values, &[], self.scope.budget)
             }),

@@ -1,7 +1,5 @@
 //! A board in SVG: its squares, the route as a line through numbered discs, and the scale of a heat map.
 
-use std::collections::BTreeMap;
-
 use svg::node::element::{Circle, Path, Text};
 
 use super::figure::{Figure, TextStyle, rectangle, rounded};
@@ -21,7 +19,7 @@ const MILESTONE_RADIUS: f32 = 14.0;
 
 /// `width` is what the board should keep to, and `max_side` the side of a square where there is room.
 pub fn draw(board: &BoardPicture, width: f32, max_side: f32) -> Figure {
-    let layout = Layout::new(board, width, max_side);
+    let layout = BoardLayout::new(board, width, max_side);
     let mut block = Figure::new(layout.size[0], layout.size[1]);
     layout.background(&mut block);
     layout.pieces(&mut block);
@@ -48,7 +46,7 @@ fn scale((low, high): (i64, i64)) -> Figure {
     strip
 }
 
-struct Layout<'a> {
+struct BoardLayout<'a> {
     board: &'a BoardPicture,
     side: f32,
     /// Whether tiles are drawn faintly, because they look like the numbers or lie under pieces.
@@ -59,7 +57,7 @@ struct Layout<'a> {
     size: [f32; 2],
 }
 
-impl<'a> Layout<'a> {
+impl<'a> BoardLayout<'a> {
     fn new(board: &'a BoardPicture, width: f32, max_side: f32) -> Self {
         let [layers, rows, cols] = board.viewport.size().map(|count| count.max(1) as f32);
         let abreast =
@@ -99,10 +97,14 @@ impl<'a> Layout<'a> {
     /// One path for each colour, made of the runs of its squares, and the rules between squares.
     fn background(&self, block: &mut Figure) {
         let ([_, rows, cols], side) = (self.board.viewport.size(), self.side);
-        let (mut outlines, mut first) = (BTreeMap::<Colour, String>::new(), 0);
+        let (mut outlines, mut first) = (Vec::<(Colour, String)>::new(), 0);
         for run in self.board.squares.chunks(cols.max(1)).flat_map(|row| row.chunk_by(|a, b| a.fill() == b.fill())) {
             let ([x, y], length) = (self.corner(first), run.len() as f32 * side);
-            *outlines.entry(run[0].fill()).or_default() += &format!("M{x} {y}h{length}v{side}h-{length}z");
+            let index = outlines.binary_search_by_key(&run[0].fill(), |&(colour, _)| colour).unwrap_or_else(|index| {
+                outlines.insert(index, (run[0].fill(), String::new()));
+                index
+            });
+            outlines[index].1 += &format!("M{x} {y}h{length}v{side}h-{length}z");
             first += run.len();
         }
         for (colour, outline) in outlines {

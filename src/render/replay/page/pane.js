@@ -16,6 +16,7 @@ const STRATEGY_NAMES = {
   dijkstra: "Dijkstra",
   astar: "A*",
   idastar: "IDA*",
+  bellman: "Bellman-Ford",
 };
 
 /**
