@@ -1,25 +1,23 @@
 //! What must hold between the runs of one puzzle.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use super::generate::{BROKEN_LAW, Trial};
 use super::replay::replay;
+use super::tally::{Feature, Group};
 use super::transcript::{Transcript, Way, described, load};
+use super::{forms, runs};
 use crate::diagnostic::Code;
-use crate::engine::SpaceKind;
 use crate::program::{Find, Output, Program};
-use crate::run::{Engine, Outcome};
-use crate::value::Value;
+use crate::run::Engine;
 use crate::vocabulary::{Objective, Strategy};
 
 /// What the reference evaluator cannot finish in this time is left out.
-const PATIENCE: Duration = Duration::from_millis(400);
+const PATIENCE: Duration = Duration::from_millis(if cfg!(debug_assertions) { 400 } else { 50 });
 /// What it did finish, no other run may take this long over.
 const HANG: Duration = Duration::from_secs(120);
-const MANY_STATES: u64 = 1000;
 
 pub const REFUSED: &str = "the puzzle is refused";
 const PANICS: &str = "a run panics";
@@ -33,53 +31,6 @@ impl Fault {
     /// Whether shrinking has kept to the same fault. The detail of any but a panic changes with the puzzle.
     pub fn is_like(&self, other: &Self) -> bool {
         self.what == other.what && (self.what != PANICS || self.detail == other.detail)
-    }
-}
-
-/// What a puzzle put to the test.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Feature {
-    RanOn(String),
-    /// A search of several states on that space had an answer other than 0.
-    AnsweredOn(String),
-    /// Why a search was left to the reference evaluator.
-    FellBack(String),
-    WiderThan(u32),
-    ManyStates,
-    NonTrivial,
-    SeveralCases,
-    Replayed,
-    Failed,
-    FailedWith(&'static str),
-    TooLong,
-}
-
-impl Feature {
-    /// Those that a good share of the puzzles must have.
-    pub fn expected() -> impl Iterator<Item = Self> {
-        let spaces = [SpaceKind::Walk]
-            .into_iter()
-            .chain(cfg!(feature = "jit").then_some(SpaceKind::Native))
-            .map(|space| Self::AnsweredOn(space.to_string()));
-        spaces.chain([Self::SeveralCases, Self::Replayed, Self::Failed])
-    }
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::RanOn(space) => write!(f, "had a search that the planner gave to {space}"),
-            Self::AnsweredOn(space) => write!(f, "had a non-trivial answer on {space}"),
-            Self::FellBack(why) => write!(f, "fell back because {why}"),
-            Self::WiderThan(bits) => write!(f, "packed a state into more than {bits} bits"),
-            Self::ManyStates => write!(f, "had a search of more than {MANY_STATES} states"),
-            Self::NonTrivial => f.write_str("had a non-trivial answer on some space"),
-            Self::SeveralCases => f.write_str("solved several cases"),
-            Self::Replayed => f.write_str("had a path replayed"),
-            Self::Failed => f.write_str("ended in an error"),
-            Self::FailedWith(code) => write!(f, "ended in the error `{code}`"),
-            Self::TooLong => f.write_str("took the reference evaluator too long, and were left out"),
-        }
     }
 }
 
@@ -98,15 +49,19 @@ fn compare_runs(trial: &Trial) -> Result<BTreeSet<Feature>, Fault> {
     };
     let usual = run(Engine::Reference, None, 1, PATIENCE);
     if usual.ran_out() {
-        return Ok([Feature::TooLong].into());
+        return Ok([Group::Runs.feature(runs::TOO_LONG)].into());
     }
     if let Some(outcome) = usual.outcomes.iter().find(|outcome| outcome.text == BROKEN_LAW) {
         return Err(Fault { what: BROKEN_LAW, detail: format!("in case {}", outcome.case) });
     }
     let fastest = run(Engine::Fastest, None, 1, HANG);
     demand_same("the spaces disagree", &usual, &fastest)?;
-    let mut features = features(&fastest);
-    features.extend(replay(program, &trial.input, &usual)?.then_some(Feature::Replayed));
+    let mut features = runs::features(program, &fastest);
+    features.extend(replay(program, &trial.input, &usual)?.then(|| Group::Runs.feature(runs::REPLAYED)));
+    // An error may have come before a form was reached.
+    if usual.error.is_none() {
+        features.extend(forms::of(trial, program));
+    }
 
     let strategies = Strategy::ALL.iter().filter(|&&strategy| changes_a_search(program, &usual, strategy));
     let mut forced: Vec<_> = strategies.map(|&strategy| run(Engine::Reference, Some(strategy), 1, PATIENCE)).collect();
@@ -179,25 +134,4 @@ fn has_one_result(program: &Program, find: &Find) -> bool {
     let reads_end = find.result.as_ref().is_some_and(|result| result.reads.state());
     let is_plain = program.estimate.is_none() && program.rules.iter().all(|rule| rule.cost.is_none());
     if find.objective == Objective::Shortest { is_plain || !reads_path && !reads_end } else { !reads_path }
-}
-
-fn features(transcript: &Transcript) -> BTreeSet<Feature> {
-    let mut features = BTreeSet::new();
-    for Outcome { case, answer, stats, .. } in &transcript.outcomes {
-        features.extend((*case > 1).then_some(Feature::SeveralCases));
-        let Some(stats) = stats else { continue };
-        features.insert(Feature::RanOn(stats.space.to_string()));
-        // An earlier search may have done the work of this one.
-        if stats.space == SpaceKind::Reference && stats.states > 0 {
-            features.insert(Feature::FellBack(stats.why_space.split(", on line").next().unwrap_or("").into()));
-        }
-        if stats.states > 2 && answer.as_ref().is_some_and(|(answer, _)| *answer != Value::Int(0)) {
-            features.extend([Feature::NonTrivial, Feature::AnsweredOn(stats.space.to_string())]);
-        }
-        features.extend((stats.states > MANY_STATES).then_some(Feature::ManyStates));
-        features.extend([64, 128].into_iter().filter(|&bits| stats.bits > Some(bits)).map(Feature::WiderThan));
-    }
-    features
-        .extend(transcript.error.iter().flat_map(|error| [Feature::Failed, Feature::FailedWith(error.kind().name())]));
-    features
 }

@@ -5,19 +5,24 @@
 
 mod agreement;
 mod formatting;
+mod forms;
 mod generate;
 mod replay;
+mod runs;
 mod shrink;
+mod tally;
 #[cfg(feature = "jit")]
 mod techniques;
 mod transcript;
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
-use agreement::{Feature, judge};
+use agreement::judge;
+use tally::Tally;
 
 const USUAL_TRIALS: u64 = 300;
+/// So many puzzles must reach every form. The usual number must reach half of those of each group.
+const THOROUGH_TRIALS: u64 = 10_000;
 const MAX_FAILURES: usize = 5;
 
 fn setting(name: &str, usual: u64) -> u64 {
@@ -29,17 +34,20 @@ fn spaces_strategies_and_threads_agree_on_random_puzzles() {
     let thread = std::thread::Builder::new().stack_size(crate::host::stack::size());
     let (first, count) = (setting("PUZZLE_SEED", 0), setting("PUZZLE_TRIALS", USUAL_TRIALS));
     let tally = thread.spawn(move || try_seeds(first..first + count)).unwrap().join().expect("no trial fails");
-    println!("{count} puzzles, from seed {first}:");
-    tally.iter().for_each(|(feature, puzzles)| println!("{puzzles:>8} {feature}"));
+    println!("{count} puzzles, from seed {first}:\n{tally}");
     // Trials that all fail early, find nothing or run on one space would agree without showing anything.
-    for feature in Feature::expected().filter(|_| count >= USUAL_TRIALS) {
-        assert!(tally.get(&feature).is_some_and(|&puzzles| puzzles >= count / 20), "too few puzzles {feature}");
+    if count >= USUAL_TRIALS {
+        for feature in runs::common() {
+            assert!(tally.count(&feature) >= count / 20, "too few puzzles {}", feature.name);
+        }
+        let gaps = tally.gaps(if count < THOROUGH_TRIALS { 0.5 } else { 0.0 });
+        assert!(gaps.is_empty(), "no puzzle reached {gaps:#?}");
     }
 }
 
-/// How many of the puzzles had each feature. Each that fails is shrunk and printed.
-fn try_seeds(seeds: std::ops::Range<u64>) -> BTreeMap<Feature, u64> {
-    let (mut tally, mut failed) = (BTreeMap::new(), Vec::new());
+/// Each puzzle that fails is shrunk and printed.
+fn try_seeds(seeds: std::ops::Range<u64>) -> Tally {
+    let (mut tally, mut failed) = (Tally::expecting(forms::all().into_iter().chain(runs::techniques())), Vec::new());
     for seed in seeds.clone() {
         let trial = generate::trial(seed);
         if seeds.end - seeds.start == 1 {
@@ -48,7 +56,7 @@ fn try_seeds(seeds: std::ops::Range<u64>) -> BTreeMap<Feature, u64> {
         // Compiled code that leaves its bounds ends the process, and then only this tells where.
         let _ = write!(std::io::stderr(), "seed {seed}\r");
         match judge(&trial) {
-            Ok(features) => features.into_iter().for_each(|feature| *tally.entry(feature).or_default() += 1),
+            Ok(features) => tally.add(features),
             Err(fault) => {
                 let (trial, fault) = shrink::shrunk(trial, fault);
                 println!("=== seed {seed}: {}\n{}\n{trial}", fault.what, fault.detail);
@@ -59,6 +67,6 @@ fn try_seeds(seeds: std::ops::Range<u64>) -> BTreeMap<Feature, u64> {
             break;
         }
     }
-    assert!(failed.is_empty(), "the seeds {failed:?} fail");
+    assert!(failed.is_empty(), "the seeds {failed:?} fail, after these puzzles agreed:\n{tally}");
     tally
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::agreement::Fault;
-use super::transcript::Transcript;
+use super::transcript::{Transcript, feeds};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Attempt, Frame, Move, Observer, Rules, Scope, Solver, State};
 use crate::input::Reader;
 use crate::program::{Expr, Find, FindId, Output, Program};
-use crate::text::Feed;
 use crate::value::{Case, Value};
 
 /// That of each move taken.
@@ -32,14 +31,8 @@ impl Solver for NoSearch {
 /// Whether there was a path to replay. One is passed over if following it meets an error, as a label off the path may.
 pub fn replay(program: &Program, input: &str, transcript: &Transcript) -> std::result::Result<bool, Fault> {
     let budget = &Budget::default();
-    let mut reader = program.input.as_ref().map(|format| {
-        Reader::new(
-            format,
-            &program.named_tiles,
-            vec![Feed { name: "input", stream: Box::new(input.as_bytes()) }],
-            budget,
-        )
-    });
+    let mut reader =
+        program.input.as_ref().map(|format| Reader::new(format, &program.named_tiles, feeds(input), budget));
     let evaluate = |expr: &Expr, case: &Case, frame: &Frame| {
         Scope::new(program, case, &[], &NoSearch, budget).eval(expr, &mut frame.clone())
     };
@@ -53,7 +46,8 @@ pub fn replay(program: &Program, input: &str, transcript: &Transcript) -> std::r
                 continue;
             };
             let path: Vec<_> = path.strings().collect();
-            match is_legal(&scope, &program.finds[id.0], &path, answer) {
+            let find = &program.finds[id.0];
+            match is_legal(&scope.of_puzzle(find.puzzle), find, &path, answer) {
                 Ok(true) => has_replayed = true,
                 Ok(false) => {
                     let detail = format!("{:?}: {path:?} in case {}, for {answer:?}", transcript.way, case.number);
@@ -102,6 +96,8 @@ fn is_legal(outer: &Scope, find: &Find, path: &[String], answer: &Value) -> Resu
         reached = in_time(arrivals)?;
     }
     for (state, cost) in reached {
+        // No engine draws, so this only shows that drawing does not panic.
+        rules.drawn(&state)?;
         let fits = match &find.measure {
             Some(measure) if find.findings.on_shortest.is_none() => {
                 let distance: Vec<_> = find.findings.distance.iter().map(|&local| (local, Value::Int(cost))).collect();

@@ -1,17 +1,21 @@
 //! Random puzzles aimed at the techniques of `search::improve`: each allows one, or only just fails to. Whatever is
 //! used, the results must be those of the reference evaluator, which uses none.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::runs::without_numbers;
 use super::setting;
+use super::tally::{Group, Tally};
 use super::transcript::{Transcript, Way, described, load};
 use crate::run::Engine;
 use crate::vocabulary::Strategy;
 
 const USUAL_TRIALS: u64 = 40;
+/// Beyond the usual number, each generator is tried once for so many of `PUZZLE_TRIALS`, since its puzzles have many cases.
+const TRIALS_FOR_ONE: u64 = 100;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A puzzle, and its input.
@@ -225,9 +229,10 @@ fn terrain(rng: &mut Rng) -> Sample {
 }
 
 /// Tries the puzzles of a generator, and demands that a tenth of them used each of some techniques.
-fn agree(generate: fn(&mut Rng) -> Sample, techniques: &[&str]) {
-    let (first, count) = (setting("PUZZLE_SEED", 0), setting("PUZZLE_TRIALS", USUAL_TRIALS));
-    let mut remarks = BTreeMap::<String, Vec<u64>>::new();
+fn agree(name: &str, generate: fn(&mut Rng) -> Sample, techniques: &[&str]) {
+    let (first, asked) = (setting("PUZZLE_SEED", 0), setting("PUZZLE_TRIALS", USUAL_TRIALS));
+    let count = asked.min(USUAL_TRIALS).max(asked / TRIALS_FOR_ONE);
+    let (mut tally, mut uses) = (Tally::expecting([]), vec![0; techniques.len()]);
     for seed in first..first + count {
         let (puzzle, input) = generate(&mut Rng::with_seed(seed));
         let program = load(&puzzle).unwrap_or_else(|error| panic!("{} in\n{puzzle}", described(&error)));
@@ -237,39 +242,43 @@ fn agree(generate: fn(&mut Rng) -> Sample, techniques: &[&str]) {
         let reference = run(Engine::Reference, puzzle.contains("idastar").then_some(Strategy::Bfs), 1);
         let fastest = run(Engine::Fastest, None, if seed % 4 == 0 { 3 } else { 1 });
         assert_eq!(fastest.lines(), reference.lines(), "seed {seed}:\n{puzzle}\n{input}");
-        for remark in fastest.outcomes.into_iter().filter_map(|outcome| outcome.stats?.technique) {
-            let seeds = remarks.entry(remark.replace(|c: char| c.is_ascii_digit(), "")).or_default();
-            seeds.extend(Some(seed).filter(|seed| seeds.last() != Some(seed)));
+        let remarks: BTreeSet<_> = fastest
+            .outcomes
+            .into_iter()
+            .filter_map(|outcome| Some(without_numbers(&outcome.stats?.technique?)))
+            .collect();
+        for (technique, uses) in techniques.iter().zip(&mut uses) {
+            *uses += u64::from(remarks.iter().any(|remark| remark.starts_with(technique)));
         }
+        tally.add(remarks.into_iter().map(|remark| Group::Techniques.feature(remark)));
     }
-    remarks.iter().for_each(|(remark, seeds)| println!("{:>6} {remark}", seeds.len()));
-    for technique in techniques.iter().filter(|_| count >= USUAL_TRIALS) {
-        let uses = remarks.iter().filter(|(remark, _)| remark.starts_with(technique)).map(|(_, seeds)| seeds.len());
-        assert!(uses.sum::<usize>() as u64 >= count / 10, "too few puzzles had `{technique}`");
+    println!("{count} puzzles of {name}, from seed {first}:\n{tally}");
+    for (technique, uses) in techniques.iter().zip(uses) {
+        assert!(count < USUAL_TRIALS || uses >= count / 10, "too few puzzles had `{technique}`");
     }
 }
 
 #[test]
 fn counters_that_are_nearly_reversible_agree_with_the_reference() {
-    agree(counters, &["bidirectional", "none: a move"]);
+    agree("counters", counters, &["bidirectional", "none: a move"]);
 }
 
 #[test]
 fn rearranged_lists_agree_with_the_reference() {
-    agree(permutations, &["patterns: the moves rearrange"]);
+    agree("permutations", permutations, &["patterns: the moves rearrange"]);
 }
 
 #[test]
 fn sliding_tiles_agree_with_the_reference() {
-    agree(tiles, &["patterns: each move slides", "unsolvable"]);
+    agree("tiles", tiles, &["patterns: each move slides", "unsolvable: no move changes a parity"]);
 }
 
 #[test]
 fn journeys_on_roads_agree_with_the_reference() {
-    agree(roads, &["landmarks"]);
+    agree("roads", roads, &["landmarks"]);
 }
 
 #[test]
 fn journeys_over_weighted_terrain_agree_with_the_reference() {
-    agree(terrain, &["landmarks"]);
+    agree("terrain", terrain, &["landmarks"]);
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::generate::NEXT_FILE;
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::program::Program;
@@ -34,6 +35,10 @@ pub fn load(puzzle: &str) -> Result<Program> {
     mistakes.into_iter().find(Diagnostic::is_error).map_or_else(|| Ok(program.expect("no error was found")), Err)
 }
 
+pub fn feeds(input: &str) -> Vec<Feed<'_>> {
+    input.split(NEXT_FILE).map(|file| Feed { name: "input", stream: Box::new(file.as_bytes()) }).collect()
+}
+
 /// One way to run a puzzle.
 #[derive(Clone, Copy, Debug)]
 pub struct Way {
@@ -59,9 +64,8 @@ impl Transcript {
             tuning: Tuning::SMALL,
             ..Options::default()
         };
-        let feed = Feed { name: "input", stream: Box::new(input.as_bytes()) };
         let (mut outcomes, mut warnings) = (Vec::new(), Vec::new());
-        let ran = run(program, Some(feed), &options, &Budget::new(Some(patience), None), &mut |event| {
+        let ran = run(program, feeds(input), &options, &Budget::new(Some(patience), None), &mut |event| {
             match event {
                 Event::Outcome(outcome) => outcomes.push(outcome),
                 Event::Warning(warning) => warnings.push(warning),

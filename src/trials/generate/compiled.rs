@@ -17,7 +17,7 @@ impl Writer {
     }
 
     /// Some of these lines, and at least one.
-    fn some_lines(&mut self, lines: &[&str]) {
+    pub(super) fn some_lines(&mut self, lines: &[&str]) {
         let sure = self.roll(lines.len());
         for (place, line) in lines.iter().enumerate() {
             if place == sure || self.chance(25) {

@@ -1,7 +1,7 @@
 //! Searches, as statements and inside expressions, with every clause that each objective takes.
 
+use super::Writer;
 use super::kind::{INT, Kind, Sight};
-use super::{BROKEN_LAW, Writer};
 use crate::vocabulary::Objective;
 
 impl Writer {
@@ -22,8 +22,8 @@ impl Writer {
     pub(super) fn law(&mut self, objective: Objective) {
         let result = if objective == Objective::Paths && self.chance(40) { "as routes else []" } else { "else -1" };
         let [plain, walked] =
-            ["", " within 2 ** 62 - 1 + 2 ** 62"].map(|bound| format!("(find {objective}{bound} {result})"));
-        self.lines.push(format!("print if {plain} == {walked} then \"\" else \"{BROKEN_LAW}\""));
+            ["", " within 2 ** 62 - 1 + 2 ** 62"].map(|bound| format!("find {objective}{bound} {result}"));
+        self.demand_equal(&plain, &walked);
     }
 
     /// Adds a few searches.
@@ -72,10 +72,10 @@ impl Writer {
             Longest | Paths if !self.space.has_few_paths && self.space.has_costs => Shortest,
             objective => objective,
         };
-        let is_survey = matches!(objective, Count | Sum | Max | Min | Each);
+        let is_aggregate = matches!(objective, Count | Sum | Max | Min | Each);
         let mut text = format!("find {objective}");
         let mut clauses = Vec::new();
-        if is_survey {
+        if is_aggregate {
             self.scoped(|writer| writer.aggregate(objective, is_inner, &mut text, &mut clauses));
         } else if !matches!(objective, Distances | Regions) {
             let needs_goal = !self.space.has_goal && (objective != Longest || self.chance(50));

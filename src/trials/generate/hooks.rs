@@ -1,13 +1,14 @@
-//! Puzzles made of hooks, steps, actions and rules, and puzzles whose moves call the searches of an inner puzzle.
+//! Puzzles made of hooks, steps, actions and rules.
 
 use super::Writer;
 
 /// The uses of the standard rules, each with the variable that it brings.
-const STANDARD: [(&str, &str); 14] = [
+const STANDARD: &[(&str, &str)] = &[
     ("push(\"$\")", "push.boxes"),
     ("push_chain('o')", "push_chain.boxes"),
     ("gravity", ""),
     ("push(\"o\") as stones\nuse falling(stones.boxes)", "stones.boxes"),
+    ("one_way(\"aAbB\") as arrows\nuse push(\"$o\", obeys = arrows.allows) as crates", "crates.boxes"),
     ("ice(\"~a\")", ""),
     ("conveyor", ""),
     ("portals(\"1\")", ""),
@@ -44,6 +45,12 @@ const CHANGES: [&str; 12] = [
     "var c = here  while is_open(c + right) { c += right }  flag = (c.col > 2)",
     "bump(n)",
     "bump(1)",
+];
+const DRAWINGS: [&str; 4] = [
+    "draw '*' at marks",
+    "draw '0' + i at (i, n) for i in 0..3 if (i != n)",
+    "draw ' ' at (tile == 'a' and flag)",
+    "draw \"{n} {here}\"",
 ];
 const OFFSETS: [&str; 7] =
     ["down", "right", "left", "(-1, 1)", "orthogonal[n]", "(if flag then up else right)", "(0, n - 1)"];
@@ -90,34 +97,61 @@ impl Writer {
             let line = self.hooked_move();
             self.lines.push(line);
         }
+        if self.chance(50) {
+            let drawing = self.pick(&DRAWINGS);
+            self.lines.push(drawing.into());
+        }
         let state: String = shown.iter().map(|name| format!("{{{name}}};")).collect();
         self.lines.push(format!("find each \"{state}{{distance}}\" within 8"));
-        self.lines.push("find shortest to (2, 3) within 9".into());
+        self.lines.push("find shortest to (2, 3) within 9 as path".into());
     }
 
-    /// Moves that read the results of an inner puzzle's searches.
-    pub(super) fn with_inner_puzzle(&mut self) {
+    /// A rule with every kind of statement, used twice, whose names are also used from outside.
+    pub(super) fn own_rules(&mut self) {
         self.hooked_board();
-        let rule = self.pick(&["", "use gravity", "use ice(\"~\")", "on step if board[next] == '~' cost toll { }"]);
-        let grid = self.pick(&["", "", "grid blank(3, 4)"]);
-        let moves = self.pick(&["orthogonal", "king", "slide orthogonal", "right, down"]);
-        let measure =
-            self.pick(&["shortest from a to b else 9", "count from a where here <= b", "max distance from b else 0"]);
-        let domain = self.pick(&["cell", "stops"]);
-        self.lines.extend([
-            "param toll = 1".into(),
-            "let stops = [(0, 0)] + cells(\"ab\")".into(),
-            format!("puzzle inner {{ {grid}  {rule}  blocked '#'  moves {moves}  let far(a, b) = find {measure} }}"),
-            format!("state at: {domain} = (0, 0)"),
-            "state seen: set of stops = []".into(),
-            "move go for c in stops if inner.far(at, c) < 9 cost inner.far(at, c) { at = c  seen += c }".into(),
-            "find each \"{at};{seen};{distance}\"".into(),
-            "find sum distance with toll = 3".into(),
+        self.line("start (0, 0)\nblocked '#'\nlet n = 5\nlet double(x) = 2 * x\nmoves right, down");
+        self.line("rule toll(tiles, limit = 2, weigh = once) {\nstate paid: 0..=limit = 0\nlet n = 1\nlet once(x) = x");
+        self.line("let owes(least) = paid > least\naction pay(by) { paid = min(paid + weigh(by), limit) }");
+        self.some_lines(&[
+            "on step if board[next] in tiles cost paid { pay(n) }",
+            "after move if tile in tiles { pay(limit) }",
         ]);
+        self.some_lines(&[
+            "blocked (paid == limit and tile == 'b')",
+            "move m if paid > 0 { paid -= n }",
+            "moves (-1, -n) if owes(0) { paid /= 2 }",
+            "use collect(tiles)\nsettle if len(collect.left_over) == 0 { paid = 0 }",
+            "draw 'x' at (0, paid) if owes(0)",
+        ]);
+        self.line("}\nuse toll(\"~.\") as road");
+        self.one_line(&["use toll(\"~a\", weigh = double, limit = 3) as ferry", "use toll(\".\", n - 4) as ferry"]);
+        self.some_lines(&[
+            "move m if road.owes(0) { road.paid = 0  ferry.pay(1) }",
+            "use \"rule drift(d = left) {{ after move {{ slide d }} }}\"\nuse drift",
+        ]);
+        self.line("find each \"{here};{road.paid};{ferry.paid};{distance}\" within 7");
+        self.line("find shortest to (ferry.paid > 0) with road.paid = 1 as path");
+    }
+
+    /// Hooks in a puzzle that has no walker.
+    pub(super) fn settling_numbers(&mut self) {
+        self.field("first: int", |writer, _| writer.roll(30).to_string());
+        self.line("state x: 0..40 = first\nstate heap: [0..5; 3] = [0, 2, 1]");
+        self.line("action spill(i) { heap[i] -= 2  heap[(i + 1) % 3] += 1 }");
+        self.line("move pile for i in 0..3 { heap[i] += 1  x += i }");
+        self.some_lines(&[
+            "settle if (x % 4 == 0 and x > 0) { x /= 2 }",
+            "settle for i in 0..3 if (heap[i] > 2) { spill(i) }",
+            "settle if (x > 30) { x = 66 - x }",
+            "settle if (heap[0] > heap[1]) { swap heap[0], heap[1] }",
+            "after move { x *= 3  x %= 37 }",
+            "after move for i in 0..heap[2] { require (x != i + 5) }",
+        ]);
+        self.line("find each \"{x};{heap};{distance}\" within 5");
     }
 
     /// Three rows of four tiles, with a floor at the start and two portals or none.
-    fn hooked_board(&mut self) {
+    pub(super) fn hooked_board(&mut self) {
         self.field("land: grid(3, 4)", |writer, _| {
             let tiles: Vec<_> = "........##~~~$oabAB^>v<".chars().collect();
             let mut board: Vec<_> = (0..11).map(|_| writer.pick(&tiles)).collect();

@@ -9,6 +9,8 @@ mod expr;
 mod families;
 mod find;
 mod hooks;
+mod identities;
+mod inner;
 mod inputs;
 mod kind;
 mod moves;
@@ -22,8 +24,10 @@ use fastrand::Rng;
 
 use kind::{Kind, Name, Sight};
 
-/// What a puzzle prints when two of its searches differ that must not.
-pub const BROKEN_LAW: &str = "these searches differ";
+/// What a puzzle prints when two of its values differ that must not. That shows a fault which all the engines share.
+pub const BROKEN_LAW: &str = "these values differ";
+/// The line that parts the files of an input.
+pub const NEXT_FILE: &str = "--- next file\n";
 
 #[derive(Clone)]
 pub struct Trial {
@@ -85,37 +89,47 @@ struct Traits {
     firsts: Vec<(String, String)>,
 }
 
+type Family = fn(&mut Writer);
+
+/// The kinds of puzzle, each with its share of the trials.
+const FAMILIES: &[(usize, Family)] = &[
+    (15, Writer::walk),
+    (1, Writer::maze),
+    (1, Writer::landscape),
+    (9, |writer| writer.rules(true)),
+    (11, |writer| writer.rules(false)),
+    (4, Writer::one_variable),
+    (7, Writer::arithmetic),
+    (8, Writer::hooked),
+    (3, Writer::own_rules),
+    (2, Writer::settling_numbers),
+    (2, Writer::measured_maze),
+    (2, Writer::two_parts),
+    (5, Writer::structured_state),
+    (3, Writer::long_comprehensions),
+    (5, Writer::identities),
+    (5, Writer::header_and_queries),
+    (7, Writer::compiled_forms),
+    (4, Writer::number_line),
+    (2, Writer::growth),
+    (2, Writer::rows),
+    (2, Writer::pieces),
+    (2, Writer::dials),
+    (1, Writer::corridor),
+    (1, Writer::shuffles),
+    (1, Writer::subsets),
+    (1, Writer::tree),
+    (4, Writer::permutation),
+    (4, Writer::placing),
+    (6, Writer::weighted_graph),
+    (4, Writer::economy),
+    (1, Writer::colours),
+];
+
 pub fn trial(seed: u64) -> Trial {
     let mut writer = Writer::new(seed);
-    match writer.roll(108) {
-        0..17 => writer.walk(),
-        17..19 => writer.header_and_queries(),
-        19 => writer.maze(),
-        20..22 => writer.landscape(),
-        22..31 => writer.rules(true),
-        31..39 => writer.hooked(),
-        39 => writer.with_inner_puzzle(),
-        40..51 => writer.rules(false),
-        51..56 => writer.structured_state(),
-        56..59 => writer.long_comprehensions(),
-        59..63 => writer.one_variable(),
-        63..66 | 80..82 => writer.compiled_forms(),
-        66 => writer.corridor(),
-        67..74 => writer.arithmetic(),
-        74..76 => writer.growth(),
-        76..78 => writer.rows(),
-        78..80 => writer.pieces(),
-        82..86 => writer.number_line(),
-        86 => writer.shuffles(),
-        87 => writer.subsets(),
-        88..90 => writer.dials(),
-        90 => writer.tree(),
-        91..95 => writer.permutation(),
-        100..104 => writer.weighted_graph(),
-        104..107 => writer.economy(),
-        107 => writer.colours(),
-        _ => writer.placing(),
-    }
+    let families: Vec<_> = FAMILIES.iter().flat_map(|&(share, family)| vec![family; share]).collect();
+    writer.pick(&families)(&mut writer);
     writer.finish()
 }
 
@@ -144,7 +158,8 @@ impl Writer {
     }
 
     fn finish(mut self) -> Trial {
-        let mut input = self.cases.concat();
+        let between = if self.chance(20) { NEXT_FILE } else { "" };
+        let mut input = self.cases.join(between);
         if !self.fields.is_empty() {
             let cases = match self.roll(3) {
                 _ if self.cases.len() == 1 => "",
@@ -198,6 +213,11 @@ impl Writer {
     fn line(&mut self, pattern: &str) {
         let line = self.fill(pattern);
         self.lines.push(line);
+    }
+
+    /// Adds a check that two expressions are equal.
+    fn demand_equal(&mut self, one: &str, other: &str) {
+        self.lines.push(format!("print if ({one}) == ({other}) then \"\" else \"{BROKEN_LAW}\""));
     }
 
     /// Adds a field to the input, and its text to each case.

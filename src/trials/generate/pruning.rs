@@ -28,6 +28,7 @@ impl Writer {
                     "cost ((a[2] + 1) * 0.00001)",
                     "cost ((a[2] + 1) * 1048576.0)",
                 ]);
+                self.one_line(&["", "estimate (if at == 0 then 0.0 else -0.5)"]);
                 (
                     cost,
                     &[
@@ -50,18 +51,16 @@ impl Writer {
 
     /// Gathering stock in a limited time, where more is never worse.
     pub(super) fn economy(&mut self) {
-        self.field("days: 1..=6", |writer, _| writer.rng.u32(1..=6).to_string());
+        self.field("days: 1..=5", |writer, _| writer.rng.u32(1..=5).to_string());
         self.field("gain: [int; 2]", |writer, _| format!("{} {}", writer.roll(4), writer.roll(4)));
         let stock = self.pick(&["0..=40", "int"]);
-        self.lines.push(format!(
-            "state day: 0..=days = 0\nstate stock: [{stock}; 2] = [0, 0]\nstate tools: set of 0..2 = []"
-        ));
-        self.lines.push("state wear: int = 0\nmove idle { day += 1 }".into());
-        self.lines.push("move dig for i in 0..2 { day += 1  stock[i] += gain[i] + int(i in tools)  wear += i }".into());
         let cost = self.pick(&["", "cost (i + 1)"]);
-        self.lines.push(format!(
-            "move buy for i in 0..2 if stock[1 - i] >= 1 {cost} {{ day += 1  stock[1 - i] -= 1  tools += i }}"
-        ));
+        let rules = format!(
+            "state day: 0..=days = 0\nstate stock: [{stock}; 2] = [0, 0]\nstate tools: set of 0..2 = []\n\
+             state wear: int = 0\nmove idle {{ day += 1 }}\n\
+             move dig for i in 0..2 {{ day += 1  stock[i] += gain[i] + int(i in tools)  wear += i }}\n\
+             move buy for i in 0..2 if stock[1 - i] >= 1 {cost} {{ day += 1  stock[1 - i] -= 1  tools += i }}"
+        );
         let claims = [
             "prefer more stock, tools less wear",
             "prefer more tools",
@@ -71,11 +70,20 @@ impl Writer {
         let claim =
             if self.makes_mistake() { self.pick(&["prefer less stock", "same by day"]) } else { self.pick(&claims) };
         self.space.may_overestimate = claim.contains("less stock") || claim == "same by day";
-        self.lines.push(claim.into());
-        let hope = self.pick(&["", "bound (stock[0] + stock[1] + 4 * (days - day))"]);
-        self.lines.push(format!("find max (stock[0] + stock[1] - wear) {hope}"));
-        self.lines.push("find shortest to (stock[0] >= 3 and stock[1] >= 2) bound int(stock[0] < 3)".into());
-        self.lines.push("find longest bound (2 * (days - day))".into());
+        self.lines.push(format!("{rules}\n{claim}"));
+        let searches = [
+            ("max (stock[0] + stock[1] - wear)", "(stock[0] + stock[1] + 4 * (days - day))"),
+            ("min (wear - 2 * stock[1])", "(wear - 2 * stock[1] - 8 * (days - day))"),
+            ("shortest to (stock[0] >= 3 and stock[1] >= 2) else -1", "int(stock[0] < 3)"),
+            ("longest", "(2 * (days - day))"),
+        ];
+        let (search, bound) = self.pick(&searches);
+        let bound = if self.chance(70) { format!(" bound {bound}") } else { String::new() };
+        self.lines.push(format!("find {search}{bound}"));
+        if !self.space.may_overestimate {
+            self.lines.push(format!("puzzle unpruned {{\n{rules}\nlet best = find {search}\n}}"));
+            self.demand_equal(&format!("find {search}{bound}"), "unpruned.best");
+        }
     }
 
     /// Places of one colour all lead to the same long list.

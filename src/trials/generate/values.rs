@@ -30,6 +30,11 @@ pub(super) const INT_PATTERNS: &[&str] = &[
     "floor(abs([0.5, -2.5, 7.25][$index3]))",
     "len(\"{$small / 8.0:.2}\")",
     "sum(ints(\"{$small}-{$small} -{$small}\"))",
+    "round(10 * log(1 + $small) + exp(real($index2)))",
+    "floor(product(0.5 + i for i in 0..=$small))",
+    "lcm($small, $int % 7)",
+    "sum(keys({i % (1 + $small): i for i in 0..5}))",
+    "len(split(\"{$small} {$small}\", '1'))",
     "sum(tiles($grid))",
     "len(flood($cell, [$dir, $dir], [$cell, $cell, $cell]))",
 ];
