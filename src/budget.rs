@@ -45,14 +45,14 @@ impl fmt::Display for Progress {
 pub type Watcher = Box<dyn Fn(Progress) + Send + Sync>;
 
 /// How a front end's user gets past each limit. The library itself knows of no flags or buttons.
-pub struct Advice {
+pub struct LimitAdvice {
     pub time: &'static str,
     pub memory: &'static str,
     pub interrupt: &'static str,
     pub empty_input: &'static str,
 }
 
-impl Advice {
+impl LimitAdvice {
     const PLAIN: Self = Self {
         time: "allow more time",
         memory: "allow more memory",
@@ -69,7 +69,7 @@ pub struct Budget {
     pub interrupt: Arc<AtomicBool>,
     pub watcher: Option<Watcher>,
     pub clock: Clock,
-    pub advice: &'static Advice,
+    pub advice: &'static LimitAdvice,
     abandoned: AtomicBool,
     /// When the case in hand is given up, in microseconds from the start, or else 0.
     case_deadline: AtomicU64,
@@ -111,7 +111,7 @@ impl Budget {
             abandoned: AtomicBool::new(false),
             case_deadline: AtomicU64::new(0),
             clock: Clock::start(),
-            advice: &Advice::PLAIN,
+            advice: &LimitAdvice::PLAIN,
             next_reading: Schedule(INTERVAL.into()),
             next_note: Schedule(INTERVAL.into()),
             latest: Mutex::default(),

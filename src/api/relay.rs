@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::host::stack::with_stack_and_caller;
 use crate::service::{self, Event, Feed, Options, Program};
 
-enum Request {
+enum RelayRequest {
     /// Up to this many bytes of input.
     Read(usize),
     Emit(Box<Event>),
@@ -18,11 +18,12 @@ enum Request {
 /// The bytes that were read; or none, and whether the run is to go on.
 type Reply = ControlFlow<(), io::Result<Vec<u8>>>;
 
-struct RelayedInput<'a>(&'a dyn Fn(Request) -> Reply);
+struct RelayedInput<'a>(&'a dyn Fn(RelayRequest) -> Reply);
 
 impl Read for RelayedInput<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let bytes = (self.0)(Request::Read(buffer.len())).continue_value().expect("a read does not end the run")?;
+        let bytes =
+            (self.0)(RelayRequest::Read(buffer.len())).continue_value().expect("a read does not end the run")?;
         buffer[..bytes.len()].copy_from_slice(&bytes);
         Ok(bytes.len())
     }
@@ -37,18 +38,18 @@ pub fn run_for_caller(
 ) -> Result<()> {
     let (input, emit) = (RefCell::new(input), RefCell::new(emit));
     let answer = |request| match request {
-        Request::Read(len) => {
+        RelayRequest::Read(len) => {
             let mut bytes = vec![0; len];
             let read = input.borrow_mut().read(&mut bytes);
             bytes.truncate(*read.as_ref().unwrap_or(&0));
             Reply::Continue(read.map(|_| bytes))
         }
-        Request::Emit(event) => emit.borrow_mut()(*event).map_continue(|()| Ok(Vec::new())),
+        RelayRequest::Emit(event) => emit.borrow_mut()(*event).map_continue(|()| Ok(Vec::new())),
     };
     with_stack_and_caller(answer, |call| {
         let feed = Feed { name: "the input", stream: Box::new(RelayedInput(call)) };
         service::run(program, Some(feed), options, budget, &mut |event| {
-            call(Request::Emit(event.into())).map_continue(drop)
+            call(RelayRequest::Emit(event.into())).map_continue(drop)
         })
     })
 }

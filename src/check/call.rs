@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
         }
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let entry = || prelude::named(text).filter(|entry| entry.is_function());
-        let expr = if let Some(definition) = own.or_else(|| entry().map(prelude::Entry::definition)) {
+        let expr = if let Some(definition) = own.or_else(|| entry().map(prelude::PreludeEntry::definition)) {
             self.call_function(puzzle, definition, arguments, &types, span)
         } else if let Some(builtin) = Builtin::named(text) {
             self.call_builtin(builtin.overload(&types), arguments, &types, span)

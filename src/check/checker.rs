@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::Session;
 use super::demand::Demands;
 use super::fixpoint::{Inference, Inferred};
-use super::frame::Frame;
+use super::frame::ItemFrame;
 use super::hoist::Extents;
 use super::index::Index;
 use super::inner::SetAside;
@@ -60,7 +60,7 @@ pub struct Checker<'a> {
     pub program: Program,
     /// The variables of the `state` lines, each once it is checked.
     pub variables: Vec<Option<Variable>>,
-    pub frame: Frame<'a>,
+    pub frame: ItemFrame<'a>,
     pub demands: Demands,
     pub extents: Extents,
     /// The definitions that some expression names.
@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
             assumptions,
             program: Program::default(),
             variables: Vec::new(),
-            frame: Frame::default(),
+            frame: ItemFrame::default(),
             demands: Demands::default(),
             extents: Extents::default(),
             used: HashSet::default(),
@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
             if !self.may_check(&statement.span) {
                 break;
             }
-            self.frame = Frame::default();
+            self.frame = ItemFrame::default();
             let output = match &statement.kind {
                 StatementKind::Find(find) => Output::Find(self.search(find, false).0),
                 StatementKind::Print(value) => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::checker::Checker;
-use super::frame::{Frame, Searched};
+use super::frame::{ItemFrame, Searched};
 use super::hoist::Uses;
 use super::outline::DefinitionId;
 use crate::diagnostic::{Code, Diagnostic, Span, listed};
@@ -90,14 +90,14 @@ impl<'a> Checker<'a> {
 
     /// Gives an item a frame of its own and returns the one that was in hand, unless the item closes a cycle.
     #[inline(never)]
-    fn open_item(&mut self, item: Item, at: &Span) -> Option<Box<Frame<'a>>> {
+    fn open_item(&mut self, item: Item, at: &Span) -> Option<Box<ItemFrame<'a>>> {
         let depth = self.demands.depth();
         let first = *self.demands.first_places.entry(item).or_insert(depth);
         if first < depth && !self.is_recursion(first) {
             return self.reject(self.cycle(first, at));
         }
         self.demands.open.push((item, at.clone()));
-        Some(Box::new(mem::replace(&mut self.frame, Frame::of(item, self.outline))))
+        Some(Box::new(mem::replace(&mut self.frame, ItemFrame::of(item, self.outline))))
     }
 
     /// `errors` is how many there were when the item was opened.
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
     fn close_item(
         &mut self,
         key: (Item, Vec<Type>),
-        mut frame: Box<Frame<'a>>,
+        mut frame: Box<ItemFrame<'a>>,
         (kind, ty): (Option<ExprKind>, Type),
         errors: usize,
     ) -> Rc<Known> {
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
         if self.demands.first_places[&key.0] == self.demands.depth() {
             self.demands.first_places.remove(&key.0);
         }
-        let Frame { uses, searched, .. } = *frame;
+        let ItemFrame { uses, searched, .. } = *frame;
         let known = Rc::new(Known { kind, ty, uses, searched, is_faulty: self.errors > errors });
         self.demands.known.insert(key, Rc::clone(&known));
         known

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::advice::wrong_type;
 use super::checker::Checker;
 use super::convert::converted;
-use super::frame::Frame;
+use super::frame::ItemFrame;
 use super::unknown::Expected;
 use crate::diagnostic::Span;
 use crate::program::{Draw, Drawing, DrawnAt, PlaceList};
@@ -16,7 +16,7 @@ impl<'a> Checker<'a> {
     pub fn drawing(&mut self) {
         let (outline, mut lines) = (self.outline, Vec::new());
         for line in &outline.draws {
-            self.frame = Frame::within(line.instance);
+            self.frame = ItemFrame::within(line.instance);
             lines.extend(self.scoped(line.span, |checker| checker.draw(line.written, line.span)));
         }
         let place = |instance: Option<usize>| instance.map_or(0, |index| index + 1);

@@ -16,7 +16,7 @@ use crate::program::{LocalId, Reads};
 use crate::value::Type;
 
 #[derive(Default)]
-pub struct Frame<'a> {
+pub struct ItemFrame<'a> {
     /// The names in scope, innermost last.
     pub names: Vec<(&'a str, LocalId)>,
     /// For each name, its locals among `names`.
@@ -66,7 +66,7 @@ pub struct Searched {
     pub find: Span,
 }
 
-impl<'a> Frame<'a> {
+impl<'a> ItemFrame<'a> {
     pub fn of(item: Item, outline: &Outline) -> Self {
         match item {
             Item::Definition(DefinitionId::Prelude(_)) => Self { is_prelude: true, ..Self::default() },

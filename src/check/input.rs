@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::advice::{a, source};
 use super::checker::Checker;
 use super::duplicate::twice;
-use super::frame::{Frame, Origin};
+use super::frame::{ItemFrame, Origin};
 use super::outline::NamedField;
 use super::stateless::smallest;
 use super::unknown::did_you_mean;
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
 
     pub fn input(&mut self) {
         let Some((written, span)) = self.outline.input else { return };
-        self.frame = Frame::default();
+        self.frame = ItemFrame::default();
         let (mut fields, mut header) = (Vec::new(), 0);
         for (index, field) in written.fields.iter().enumerate() {
             match field {

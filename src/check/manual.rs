@@ -10,7 +10,7 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/builtins.md");
 const MARK: &str = " -->\n";
 
 /// The last `###` line above a definition of the prelude.
-fn heading(entry: &prelude::Entry) -> &'static str {
+fn heading(entry: &prelude::PreludeEntry) -> &'static str {
     let (above, _) = prelude::text().split_once(&format!("\nlet {} =", entry.usage)).expect("its own line");
     above.lines().rev().find_map(|line| line.strip_prefix("### ")).expect("the prelude starts with a heading")
 }

@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn is_built_in_function(&self, name: &str) -> bool {
-        Builtin::named(name).is_some() || prelude::named(name).is_some_and(prelude::Entry::is_function)
+        Builtin::named(name).is_some() || prelude::named(name).is_some_and(prelude::PreludeEntry::is_function)
     }
 }
 

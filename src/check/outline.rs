@@ -44,7 +44,7 @@ pub struct Outline<'a> {
     /// The value of `grid`, and whether it wraps.
     pub grid: Option<(&'a Expr, bool)>,
     pub definitions: Vec<Definition<'a>>,
-    pub states: Vec<State<'a>>,
+    pub states: Vec<StateLine<'a>>,
     pub start: Option<&'a Expr>,
     pub goal: Option<&'a Expr>,
     pub estimate: Option<&'a Expr>,
@@ -113,7 +113,7 @@ pub struct Definition<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct State<'a> {
+pub struct StateLine<'a> {
     pub name: &'a Name,
     pub domain: &'a Domain,
     pub each: bool,
@@ -240,7 +240,7 @@ impl<'a> Outline<'a> {
             StatementKind::Grid { value, wrap } => self.grid = Some((value, *wrap)),
             StatementKind::State { name, domain, each, first } => {
                 self.declare(name, Global::State(self.states.len()), instance);
-                self.states.push(State { name, domain, each: *each, first, instance });
+                self.states.push(StateLine { name, domain, each: *each, first, instance });
             }
             StatementKind::Start(place) => self.start = Some(place),
             StatementKind::Goal(place) => self.goal = Some(place),

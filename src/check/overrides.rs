@@ -4,7 +4,7 @@
 use super::checker::Checker;
 use super::convert::converted;
 use super::duplicate::twice;
-use super::frame::Frame;
+use super::frame::ItemFrame;
 use super::index::Meaning;
 use super::namespace::Declared;
 use super::outline::{Definition, Global};
@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
     /// Overrides that are evaluated before the input is read.
     fn fixed_overrides(&mut self, written: &'a [Binding], setter: Setter) -> Vec<(ConstantId, Expr)> {
         const HELP: &str = "write the value out, as in `size = 6`";
-        self.frame = Frame::default();
+        self.frame = ItemFrame::default();
         let overrides = self.overrides(written, setter).into_iter().filter_map(|(target, value)| {
             let Override::Param(param) = target else { return None };
             let value = self.stateless(value, "the value of a param", HELP);

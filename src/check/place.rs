@@ -3,7 +3,7 @@
 use super::advice::{a, source};
 use super::checker::Checker;
 use super::demand::Item;
-use super::outline::{State, Stated};
+use super::outline::{StateLine, Stated};
 use super::unknown::Expected;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Expr, ExprKind, Place, PlaceList};
@@ -57,7 +57,8 @@ impl<'a> Checker<'a> {
             return Some(value);
         }
         let mut mistake = self.no_board(&format!("`{keyword}` puts the walker on the board"), &written.span);
-        let is_its_value = |state: &&State| !is_on_board(&value.ty) || matches!(state.domain.kind, DomainKind::Cell);
+        let is_its_value =
+            |state: &&StateLine| !is_on_board(&value.ty) || matches!(state.domain.kind, DomainKind::Cell);
         if let Some(state) =
             self.outline.states.first().filter(|state| value.ty != Type::Unknown && is_its_value(state))
         {

@@ -16,7 +16,7 @@ pub(super) fn text() -> &'static str {
     embedded!("prelude.puzzle")
 }
 
-pub struct Entry {
+pub struct PreludeEntry {
     pub name: &'static str,
     /// The name, with its parameters if it has any.
     pub usage: &'static str,
@@ -27,20 +27,20 @@ pub struct Entry {
 }
 
 /// In the order of the manual.
-pub fn entries() -> &'static [Entry] {
-    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub fn entries() -> &'static [PreludeEntry] {
+    static ENTRIES: LazyLock<Vec<PreludeEntry>> = LazyLock::new(|| {
         let mut lines = text().lines().filter(|line| !line.is_empty() && !line.starts_with("##"));
-        std::iter::from_fn(|| Some(Entry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
+        std::iter::from_fn(|| Some(PreludeEntry::new(lines.next()?, lines.next()?).expect("a doc line, then a `let`")))
             .collect()
     });
     &ENTRIES
 }
 
-pub(super) fn named(name: &str) -> Option<&'static Entry> {
+pub(super) fn named(name: &str) -> Option<&'static PreludeEntry> {
     entries().iter().find(|entry| entry.name == name)
 }
 
-impl Entry {
+impl PreludeEntry {
     fn new(comment: &'static str, line: &'static str) -> Option<Self> {
         let (usage, _) = line.strip_prefix("let ")?.split_once(" = ")?;
         let (name, doc) = (usage.split('(').next()?, comment.strip_prefix("# ")?);

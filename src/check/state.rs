@@ -8,7 +8,7 @@ use super::convert::converted;
 use super::demand::Item;
 use super::habits::{OTHER_DOMAINS, look_up};
 use super::input::list_as_in_c;
-use super::outline::State;
+use super::outline::StateLine;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::program::{Domain, Expr, ExprKind, First, Reads, Variable, VariableId};
 use crate::syntax::tree::{self, DomainKind};
@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_state(&mut self, index: usize) -> Type {
-        let State { name, domain: written, each, first, instance } = self.outline.states[index];
+        let StateLine { name, domain: written, each, first, instance } = self.outline.states[index];
         let first = if each { self.items(first, "what follows `each`") } else { self.expr(first) };
         let help = "a first value may read the start's `here`, but no variable: name what they share with `let`";
         let first = self.only_here(first, "a first value", help);

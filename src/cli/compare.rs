@@ -13,10 +13,10 @@ use clap::Args;
 use serde_json::Value;
 
 use super::console::{Console, Status};
-use super::destination::Destination;
 use super::flags::{Observing, budget, part_of, seconds, size};
 use super::inputs::Inputs;
-use super::problem::Problem;
+use super::output_file::OutputFile;
+use super::puzzle_args::PuzzleArgs;
 use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity};
@@ -40,7 +40,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 #[command(after_help = EXAMPLES)]
 pub struct Compare {
     #[command(flatten)]
-    problem: Problem,
+    problem: PuzzleArgs,
     /// Stop each strategy after this long
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, allow_negative_numbers = true)]
     timeout: Duration,
@@ -67,7 +67,7 @@ impl Compare {
                 .with_help("say what to look for, as in `find shortest`"));
         }
         let page =
-            self.html.as_ref().map(|path| Destination::new(path, self.force, &self.problem.files())).transpose()?;
+            self.html.as_ref().map(|path| OutputFile::new(path, self.force, &self.problem.files())).transpose()?;
         let mut input = self.problem.input(&program, console)?;
         if program.input.is_some() {
             input.hold(&whole)?;

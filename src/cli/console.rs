@@ -36,14 +36,14 @@ pub struct Console {
     pub is_json: bool,
     pub progress: ProgressLine,
     is_terminal: bool,
-    output: Mutex<Output>,
+    output: Mutex<StdoutWriter>,
     /// Whether a write to standard output has failed. Nothing more is written then.
     is_closed: AtomicBool,
     status: Mutex<Status>,
     warnings: AtomicUsize,
 }
 
-struct Output {
+struct StdoutWriter {
     stream: BufWriter<Stdout>,
     failure: Option<io::Error>,
 }
@@ -54,7 +54,10 @@ impl Console {
             is_json,
             progress: ProgressLine::default(),
             is_terminal: io::stdout().is_terminal(),
-            output: Mutex::new(Output { stream: BufWriter::with_capacity(BUFFER_SIZE, io::stdout()), failure: None }),
+            output: Mutex::new(StdoutWriter {
+                stream: BufWriter::with_capacity(BUFFER_SIZE, io::stdout()),
+                failure: None,
+            }),
             is_closed: AtomicBool::new(false),
             status: Mutex::new(Status::Done),
             warnings: AtomicUsize::new(0),

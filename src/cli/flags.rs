@@ -11,14 +11,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::Console;
 use super::watchdog;
-use crate::budget::{Advice, Budget};
+use crate::budget::{Budget, LimitAdvice};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::service::disk::{Disk, read_source};
 use crate::service::inspect::StateLimit;
 use crate::service::{self, Engine, Example, Options, Program};
 use crate::vocabulary::Strategy;
 
-const ADVICE: Advice = Advice {
+const ADVICE: LimitAdvice = LimitAdvice {
     time: "allow more time with `--timeout`",
     memory: "allow more memory with `--max-memory`",
     interrupt: "`--timeout SECONDS` stops a long run by itself",

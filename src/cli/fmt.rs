@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::{Console, Status};
-use super::destination::unwritable;
+use super::output_file::unwritable;
 use super::test::files::puzzles;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::console::{Console, Status};
 use crate::diagnostic::Result;
-use crate::lsp::{Exit, serve};
+use crate::lsp::{SessionEnd, serve};
 
 /// Serve an editor on standard input and output, by the Language Server Protocol
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(self, console: &Console) -> Result<()> {
-        if serve()? == Exit::Abrupt {
+        if serve()? == SessionEnd::Abrupt {
             console.raise(Status::Failed);
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::Console;
-use super::destination::unwritable;
+use super::output_file::unwritable;
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::service::library::{self, Entry};
 use crate::service::render::style::{REMARK, STRONG};

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::Console;
-use super::destination::Destination;
 use super::flags::Observing;
-use super::problem::Problem;
+use super::output_file::OutputFile;
+use super::puzzle_args::PuzzleArgs;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::service::Program;
 use crate::service::inspect::{Inspection, InspectionOptions, Observation};
@@ -47,8 +47,8 @@ impl PictureFlags {
     }
 
     /// It fails if a file could not be written.
-    pub fn writer(&self, problem: &Problem, program: &Program) -> Result<PictureWriter<'_>> {
-        let checked = |path: &PathBuf| Destination::new(path, self.force, &problem.files());
+    pub fn writer(&self, problem: &PuzzleArgs, program: &Program) -> Result<PictureWriter<'_>> {
+        let checked = |path: &PathBuf| OutputFile::new(path, self.force, &problem.files());
         let (svg, html) = (self.svg.as_ref().map(checked).transpose()?, self.html.as_ref().map(checked).transpose()?);
         if svg.as_ref().zip(html.as_ref()).is_some_and(|(svg, html)| svg.is_same_as(html)) {
             return Err(
@@ -61,8 +61,8 @@ impl PictureFlags {
 
 pub struct PictureWriter<'a> {
     flags: &'a PictureFlags,
-    svg: Option<Destination>,
-    html: Option<Destination>,
+    svg: Option<OutputFile>,
+    html: Option<OutputFile>,
     searches: SearchCollection,
 }
 

@@ -9,7 +9,7 @@ use clap::Args;
 use super::console::Console;
 use super::flags::{Limits, Searching, seconds};
 use super::pictures::PictureFlags;
-use super::problem::Problem;
+use super::puzzle_args::PuzzleArgs;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::service::render::{json, stats};
@@ -29,7 +29,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Run {
     #[command(flatten)]
-    problem: Problem,
+    problem: PuzzleArgs,
     /// Say how each search ran, and why, on standard error
     #[arg(long)]
     stats: bool,

@@ -15,7 +15,7 @@ use crate::text::{Lines, UNDECODED, is_all_blank, is_blank, run_length};
 const POLL_INTERVAL: usize = 1 << 12;
 
 /// A line's number, and a byte offset in it.
-pub type Position = (usize, usize);
+pub type InputPosition = (usize, usize);
 
 pub struct Scanner<'a> {
     pub lines: Lines<'a>,
@@ -29,9 +29,9 @@ pub struct Scanner<'a> {
     /// Where the last number lies in its line.
     pub last_number: Range<usize>,
     /// The position just after the last number.
-    pub number_end: Option<Position>,
+    pub number_end: Option<InputPosition>,
     /// The position just after the last bracket that closed a list or a grid.
-    pub bracket_end: Option<Position>,
+    pub bracket_end: Option<InputPosition>,
     pub brackets: Brackets,
     /// The tiles of the grid that was read last, if notes may follow it.
     pub notes_after: Option<&'a str>,
@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub fn position(&self) -> Position {
+    pub fn position(&self) -> InputPosition {
         (self.lines.ordinal(), self.column)
     }
 

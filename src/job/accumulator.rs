@@ -7,7 +7,7 @@ use crate::value::{Real, Type, Value, check_weight};
 use crate::vocabulary::Objective;
 
 /// The result so far. `W` is a witness of the best value.
-pub(super) struct Accumulator<'a, W> {
+pub(super) struct RunningResult<'a, W> {
     rules: &'a Rules<'a>,
     kept: u64,
     /// Wide enough that the order of the states cannot decide whether it overflows.
@@ -18,7 +18,7 @@ pub(super) struct Accumulator<'a, W> {
     weight: usize,
 }
 
-impl<'a, W> Accumulator<'a, W> {
+impl<'a, W> RunningResult<'a, W> {
     pub fn new(rules: &'a Rules<'a>) -> Self {
         Self { rules, kept: 0, sum: 0, real_sum: 0.0, best: None, distinct: foldhash::HashSet::default(), weight: 0 }
     }

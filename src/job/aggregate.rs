@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use hashbrown::HashSet;
 
-use super::accumulator::Accumulator;
+use super::accumulator::RunningResult;
 pub use super::histogram::DepthHistogram;
 use super::{CostUnit, Finding, Job, Packing};
 use crate::diagnostic::Result;
@@ -16,14 +16,14 @@ use crate::vocabulary::{Family, Objective};
 
 /// An expression that an aggregate evaluates at each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clause {
+pub enum AggregateClause {
     /// `where`.
     Keep,
     /// The objective's E.
     Measure,
 }
 
-impl Clause {
+impl AggregateClause {
     pub fn of(self, find: &Find) -> Option<&Expr> {
         match self {
             Self::Keep => find.keep.as_ref(),
@@ -50,7 +50,7 @@ struct Aggregation<'a, P: Packing> {
     space: &'a P,
     on_shortest: Option<HashSet<P::State>>,
     remaining: Option<Remaining<P::State>>,
-    accumulator: Accumulator<'a, Witness>,
+    accumulator: RunningResult<'a, Witness>,
     /// States of one standing, and their numbers in the traversal.
     states: Vec<P::State>,
     numbers: Vec<usize>,
@@ -80,7 +80,7 @@ impl Job<'_> {
             space,
             on_shortest: findings.on_shortest.map(|_| search.on_shortest()).transpose()?,
             remaining: findings.remaining.map(|_| search.remaining()).transpose()?,
-            accumulator: Accumulator::new(self.rules),
+            accumulator: RunningResult::new(self.rules),
             states: Vec::new(),
             numbers: Vec::new(),
             ordinals: Vec::new(),
@@ -108,7 +108,7 @@ impl Job<'_> {
     pub(super) fn values_of_two<P: Packing>(
         &self,
         space: &P,
-        clause: Clause,
+        clause: AggregateClause,
         states: &[P::State; 2],
     ) -> Result<Option<[Value; 2]>> {
         let (findings, mut values) = (&self.rules.find.findings, Vec::new());
@@ -128,7 +128,7 @@ impl Job<'_> {
     fn read<P: Packing>(
         &self,
         space: &P,
-        clause: Clause,
+        clause: AggregateClause,
         states: &[P::State],
         standing: Standing,
         ordinals: &mut Vec<i64>,
@@ -184,7 +184,7 @@ impl<P: Packing> Aggregation<'_, P> {
     fn take_in(&mut self, standing: Standing, mut scores: Option<&mut Scores>) -> Result<()> {
         let Self { job, space, accumulator, states, numbers, ordinals, .. } = self;
         let (find, mut kept) = (job.rules.find, Vec::new());
-        job.read(*space, Clause::Keep, states, standing, ordinals, |_, keep| {
+        job.read(*space, AggregateClause::Keep, states, standing, ordinals, |_, keep| {
             kept.push(keep.bool());
             Ok(())
         })?;
@@ -196,7 +196,7 @@ impl<P: Packing> Aggregation<'_, P> {
             return accumulator.add(None, states.len() as u64, |_| None);
         }
         let wants_witness = job.trace() != Trace::Nothing;
-        job.read(*space, Clause::Measure, states, standing, ordinals, |index, value| {
+        job.read(*space, AggregateClause::Measure, states, standing, ordinals, |index, value| {
             if let Some(scores) = &mut scores {
                 let score = if let Value::Real(real) = value { job.rules.scale.cost(real.get()) } else { value.int() };
                 scores.push((numbers[index], score));

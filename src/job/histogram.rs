@@ -1,8 +1,8 @@
 //! The answer of an aggregate that reads nothing of its states but their distance.
 
 use super::Job;
-use super::accumulator::Accumulator;
-use super::aggregate::{Clause, Standing};
+use super::accumulator::RunningResult;
+use super::aggregate::{AggregateClause, Standing};
 use crate::diagnostic::Result;
 use crate::eval::Rules;
 use crate::search::Cost;
@@ -41,12 +41,13 @@ impl DepthHistogram {
 
     /// The `answer`, if any state is kept.
     pub fn answer(&self, rules: &Rules) -> Result<Option<Value>> {
-        let mut aggregate = Accumulator::<()>::new(rules);
+        let mut aggregate = RunningResult::<()>::new(rules);
         for &(distance, states) in self.layers.iter().filter(|(_, states)| *states > 0) {
-            let read =
-                |clause: Clause| clause.of(rules.find).map(|expr| Standing::at(distance).evaluate(rules, expr, &[]));
-            if read(Clause::Keep).transpose()?.is_none_or(|keep| keep.bool()) {
-                aggregate.add(read(Clause::Measure).transpose()?, states, |_| ())?;
+            let read = |clause: AggregateClause| {
+                clause.of(rules.find).map(|expr| Standing::at(distance).evaluate(rules, expr, &[]))
+            };
+            if read(AggregateClause::Keep).transpose()?.is_none_or(|keep| keep.bool()) {
+                aggregate.add(read(AggregateClause::Measure).transpose()?, states, |_| ())?;
             }
         }
         Ok(aggregate.finish()?.map(|(answer, _)| answer))

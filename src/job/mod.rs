@@ -26,7 +26,7 @@ use crate::search::{
 };
 use crate::value::Value;
 use crate::vocabulary::{Objective, Strategy};
-use aggregate::{Clause, DepthHistogram, Standing};
+use aggregate::{AggregateClause, DepthHistogram, Standing};
 use routes::Routes;
 
 /// The cost and the states of a path, if there is one.
@@ -41,7 +41,7 @@ pub trait Packing: Space {
 
     /// Replaces `values` with the ordinal that an aggregate's clause has at each state, all of which have this
     /// standing. It gives `false` to leave them to the reference evaluator, as it must to raise an error.
-    fn evaluate(&self, _: Clause, _: &[Self::State], _: Standing, _: &mut Vec<i64>) -> bool {
+    fn evaluate(&self, _: AggregateClause, _: &[Self::State], _: Standing, _: &mut Vec<i64>) -> bool {
         false
     }
 

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::aggregate::Clause;
+use super::aggregate::AggregateClause;
 use super::{Job, Packing};
 use crate::diagnostic::Result;
 use crate::eval::{Rules, State};
@@ -60,10 +60,10 @@ impl<'a> Job<'a> {
     /// is let be.
     fn difference<P: Packing>(&self, space: &P, states: [&P::State; 2]) -> Result<Option<Difference<P::State>>> {
         let (find, states) = (self.rules.find, states.map(Clone::clone));
-        let values = |clause: Clause| self.values_of_two(space, clause, &states);
+        let values = |clause: AggregateClause| self.values_of_two(space, clause, &states);
         let seeks_best = find.objective.is_pruned_by(Pruner::Prefer);
         if find.keep.is_some() {
-            match values(Clause::Keep)?.map(|values| values.map(|value| value.bool())) {
+            match values(AggregateClause::Keep)?.map(|values| values.map(|value| value.bool())) {
                 Some([true, true]) => {}
                 Some([kept, dropped]) if kept != dropped && (dropped || !seeks_best) => {
                     return Ok(Some(Difference::Keep));
@@ -71,7 +71,7 @@ impl<'a> Job<'a> {
                 _ => return Ok(None),
             }
         }
-        let differs = values(Clause::Measure)?.is_some_and(|[kept, dropped]| match find.objective {
+        let differs = values(AggregateClause::Measure)?.is_some_and(|[kept, dropped]| match find.objective {
             Objective::Max => kept < dropped,
             Objective::Min => kept > dropped,
             _ => kept != dropped,

@@ -6,7 +6,7 @@ use lsp_server::ErrorCode;
 use serde_json::{Map, Value, json};
 
 use super::client::Client;
-use super::params::{Answer, Params, refusal};
+use super::params::{Handled, Params, refusal};
 use super::workspace::Workspace;
 use super::{place, semantic_tokens};
 use crate::diagnostic::{Code, Label, Severity, Span};
@@ -32,7 +32,7 @@ impl Document<'_> {
     }
 
     /// The fixes of the problems that have a place on the lines that are asked about.
-    pub fn quick_fixes(self, params: Params) -> Answer {
+    pub fn quick_fixes(self, params: Params) -> Handled {
         let (first, last) = (params.position("/range/start")?.line, params.position("/range/end")?.line);
         let includes_fixes = |only: &Vec<Value>| only.iter().any(|kind| kind == "" || kind == "quickfix");
         if !self.client.code_actions || !params.optional("/context/only").as_array().is_none_or(includes_fixes) {
@@ -55,7 +55,7 @@ impl Document<'_> {
         Ok(self.analysis.problems().iter().filter_map(action).collect())
     }
 
-    pub fn hover(self, params: Params) -> Answer {
+    pub fn hover(self, params: Params) -> Handled {
         let Some((word, Symbol { signature, doc, .. })) = self.analysis.hover(self.offset(params)?) else {
             return Ok(Value::Null);
         };
@@ -66,23 +66,23 @@ impl Document<'_> {
         Ok(json!({ "contents": { "kind": self.client.hover_format, "value": value }, "range": self.range(&word) }))
     }
 
-    pub fn definition(self, params: Params) -> Answer {
+    pub fn definition(self, params: Params) -> Handled {
         Ok(self.analysis.definition(self.offset(params)?).and_then(|span| self.location(span)).unwrap_or_default())
     }
 
-    pub fn references(self, params: Params) -> Answer {
+    pub fn references(self, params: Params) -> Handled {
         let skipped = usize::from(*params.optional("/context/includeDeclaration") != true);
         let spans = self.analysis.references(self.offset(params)?);
         Ok(spans.iter().skip(skipped).filter_map(|span| self.location(span)).collect())
     }
 
-    pub fn rename(self, params: Params) -> Answer {
+    pub fn rename(self, params: Params) -> Handled {
         let (offset, name) = (self.offset(params)?, params.text("/newName")?);
         let spans = self.workspace.with_loader(|loader, budget| self.analysis.rename(offset, name, loader, budget));
         Ok(self.edit(&spans.map_err(|reason| refusal(ErrorCode::RequestFailed, &reason))?, name))
     }
 
-    pub fn completions(self, params: Params) -> Answer {
+    pub fn completions(self, params: Params) -> Handled {
         let item = |symbol: &Symbol| {
             let markup = || json!({ "kind": self.client.completion_format, "value": symbol.doc });
             without_nulls(json!({
@@ -95,11 +95,11 @@ impl Document<'_> {
         Ok(self.analysis.completions(self.offset(params)?).iter().map(item).collect())
     }
 
-    pub fn formatting(self, _: Params) -> Answer {
+    pub fn formatting(self, _: Params) -> Handled {
         Ok(self.workspace.format(self.uri).unwrap_or_default())
     }
 
-    pub fn highlights(self, _: Params) -> Answer {
+    pub fn highlights(self, _: Params) -> Handled {
         Ok(json!({ "data": semantic_tokens::all(self.analysis) }))
     }
 
@@ -147,7 +147,7 @@ impl Document<'_> {
         }))
     }
 
-    fn offset(self, params: Params) -> Answer<usize> {
+    fn offset(self, params: Params) -> Handled<usize> {
         Ok(place::offset(&self.analysis.source.text, params.position("/position")?))
     }
 

@@ -18,11 +18,11 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use client::Client;
 use document::Document;
 use inbox::Inbox;
-use params::{Answer, Params, refusal};
+use params::{Handled, Params, refusal};
 use workspace::Workspace;
 
 #[derive(PartialEq)]
-pub enum Exit {
+pub enum SessionEnd {
     /// The editor said `shutdown`, or went away.
     Orderly,
     /// It said `exit` alone, for which the protocol asks status 1.
@@ -30,7 +30,7 @@ pub enum Exit {
 }
 
 /// Serves one editor on standard input and output, until it says to stop or goes away.
-pub fn serve() -> Result<Exit> {
+pub fn serve() -> Result<SessionEnd> {
     let (connection, threads) = Connection::stdio();
     // A server that failed may not wait for its reader, which is blocked on the input.
     let exit = Server::initialize(connection)?.run()?;
@@ -59,7 +59,7 @@ impl Server {
         Ok(server)
     }
 
-    fn run(mut self) -> Result<Exit> {
+    fn run(mut self) -> Result<SessionEnd> {
         let mut is_shut_down = false;
         while let Some(message) = self.next_message()? {
             match message {
@@ -81,13 +81,13 @@ impl Server {
                     self.reply(request.id, answer)?;
                 }
                 Message::Notification(exit) if exit.method == "exit" => {
-                    return Ok(if is_shut_down { Exit::Orderly } else { Exit::Abrupt });
+                    return Ok(if is_shut_down { SessionEnd::Orderly } else { SessionEnd::Abrupt });
                 }
                 Message::Notification(notification) => self.note(&notification)?,
                 Message::Response(_) => {}
             }
         }
-        Ok(Exit::Orderly)
+        Ok(SessionEnd::Orderly)
     }
 
     fn next_message(&mut self) -> Result<Option<Message>> {
@@ -134,8 +134,8 @@ impl Server {
     }
 
     /// Nothing is known of a file that is not open.
-    fn answer<'a>(&'a self, request: &'a Request) -> Answer {
-        let answer: fn(Document<'a>, Params) -> Answer = match request.method.as_str() {
+    fn answer<'a>(&'a self, request: &'a Request) -> Handled {
+        let answer: fn(Document<'a>, Params) -> Handled = match request.method.as_str() {
             "textDocument/codeAction" => Document::quick_fixes,
             "textDocument/completion" => Document::completions,
             "textDocument/definition" => Document::definition,
@@ -159,7 +159,7 @@ impl Server {
         self.send(Notification { method: "textDocument/publishDiagnostics".into(), params }.into())
     }
 
-    fn reply(&self, id: RequestId, answer: Answer) -> Result<()> {
+    fn reply(&self, id: RequestId, answer: Handled) -> Result<()> {
         self.send(Response { id, response_result: answer }.into())
     }
 

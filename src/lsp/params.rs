@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::place::Position;
 
-pub type Answer<T = Value> = Result<T, ResponseError>;
+pub type Handled<T = Value> = Result<T, ResponseError>;
 
 pub fn refusal(code: ErrorCode, reason: &str) -> ResponseError {
     ResponseError { code: code as i32, message: reason.to_owned(), data: None }
@@ -20,15 +20,15 @@ impl<'a> Params<'a> {
         self.0.pointer(pointer).unwrap_or(&Value::Null)
     }
 
-    pub fn text(self, pointer: &str) -> Answer<&'a str> {
+    pub fn text(self, pointer: &str) -> Handled<&'a str> {
         self.optional(pointer).as_str().ok_or_else(|| invalid(pointer))
     }
 
-    pub fn uri(self) -> Answer<&'a str> {
+    pub fn uri(self) -> Handled<&'a str> {
         self.text("/textDocument/uri")
     }
 
-    pub fn position(self, pointer: &str) -> Answer<Position> {
+    pub fn position(self, pointer: &str) -> Handled<Position> {
         let part = |name: &str| usize::try_from(self.optional(pointer)[name].as_u64()?).ok();
         let (line, character) = part("line").zip(part("character")).ok_or_else(|| invalid(pointer))?;
         Ok(Position { line, character })

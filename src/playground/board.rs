@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::problem::{Problem, budget};
+use super::puzzle_and_input::{PuzzleAndInput, budget};
 use crate::service::inspect::{self, CellKind};
 use crate::service::render::picture::{BoardPicture, SizeLimit, Viewport};
 use crate::service::render::replay::GridData;
@@ -26,7 +26,7 @@ pub struct PaintableBoard {
     goals: Vec<usize>,
 }
 
-pub fn board(problem: &Problem, case: usize) -> Option<PaintableBoard> {
+pub fn board(problem: &PuzzleAndInput, case: usize) -> Option<PaintableBoard> {
     let budget = budget(Some(TIME_LIMIT));
     let program = problem.load(&budget).0?;
     let map = inspect::board_map(&program, problem.feeds(), case, &problem.options(&program), &budget).ok()??;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::problem::{budget, source};
+use super::puzzle_and_input::{budget, source};
 use crate::diagnostic::Severity;
 use crate::service::editor::{Analysis, Problem, Symbol};
 use crate::service::{self, Example, library};

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::problem::{Problem, Report, STATE_LIMIT, budget, plain};
+use super::puzzle_and_input::{PuzzleAndInput, Report, STATE_LIMIT, budget, plain};
 use crate::diagnostic::Result;
-use crate::service::inspect::{self, Game, Hint, LegalMove, Position};
+use crate::service::inspect::{self, Game, GameState, Hint, LegalMove};
 use crate::service::render::columns::one_line;
 use crate::service::render::picture::{BoardPicture, SizeLimit, StatePicture};
 use crate::service::render::play;
@@ -50,7 +50,7 @@ struct ChoiceData {
     changes: Vec<usize>,
 }
 
-pub fn play(problem: &Problem, case: usize, moves: &[usize], wants_hint: bool) -> GameReply {
+pub fn play(problem: &PuzzleAndInput, case: usize, moves: &[usize], wants_hint: bool) -> GameReply {
     let budget = budget(Some(TIME_LIMIT));
     let (program, diagnostics) = problem.load(&budget);
     let Some(program) = program else {
@@ -69,10 +69,10 @@ pub fn play(problem: &Problem, case: usize, moves: &[usize], wants_hint: bool) -
     )
 }
 
-fn position(game: &Game, now: Option<&Position>, moves: usize, wants_hint: bool) -> Result<PositionData> {
+fn position(game: &Game, now: Option<&GameState>, moves: usize, wants_hint: bool) -> Result<PositionData> {
     let (choices, refused) = game.choices(now)?;
-    let draw = |position: &Position| -> Result<StatePicture> {
-        Ok(StatePicture::of(&position.state, game.drawn(position)?.as_ref(), None, &game.schema, BOARD_SIZE))
+    let draw = |position: &GameState| -> Result<StatePicture> {
+        Ok(StatePicture::of(&position.state, game.drawn(position)?.as_ref(), None, &game.outline, BOARD_SIZE))
     };
     let picture = draw(now.unwrap_or_else(|| &choices[0].to))?;
     let choice = |choice: &LegalMove| {

@@ -6,14 +6,14 @@ mod editor;
 #[cfg(target_arch = "wasm32")]
 mod exports;
 mod game;
-mod problem;
+mod puzzle_and_input;
 mod run;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::service::library;
-use problem::Problem;
+use puzzle_and_input::PuzzleAndInput;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -22,9 +22,9 @@ enum Request {
     Analyse { text: String },
     Hover { text: String, offset: usize },
     Complete { text: String, offset: usize },
-    Run { problem: Problem, strategies: Vec<String> },
-    Board { problem: Problem, case: usize },
-    Play { problem: Problem, case: usize, moves: Vec<usize>, hint: bool },
+    Run { problem: PuzzleAndInput, strategies: Vec<String> },
+    Board { problem: PuzzleAndInput, case: usize },
+    Play { problem: PuzzleAndInput, case: usize, moves: Vec<usize>, hint: bool },
 }
 
 /// Takes each message to the page, as JSON.

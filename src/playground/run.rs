@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 
-use super::problem::{Problem, Report, STATE_LIMIT, budget};
+use super::puzzle_and_input::{PuzzleAndInput, Report, STATE_LIMIT, budget};
 use super::{Outbox, reply, send};
 use crate::budget::{Budget, Progress};
 use crate::service::inspect::{Inspection, InspectionOptions};
@@ -31,7 +31,7 @@ struct Ending<'a> {
     cases: Vec<usize>,
 }
 
-pub fn run(problem: &Problem, strategies: &[String], outbox: Outbox) {
+pub fn run(problem: &PuzzleAndInput, strategies: &[String], outbox: Outbox) {
     let budget = watched_budget(outbox);
     let (program, diagnostics) = problem.load(&budget);
     let mut ending = Ending { reports: diagnostics.iter().map(Report::of).collect(), ..Ending::default() };

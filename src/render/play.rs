@@ -6,20 +6,20 @@ use super::picture::{StatePicture, key, reached};
 use super::style::{BAD, GOOD, REMARK, STRONG};
 use super::why::{quoted_line, reason_text};
 use crate::diagnostic::{Result, counted, listed, nearest};
-use crate::run::inspect::{Game, Hint, LegalMove, Position, Refusal, SolutionCheck};
+use crate::run::inspect::{Game, GameState, Hint, LegalMove, Refusal, SolutionCheck};
 
 const LABEL_LENGTH: usize = 60;
 /// More can still be chosen, by label or by number.
 const MAX_LISTED: usize = 40;
 
 /// The last position of a game so far.
-pub fn position(game: &Game, history: &[Position], screen: Screen) -> Result<String> {
+pub fn position(game: &Game, history: &[GameState], screen: Screen) -> Result<String> {
     let (now, before) =
         (&history[history.len() - 1], history.len().checked_sub(2).map(|last| &history[last].state[..]));
     let mut picture =
-        StatePicture::of(&now.state, game.drawn(now)?.as_ref(), before, &game.schema, screen.size_limit());
+        StatePicture::of(&now.state, game.drawn(now)?.as_ref(), before, &game.outline, screen.size_limit());
     picture.heading = format!("after {}", progress(history.len() - 1, now));
-    picture.lines.extend(key(&game.schema));
+    picture.lines.extend(key(&game.outline));
     Ok(format!("\n{}", terminal::render_state(&picture, screen)))
 }
 
@@ -56,7 +56,7 @@ pub fn hint(hint: &Hint, choices: &[LegalMove]) -> String {
     }
 }
 
-pub fn solved(moves: usize, end: &Position) -> String {
+pub fn solved(moves: usize, end: &GameState) -> String {
     format!("{GOOD}solved{GOOD:#} in {}\n", progress(moves, end))
 }
 
@@ -106,7 +106,7 @@ fn named(label: &str) -> String {
     format!("`{}`", one_line(label, LABEL_LENGTH))
 }
 
-pub fn progress(moves: usize, at: &Position) -> String {
+pub fn progress(moves: usize, at: &GameState) -> String {
     let cost =
         if at.cost == moves as i64 { String::new() } else { format!(", at a cost of {}", at.unit.text(at.cost)) };
     format!("{}{cost}", counted(moves, "move"))

@@ -4,7 +4,7 @@
 //! every small space, solvable or not, A* is tried between rounds with a thousandth of the work done so far.
 
 use super::round::Round;
-use super::subtrees::{EarlyEnd, TreeLevel};
+use super::subtrees::{TreeLevel, WalkStop};
 use super::{Found, Path, Search, State, Trace, Within, retain_flagged};
 use crate::vocabulary::Strategy;
 
@@ -48,13 +48,13 @@ impl<S: State> Search<'_, S> {
             let begin = |part| Round::new(bound, within, part, top_size);
             let rounds = match self.walk_tree(roots, top_size, &begin, |round| (round.work, round.beyond)) {
                 Ok(rounds) => rounds,
-                Err(EarlyEnd::Goal(path)) => return Ok(Some(path)),
-                Err(EarlyEnd::GaveUp) => {
+                Err(WalkStop::Goal(path)) => return Ok(Some(path)),
+                Err(WalkStop::GaveUp) => {
                     self.meter
                         .note_method("A* took over, as the paths grew too long or went round moves that cost nothing");
                     return Ok(astar(usize::MAX)?.flatten());
                 }
-                Err(EarlyEnd::Failed(error)) => return Err(error),
+                Err(WalkStop::Failed(error)) => return Err(error),
             };
             work += rounds.iter().map(|&(work, _)| work).sum::<usize>();
             let next = rounds.iter().filter_map(|&(_, beyond)| beyond).min();

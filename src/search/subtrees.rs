@@ -74,13 +74,13 @@ pub(super) enum NextStep {
 }
 
 /// Why a walk ended early.
-pub(super) enum EarlyEnd<S> {
+pub(super) enum WalkStop<S> {
     Goal(Path<S>),
     GaveUp,
     Failed(SearchError<S>),
 }
 
-impl<S> From<Diagnostic> for EarlyEnd<S> {
+impl<S> From<Diagnostic> for WalkStop<S> {
     fn from(limit: Diagnostic) -> Self {
         Self::Failed(limit.into())
     }
@@ -95,7 +95,7 @@ impl<S: State> Search<'_, S> {
         top_size: usize,
         begin: &(dyn Fn(TreePart) -> D + Sync),
         finish: fn(D) -> T,
-    ) -> Result<Vec<T>, EarlyEnd<S>> {
+    ) -> Result<Vec<T>, WalkStop<S>> {
         let (mut top, mut visitor) = (vec![roots], begin(TreePart::Top));
         let (mut width, mut total, mut growth) = (top[0].states.len(), 0, 1);
         while width > 0 && total + width * growth < top_size && top.len() < MAX_TOP_LEVELS {
@@ -128,7 +128,7 @@ impl<S: State> Search<'_, S> {
         };
         let shared =
             self.space.shared().map(|space| move |index: usize, abandoned: Abandoned| subtree(space, index, abandoned));
-        let shared = shared.as_ref().map(|task| task as &SharedTask<T, EarlyEnd<S>>);
+        let shared = shared.as_ref().map(|task| task as &SharedTask<T, WalkStop<S>>);
         let alone = |index: usize, abandoned: Abandoned| subtree(self.space, index, abandoned);
         let mut visitors = self.pool.in_order(width.div_ceil(size), &alone, shared)?;
         visitors.push(finish(visitor));
@@ -151,7 +151,7 @@ impl<S: State> Branch<'_, S> {
         below: &mut Vec<TreeLevel<S>>,
         meter: &Meter,
         abandoned: Abandoned,
-    ) -> Result<D, EarlyEnd<S>> {
+    ) -> Result<D, WalkStop<S>> {
         // For the last level of the top and each one below it, the nodes yet to expand.
         let (mut waiting, mut local) = (vec![roots], meter.local());
         while let Some(rest) = waiting.last_mut().filter(|_| !abandoned()) {
@@ -178,14 +178,14 @@ impl<S: State> Branch<'_, S> {
         range: Range<usize>,
         visitor: &mut D,
         children: &mut TreeLevel<S>,
-    ) -> Result<(), EarlyEnd<S>> {
+    ) -> Result<(), WalkStop<S>> {
         let mut upwards = self.top.iter().chain(self.below).rev();
         let level = upwards.next().expect("a tree has roots");
         let depth = self.top.len() + self.below.len() - 1;
         let nodes = Nodes { space: self.space, level, range, above: upwards.clone().next(), depth };
-        match visitor.step(nodes, children).map_err(EarlyEnd::Failed)? {
+        match visitor.step(nodes, children).map_err(WalkStop::Failed)? {
             NextStep::Descend => Ok(()),
-            NextStep::GiveUp => Err(EarlyEnd::GaveUp),
+            NextStep::GiveUp => Err(WalkStop::GaveUp),
             NextStep::Goal(mut index) => {
                 let back =
                     std::iter::once(level).chain(upwards).zip((0..=depth as Cost).rev()).map(|(level, depth)| {
@@ -193,7 +193,7 @@ impl<S: State> Branch<'_, S> {
                         index = level.parents[index] as usize;
                         step
                     });
-                Err(EarlyEnd::Goal(Path::from_end(back)))
+                Err(WalkStop::Goal(Path::from_end(back)))
             }
         }
     }

@@ -6,7 +6,7 @@
 use hashbrown::HashSet;
 
 use super::moves::first_merged;
-use super::subtrees::{EarlyEnd, NextStep, Nodes, TreeLevel, TreeVisitor};
+use super::subtrees::{NextStep, Nodes, TreeLevel, TreeVisitor, WalkStop};
 use super::{Found, Moves, Search, State, StateQuery};
 
 /// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
@@ -25,8 +25,8 @@ impl<S: State> Search<'_, S> {
                 let paths = counts.iter().map(|(paths, _)| paths).sum();
                 Ok(Some((paths, counts.into_iter().find_map(|(_, merged)| merged))))
             }
-            Err(EarlyEnd::Failed(error)) => Err(error),
-            Err(EarlyEnd::GaveUp | EarlyEnd::Goal(_)) => Ok(None),
+            Err(WalkStop::Failed(error)) => Err(error),
+            Err(WalkStop::GaveUp | WalkStop::Goal(_)) => Ok(None),
         }
     }
 }

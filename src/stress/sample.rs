@@ -17,7 +17,7 @@ pub struct Sample {
 
 /// A place in the format: a field, or the items of a list in it. All the values of one site are drawn alike.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct FormatPlace<'a> {
     pub field: &'a Field,
     pub format: &'a Format<Expr>,
     /// Its place in a short row of ints, and otherwise 0.
@@ -27,7 +27,7 @@ pub struct Site<'a> {
 /// Tells sites apart. The names of `a, b: int` share a format, but not a site.
 pub type SiteId = (*const Field, *const Format<Expr>, usize);
 
-impl<'a> Site<'a> {
+impl<'a> FormatPlace<'a> {
     /// `None` for a string that must stand there.
     pub fn of(field: &'a Field) -> Option<Self> {
         field.format().map(|format| Self { field, format, column: 0 })
@@ -81,8 +81,15 @@ impl<'a> Site<'a> {
 }
 
 /// The site and the value of each field of a case that is no string, with its index.
-pub fn sites<'a, 'v>(fields: &'a [Field], case: &'v [Value]) -> impl Iterator<Item = (usize, Site<'a>, &'v Value)> {
-    fields.iter().zip(case).enumerate().filter_map(|(index, (field, value))| Some((index, Site::of(field)?, value)))
+pub fn sites<'a, 'v>(
+    fields: &'a [Field],
+    case: &'v [Value],
+) -> impl Iterator<Item = (usize, FormatPlace<'a>, &'v Value)> {
+    fields
+        .iter()
+        .zip(case)
+        .enumerate()
+        .filter_map(|(index, (field, value))| Some((index, FormatPlace::of(field)?, value)))
 }
 
 /// The layers, rows and columns of a grid. A list or a string is one row.

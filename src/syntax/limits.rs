@@ -33,9 +33,9 @@ pub(super) fn measure(draft: &Draft) -> Result<usize> {
 }
 
 /// The words for a limit that is passed at some place.
-type Refusal = fn(&Span) -> Diagnostic;
+type LimitMessage = fn(&Span) -> Diagnostic;
 
-pub(super) fn count_within_limits(text: &str) -> std::result::Result<usize, (Range<usize>, Refusal)> {
+pub(super) fn count_within_limits(text: &str) -> std::result::Result<usize, (Range<usize>, LimitMessage)> {
     let mut nesting = Openers::default();
     let mut count = 0;
     for token in tokens(text) {

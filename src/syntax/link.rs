@@ -34,14 +34,14 @@ struct Linker<'a> {
     budget: &'a Budget,
     mistakes: &'a mut Vec<Diagnostic>,
     /// The rules of the file, and then those of the inner puzzle in hand.
-    defined: Vec<(Home, Rules)>,
+    defined: Vec<(Home, RulesByName)>,
     /// The statements of the rules whose `use` is being followed, outermost first.
     open: Vec<Span>,
     uses: usize,
 }
 
 /// The statement of each rule by its name, or `None` for a name that a broken statement may have been meant to define.
-type Rules = HashMap<String, Option<Span>>;
+type RulesByName = HashMap<String, Option<Span>>;
 
 impl Linker<'_> {
     fn puzzle(&mut self, statements: &mut [Statement], home: Home) -> Result<()> {
@@ -52,8 +52,8 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn rules_of(&mut self, statements: &[Statement]) -> Rules {
-        let mut rules = Rules::default();
+    fn rules_of(&mut self, statements: &[Statement]) -> RulesByName {
+        let mut rules = RulesByName::default();
         for Statement { kind, span } in statements {
             match kind {
                 StatementKind::Rule(rule) => {
@@ -116,7 +116,7 @@ impl Linker<'_> {
     }
 
     /// The definitions that a statement with this home can use, innermost first.
-    fn visible(&self, user: Home) -> impl Iterator<Item = &(Home, Rules)> {
+    fn visible(&self, user: Home) -> impl Iterator<Item = &(Home, RulesByName)> {
         self.defined.iter().rev().skip_while(move |(home, _)| *home != user)
     }
 

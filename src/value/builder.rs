@@ -4,13 +4,13 @@ use std::mem;
 use std::sync::Arc;
 
 use super::flat::with_numbers;
-use super::{Flat, Items, Layout, List, MAX_ITEMS, Pace, Value, check_weight};
+use super::{Flat, FlatKind, Items, List, MAX_ITEMS, Pace, Value, check_weight};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
 pub struct ListBuilder<'a> {
     /// While there is one, the items are in `numbers`; otherwise they are in `values`.
-    layout: Option<Layout>,
+    layout: Option<FlatKind>,
     numbers: Vec<i64>,
     values: Vec<Value>,
     weight: usize,
@@ -37,13 +37,13 @@ impl<'a> ListBuilder<'a> {
 
     #[inline]
     pub fn push(&mut self, value: Value) -> Result<()> {
-        if Layout::of(&value).is_some() { self.push_copy(&value) } else { self.push_value(value) }
+        if FlatKind::of(&value).is_some() { self.push_copy(&value) } else { self.push_value(value) }
     }
 
     /// `push`, which clones the value only if it must be kept whole.
     #[inline]
     pub fn push_copy(&mut self, value: &Value) -> Result<()> {
-        match Layout::of(value) {
+        match FlatKind::of(value) {
             Some(layout) if self.takes(layout) => with_numbers(value, |numbers| self.push_numbers(layout, numbers)),
             _ => self.push_value(value.clone()),
         }
@@ -51,7 +51,11 @@ impl<'a> ListBuilder<'a> {
 
     #[inline]
     pub fn push_int(&mut self, n: i64) -> Result<()> {
-        if self.takes(Layout::Ints) { self.push_numbers(Layout::Ints, &[n]) } else { self.push_value(Value::Int(n)) }
+        if self.takes(FlatKind::Ints) {
+            self.push_numbers(FlatKind::Ints, &[n])
+        } else {
+            self.push_value(Value::Int(n))
+        }
     }
 
     /// Adds the chars of a text to a string.
@@ -61,7 +65,7 @@ impl<'a> ListBuilder<'a> {
         let length = text.chars().count();
         if length > 0 {
             self.count(length)?;
-            self.layout = Some(Layout::Chars);
+            self.layout = Some(FlatKind::Chars);
             let room = length.max(LEAST_ROOM.saturating_sub(self.numbers.len()));
             self.pace.budget.grow(&mut self.numbers, room)?;
             self.numbers.extend(text.chars().map(|c| i64::from(u32::from(c))));
@@ -72,7 +76,7 @@ impl<'a> ListBuilder<'a> {
     /// Adds a list or a record of these ints, with no allocation for it.
     #[inline]
     pub fn push_row(&mut self, row: &[i64]) -> Result<()> {
-        match Layout::of_rows(row.len()) {
+        match FlatKind::of_rows(row.len()) {
             Some(layout) if self.takes(layout) => self.push_numbers(layout, row),
             _ => self.push_value(Value::List(List::ints(row.to_vec()))),
         }
@@ -103,7 +107,7 @@ impl<'a> ListBuilder<'a> {
 
     /// Whether the list stays flat with an item of this layout.
     #[inline]
-    fn takes(&self, layout: Layout) -> bool {
+    fn takes(&self, layout: FlatKind) -> bool {
         self.layout == Some(layout) || self.weight == 0
     }
 
@@ -115,13 +119,13 @@ impl<'a> ListBuilder<'a> {
     }
 
     #[inline]
-    fn push_numbers(&mut self, layout: Layout, item: &[i64]) -> Result<()> {
+    fn push_numbers(&mut self, layout: FlatKind, item: &[i64]) -> Result<()> {
         self.count(layout.weight())?;
         self.store(layout, item)
     }
 
     #[inline]
-    fn store(&mut self, layout: Layout, numbers: &[i64]) -> Result<()> {
+    fn store(&mut self, layout: FlatKind, numbers: &[i64]) -> Result<()> {
         if self.numbers.capacity() - self.numbers.len() < numbers.len() {
             self.layout = Some(layout);
             let expected = MAX_ITEMS.min(self.room() * layout.stride());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Layout, List, ListBuilder, Value, check_weight};
+use super::{FlatKind, List, ListBuilder, Value, check_weight};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -30,7 +30,7 @@ impl List {
     pub fn set(&mut self, place: usize, value: Value, budget: &Budget) -> Result<()> {
         match self {
             Self::Items(items) => drop(Arc::make_mut(items).replace(place, value)),
-            Self::Flat(flat) if Layout::of(&value) == Some(flat.layout()) => flat.set(place, &value),
+            Self::Flat(flat) if FlatKind::of(&value) == Some(flat.layout()) => flat.set(place, &value),
             _ => *self = self.with_item(place, &value, budget)?,
         }
         Ok(())

@@ -18,7 +18,7 @@ pub(super) const MAX_VIEW: usize = 255;
 
 /// What the numbers of a flat list stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum FlatKind {
     Ints,
     /// Code points.
     Chars,
@@ -26,7 +26,7 @@ pub enum Layout {
     Rows(u8),
 }
 
-impl Layout {
+impl FlatKind {
     /// That of a list which holds this item, if it can be flat.
     #[inline]
     pub(super) fn of(item: &Value) -> Option<Self> {
@@ -69,7 +69,7 @@ pub(super) fn with_numbers<T>(item: &Value, read: impl FnOnce(&[i64]) -> T) -> T
 #[derive(Debug)]
 struct Storage {
     numbers: Vec<i64>,
-    layout: Layout,
+    layout: FlatKind,
     /// Of the list that covers all the numbers in this layout.
     index: LazyIndex,
 }
@@ -81,18 +81,18 @@ pub struct Flat {
     start: u32,
     /// In items.
     len: u32,
-    layout: Layout,
+    layout: FlatKind,
 }
 
 impl Flat {
-    pub fn new(layout: Layout, numbers: Vec<i64>) -> Self {
+    pub fn new(layout: FlatKind, numbers: Vec<i64>) -> Self {
         let count = u32::try_from(numbers.len()).expect("a list is far shorter than 2^32");
         let storage = Arc::new(Storage { numbers, layout, index: LazyIndex::default() });
         Self { storage, start: 0, len: count / layout.stride() as u32, layout }
     }
 
     #[inline]
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> FlatKind {
         self.layout
     }
 
@@ -111,13 +111,13 @@ impl Flat {
     pub(super) fn item(&self, place: usize) -> Value {
         let first = self.start as usize + place * self.layout.stride();
         match self.layout {
-            Layout::Ints => Value::Int(self.storage.numbers[first]),
-            Layout::Chars => Value::Char(char::from_u32(self.storage.numbers[first] as u32).unwrap_or_default()),
-            Layout::Rows(width) => Value::List(List::Flat(Self {
+            FlatKind::Ints => Value::Int(self.storage.numbers[first]),
+            FlatKind::Chars => Value::Char(char::from_u32(self.storage.numbers[first] as u32).unwrap_or_default()),
+            FlatKind::Rows(width) => Value::List(List::Flat(Self {
                 storage: Arc::clone(&self.storage),
                 start: first as u32,
                 len: width.into(),
-                layout: Layout::Ints,
+                layout: FlatKind::Ints,
             })),
         }
     }
@@ -143,7 +143,7 @@ impl Flat {
     #[inline]
     pub(super) fn position(&self, value: &Value) -> Option<usize> {
         let (numbers, stride) = (self.numbers(), self.layout.stride());
-        if Layout::of(value) != Some(self.layout) {
+        if FlatKind::of(value) != Some(self.layout) {
             // A range may equal a row.
             return (0..self.len()).position(|place| self.item(place) == *value);
         }
@@ -175,11 +175,11 @@ impl Flat {
     /// reference to them.
     #[inline]
     pub(super) fn move_view(&self, place: usize, row: &mut Self) -> bool {
-        let Layout::Rows(width) = self.layout else { return false };
+        let FlatKind::Rows(width) = self.layout else { return false };
         let is_ours = Arc::ptr_eq(&self.storage, &row.storage);
         if is_ours {
             (row.start, row.len, row.layout) =
-                (self.start + place as u32 * u32::from(width), width.into(), Layout::Ints);
+                (self.start + place as u32 * u32::from(width), width.into(), FlatKind::Ints);
         }
         is_ours
     }
@@ -191,7 +191,7 @@ impl Flat {
 
     /// Feeds a hasher what the items would, one by one.
     pub(super) fn hash_items(&self, hasher: &mut impl Hasher) {
-        let Layout::Rows(width) = self.layout else {
+        let FlatKind::Rows(width) = self.layout else {
             return self.numbers().iter().take(HASHED_ITEMS).for_each(|&number| hasher.write_i64(number));
         };
         for row in self.numbers().chunks_exact(width.into()).take(HASHED_ITEMS) {

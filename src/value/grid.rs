@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::list::HASHED_ITEMS;
-use super::{Cell, Layout, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value, check_weight};
+use super::{Cell, FlatKind, List, ListBuilder, MAX_ITEMS, MAX_TILES, Pace, Shape, Value, check_weight};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -52,8 +52,8 @@ impl Grid {
     pub fn from_list(shape: Shape, tiles: &List) -> Self {
         let flat = if let List::Flat(flat) = tiles { Some((flat.layout(), flat.numbers())) } else { None };
         match flat {
-            Some((Layout::Ints, ints @ [_, ..])) => Self::new(shape, Tiles::Ints(ints.to_vec())),
-            Some((Layout::Chars, codes)) if codes.iter().all(|&code| code <= u8::MAX.into()) => {
+            Some((FlatKind::Ints, ints @ [_, ..])) => Self::new(shape, Tiles::Ints(ints.to_vec())),
+            Some((FlatKind::Chars, codes)) if codes.iter().all(|&code| code <= u8::MAX.into()) => {
                 Self::new(shape, Tiles::Bytes(codes.iter().map(|&code| code as u8).collect()))
             }
             _ => Self::from_values(shape, tiles.iter().collect()),

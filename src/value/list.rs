@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::flat::with_numbers;
-use super::{Flat, Items, Layout, Shape, Value};
+use super::{Flat, FlatKind, Items, Shape, Value};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
@@ -30,7 +30,7 @@ pub enum List {
 impl List {
     /// A list or a record of ints.
     pub fn ints(numbers: Vec<i64>) -> Self {
-        Self::Flat(Flat::new(Layout::Ints, numbers))
+        Self::Flat(Flat::new(FlatKind::Ints, numbers))
     }
 
     #[inline]
@@ -132,7 +132,7 @@ impl List {
     pub fn copy_item(&self, place: usize, into: &mut Value) {
         let is_copied = match (self, &mut *into) {
             (Self::Range { first, .. }, Value::Int(n)) => return *n = first.wrapping_add(place as i64),
-            (Self::Flat(flat), Value::Int(n)) if flat.layout() == Layout::Ints => return *n = flat.numbers()[place],
+            (Self::Flat(flat), Value::Int(n)) if flat.layout() == FlatKind::Ints => return *n = flat.numbers()[place],
             (Self::Flat(flat), Value::List(Self::Flat(row))) => flat.move_view(place, row),
             _ => false,
         };
@@ -154,8 +154,8 @@ impl List {
 
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
-        if let Some(layout) = items.first().and_then(Layout::of)
-            && items.iter().all(|item| Layout::of(item) == Some(layout))
+        if let Some(layout) = items.first().and_then(FlatKind::of)
+            && items.iter().all(|item| FlatKind::of(item) == Some(layout))
         {
             let mut numbers = Vec::with_capacity(items.len() * layout.stride());
             items.iter().for_each(|item| with_numbers(item, |own| numbers.extend_from_slice(own)));

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use builder::ListBuilder;
 pub use cell::{Axis, Cell, Dims, Shape};
-pub use flat::{Flat, Layout, MAX_WIDTH};
+pub use flat::{Flat, FlatKind, MAX_WIDTH};
 pub use grid::{Grid, Tiles};
 pub use items::Items;
 pub use list::List;
@@ -77,7 +77,7 @@ impl Hash for Value {
 /// The accessors panic on another variant, which the checker rules out.
 impl Value {
     pub fn string(text: &str) -> Self {
-        Self::List(List::Flat(Flat::new(Layout::Chars, text.chars().map(|c| u32::from(c).into()).collect())))
+        Self::List(List::Flat(Flat::new(FlatKind::Chars, text.chars().map(|c| u32::from(c).into()).collect())))
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! A game that shows each state and prompts for each move.
 
-use super::prompt::{Prompt, Reply};
+use super::prompt::{PlayerInput, Prompt};
 use crate::cli::console::Console;
 use crate::diagnostic::Result;
-use crate::service::inspect::{Game, LegalMove, Position, Refusal, StateLimit};
+use crate::service::inspect::{Game, GameState, LegalMove, Refusal, StateLimit};
 use crate::service::render::play;
 use crate::value::{Cell, Dims};
 
@@ -15,7 +15,7 @@ pub struct InteractiveGame<'a> {
 }
 
 enum Intent {
-    Move(Position),
+    Move(GameState),
     Undo,
     Restart,
     Hint,
@@ -50,7 +50,7 @@ impl InteractiveGame<'_> {
         }
     }
 
-    fn show(&self, history: &[Position], choices: &[LegalMove]) -> Result<()> {
+    fn show(&self, history: &[GameState], choices: &[LegalMove]) -> Result<()> {
         let (game, console) = (self.game, self.console);
         match history.last() {
             None => console.report("\nThere are several starts.\n"),
@@ -69,10 +69,10 @@ impl InteractiveGame<'_> {
 }
 
 /// A label wins over a number, a cell and a command, which `#` and `:` therefore spell out.
-fn intent(reply: &Reply, choices: &[LegalMove], refused: &[Refusal]) -> Intent {
+fn intent(reply: &PlayerInput, choices: &[LegalMove], refused: &[Refusal]) -> Intent {
     let line = match reply {
-        Reply::Arrow(direction) => return towards(direction, choices, refused),
-        Reply::Line(line) => line,
+        PlayerInput::Arrow(direction) => return towards(direction, choices, refused),
+        PlayerInput::Line(line) => line,
     };
     let numbered = || choices.get(line.strip_prefix('#').unwrap_or(line).parse::<usize>().ok()?.checked_sub(1)?);
     let labelled = choices.iter().filter(|choice| !line.is_empty() && choice.name.is(line));

@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::console::{Console, Status};
 use super::flags::{Limits, Observing};
-use super::problem::Problem;
+use super::puzzle_args::PuzzleArgs;
 use super::watchdog::Watched;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -35,7 +35,7 @@ const MOVES: &str = "standard input";
 #[command(mut_arg("input", |input| input.help("Its input [default: the first example]")))]
 pub struct Play {
     #[command(flatten)]
-    problem: Problem,
+    problem: PuzzleArgs,
     /// Play the Nth case of the input
     #[arg(long, value_name = "N", default_value = "1")]
     case: NonZeroUsize,

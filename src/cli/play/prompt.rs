@@ -15,7 +15,7 @@ const PROMPT: &str = "move (an arrow key, a label, a #number or row,col), undo, 
 const MAX_LINE: u64 = 1 << 16;
 const END_OF_FILE: char = '\u{4}';
 
-pub enum Reply {
+pub enum PlayerInput {
     /// Without the blanks around it.
     Line(String),
     /// `up`, `right`, `down` or `left`.
@@ -33,14 +33,14 @@ impl<'a> Prompt<'a> {
     }
 
     /// `None` when nobody is left to play.
-    pub fn ask(&mut self) -> Result<Option<Reply>> {
+    pub fn ask(&mut self) -> Result<Option<PlayerInput>> {
         self.write(PROMPT);
         let has_keys = io::stdin().is_terminal() && io::stdout().is_terminal();
         let reply = if has_keys { self.read_keys() } else { self.read_line() };
         Ok(reply.map_err(|error| text::unreadable(MOVES, &error))?.filter(|_| !self.console.is_closed()))
     }
 
-    fn read_line(&mut self) -> io::Result<Option<Reply>> {
+    fn read_line(&mut self) -> io::Result<Option<PlayerInput>> {
         let mut line = Vec::new();
         let is_over = self.lines.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0;
         let line = String::from_utf8_lossy(&line).trim().to_owned();
@@ -48,10 +48,10 @@ impl<'a> Prompt<'a> {
         if is_over || !io::stdin().is_terminal() {
             self.write(&format!("{}\n", shown(&line)));
         }
-        Ok((!is_over).then_some(Reply::Line(line)))
+        Ok((!is_over).then_some(PlayerInput::Line(line)))
     }
 
-    fn read_keys(&self) -> io::Result<Option<Reply>> {
+    fn read_keys(&self) -> io::Result<Option<PlayerInput>> {
         let (terminal, mut line) = (Term::stdout(), String::new());
         let reply = loop {
             let arrow = match terminal.read_key()? {
@@ -59,7 +59,7 @@ impl<'a> Prompt<'a> {
                 Key::ArrowRight => "right",
                 Key::ArrowDown => "down",
                 Key::ArrowLeft => "left",
-                Key::Enter => break Some(Reply::Line(line.trim().to_owned())),
+                Key::Enter => break Some(PlayerInput::Line(line.trim().to_owned())),
                 Key::Char(END_OF_FILE) | Key::CtrlC => break None,
                 Key::Backspace => {
                     let erased = line.pop().map_or(0, |c| console::measure_text_width(&c.to_string()));
@@ -75,7 +75,7 @@ impl<'a> Prompt<'a> {
             };
             if line.is_empty() {
                 self.write(arrow);
-                break Some(Reply::Arrow(arrow));
+                break Some(PlayerInput::Arrow(arrow));
             }
         };
         self.write("\n");

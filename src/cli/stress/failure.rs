@@ -12,7 +12,7 @@ use crate::text::{self, Feed};
 /// How many lines of an input or an output are shown, and how many characters of each.
 const MAX_SHOWN: (usize, usize) = (40, 200);
 
-pub struct Failure {
+pub struct Counterexample {
     pub input: String,
     expected: String,
     output: String,
@@ -20,7 +20,7 @@ pub struct Failure {
     ending: Termination,
 }
 
-impl Failure {
+impl Counterexample {
     /// `None` if the program ended well, and wrote what was expected.
     pub fn of(input: &str, expected: String, finished: Finished) -> Option<Self> {
         let (output, errors) = (decoded(&finished.stdout), decoded(&finished.stderr));

@@ -12,13 +12,13 @@ use std::time::Duration;
 
 use clap::Args;
 use counts::InputCounts;
-use failure::{Failure, decoded, section};
+use failure::{Counterexample, decoded, section};
 use fastrand::Rng;
 use process::Termination;
 
 use super::console::{Console, Status};
-use super::destination::Destination;
 use super::flags::{self, Settings, seconds, size};
+use super::output_file::OutputFile;
 use super::watchdog;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
@@ -106,7 +106,7 @@ impl Stress {
             )
         })?;
         let destination =
-            self.save.as_ref().map(|path| Destination::new(path, self.force, &[&self.file])).transpose()?;
+            self.save.as_ref().map(|path| OutputFile::new(path, self.force, &[&self.file])).transpose()?;
         let budget = || flags::part_of(&whole, self.timeout);
         let oracle = Oracle { program, budget: &budget };
         let rng = Rng::with_seed(self.seed.into());
@@ -133,7 +133,7 @@ struct StressTest<'a> {
 }
 
 impl StressTest<'_> {
-    fn find_failure(&mut self) -> Result<Option<Failure>> {
+    fn find_failure(&mut self) -> Result<Option<Counterexample>> {
         let examples = example_inputs(self.oracle.program);
         let model = InputModel::new(self.oracle.program, self.input, &examples, self.budget)?;
         let tries = self.flags.tries.get();
@@ -181,13 +181,13 @@ impl StressTest<'_> {
         Err(decoded(&finished.stderr).lines().next_back().into_iter().fold(error, Diagnostic::with_note))
     }
 
-    fn judge(&self, input: &str, expected: String) -> Result<Option<Failure>> {
+    fn judge(&self, input: &str, expected: String) -> Result<Option<Counterexample>> {
         let finished = process::run(&self.flags.command, input, self.flags.time_limit, self.budget)?;
-        Ok(Failure::of(input, expected, finished))
+        Ok(Counterexample::of(input, expected, finished))
     }
 
     /// Replaces the failure with ever smaller ones of its kind.
-    fn shrink(&mut self, failure: &mut Failure) -> Result<()> {
+    fn shrink(&mut self, failure: &mut Counterexample) -> Result<()> {
         let (first, mut rng) = (failure.input.clone(), self.rng.fork());
         let mut examples = example_inputs(self.oracle.program);
         if self.flags.generator.is_some() {

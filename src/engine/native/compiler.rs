@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use super::Compiled;
 use super::callbacks::CallSites;
-use super::code::{Instance, MachineCode};
+use super::code::{BoundCode, MachineCode};
 use super::error::{Lowered, LoweringError};
 use super::ir::CaseData;
 use super::layout::Layout;
-use super::lower::{CaseReads, ColumnCache, Lowering, ParamSources, Settings};
+use super::lower::{CaseReads, ColumnCache, Lowering, LoweringSettings, ParamSources};
 use super::ranges::Ranges;
 use super::routine::Routine;
 use crate::eval::{Frame, Rules, Starts};
@@ -129,7 +129,8 @@ impl Compiler {
             Some(rules.scope.eval(expr, &mut Frame::default()).ok()?.int()).filter(|&value| interval.holds(value))
         });
         let data = CaseData::of_params(params.collect::<Option<_>>()?);
-        let instance = Instance::new(&self.known[0].1, data.clone(), Some(latest.instance.clone()), rules.scope.budget);
+        let instance =
+            BoundCode::new(&self.known[0].1, data.clone(), Some(latest.instance.clone()), rules.scope.budget);
         let (layout, surroundings) = (Arc::clone(&latest.layout), latest.surroundings.clone());
         Some(instance.map(|instance| Compiled {
             routine: Arc::clone(&latest.routine),
@@ -144,14 +145,14 @@ impl Compiler {
 
     fn lower(&mut self, rules: &Rules, starts: &Starts, may_guess: bool, tuning: &Tuning) -> Lowered<Compiled> {
         let earlier = self.latest.take().map(|latest| latest.instance.clone());
-        let mut settings = Settings {
+        let mut settings = LoweringSettings {
             is_general: self.rules_vary && self.to_specialise == Some(0),
             notes_reads: !self.rules_vary,
             speculates: !self.has_misspeculated,
             passes_locals: self.to_specialise.is_some(),
             quick_nodes: (self.quick_allowance(tuning) > 0).then_some(tuning.quick_nodes),
         };
-        let mut lower = |settings: Settings| {
+        let mut lower = |settings: LoweringSettings| {
             self.ranges.narrowest(starts, may_guess, |ranges| {
                 let layout = Layout::new(rules.scope.program, &starts.domains, ranges, settings.is_general)?;
                 Ok((Lowering::lower(rules, &layout, settings, &self.column_cache)?, layout))
@@ -179,7 +180,7 @@ impl Compiler {
         Ok(Compiled {
             routine: Arc::clone(&self.known[0].0),
             layout: Arc::new(layout),
-            instance: Instance::new(&self.known[0].1, data.clone(), earlier, rules.scope.budget)?,
+            instance: BoundCode::new(&self.known[0].1, data.clone(), earlier, rules.scope.budget)?,
             data: Arc::new(data),
             has_costs: rules.scope.program.has_costs(),
             is_general: settings.is_general,

@@ -27,7 +27,7 @@ pub use driver::NativeEngine;
 use crate::engine::reference::Obstacle;
 use crate::eval::{Rules, Starts};
 use callbacks::CallSites;
-use code::Instance;
+use code::BoundCode;
 use ir::CaseData;
 use layout::Layout;
 use reuse::Surroundings;
@@ -38,7 +38,7 @@ struct Compiled {
     layout: Arc<Layout>,
     routine: Arc<Routine>,
     data: Arc<CaseData>,
-    instance: Instance,
+    instance: BoundCode,
     has_costs: bool,
     /// Whether the code is shared with other cases. If so, a long search bails out of it.
     is_general: bool,

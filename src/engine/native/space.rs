@@ -13,7 +13,7 @@ use super::dominance::ordered_fields;
 use super::reuse::ARGUMENTS;
 use super::routine::EntryPoint;
 use crate::eval::State;
-use crate::job::aggregate::{Clause, Standing};
+use crate::job::aggregate::{AggregateClause, Standing};
 use crate::job::{Job, Packing, query_conversion};
 use crate::program::Preference;
 use crate::search::improve::Improver;
@@ -258,8 +258,14 @@ impl<const N: usize> Packing for NativeSpace<'_, N> {
         Some(Box::new(PackedDominance::new(&ordered_fields(&self.code.compiled.layout, preference)?)))
     }
 
-    fn evaluate(&self, clause: Clause, states: &[[u64; N]], standing: Standing, values: &mut Vec<i64>) -> bool {
-        let entry = if clause == Clause::Keep { EntryPoint::Keep } else { EntryPoint::Measure };
+    fn evaluate(
+        &self,
+        clause: AggregateClause,
+        states: &[[u64; N]],
+        standing: Standing,
+        values: &mut Vec<i64>,
+    ) -> bool {
+        let entry = if clause == AggregateClause::Keep { EntryPoint::Keep } else { EntryPoint::Measure };
         let (instance, mut environment) =
             (&self.code.compiled.instance, self.code.environment(self.callbacks.as_ref()));
         environment.arguments[..3].copy_from_slice(&standing.ordinals());

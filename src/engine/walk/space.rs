@@ -7,7 +7,7 @@ use super::{Walk, fewest};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::eval::State;
-use crate::job::aggregate::{Clause, Standing};
+use crate::job::aggregate::{AggregateClause, Standing};
 use crate::job::failure;
 use crate::job::{Finding, Packing};
 use crate::search::{Found, Moves, Numbering, Seen, Shortcuts, Space, StateQuery, Trace, seen_words};
@@ -156,11 +156,11 @@ impl Packing for Sites<'_> {
         self.lattice.place(site as usize)
     }
 
-    fn evaluate(&self, clause: Clause, sites: &[SiteState], _: Standing, values: &mut Vec<i64>) -> bool {
+    fn evaluate(&self, clause: AggregateClause, sites: &[SiteState], _: Standing, values: &mut Vec<i64>) -> bool {
         values.clear();
         match (clause, &self.keep, self.measure) {
-            (Clause::Keep, Some(keep), _) => self.tested(keep, sites, values),
-            (Clause::Measure, _, Some(measure)) => {
+            (AggregateClause::Keep, Some(keep), _) => self.tested(keep, sites, values),
+            (AggregateClause::Measure, _, Some(measure)) => {
                 let longest = self.shape.extents().into_iter().fold(1, i64::max) as usize;
                 for sites in sites.chunks(RAY_CELLS_A_POLL.div_ceil(longest)) {
                     if self.budget.poll().is_err() {

@@ -6,7 +6,7 @@ use crate::diagnostic::counted;
 use crate::render::columns::{one_line, squeezed};
 use crate::render::stats::grouped;
 use crate::run::inspect::{
-    Answer, BoardMap, CellKind, DistanceCount, HeatMap, LabelledPath, Observation, Quantity, Scene, Schema,
+    Answer, BoardMap, CellKind, DistanceCount, HeatMap, LabelledPath, Observation, Quantity, Scene, StateOutline,
 };
 use crate::value::{List, Shape};
 
@@ -30,16 +30,16 @@ pub fn caption(observation: &Observation, has_cases: bool) -> String {
 }
 
 pub fn compose(caption: String, scene: &Scene, limit: SizeLimit) -> Picture {
-    let (schema, mut parts) = (&scene.schema, Vec::new());
-    match (schema.map.as_ref(), &scene.heat_map) {
+    let (outline, mut parts) = (&scene.outline, Vec::new());
+    match (outline.map.as_ref(), &scene.heat_map) {
         (_, Some(heat_map @ HeatMap { quantity: Quantity::DistanceOf(values), .. })) => {
-            parts.push(Part::Board(strip(heat_map, values, &schema.variables[0].0, limit)));
+            parts.push(Part::Board(strip(heat_map, values, &outline.variables[0].0, limit)));
         }
         (Some(map), Some(heat_map)) => {
             let viewport = Viewport::fit(map.grid.shape(), focus(scene, heat_map, map), limit);
             parts.push(Part::Board(painted(scene, map, viewport)));
         }
-        _ => parts.extend((!scene.histogram.is_empty()).then(|| Part::Table(bars(&scene.histogram, schema)))),
+        _ => parts.extend((!scene.histogram.is_empty()).then(|| Part::Table(bars(&scene.histogram, outline)))),
     }
     parts.extend(
         scene
@@ -52,15 +52,15 @@ pub fn compose(caption: String, scene: &Scene, limit: SizeLimit) -> Picture {
             if route.has_costs() { format!(", at a cost of {}", route.cost(route.steps())) } else { String::new() };
         let lead = if scene.is_sample { "one of the paths" } else { "the path" };
         let title = format!("{lead}: {}{cost}", counted(route.steps(), "step"));
-        match schema.walker_board() {
+        match outline.walker_board() {
             Some(map) => parts.push(Part::Board(BoardPicture { title, ..routed(route, map, limit) })),
             None => parts.push(Part::Note(title)),
         }
-        if StatePicture::suits(schema) {
-            parts.extend(key(schema).map(Part::Note));
+        if StatePicture::suits(outline) {
+            parts.extend(key(outline).map(Part::Note));
             parts.push(Part::States(states(route, scene, limit)));
-        } else if !schema.has_lone_walker() {
-            parts.push(Part::Table(steps(route, schema)));
+        } else if !outline.has_lone_walker() {
+            parts.push(Part::Table(steps(route, outline)));
         }
     }
     if parts.is_empty() {
@@ -124,13 +124,13 @@ fn strip(heat_map: &HeatMap, values: &List, name: &str, limit: SizeLimit) -> Boa
 }
 
 /// How many states lie at each distance, or in each band of distances.
-fn bars(histogram: &[DistanceCount], schema: &Schema) -> TextTable {
+fn bars(histogram: &[DistanceCount], outline: &StateOutline) -> TextTable {
     let bands = histogram.chunks(histogram.len().div_ceil(MAX_BARS));
     let counts: Vec<usize> = bands.clone().map(|band| band.iter().map(|level| level.states).sum()).collect();
     let mut rows = vec![["distance", "the first state", "states"].map(String::from).to_vec()];
     for (band, &count) in bands.zip(&counts) {
         let (low, high) = (band[0].cost, band[band.len() - 1].cost);
-        let first = one_line(&StatePicture::in_words(&band[0].first, schema).lines.join(", "), 2 * LABEL_LENGTH - 16);
+        let first = one_line(&StatePicture::in_words(&band[0].first, outline).lines.join(", "), 2 * LABEL_LENGTH - 16);
         rows.push(vec![
             if low == high { low.to_string() } else { format!("{low}..={high}") },
             first,
@@ -152,11 +152,11 @@ fn left_out(steps: usize) -> String {
     format!("… {} more", grouped(steps as u64))
 }
 
-fn steps(route: &LabelledPath, schema: &Schema) -> TextTable {
+fn steps(route: &LabelledPath, outline: &StateOutline) -> TextTable {
     let row = |[step, label, cost]: [String; 3], state: Vec<String>| {
         [step, label].into_iter().chain(route.has_costs().then_some(cost)).chain(state).collect::<Vec<_>>()
     };
-    let names = schema.variables.iter().map(|(name, _)| one_line(name, LABEL_LENGTH)).collect();
+    let names = outline.variables.iter().map(|(name, _)| one_line(name, LABEL_LENGTH)).collect();
     let mut rows = vec![row(["step", "move", "total"].map(String::from), names)];
     rows.extend(shown_steps(route).map(|step| match step {
         Ok(step) => row(
@@ -174,7 +174,7 @@ fn states(route: &LabelledPath, scene: &Scene, limit: SizeLimit) -> Vec<StatePic
     let draw = |step: usize| {
         let state = &route.states[step];
         let before = step.checked_sub(1).map(|before| &route.states[before][..]);
-        let mut picture = StatePicture::of(state, scene.drawings.get(state), before, &scene.schema, limit);
+        let mut picture = StatePicture::of(state, scene.drawings.get(state), before, &scene.outline, limit);
         picture.heading = format!("{step}. {}", one_line(route.label(step), LABEL_LENGTH));
         picture.lines.extend(route.has_costs().then(|| format!("total {}", route.cost(step))));
         picture

@@ -3,7 +3,7 @@
 use super::{BoardPicture, Mark, Paint, SizeLimit, Viewport};
 use crate::eval::Drawn;
 use crate::render::columns::one_line;
-use crate::run::inspect::{BoardMap, CellKind, Role, Schema, cells_in};
+use crate::run::inspect::{BoardMap, CellKind, StateOutline, VariableRole, cells_in};
 use crate::value::{Cell, Grid, Shape, Value, quoted};
 
 /// The most characters of one name or one value.
@@ -27,24 +27,24 @@ impl StatePicture {
         state: &[Value],
         drawn: Option<&Drawn>,
         before: Option<&[Value]>,
-        schema: &Schema,
+        outline: &StateOutline,
         limit: SizeLimit,
     ) -> Self {
         if let Some(Drawn { picture: Some(whole), tiles }) = drawn {
             return Self::of_whole(whole, tiles, limit);
         }
-        let (mut picture, here) = (Self::default(), schema.has(Role::Walker).then(|| state[0].cell()));
+        let (mut picture, here) = (Self::default(), outline.has(VariableRole::Walker).then(|| state[0].cell()));
         let (mut shows_walker, mut pieces) = (false, Vec::new());
-        for (index, (name, role)) in schema.variables.iter().enumerate().take(MAX_VARIABLES) {
+        for (index, (name, role)) in outline.variables.iter().enumerate().take(MAX_VARIABLES) {
             match role {
-                _ if drawn.is_some() && schema.is_drawn[index] => {}
-                Role::Walker => {}
-                Role::Pieces => pieces.push(&state[index]),
-                Role::Plain => picture.lines.push(binding(name, &state[index])),
-                Role::Grid => {
+                _ if drawn.is_some() && outline.is_drawn[index] => {}
+                VariableRole::Walker => {}
+                VariableRole::Pieces => pieces.push(&state[index]),
+                VariableRole::Plain => picture.lines.push(binding(name, &state[index])),
+                VariableRole::Grid => {
                     let grid = state[index].grid();
                     let fits = |map: &BoardMap| map.grid.shape() == grid.shape();
-                    let here = here.filter(|_| schema.map.as_ref().is_some_and(fits));
+                    let here = here.filter(|_| outline.map.as_ref().is_some_and(fits));
                     let board = grid_picture(grid, before.map(|old| &**old[index].grid()), here, limit);
                     shows_walker |= here.is_some();
                     picture.boards.push(BoardPicture { title: one_line(name, LENGTH), ..board });
@@ -52,7 +52,7 @@ impl StatePicture {
             }
         }
         let tiles = drawn.map(|drawn| &drawn.tiles[..]);
-        if let Some(map) = schema.map.as_ref().filter(|_| !pieces.is_empty() || tiles.is_some() || !shows_walker) {
+        if let Some(map) = outline.map.as_ref().filter(|_| !pieces.is_empty() || tiles.is_some() || !shows_walker) {
             picture.boards.insert(0, map_picture(map, &pieces, tiles, here, limit));
         }
         if let [only] = &mut picture.boards[..] {
@@ -83,15 +83,15 @@ impl StatePicture {
     }
 
     /// A state in words alone, one variable a line.
-    pub fn in_words(state: &[Value], schema: &Schema) -> Self {
+    pub fn in_words(state: &[Value], outline: &StateOutline) -> Self {
         let lines =
-            schema.variables.iter().zip(state).take(MAX_VARIABLES).map(|((name, _), value)| binding(name, value));
+            outline.variables.iter().zip(state).take(MAX_VARIABLES).map(|((name, _), value)| binding(name, value));
         Self { lines: lines.collect(), ..Self::default() }
     }
 
     /// Whether the states of a puzzle are better drawn than written.
-    pub fn suits(schema: &Schema) -> bool {
-        schema.has_draws || schema.has(Role::Grid) || schema.has(Role::Pieces)
+    pub fn suits(outline: &StateOutline) -> bool {
+        outline.has_draws || outline.has(VariableRole::Grid) || outline.has(VariableRole::Pieces)
     }
 }
 
@@ -140,12 +140,13 @@ fn has_word(text: &str) -> bool {
 }
 
 /// What the signs on the pictures of a puzzle stand for, if they have any.
-pub fn key(schema: &Schema) -> Option<String> {
-    let variables = schema.variables.iter().zip(&schema.is_drawn).take(MAX_VARIABLES);
-    let pieces = variables.filter(|&((_, role), &is_drawn)| *role == Role::Pieces && !is_drawn).map(|(piece, _)| piece);
+pub fn key(outline: &StateOutline) -> Option<String> {
+    let variables = outline.variables.iter().zip(&outline.is_drawn).take(MAX_VARIABLES);
+    let pieces =
+        variables.filter(|&((_, role), &is_drawn)| *role == VariableRole::Pieces && !is_drawn).map(|(piece, _)| piece);
     let mut signs: Vec<_> =
         pieces.enumerate().map(|(number, (name, _))| format!("{} {}", sign(number), one_line(name, LENGTH))).collect();
-    if schema.has(Role::Walker) && !signs.is_empty() {
+    if outline.has(VariableRole::Walker) && !signs.is_empty() {
         signs.insert(0, format!("{WALKER} here"));
     }
     (!signs.is_empty()).then(|| signs.join(", "))

@@ -12,7 +12,7 @@ const LONGEST_BAR: usize = 30;
 /// A terminal scrolls, so a board may have this many rows however few the screen has.
 const MIN_ROWS: usize = 50;
 
-type Lines = Vec<String>;
+type ScreenLines = Vec<String>;
 
 /// A terminal, with its size in characters.
 #[derive(Clone, Copy)]
@@ -57,13 +57,13 @@ fn remark(text: &str) -> String {
     format!("{REMARK}{text}{REMARK:#}")
 }
 
-fn state_lines(state: &StatePicture, screen: Screen) -> Lines {
+fn state_lines(state: &StatePicture, screen: Screen) -> ScreenLines {
     let heading = (!state.heading.is_empty()).then(|| format!("{STRONG}{}{STRONG:#}", state.heading));
     let boards = state.boards.iter().flat_map(|board| board_lines(board, screen));
     heading.into_iter().chain(boards).chain(state.lines.iter().cloned()).collect()
 }
 
-fn table_lines(table: &TextTable, cols: usize) -> Lines {
+fn table_lines(table: &TextTable, cols: usize) -> ScreenLines {
     let mut lines = aligned(&table.rows, &table.numbers);
     let longest = cols.saturating_sub(width(&lines[0]) + 1).clamp(8, LONGEST_BAR);
     for (line, share) in lines[1..].iter_mut().zip(&table.bars) {
@@ -74,14 +74,14 @@ fn table_lines(table: &TextTable, cols: usize) -> Lines {
 }
 
 /// Blocks side by side, as many to a band as fit.
-fn abreast(blocks: impl Iterator<Item = Lines>, cols: usize) -> Lines {
-    let blocks: Vec<Lines> = blocks.collect();
+fn abreast(blocks: impl Iterator<Item = ScreenLines>, cols: usize) -> ScreenLines {
+    let blocks: Vec<ScreenLines> = blocks.collect();
     let widest = blocks.iter().flatten().map(|line| width(line)).max().unwrap_or(0);
     let mut lines = Vec::new();
     for band in blocks.chunks(((cols + GAP.len()) / (widest + GAP.len())).max(1)) {
         lines.extend((!lines.is_empty()).then(String::new));
         for row in 0..band.iter().map(Vec::len).max().unwrap_or(0) {
-            let parts: Lines =
+            let parts: ScreenLines =
                 band.iter().map(|block| padded(block.get(row).map_or("", |line| line), widest)).collect();
             lines.push(parts.join(GAP).trim_end_matches(' ').to_owned());
         }
@@ -89,10 +89,10 @@ fn abreast(blocks: impl Iterator<Item = Lines>, cols: usize) -> Lines {
     lines
 }
 
-fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) -> Lines {
+fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) -> ScreenLines {
     let (viewport, [layers, rows, across]) = (&board.viewport, board.viewport.size());
     let clashes = board.has_clash();
-    let mut texts: Lines = board.squares.iter().map(|square| in_full(square, board, clashes)).collect();
+    let mut texts: ScreenLines = board.squares.iter().map(|square| in_full(square, board, clashes)).collect();
     let mut side = texts.iter().map(|text| width(text)).max().unwrap_or(0);
     if board.is_text {
         (texts, side) = (board.squares.iter().map(|square| square.tile.clone()).collect(), 1);
@@ -112,7 +112,7 @@ fn board_lines(board: &BoardPicture, Screen { cols, has_colour, .. }: Screen) ->
         let heading = viewport.heading(layer).map(|heading| remark(&heading));
         heading.into_iter().chain((0..rows).map(|_| drawn.by_ref().take(across).collect())).collect()
     };
-    let mut lines = Lines::from_iter((!board.title.is_empty()).then(|| remark(&board.title)));
+    let mut lines = ScreenLines::from_iter((!board.title.is_empty()).then(|| remark(&board.title)));
     lines.extend(abreast((0..layers).map(layer), cols));
     let is_revisited = !is_brief && board.squares.iter().any(|square| square.is_revisited);
     let digits = is_brief.then(|| digit_note(board)).flatten();

@@ -62,7 +62,7 @@ impl BoardData {
             measures => measures.get(nodes[node].visited? - 1)?.as_ref().map(value_text),
         };
         let words = |node: usize| {
-            let lines = StatePicture::in_words(&nodes[node].state, &scene.schema).lines;
+            let lines = StatePicture::in_words(&nodes[node].state, &scene.outline).lines;
             Some(one_line(&lines[1..].join(", "), STATE_LENGTH))
         };
         Self {
@@ -71,7 +71,7 @@ impl BoardData {
             visited: each(&|node| Some(nodes[node].visited? as i64)),
             numbers: texts(&number),
             from: each(&|node| Some(square_of(nodes[node].parent?)? as i64)),
-            states: if scene.schema.has_lone_walker() { Vec::new() } else { texts(&words) },
+            states: if scene.outline.has_lone_walker() { Vec::new() } else { texts(&words) },
             counts,
             answer,
             route: sampled_waypoints(&board),

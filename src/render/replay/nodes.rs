@@ -63,10 +63,10 @@ impl<'a> NodeSample<'a> {
     }
 
     pub fn show(&self, state: &State, label: &str, cost: String) -> ShownState {
-        let schema = &self.scene.schema;
-        let picture = match StatePicture::suits(schema) {
-            true => StatePicture::of(state, self.scene.drawings.get(state), None, schema, STATE_SIZE),
-            false => StatePicture::in_words(state, schema),
+        let outline = &self.scene.outline;
+        let picture = match StatePicture::suits(outline) {
+            true => StatePicture::of(state, self.scene.drawings.get(state), None, outline, STATE_SIZE),
+            false => StatePicture::in_words(state, outline),
         };
         let values: Vec<_> = state.iter().take(NAME_LENGTH).map(|value| value_text(value).replace(", ", ",")).collect();
         ShownState {

@@ -59,7 +59,7 @@ impl SearchData {
     /// `among` is the number of replays on the page.
     pub fn of(caption: &str, observation: &Observation, among: usize) -> Option<Self> {
         let scene = observation.scene.as_ref()?;
-        let viewport = scene.schema.walker_board().map(|map| {
+        let viewport = scene.outline.walker_board().map(|map| {
             let logged = observation.replays.iter().flat_map(|replay| &replay.log.nodes).map(|node| &node.state);
             let states = logged.chain(scene.route.iter().flat_map(|route| &route.states)).chain(&scene.best);
             let limit = SizeLimit { rows: 200, cols: 200, squares: (SQUARES / among).max(MIN_SQUARES) };
@@ -104,7 +104,7 @@ impl ReplayEncoder<'_> {
             .is_relaxed
             .then(|| format!("`{}` cannot promise the shortest path, so it is shown as `find any`.", replay.strategy));
         let cropped = viewport.and_then(Viewport::remark).map(|remark| format!("On the board: {remark}."));
-        let map = scene.schema.walker_board().zip(viewport);
+        let map = scene.outline.walker_board().zip(viewport);
         let measure = observation.question.split_once(' ').filter(|_| !replay.measures.is_empty());
         ReplayData {
             strategy: replay.strategy.word(),

@@ -3,7 +3,7 @@
 use super::attempts::{Attempts, violated_within};
 use super::recorder::{Rerun, RerunOptions};
 use super::setup::with_job;
-use super::{MoveName, Reason, Refusal, Role, Schema, StateLimit};
+use super::{MoveName, Reason, Refusal, StateLimit, StateOutline, VariableRole};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::eval::{Drawn, State};
@@ -14,14 +14,14 @@ use crate::search::{Cost, StateQuery, Trace};
 use crate::value::Cell;
 
 pub struct Game<'a> {
-    pub schema: Schema,
+    pub outline: StateOutline,
     /// There is at least one.
-    starts: Vec<Position>,
+    starts: Vec<GameState>,
     job: &'a Job<'a>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Position {
+pub struct GameState {
     pub state: State,
     /// What the moves so far have cost.
     pub cost: Cost,
@@ -30,7 +30,7 @@ pub struct Position {
 
 pub struct LegalMove {
     pub name: MoveName,
-    pub to: Position,
+    pub to: GameState,
     /// The arrow key that stands for it: `up`, `right`, `down` or `left`.
     pub direction: Option<&'static str>,
     /// Where the walker ends up, if it moves.
@@ -54,7 +54,7 @@ impl LegalMove {
 }
 
 /// A move that was refused, and where.
-type RefusedAt = (Position, Refusal);
+type RefusedAt = (GameState, Refusal);
 
 pub enum Hint {
     /// The first move of a cheapest path to a goal, and what that path costs.
@@ -76,7 +76,7 @@ pub struct SolutionCheck {
     /// How many of them are legal, one after another.
     pub moves: usize,
     /// Where those lead: to a goal, if they can.
-    pub position: Position,
+    pub position: GameState,
     pub is_goal: bool,
     /// The next label, if there is one.
     pub illegal: Option<String>,
@@ -97,7 +97,7 @@ pub fn play<T>(
         let rules = job.rules;
         let mut starts = Vec::new();
         for state in job.starts(&|_| ())?.states {
-            starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(Position {
+            starts.extend(violated_within(rules, &state, 0)?.is_none().then_some(GameState {
                 state,
                 cost: 0,
                 unit: CostUnit::of(rules),
@@ -108,20 +108,20 @@ pub fn play<T>(
                 .at(rules.start().map_or(&rules.find.span, |start| &start.span), "no start is left of this")
                 .with_help("check that `blocked` and `within` let a start through"));
         }
-        body(&Game { schema: Schema::of(rules, Some(&starts[0].state))?, starts, job })
+        body(&Game { outline: StateOutline::of(rules, Some(&starts[0].state))?, starts, job })
     })
 }
 
 impl Game<'_> {
     /// The positions of a game in which nothing has been chosen: the only start, or else none.
-    pub fn opening(&self) -> Vec<Position> {
+    pub fn opening(&self) -> Vec<GameState> {
         if self.starts.len() == 1 { self.starts.clone() } else { Vec::new() }
     }
 
     /// What a player can choose from: the starts before there is a position, nothing at a goal, or else the moves.
-    pub fn choices(&self, now: Option<&Position>) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
-        let start = |to: &Position| {
-            let landing = self.schema.has(Role::Walker).then(|| to.state[0].cell());
+    pub fn choices(&self, now: Option<&GameState>) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
+        let start = |to: &GameState| {
+            let landing = self.outline.has(VariableRole::Walker).then(|| to.state[0].cell());
             LegalMove { name: MoveName::plain("start"), to: to.clone(), direction: None, landing }
         };
         match now {
@@ -131,42 +131,42 @@ impl Game<'_> {
         }
     }
 
-    pub fn is_goal(&self, position: &Position) -> Result<bool> {
+    pub fn is_goal(&self, position: &GameState) -> Result<bool> {
         Ok(query_value(self.job.rules, StateQuery::Goal, &position.state)? != 0)
     }
 
     /// What the `draw` lines give, if there are any.
-    pub fn drawn(&self, position: &Position) -> Result<Option<Drawn>> {
-        self.schema.has_draws.then(|| self.job.rules.drawn(&position.state)).transpose()
+    pub fn drawn(&self, position: &GameState) -> Result<Option<Drawn>> {
+        self.outline.has_draws.then(|| self.job.rules.drawn(&position.state)).transpose()
     }
 
-    pub fn describe(&self, position: &Position) -> String {
+    pub fn describe(&self, position: &GameState) -> String {
         self.job.rules.describe(&position.state)
     }
 
     /// The legal moves with their labels, and those that are refused.
-    pub fn moves(&self, from: &Position) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
+    pub fn moves(&self, from: &GameState) -> Result<(Vec<LegalMove>, Vec<Refusal>)> {
         let rules = self.job.rules;
         let (Attempts { taken, mut refused, .. }, mut legal) = (Attempts::from(&from.state, rules)?, Vec::new());
         for (name, step) in taken {
             let cost = from.cost.checked_add(step.cost).ok_or_else(|| crate::builtins::overflow("the total cost"))?;
             match violated_within(rules, &step.to, cost)? {
                 Some(within) => refused.push(Refusal { name, reason: Reason::within(within) }),
-                None => legal.push(self.legal_move(name, from, Position { state: step.to, cost, unit: from.unit })),
+                None => legal.push(self.legal_move(name, from, GameState { state: step.to, cost, unit: from.unit })),
             }
         }
         Ok((legal, refused))
     }
 
-    fn legal_move(&self, name: MoveName, from: &Position, to: Position) -> LegalMove {
-        let ends = self.schema.has(Role::Walker).then(|| (from.state[0].cell(), to.state[0].cell()));
+    fn legal_move(&self, name: MoveName, from: &GameState, to: GameState) -> LegalMove {
+        let ends = self.outline.has(VariableRole::Walker).then(|| (from.state[0].cell(), to.state[0].cell()));
         let ends = ends.filter(|(from, to)| from != to);
         let heading = || ends.and_then(|(from, to)| to.zip(from, |to, from| Some((to - from).signum())));
         let direction = name.direction().or_else(|| heading()?.direction_name());
         LegalMove { name, to, direction, landing: ends.map(|(_, to)| to) }
     }
 
-    pub fn hint(&self, from: Option<&Position>, limit: StateLimit) -> Result<Hint> {
+    pub fn hint(&self, from: Option<&GameState>, limit: StateLimit) -> Result<Hint> {
         let from = match from {
             None => return Ok(Hint::NoStartChosen),
             Some(_) if self.job.rules.goal().is_none() => return Ok(Hint::NoGoal),
@@ -206,7 +206,7 @@ impl Game<'_> {
     }
 
     /// The states that a label may lead to, cheapest first, and the first refusal of it. A path ends at its first goal.
-    fn after(&self, positions: &[Position], label: &str) -> Result<(Vec<Position>, Option<RefusedAt>)> {
+    fn after(&self, positions: &[GameState], label: &str) -> Result<(Vec<GameState>, Option<RefusedAt>)> {
         let (mut next, mut refusal) = (Vec::new(), None);
         for position in positions {
             if !self.is_goal(position)? {
@@ -223,7 +223,7 @@ impl Game<'_> {
         Ok((next, refusal))
     }
 
-    fn verdict(&self, positions: &[Position], moves: usize) -> Result<SolutionCheck> {
+    fn verdict(&self, positions: &[GameState], moves: usize) -> Result<SolutionCheck> {
         let mut goals = positions.iter().filter_map(|at| self.is_goal(at).map(|is| is.then_some(at)).transpose());
         let goal = goals.next().transpose()?;
         let position = goal.unwrap_or(&positions[0]).clone();

@@ -5,11 +5,11 @@ mod attempts;
 mod game;
 mod log;
 mod log_builder;
+mod outline;
 mod path;
 mod recorder;
 mod replay;
 mod scene;
-mod schema;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -17,12 +17,12 @@ mod tests;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use attempts::{MoveName, Reason, Refusal, RefusalCause};
-pub use game::{Game, Hint, LegalMove, Position, SolutionCheck, play};
+pub use game::{Game, GameState, Hint, LegalMove, SolutionCheck, play};
 pub use log::{LoggedMove, MoveFate, RuleCounts, SearchLog};
+pub use outline::{BoardMap, CellKind, StateOutline, VariableRole, cells_in};
 pub use path::LabelledPath;
 pub use replay::{Replay, evenly};
 pub use scene::{DistanceCount, HeatMap, Quantity, Scene};
-pub use schema::{BoardMap, CellKind, Role, Schema, cells_in};
 #[cfg(feature = "playground")]
 pub use setup::board_map;
 

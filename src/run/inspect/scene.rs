@@ -3,7 +3,7 @@
 
 use super::log::{LogNode, SearchLog};
 use super::recorder::{Rerun, RerunOptions, traverse};
-use super::{BoardMap, LabelledPath, Replay, Schema, ignoring_mistakes};
+use super::{BoardMap, LabelledPath, Replay, StateOutline, ignoring_mistakes};
 use crate::diagnostic::Result;
 use crate::eval::{Drawn, Rules, State};
 use crate::job::aggregate::Standing;
@@ -16,7 +16,7 @@ use crate::vocabulary::{Objective, Strategy};
 
 #[derive(Debug)]
 pub struct Scene {
-    pub schema: Schema,
+    pub outline: StateOutline,
     /// That of the costs in logs. The heat map and the histogram have whole numbers.
     pub unit: CostUnit,
     pub route: Option<LabelledPath>,
@@ -72,9 +72,9 @@ impl HeatMap {
 impl Planner<'_> {
     pub(super) fn scene(&self, rerun: &Rerun, finding: &Finding) -> Result<Scene> {
         let (job, rules) = (rerun.job, rerun.job.rules);
-        let schema = Schema::of(rules, rerun.starts.first())?;
+        let outline = StateOutline::of(rules, rerun.starts.first())?;
         let mut scene = Scene {
-            schema,
+            outline,
             unit: CostUnit::of(rules),
             route: None,
             is_sample: false,
@@ -102,7 +102,7 @@ impl Planner<'_> {
                 scene.route = Some(LabelledPath::along(self.way(job, finding, Trace::Path)?, rules)?);
             }
             (Objective::Max | Objective::Min, _) => {
-                let is_cell_enough = scene.schema.has_lone_walker() && job.trace() != Trace::Path;
+                let is_cell_enough = scene.outline.has_lone_walker() && job.trace() != Trace::Path;
                 let way = self.way(job, finding, if is_cell_enough { Trace::End } else { Trace::Path })?;
                 scene.best = way.last().cloned();
                 scene.route =
@@ -146,7 +146,7 @@ impl Scene {
         let states = paths.flat_map(LabelledPath::shown_states).chain(&self.best);
         let mut weight = 0;
         for state in states.chain(replays.iter().flat_map(Replay::shown_states)) {
-            if self.schema.has_draws && weight < MAX_WEIGHT && !self.drawings.contains_key(state) {
+            if self.outline.has_draws && weight < MAX_WEIGHT && !self.drawings.contains_key(state) {
                 let drawn = rules.drawn(state)?;
                 weight += drawn.tiles.len() + drawn.picture.as_ref().map_or(0, Value::weight);
                 self.drawings.insert(state.clone(), drawn);
@@ -164,7 +164,7 @@ impl Scene {
             return self.aggregate(rerun);
         };
         (self.route, self.is_sample) = (Some(LabelledPath::along(states, job.rules)?), true);
-        if is_shortest && log.cut.is_none() && self.schema.walker_board().is_some() {
+        if is_shortest && log.cut.is_none() && self.outline.walker_board().is_some() {
             let (log, on_any) =
                 rerun.follow(RerunOptions::new(Strategy::Dijkstra), |search, _| search.on_shortest())?;
             if let Some(on_any) = on_any.filter(|_| log.cut.is_none()) {
@@ -209,7 +209,7 @@ impl Scene {
             Objective::Sum => i64::saturating_add,
             _ => i64::min,
         };
-        let is_one_a_cell = find.objective != Objective::Each || self.schema.has_lone_walker();
+        let is_one_a_cell = find.objective != Objective::Each || self.outline.has_lone_walker();
         let measure = find.measure.as_ref().filter(|measure| measure.ty == Type::Int && is_one_a_cell);
         let mut kept = Vec::new();
         for node in visits.iter().map(|visit| &nodes[visit.node]) {
@@ -246,7 +246,7 @@ impl Scene {
         values: impl IntoIterator<Item = (&'n LogNode, i64)>,
         merge: fn(i64, i64) -> i64,
     ) -> Result<()> {
-        let Some(map @ BoardMap { kinds, .. }) = self.schema.walker_board() else { return Ok(()) };
+        let Some(map @ BoardMap { kinds, .. }) = self.outline.walker_board() else { return Ok(()) };
         job.meter.budget.reserve(kinds.len() * size_of::<i64>())?;
         let mut heat_map = HeatMap { quantity, values: vec![i64::MIN; kinds.len()], absent: i64::MIN };
         for (node, value) in values {

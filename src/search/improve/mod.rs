@@ -30,7 +30,7 @@ use knowledge::{Knowledge, Technique};
 use overlay::{Odometer, SharedSpace, SupervisedSpace};
 
 /// The cost of a cheapest path, and at least those of its states that are wanted.
-type Answer<const N: usize> = Option<(Cost, Vec<[u64; N]>)>;
+type CheapestPath<const N: usize> = Option<(Cost, Vec<[u64; N]>)>;
 
 /// A search is left alone until it has done this much work, unless the one before it has got that far.
 const FIRST_CHECKPOINT: Work = 1 << 16;
@@ -76,7 +76,7 @@ impl Improver {
         search: &Search<[u64; N]>,
         strategy: Strategy,
         trace: Trace,
-    ) -> Found<Answer<N>, [u64; N]> {
+    ) -> Found<CheapestPath<N>, [u64; N]> {
         if strategy == Strategy::Dfs {
             return search.reach_goal(strategy, trace);
         }
@@ -142,7 +142,11 @@ impl<const N: usize> SearchRequest<'_, N> {
 
 impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
     /// The result, and whether a technique gave it.
-    fn run(mut self, search: &Search<[u64; N]>, request: &SearchRequest<N>) -> (Found<Answer<N>, [u64; N]>, bool) {
+    fn run(
+        mut self,
+        search: &Search<[u64; N]>,
+        request: &SearchRequest<N>,
+    ) -> (Found<CheapestPath<N>, [u64; N]>, bool) {
         let odometer = Odometer::default();
         odometer.set_due(FIRST_CHECKPOINT / request.step_work());
         if self.recognise() {
@@ -235,7 +239,7 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
         &mut self,
         search: &Search<[u64; N]>,
         request: &SearchRequest<N>,
-    ) -> Option<Found<Answer<N>, [u64; N]>> {
+    ) -> Option<Found<CheapestPath<N>, [u64; N]>> {
         let landmarks = Some(&mut self.known[0].landmarks).filter(|_| request.trace == Trace::Nothing)?;
         landmarks.prepare(request.space, request.starts, request.budget);
         let found = landmarks.search(search, request.strategy.follows_estimate())?;
@@ -246,7 +250,11 @@ impl<A: RuleAnalysis, const N: usize> Supervisor<'_, A, N> {
     }
 
     /// The goal's side is taken out of the knowledge while it is in use, so that checkpoints can go on.
-    fn bidirectionally(search: &Search<[u64; N]>, trace: Trace, shared: &Mutex<Self>) -> Found<Answer<N>, [u64; N]> {
+    fn bidirectionally(
+        search: &Search<[u64; N]>,
+        trace: Trace,
+        shared: &Mutex<Self>,
+    ) -> Found<CheapestPath<N>, [u64; N]> {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let numbering = lock().rules.numbering();
         let members = || seen_words(numbering);
@@ -263,7 +271,7 @@ fn guided<const N: usize>(
     search: &Search<[u64; N]>,
     request: &SearchRequest<N>,
     is_additive: bool,
-) -> Found<Answer<N>, [u64; N]> {
+) -> Found<CheapestPath<N>, [u64; N]> {
     let astar = |max_nodes: usize| search.astar_to_first(max_nodes.saturating_mul(LARGER_TRIALS), request.trace);
     let path = match request.strategy {
         Strategy::Idastar => search.idastar(request.trace)?,

@@ -26,7 +26,7 @@ struct Bracketed {
     item: Margin,
 }
 
-struct Layout {
+struct LineWriter {
     out: String,
     max_len: usize,
     line: Margin,
@@ -37,7 +37,7 @@ struct Layout {
 /// Gives nothing if the result would be longer than `max_len`.
 pub fn lay_out(text: &str, leaves: &[Leaf], max_len: usize) -> Option<String> {
     let (line, scope) = Default::default();
-    let mut layout = Layout { out: String::new(), max_len, line, scope, enclosing: Vec::new() };
+    let mut layout = LineWriter { out: String::new(), max_len, line, scope, enclosing: Vec::new() };
     let mut previous: Option<&Leaf> = None;
     for leaf in leaves {
         let gap = &text[previous.map_or(0, |previous| previous.range.end)..leaf.range.start];
@@ -57,7 +57,7 @@ pub fn lay_out(text: &str, leaves: &[Leaf], max_len: usize) -> Option<String> {
     (layout.out.len() <= max_len).then_some(layout.out)
 }
 
-impl Layout {
+impl LineWriter {
     fn blanks(&mut self, previous: &Leaf, leaf: &Leaf, written: &str) {
         // The columns of a list of several lines may be lined up.
         let is_column = matches!(previous.rule, Rule::comma | Rule::open_bracket) && previous.parent == Rule::list;

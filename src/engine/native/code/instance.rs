@@ -33,7 +33,7 @@ const POLLED_FUEL: i64 = 1 << 16;
 
 /// Code, with the params and tables of one case.
 #[derive(Clone)]
-pub struct Instance {
+pub struct BoundCode {
     code: Arc<MachineCode>,
     params: Vec<i64>,
     arena: Arc<Arena>,
@@ -100,7 +100,7 @@ thread_local! {
     static BFS_MEMORY: RefCell<Option<BfsMemory>> = RefCell::default();
 }
 
-impl Instance {
+impl BoundCode {
     /// It shares the tables of an `earlier` one if they are the same.
     pub fn new(code: &Arc<MachineCode>, data: CaseData, earlier: Option<Self>, budget: &Budget) -> Lowered<Self> {
         assert_eq!(data.params.len(), code.routine.graph.param_count(), "the data are those of this code");

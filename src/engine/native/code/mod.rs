@@ -19,7 +19,7 @@ mod tests;
 
 use std::sync::OnceLock;
 
-pub use instance::{Environment, Instance, Sink, Stop};
+pub use instance::{BoundCode, Environment, Sink, Stop};
 
 use super::bailout::Bailout;
 use super::ir::{Effect, tabulate};

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::{Environment, Instance, MachineCode, Sink};
+use super::{BoundCode, Environment, MachineCode, Sink};
 use crate::budget::Budget;
 use crate::engine::native::ir::{BitField, CaseData, Effect, Graph, Interval, Loop, Node, Op, Opcode, Over};
 use crate::engine::native::routine::{EntryPoint, Routine};
@@ -16,7 +16,7 @@ fn emit(condition: Node, word: Node) -> Effect {
 }
 
 /// Compiles these moves without the traps of a debug build, which would stop at the wrong interval.
-fn planted(moves: impl FnOnce(&mut Graph, Node) -> Effect) -> Instance {
+fn planted(moves: impl FnOnce(&mut Graph, Node) -> Effect) -> BoundCode {
     let mut graph = Graph::new();
     graph.param(0, Interval::FLAG);
     let word = graph.field(BitField { word: 0, shift: 0, bits: 7 }, 3);
@@ -26,10 +26,10 @@ fn planted(moves: impl FnOnce(&mut Graph, Node) -> Effect) -> Instance {
     ];
     let data = CaseData::of_params(vec![FAR as i64 + 1]);
     let routine = Routine { graph, entries, used: vec![7], has_distinct_moves: false };
-    Instance::new(&Arc::new(MachineCode::new(routine, false)), data, None, &Budget::default()).expect("it is small")
+    BoundCode::new(&Arc::new(MachineCode::new(routine, false)), data, None, &Budget::default()).expect("it is small")
 }
 
-fn successors(instance: &Instance, state: u64) -> Vec<u64> {
+fn successors(instance: &BoundCode, state: u64) -> Vec<u64> {
     let mut moves = Moves::new(false);
     let environment = Environment { arguments: Default::default(), callbacks: None, budget: &Budget::default() };
     let ran = instance.run(EntryPoint::Moves, &[[state]], Sink::Moves(&mut moves), environment);

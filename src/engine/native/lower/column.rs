@@ -13,7 +13,7 @@ use crate::engine::native::error::{Lowered, unsupported};
 use crate::engine::native::ir::{Node, Opcode, TableId, real};
 use crate::engine::native::universe::Universe;
 use crate::program::ExprKind;
-use crate::value::{Dims, Flat, Grid, Layout, List, Shape, Tiles, Type, Value};
+use crate::value::{Dims, Flat, FlatKind, Grid, List, Shape, Tiles, Type, Value};
 
 /// Lists of one length up to this are stored item by item, so that code can unroll over them.
 const SHORT: usize = 16;
@@ -101,8 +101,8 @@ impl Lowering<'_> {
         self.reserve_rows(numbers.len())?;
         Ok(match flat.layout() {
             _ if numbers.is_empty() => Column::Empty,
-            Layout::Ints | Layout::Chars => self.numbers_column(numbers.iter().copied(), varies),
-            Layout::Rows(width) => {
+            FlatKind::Ints | FlatKind::Chars => self.numbers_column(numbers.iter().copied(), varies),
+            FlatKind::Rows(width) => {
                 let nth = |place| numbers.chunks_exact(width.into()).map(move |row| row[place]);
                 Column::Even((0..width.into()).map(|place: usize| self.numbers_column(nth(place), varies)).collect())
             }

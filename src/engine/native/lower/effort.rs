@@ -2,7 +2,7 @@
 
 /// What the caller chooses.
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct LoweringSettings {
     /// Whether what varies between cases becomes params.
     pub is_general: bool,
     /// Whether to keep the [`CaseReads`](super::CaseReads).
@@ -36,7 +36,7 @@ impl Effort {
     const ROLLED: Self = Self { copies: 4, delegates_large: true, ..Self::UNROLLED };
 
     /// The attempts, in order.
-    pub fn all(settings: Settings) -> impl Iterator<Item = Self> {
+    pub fn all(settings: LoweringSettings) -> impl Iterator<Item = Self> {
         let small = settings.quick_nodes.map(|max_nodes| {
             let unrolled = Self { max_nodes, max_work: 10 * max_nodes, ..Self::UNROLLED };
             [unrolled, Self { max_nodes, max_work: max_nodes, is_quick: true, ..Self::ROLLED }]

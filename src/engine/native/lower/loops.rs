@@ -21,7 +21,7 @@ const MAX_ATTEMPTS: usize = 4;
 pub type Body<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Sym, Node, Accumulator) -> Lowered<Accumulator> + 'b;
 
 /// One round of a compiled loop, given its number or the place of its bit.
-type Round<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Node, Accumulator) -> Lowered<Accumulator> + 'b;
+type LoopRound<'b, 'a> = dyn FnMut(&mut Lowering<'a>, Node, Accumulator) -> Lowered<Accumulator> + 'b;
 
 impl<'a> Lowering<'a> {
     /// Goes through the items of an expression. A comprehension is not built, be it the body of a function.
@@ -178,7 +178,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// A loop of the compiled code, which runs only where the guard holds.
-    pub(super) fn repeat(&mut self, over: Over, acc: Accumulator, body: &mut Round<'_, 'a>) -> Lowered<Accumulator> {
+    pub(super) fn repeat(
+        &mut self,
+        over: Over,
+        acc: Accumulator,
+        body: &mut LoopRound<'_, 'a>,
+    ) -> Lowered<Accumulator> {
         let (Over::Count(source) | Over::Bits(source)) = over;
         let source = self.graph.select(self.guard, source, Node::ZERO);
         let range = self.graph.interval(source);
@@ -209,7 +214,7 @@ impl<'a> Lowering<'a> {
         last: i64,
         acc: &Accumulator,
         (schemas, may_grow): (&[Schema], bool),
-        body: &mut Round<'_, 'a>,
+        body: &mut LoopRound<'_, 'a>,
     ) -> Lowered<Result<Accumulator, Vec<Schema>>> {
         let firsts = self.carried(acc, schemas)?;
         let (item, flag) = (self.graph.variable(Interval::new(0, last)), self.graph.variable(Interval::FLAG));

@@ -53,7 +53,7 @@ pub use case_reads::CaseReads;
 use column::LoweringMemo;
 pub use column_cache::ColumnCache;
 use effort::Effort;
-pub use effort::Settings;
+pub use effort::LoweringSettings;
 use inline::InlinedCall;
 use state::Store;
 use sym::Sym;
@@ -62,7 +62,7 @@ pub struct Lowering<'a> {
     rules: &'a Rules<'a>,
     layout: &'a Layout,
     graph: Graph,
-    settings: Settings,
+    settings: LoweringSettings,
     effort: Effort,
     /// The effects so far of the innermost loop or branch.
     effects: Vec<Effect>,
@@ -122,7 +122,7 @@ impl<'a> Lowering<'a> {
     pub fn lower(
         rules: &'a Rules<'a>,
         layout: &'a Layout,
-        settings: Settings,
+        settings: LoweringSettings,
         earlier: &'a RefCell<ColumnCache>,
     ) -> Lowered<LoweredRules> {
         let attempt = |effort: Effort| {

@@ -22,14 +22,14 @@ pub struct Regions<'a> {
     /// The open cells that a step may enter, if not all of them.
     enterable: Option<&'a Mask>,
     /// The link of a cell to the one on its left, which makes runs.
-    beside: Link,
-    links: Vec<Link>,
+    beside: BackwardLink,
+    links: Vec<BackwardLink>,
     budget: &'a Budget,
 }
 
 /// How a cell is linked to one that comes before it.
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct BackwardLink {
     /// The later cell less the earlier.
     offset: [i64; 3],
     /// All ones if there is a step from the earlier cell to the later, and if there is one back.
@@ -57,8 +57,8 @@ struct RowWord {
 impl<'a> Regions<'a> {
     /// No step may be as long as the board.
     pub fn new(open: &'a Mask, enterable: Option<&'a Mask>, offsets: &[Cell], budget: &'a Budget) -> Self {
-        let mut beside = Link { offset: [0, 0, 1], ..Link::default() };
-        let mut links: Vec<Link> = Vec::new();
+        let mut beside = BackwardLink { offset: [0, 0, 1], ..BackwardLink::default() };
+        let mut links: Vec<BackwardLink> = Vec::new();
         for step in offsets.iter().map(|offset| offset.parts()).filter(|&step| step != [0; 3]) {
             let offset = step.max(step.map(|part| -part));
             let link = if offset == beside.offset {
@@ -66,7 +66,7 @@ impl<'a> Regions<'a> {
             } else if let Some(known) = links.iter().position(|link| link.offset == offset) {
                 &mut links[known]
             } else {
-                links.push_mut(Link { offset, ..Link::default() })
+                links.push_mut(BackwardLink { offset, ..BackwardLink::default() })
             };
             *(if step == offset { &mut link.forth } else { &mut link.back }) = u64::MAX;
         }
@@ -83,8 +83,8 @@ impl<'a> Regions<'a> {
     /// Whether open cells are linked just when they share a side, on a flat and wide board.
     fn may_shrink(&self) -> bool {
         let shape = self.open.layout.shape;
-        let orthogonal =
-            self.beside.forth | self.beside.back != 0 && matches!(self.links[..], [Link { offset: [0, 1, 0], .. }]);
+        let orthogonal = self.beside.forth | self.beside.back != 0
+            && matches!(self.links[..], [BackwardLink { offset: [0, 1, 0], .. }]);
         orthogonal && self.enterable.is_none() && shape.layers == 1 && shape.cols >= SHRINK_COLS
     }
 
@@ -213,7 +213,7 @@ fn gather(blocks: &[u64], row: usize) -> u64 {
     <&[u64; WORD / SIDE]>::try_from(blocks).map_or_else(|_| word(blocks), |whole| word(whole))
 }
 
-impl Link {
+impl BackwardLink {
     /// The cells of `later` that are linked to those at the same places of `earlier`.
     #[inline(always)]
     fn between(&self, earlier: &RowWord, later: &RowWord) -> u64 {

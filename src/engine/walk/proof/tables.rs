@@ -12,7 +12,7 @@ const MAX_ENTRY_WEIGHT: usize = 64;
 
 /// It gives `None` if it fails.
 type Operation<'o> = dyn Fn(&[Value]) -> Option<Value> + 'o;
-type Branch<'b, 'a> = dyn Fn(&mut Prover<'a>) -> Verdict<SymbolicValue> + 'b;
+type Arm<'b, 'a> = dyn Fn(&mut Prover<'a>) -> Verdict<SymbolicValue> + 'b;
 
 impl<'a> Prover<'a> {
     pub fn table_len(&self) -> usize {
@@ -69,11 +69,7 @@ impl<'a> Prover<'a> {
     }
 
     /// `if condition then ... else ...`, each branch guarded by the tiles that lead to it.
-    pub fn choose(
-        &mut self,
-        condition: SymbolicValue,
-        [then, otherwise]: [&Branch<'_, 'a>; 2],
-    ) -> Verdict<SymbolicValue> {
+    pub fn choose(&mut self, condition: SymbolicValue, [then, otherwise]: [&Arm<'_, 'a>; 2]) -> Verdict<SymbolicValue> {
         let SymbolicValue::Tiled(at, tests) = condition else {
             return if condition.known()?.bool() { then(self) } else { otherwise(self) };
         };

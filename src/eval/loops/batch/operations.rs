@@ -3,7 +3,7 @@
 use super::vector::{Numbers, Selection, Vector, filled};
 use super::{EarlyEnd, OrDeclined};
 use crate::eval::operators::arithmetic;
-use crate::value::{Grid, Layout, List, Tiles, Type, Value};
+use crate::value::{FlatKind, Grid, List, Tiles, Type, Value};
 use crate::vocabulary::{Comparison, Operator};
 
 pub(super) fn combined(operator: Operator, a: &Numbers, b: &Numbers) -> OrDeclined<Numbers> {
@@ -61,9 +61,9 @@ pub(super) fn items(lists: &Vector, parents: Option<&Selection>, places: &Number
             let (places, numbers, stride) = (below(list.len())?, flat.numbers(), flat.layout().stride());
             let part = |offset, ty| Vector::Ordinals(places.map(|place| numbers[place as usize * stride + offset]), ty);
             Ok(match flat.layout() {
-                Layout::Ints => part(0, Type::Int),
-                Layout::Chars => part(0, Type::Char),
-                Layout::Rows(_) => Vector::Parts((0..stride).map(|offset| part(offset, Type::Int)).collect()),
+                FlatKind::Ints => part(0, Type::Int),
+                FlatKind::Chars => part(0, Type::Char),
+                FlatKind::Rows(_) => Vector::Parts((0..stride).map(|offset| part(offset, Type::Int)).collect()),
             })
         }
         (_, Some(List::Items(values)), Numbers::Each(places)) if matches!(values.first(), Some(Value::Cell(_))) => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{EarlyEnd, OrDeclined};
 use crate::builtins::Fold;
 use crate::diagnostic::Result;
-use crate::value::{Cell, Dims, Flat, Layout, List, ListBuilder, MAX_WIDTH, Type, Value};
+use crate::value::{Cell, Dims, Flat, FlatKind, List, ListBuilder, MAX_WIDTH, Type, Value};
 
 /// A number for each row.
 #[derive(Clone)]
@@ -211,9 +211,9 @@ impl Vector {
     pub fn append_to(&self, list: &mut ListBuilder, rows: usize) -> Result<()> {
         let is_int = |part: &Self| matches!(part, Self::Ordinals(_, Type::Int));
         let (parts, layout) = match self {
-            Self::Ordinals(_, Type::Int) => (std::slice::from_ref(self), Layout::Ints),
+            Self::Ordinals(_, Type::Int) => (std::slice::from_ref(self), FlatKind::Ints),
             Self::Parts(parts) if (1..=MAX_WIDTH).contains(&parts.len()) && parts.iter().all(is_int) => {
-                (&parts[..], Layout::Rows(parts.len() as u8))
+                (&parts[..], FlatKind::Rows(parts.len() as u8))
             }
             _ => return (0..rows).try_for_each(|row| list.push(self.value(row))),
         };

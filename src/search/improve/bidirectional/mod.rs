@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 
 use hashbrown::HashSet;
 
-use super::{Answer, Work};
+use super::{CheapestPath, Work};
 use crate::search::seen::Members;
 use crate::search::space::first_goal;
 use crate::search::{Cost, Found, Moves, Search, Space, Trace};
@@ -90,7 +90,7 @@ impl<const N: usize> GoalSide<N> {
         search: &Search<[u64; N]>,
         members: Box<dyn Members<[u64; N]>>,
         trace: Trace,
-    ) -> Found<Answer<N>, [u64; N]> {
+    ) -> Found<CheapestPath<N>, [u64; N]> {
         if self.ball.is_unfinished() {
             self.ball.grow(search, &mut |_| None)?;
         }

@@ -6,7 +6,7 @@
 mod distances;
 mod graph;
 
-use super::Answer;
+use super::CheapestPath;
 use super::analysis::Hindrance;
 use crate::budget::Budget;
 use crate::host::cpu::widest;
@@ -107,7 +107,11 @@ impl<const N: usize> Landmarks<N> {
 
     /// The cost of a cheapest path. `None` unless the graph has the starts, and the goal and any estimate that the
     /// search follows fail at none of its states.
-    pub fn search(&mut self, search: &Search<[u64; N]>, follows_estimate: bool) -> Option<Found<Answer<N>, [u64; N]>> {
+    pub fn search(
+        &mut self,
+        search: &Search<[u64; N]>,
+        follows_estimate: bool,
+    ) -> Option<Found<CheapestPath<N>, [u64; N]>> {
         let index = self.index.as_mut().filter(|index| index.has_unit_of(search.space))?;
         let sources = search.starts.iter().map(|start| index.graph.vertices.get(start));
         let sources = sources.collect::<Option<Vec<_>>>().filter(|sources| !sources.is_empty())?;

@@ -12,7 +12,7 @@ pub(super) const UNSOLVABLE: u8 = u8::MAX;
 const POLL_INTERVAL: usize = 1 << 10;
 
 /// The place of each of a pattern's items, side by side in `place_bits` each. It is the index into the table.
-type Placement = usize;
+type PatternIndex = usize;
 /// A set of controls.
 type Controls = u64;
 
@@ -27,18 +27,18 @@ struct TableSearch {
     met: Vec<Controls>,
     /// A bit for each placement that has been met with every control that it can have. It stays in a near cache.
     finished: Vec<u64>,
-    next: Vec<(Placement, Controls)>,
+    next: Vec<(PatternIndex, Controls)>,
     depth: u8,
 }
 
 impl TableSearch {
     #[inline(always)]
-    fn is_new(&self, placement: Placement, control: usize) -> bool {
+    fn is_new(&self, placement: PatternIndex, control: usize) -> bool {
         self.finished[placement / 64] >> (placement % 64) & 1 == 0 && self.met[placement] >> control & 1 == 0
     }
 
     #[inline(always)]
-    fn enter(&mut self, placement: Placement, controls: Controls, possible: Controls) {
+    fn enter(&mut self, placement: PatternIndex, controls: Controls, possible: Controls) {
         let before = self.met[placement];
         if before == 0 {
             self.distances[placement] = self.depth;
@@ -52,10 +52,10 @@ impl TableSearch {
 /// How the moves of a model act, backwards, on the placements of one pattern.
 trait Abstraction {
     /// Enters a placement with a control that is new to it.
-    fn enter(&self, search: &mut TableSearch, placement: Placement, control: usize);
+    fn enter(&self, search: &mut TableSearch, placement: PatternIndex, control: usize);
 
     /// Enters what one counted move leads here from.
-    fn expand(&self, search: &mut TableSearch, placement: Placement, controls: Controls);
+    fn expand(&self, search: &mut TableSearch, placement: PatternIndex, controls: Controls);
 }
 
 /// The table of some items, given by their indexes. If the model `is_sliding`, it counts only the moves of those items,
@@ -82,7 +82,7 @@ pub(super) fn build(
 fn fill(
     abstraction: &impl Abstraction,
     shape: PatternShape,
-    seeds: &[(Placement, usize)],
+    seeds: &[(PatternIndex, usize)],
     budget: &Budget,
 ) -> Result<Vec<u8>> {
     let size = 1 << (shape.items * shape.bits);
@@ -116,7 +116,7 @@ struct PatternShape {
 impl PatternShape {
     /// The shift of each item in a placement, and its place.
     #[inline(always)]
-    fn places(self, placement: Placement) -> impl Iterator<Item = (usize, usize)> {
+    fn places(self, placement: PatternIndex) -> impl Iterator<Item = (usize, usize)> {
         (0..self.items)
             .map(move |item| (item * self.bits, (placement >> (item * self.bits) & ((1 << self.bits) - 1)) % 64))
     }
@@ -154,7 +154,7 @@ impl Sliding {
 
 impl Abstraction for Sliding {
     #[inline(always)]
-    fn enter(&self, search: &mut TableSearch, placement: Placement, control: usize) {
+    fn enter(&self, search: &mut TableSearch, placement: PatternIndex, control: usize) {
         let free = self.shape.places(placement).fold(self.all, |free, (_, place)| free & !self.blank_at[place]);
         let (mut region, mut waiting): (Controls, Controls) = (1 << control, 1 << control);
         while waiting != 0 && region != free {
@@ -165,7 +165,7 @@ impl Abstraction for Sliding {
     }
 
     #[inline(always)]
-    fn expand(&self, search: &mut TableSearch, placement: Placement, controls: Controls) {
+    fn expand(&self, search: &mut TableSearch, placement: PatternIndex, controls: Controls) {
         for (shift, place) in self.shape.places(placement) {
             for before in ones(self.blank_at[place]) {
                 for after in ones(self.successors[before % 64] & controls) {
@@ -197,12 +197,12 @@ impl<'a> Permuting<'a> {
 
 impl Abstraction for Permuting<'_> {
     #[inline(always)]
-    fn enter(&self, search: &mut TableSearch, placement: Placement, control: usize) {
+    fn enter(&self, search: &mut TableSearch, placement: PatternIndex, control: usize) {
         search.enter(placement, 1 << control, self.all);
     }
 
     #[inline(always)]
-    fn expand(&self, search: &mut TableSearch, placement: Placement, controls: Controls) {
+    fn expand(&self, search: &mut TableSearch, placement: PatternIndex, controls: Controls) {
         for &(before, sources) in ones(controls).flat_map(|control| &self.arrivals[control]) {
             let places = self.shape.places(placement);
             let earlier = places.fold(0, |earlier, (shift, place)| earlier | usize::from(sources[place]) << shift);

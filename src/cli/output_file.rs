@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-pub struct Destination {
+pub struct OutputFile {
     path: PathBuf,
     may_replace: bool,
 }
 
-impl Destination {
+impl OutputFile {
     /// `read` are the files that the run reads, which nothing replaces.
     pub fn new(path: &Path, is_forced: bool, read: &[&Path]) -> Result<Self> {
         let refusal = |why: &str, help: &str| Err(unwritable(path, why).with_help(help));

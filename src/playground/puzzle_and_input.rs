@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::budget::{Advice, Budget};
+use crate::budget::{Budget, LimitAdvice};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::service::inspect::StateLimit;
 use crate::service::render::diagnostic;
@@ -17,7 +17,7 @@ const MAX_MEMORY: usize = 1 << 30;
 /// Lower than the command's, so that a stroke on the board is answered at once.
 pub const STATE_LIMIT: StateLimit = StateLimit { states: 25_000, reason: "the playground follows no more" };
 
-const ADVICE: Advice = Advice {
+const ADVICE: LimitAdvice = LimitAdvice {
     time: "the `puzzle` command compiles the rules, and has no time limit",
     memory: "the `puzzle` command packs states tightly, and can use all of the machine's memory",
     interrupt: "press Run to start again",
@@ -25,14 +25,14 @@ const ADVICE: Advice = Advice {
 };
 
 #[derive(Deserialize)]
-pub struct Problem {
+pub struct PuzzleAndInput {
     text: String,
     input: String,
     /// The index of the example whose `with` applies.
     example: Option<usize>,
 }
 
-impl Problem {
+impl PuzzleAndInput {
     pub fn load(&self, budget: &Budget) -> (Option<Program>, Vec<Diagnostic>) {
         service::load(&source(&self.text), &[], &library::Files, budget)
     }

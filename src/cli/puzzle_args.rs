@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::service::{Example, Program};
 
 #[derive(Args)]
-pub struct Problem {
+pub struct PuzzleArgs {
     /// The puzzle
     file: PathBuf,
     /// Its input: one file or several in order, `-` being standard input [default: what is piped in, or else the first example]
@@ -27,7 +27,7 @@ pub struct Problem {
     settings: Settings,
 }
 
-impl Problem {
+impl PuzzleArgs {
     /// Shows what there is to say about the puzzle, and gives its program if that was no error.
     pub fn load(&self, console: &Console, budget: &Budget) -> Option<Program> {
         let (program, diagnostics) = self.settings.load(&self.file, budget);

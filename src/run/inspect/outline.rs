@@ -10,9 +10,9 @@ use crate::value::{Cell, Grid, Pace, Type, Value};
 use crate::vocabulary::Objective;
 
 #[derive(Debug)]
-pub struct Schema {
+pub struct StateOutline {
     /// The name and the role of each variable of a state.
-    pub variables: Vec<(String, Role)>,
+    pub variables: Vec<(String, VariableRole)>,
     /// The board, if anything moves on it.
     pub map: Option<BoardMap>,
     /// Whether the puzzle or its rules have `draw` lines.
@@ -22,7 +22,7 @@ pub struct Schema {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum VariableRole {
     Walker,
     /// A cell of the board, or a list or a set of them.
     Pieces,
@@ -51,50 +51,50 @@ pub enum CellKind {
     PieceStart,
 }
 
-impl Schema {
+impl StateOutline {
     pub(super) fn of(rules: &Rules, start: Option<&State>) -> Result<Self> {
         let program = rules.scope.program;
         let describe = |variable: &Variable| (variable.name.clone(), role(variable, program));
         let drawing = &program.drawing;
         let is_drawn = |index| drawing.is_own || drawing.of_rules.contains(&VariableId(index));
-        let mut schema = Self {
+        let mut outline = Self {
             variables: program.variables.iter().map(describe).collect(),
             map: None,
             has_draws: !drawing.lines.is_empty(),
             is_drawn: (0..program.variables.len()).map(is_drawn).collect(),
         };
         let draws_tiles = drawing.lines.iter().any(|line| matches!(line, Draw::Tile { .. }));
-        if (schema.has(Role::Walker) || schema.has(Role::Pieces) || draws_tiles)
+        if (outline.has(VariableRole::Walker) || outline.has(VariableRole::Pieces) || draws_tiles)
             && let Some(mut map) = BoardMap::of(rules)?
         {
-            start.into_iter().flat_map(|start| schema.pieces(start)).for_each(|pieces| map.mark_piece_starts(pieces));
+            start.into_iter().flat_map(|start| outline.pieces(start)).for_each(|pieces| map.mark_piece_starts(pieces));
             if let Some(start) = start.filter(|_| draws_tiles) {
                 map.mark_drawn_starts(&rules.drawn(start)?.tiles);
             }
-            schema.map = Some(map);
+            outline.map = Some(map);
         }
-        Ok(schema)
+        Ok(outline)
     }
 
-    pub fn has(&self, role: Role) -> bool {
+    pub fn has(&self, role: VariableRole) -> bool {
         self.variables.iter().any(|(_, own)| *own == role)
     }
 
     /// The value in a state of each variable that stands on the board, and that no `draw` line stands for.
     fn pieces<'s>(&self, state: &'s [Value]) -> impl Iterator<Item = &'s Value> {
-        let is_piece = |&index: &usize| self.variables[index].1 == Role::Pieces && !self.is_drawn[index];
+        let is_piece = |&index: &usize| self.variables[index].1 == VariableRole::Pieces && !self.is_drawn[index];
         (0..state.len()).filter(is_piece).map(|index| &state[index])
     }
 
     /// The board, if the walker's path is worth drawing on it. It is not where the walker only rearranges a grid.
     pub fn walker_board(&self) -> Option<&BoardMap> {
-        self.map
-            .as_ref()
-            .filter(|map| self.has(Role::Walker) && (!self.has(Role::Grid) || map.kinds.contains(&CellKind::Terrain)))
+        self.map.as_ref().filter(|map| {
+            self.has(VariableRole::Walker) && (!self.has(VariableRole::Grid) || map.kinds.contains(&CellKind::Terrain))
+        })
     }
 
     pub fn has_lone_walker(&self) -> bool {
-        matches!(self.variables[..], [(_, Role::Walker)])
+        matches!(self.variables[..], [(_, VariableRole::Walker)])
     }
 }
 
@@ -139,15 +139,15 @@ impl BoardMap {
     }
 }
 
-fn role(variable: &Variable, program: &Program) -> Role {
+fn role(variable: &Variable, program: &Program) -> VariableRole {
     let is_cell = |domain: &Domain| program.board.is_some() && matches!(domain, Domain::Cell);
     match (&variable.domain, &variable.ty) {
-        _ if variable.first.is_none() => Role::Walker,
-        (_, Type::Grid(..)) => Role::Grid,
-        (domain, _) if is_cell(domain) => Role::Pieces,
-        (Domain::List(item, _) | Domain::Set(item), _) if is_cell(item) => Role::Pieces,
-        (_, Type::Set(item)) if program.has_walker && matches!(**item, Type::Cell(_)) => Role::Pieces,
-        _ => Role::Plain,
+        _ if variable.first.is_none() => VariableRole::Walker,
+        (_, Type::Grid(..)) => VariableRole::Grid,
+        (domain, _) if is_cell(domain) => VariableRole::Pieces,
+        (Domain::List(item, _) | Domain::Set(item), _) if is_cell(item) => VariableRole::Pieces,
+        (_, Type::Set(item)) if program.has_walker && matches!(**item, Type::Cell(_)) => VariableRole::Pieces,
+        _ => VariableRole::Plain,
     }
 }
 
