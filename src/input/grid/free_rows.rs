@@ -145,9 +145,8 @@ impl FreeRows {
         iter::once(&0).chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.text[start..end])
     }
 
-    /// A line is cut where it stops being UTF-8, which can happen only for a field `_`.
     fn lines(&self) -> impl Iterator<Item = &str> + Clone {
-        self.byte_lines().map(|line| line.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+        self.byte_lines().map(|line| str::from_utf8(line).expect("the input is decoded"))
     }
 }
 
