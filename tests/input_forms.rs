@@ -25,6 +25,26 @@ fn a_format_that_reads_too_much_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_list_that_leaves_nothing_for_a_later_field_is_pointed_at() {
+    refuses("{ xs: [int], k: int }", "1 2 3\n4", "input-ended", "this list runs to the end of the input");
+    let call = || Call::run("input { a, b: [int] }  print len(b)");
+    assert!(call().stdin("1 2\n3").output().stderr.contains("no input is left for `b`"));
+    call().stdin("[1, 2]\n[3]").stdout("1\n");
+}
+
+#[test]
+fn records_keep_to_the_rows_of_csv() {
+    let arcs = "{ es: [{ a, b: int, w: real }] }";
+    refuses(arcs, "1,2,\n2,3,\n3,1,", "input-row", "line 2 ends in the middle of a record");
+    refuses(arcs, "1,2,3,4\n5,6,7,8\n9,1,2,3", "input-row", "line 1 ends in the middle of a record");
+    refuses(arcs, "1,2,,7", "input-row", "the cell for `w` is empty");
+    refuses(arcs, "1;2;0,5\n2;3;1,25", "input-mismatch", "decimal comma");
+    for input in ["1,2,0.5\n2,3,4", "1;2;0.5;2;3;4", "1 2\n0.5 2\n3 4", "1,2\n0.5\n2,3\n4", "(1,2,0.5); (2,3,4)"] {
+        Call::run(format!("input {arcs}  print sum(e.w for e in es)")).stdin(input).stdout("4.5\n");
+    }
+}
+
+#[test]
 fn a_grid_of_chars_is_the_same_in_every_form() {
     let forms = [
         "S.1\n#.G",
@@ -114,6 +134,8 @@ fn text_that_stands_for_another_grid_than_its_plain_rows_is_refused() {
         ("grid", "'S','.'\n'#','G'", "is `'S'`"),
         ("grid", "grid = [\"S.\", \"#G\"]", "several rows"),
         ("grid", "{{1,0},{0,1}}", "several rows"),
+        ("grid", "{1,0},\n{0,1},", "a program's source"),
+        ("grid", "'S.#',\n'..G',", "a program's source"),
         ("grid of int", "[(1, 0), (0, 1)]", "several rows"),
         ("grid of int", "[1 0; 0 1]", "blanks and semicolons"),
         ("grid of int", "1,000 2,000", "blanks and commas"),

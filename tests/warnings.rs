@@ -60,7 +60,23 @@ fn a_fraction_of_ints_is_reported_where_it_is_surely_lost() {
     ["1/4", "3 / 2", "1 / (x + 1)"].into_iter().for_each(|written| cost(written, &["int-division"]));
     ["4 / 2", "x / 2"].into_iter().for_each(|written| cost(written, &[]));
     warns("let half = 1 / 2  print half", "", &["int-division"]);
+    warns("let n = 2  print \"{3 / n:.2}\"", "", &["int-division"]);
     warns("let middle = 7 / 2  print middle + 1 / 2", "", &[]);
+}
+
+#[test]
+fn a_hook_that_charges_for_the_tile_being_left_is_reported() {
+    let hook = |hook, expected| {
+        warns(&format!("grid \"S.~\"  start 'S'  moves right  {hook}  find shortest to '~'"), "", expected)
+    };
+    hook("on step if tile == '~' cost 5 {}", &["tile-in-cost"]);
+    hook("on step if board[next] == '~' cost 5 {}", &[]);
+}
+
+#[test]
+fn a_start_that_settling_cancels_is_not_put_down_to_blocked() {
+    let call = Call::run("grid \"S.\"  start 'S'  moves right  settle { step down }  find count");
+    assert!(call.output().stderr.contains("write `slide` to fall"));
 }
 
 #[test]

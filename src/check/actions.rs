@@ -81,6 +81,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Whether the action that is being written out has a parameter of this name.
+    pub fn is_parameter_of_action(&self, name: &str) -> bool {
+        let action = self.frame.open_actions.last().map(|&index| self.outline.actions[index].written);
+        action.is_some_and(|action| action.parameters.iter().any(|parameter| parameter.text() == name))
+    }
+
     fn action(&mut self, index: usize, arguments: Vec<Expr>, within: BlockKind, steps: &mut Vec<Step>) {
         let Stated { written, span, instance } = self.outline.actions[index];
         self.written_out.insert(from_ref(span));

@@ -103,6 +103,10 @@ impl Checker<'_> {
             (Type::List(item), wanted) if **item == *wanted && is_look_up(expr) => {
                 format!("a table gives the list of all the values of a key; for the first, write `{text}[0]`")
             }
+            (Type::Real, Type::Int) if is_literal => format!(
+                "write `round({text})`, or count in smaller units; a `param` or a `var` is a real if it starts as one, \
+                 such as `1.0`"
+            ),
             (Type::Real, Type::Int) => {
                 format!("make it an int with `floor({text})`, `ceil({text})` or `round({text})`")
             }

@@ -62,6 +62,8 @@ impl<'a> Checker<'a> {
                 "walker",
                 "on the file's board, an inner puzzle gets its walker from `start`, or from a search with `from`",
             )
+        } else if self.outline.has_board() && self.outline.id == FILE && self.session.outlines.len() > 1 {
+            ("walker", "if this is for an inner puzzle, move it into that one's braces; else add a `start` line")
         } else if self.outline.has_board() {
             ("walker", "a board gets its walker from a `start` or a `moves` line: add one, such as `start (0, 0)`")
         } else {

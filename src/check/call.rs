@@ -153,6 +153,9 @@ impl<'a> Checker<'a> {
                     (Builtin::Count, [list, item]) => {
                         format!("write `count(x == {} for x in {})`", source(&item.span), source(&list.span))
                     }
+                    (Builtin::Round, [number, _]) => {
+                        format!("to print it with two decimals, write `\"{{{}:.2}}\"`", source(&number.span))
+                    }
                     (_, [_, _, ..]) if builtin.fold().is_some() => {
                         format!("put them in a list: `{}([a, b, c])`", builtin.name())
                     }

@@ -110,7 +110,10 @@ impl<'a> Checker<'a> {
         match &value.ty {
             ty if ty.has(&|part| *part == Type::Real) => value,
             ty if ty.item() == Some(&Type::Int) => self.convert(value, &Type::list(Type::Real)),
-            _ => self.expect(value, &Type::Real, "a value that is printed with decimals"),
+            _ => {
+                self.warn_of_whole_quotient(&value);
+                self.expect(value, &Type::Real, "a value that is printed with decimals")
+            }
         }
     }
 
@@ -132,7 +135,7 @@ impl<'a> Checker<'a> {
 
     fn cell(&mut self, written: &'a [tree::Expr], span: &Span) -> Expr {
         const HELP: &str = "parentheses make a cell, `(row, col)` or `(layer, row, col)`; \
-                            for any other values, write a list in square brackets";
+                            for any other values, write a list, `[a, b]`, or a record, `{ n: 1, s: \"a\" }`";
         let parts: Vec<_> = written.iter().map(|part| self.expr(part)).collect();
         let mistake = match parts.iter().find(|part| part.ty.unify(&Type::Int).is_none()) {
             Some(part) => wrong_type("a cell is made of ints", part),
@@ -169,7 +172,9 @@ impl<'a> Checker<'a> {
         if let Some(end) = [&*from, &*to].into_iter().find(is_odd) {
             let help = match end.ty {
                 Type::Cell(_) => "for a block of cells, write `[(r, c) for r in 0..rows, c in 0..cols]`".into(),
-                Type::List(_) if end.ty == Type::string() => "chars take single quotes, as in `'a'..='z'`".into(),
+                Type::List(_) if end.ty == Type::string() => {
+                    "a number has no quotes, and a char single ones, as in `'a'..='z'`".into()
+                }
                 _ => self.advice(end, &Type::Int).help,
             };
             return self.refuse(wrong_type("a range runs between ints or between chars", end).with_help(help), span);

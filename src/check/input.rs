@@ -231,6 +231,9 @@ fn not_a_type(written: &tree::Expr, name: &Span) -> Diagnostic {
         "string" | "str" | "text" => {
             return mistake.with_help("write `word` for a run of non-blank characters, or `line` for a whole line");
         }
+        "csv" | "json" | "sheet" => {
+            return mistake.with_help("`grid` and `grid of int` read CSV and JSON as they come");
+        }
         "list" | "array" | "vec" | "vector" | "ints" => {
             return mistake.with_help("a list is `[int; n]`, or `[int]` to read to the end of the file");
         }

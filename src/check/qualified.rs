@@ -122,6 +122,12 @@ impl<'a> Checker<'a> {
         owners.map(|(owner, _)| format!("{owner}.{name}")).min()
     }
 
+    /// The name that `as` has given to a use of this rule.
+    pub fn alias_of(&self, rule: &str) -> Option<&'a str> {
+        let mut uses = self.outline.instances.iter().filter(|it| it.rule.name.text() == rule);
+        uses.find_map(|it| it.written.alias.as_ref()).map(|alias| alias.text())
+    }
+
     /// The names that a namespace defines, in the order of the text, without the parameters of a rule.
     fn members(&self, owner: Namespace) -> Vec<&'a str> {
         let instance = owner.instance.map(|index| &self.session.outlines[owner.puzzle.0].instances[index]);
@@ -132,6 +138,9 @@ impl<'a> Checker<'a> {
 
     fn offered(&self, owner: Namespace) -> String {
         let names: Vec<_> = self.members(owner).iter().take(LISTED_MEMBERS).map(|name| format!("`.{name}`")).collect();
-        if names.is_empty() { "it defines no names".into() } else { format!("it has {}", listed(&names, "and")) }
+        let has =
+            if names.is_empty() { "it defines no names".into() } else { format!("it has {}", listed(&names, "and")) };
+        let more = "; a search gets a name with `let`, as in `let steps = find shortest`";
+        if owner.instance.is_none() { has + more } else { has }
     }
 }

@@ -19,7 +19,8 @@ const IN_REGIONS: &str = "it is known in the `as` of `find regions`";
 const INNER_NAMES: &[(&str, &str)] = &[
     (
         "next",
-        "it is known in `on step`, and in the `if`, `cost`, `label` and block of a `moves` line; pass it to a `let` as an argument",
+        "it is known in `on step`, and in the `if`, `cost`, `label` and block of a `moves` line; in \
+         `after move` and `settle` the walker has landed, so write `here`; pass it to a `let` or an action as an argument",
     ),
     ("dir", "it is known in hooks, and in the `if`, `cost`, `label` and block of a `moves` line of offsets"),
     ("passed", "it is known in the `if`, `cost`, `label` and block of `moves ride` and `moves slide`"),
@@ -113,7 +114,7 @@ impl<'a> Checker<'a> {
         }
         let mistake =
             Diagnostic::new(Code::UnknownName, format!("there is nothing called `{text}`")).at(name, "not defined");
-        if let Some(meant) = self.qualified_form(text) {
+        if let Some(meant) = self.qualified_form(text).or_else(|| self.alias_of(text).map(Into::into)) {
             return did_you_mean(mistake, name, &meant);
         }
         // A typo for one of the file's own names is likelier than a habit.

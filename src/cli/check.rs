@@ -1,7 +1,7 @@
 //! `puzzle check`: finds mistakes without searching, and shows how an input is read.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
@@ -29,9 +29,9 @@ pub struct Check {
     /// The puzzles
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Read this input too, or standard input for `-`, and print each field as it was read
+    /// Read this input too, or standard input for `-`, and print each field as it was read; repeat it for several files
     #[arg(long)]
-    input: Option<PathBuf>,
+    input: Vec<PathBuf>,
     #[command(flatten)]
     settings: Settings,
     /// Print each diagnostic and field as one line of JSON
@@ -43,8 +43,9 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self, console: &Arc<Console>) -> Result<()> {
-        if self.input.is_some() && self.files.len() > 1 {
-            return Err(Diagnostic::new(Code::BadCall, "`--input` goes with one puzzle").with_help("name one FILE"));
+        if !self.input.is_empty() && self.files.len() > 1 {
+            return Err(Diagnostic::new(Code::BadCall, "`--input` goes with one puzzle")
+                .with_help("name one FILE, and write `--input` before each input"));
         }
         let budget = self.limits.guarded_budget(console);
         for file in &self.files {
@@ -53,20 +54,20 @@ impl Check {
             if diagnostics.iter().any(Diagnostic::is_limit) {
                 break;
             }
-            if let Some((program, input)) = program.as_ref().zip(self.input.as_ref()) {
-                print_input(program, input, console, &budget)?;
+            if let Some(program) = program.filter(|_| !self.input.is_empty()) {
+                print_input(&program, &self.input, console, &budget)?;
             }
         }
         Ok(())
     }
 }
 
-fn print_input(program: &Program, path: &Path, console: &Console, budget: &Budget) -> Result<()> {
+fn print_input(program: &Program, paths: &[PathBuf], console: &Console, budget: &Budget) -> Result<()> {
     let Some(format) = &program.input else {
         return Err(Diagnostic::new(Code::BadCall, "this puzzle reads no input")
             .with_help("leave out `--input`, or state the format in the puzzle, as in `input { maze: grid }`"));
     };
-    let left_over = service::read_cases(program, Inputs::path(path).open()?, budget, &mut |case| {
+    let left_over = service::read_cases(program, Inputs::paths(paths).open()?, budget, &mut |case| {
         print_case(&format.fields, if case.number == 1 { 0 } else { format.header }, case, console, budget)?;
         console.flush();
         Ok(if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

@@ -92,8 +92,10 @@ codes! {
         AnswerAlwaysFound = "answer-always-found",
         StateIgnored = "state-ignored",
         InputLeftOver = "input-left-over",
+        InputUsedUp = "input-used-up",
         MergedMoves = "merged-moves",
         NegativeCost = "negative-cost",
+        RoundedCost = "rounded-cost",
         SlowSearch = "slow-search",
     }
     Limit {

@@ -63,10 +63,18 @@ impl<'a> Rules<'a> {
     /// The warning for a search whose starts are all blocked, the first by this line or step.
     fn all_blocked(&self, blocker: &Span) -> Diagnostic {
         let start = self.start().map_or(&self.find.span, |start| &start.span);
+        let program = self.scope.program;
+        let mut lines = program.terrain.iter().map(|line| &line.span).chain(program.filters.iter().map(|it| &it.span));
+        let help = if lines.any(|line| line == blocker) {
+            "a blocked state is never entered, nor started from: move the start, or narrow `blocked`"
+        } else {
+            "`settle` runs at the start and repeats until nothing changes, and a step of it that fails cancels it all: \
+             write `slide` to fall as far as possible, or `after move` for what happens once a move"
+        };
         Diagnostic::new(Code::BlockedStart, "every start is blocked, so the search finds nothing")
             .at(start, "the search starts here")
             .at(blocker, "this blocks it")
-            .with_help("a blocked state is never entered, nor started from: move the start, or narrow `blocked`")
+            .with_help(help)
     }
 
     pub fn start(&self) -> Option<&'a Place> {

@@ -75,6 +75,8 @@ impl<'a> FieldReader<'_, 'a> {
         let (name, may_touch, is_discarded) =
             (self.scanner.field, self.scanner.may_touch, self.scanner.is_discarding());
         let mut context = if context == Context::SameLine { context } else { Context::NewLine };
+        // The line in which a record of numbers began, if that was after a cell of CSV.
+        let mut shared_row = None;
         for (index, field) in fields.iter().enumerate() {
             let may_touch = fields.get(index + 1).map_or(may_touch, may_touch_number);
             match &field.kind {
@@ -84,7 +86,23 @@ impl<'a> FieldReader<'_, 'a> {
                 }
                 FieldKind::Value(format) => {
                     self.scanner.begin(if is_discarded { name } else { Some(&field.span) }, may_touch);
+                    if index > 0
+                        && matches!(self.scanner.rest(), [b',', b',', ..] | [b';', b';', ..])
+                        && is_number(field)
+                    {
+                        return Err(errors::empty_cell_in_record(self.scanner));
+                    }
                     let value = self.value(format, context)?;
+                    match shared_row {
+                        _ if !is_number(field) => shared_row = None,
+                        None if index == 0 && self.scanner.is_in_later_cell() => {
+                            shared_row = Some(self.scanner.lines.number());
+                        }
+                        Some(line) if line != self.scanner.lines.number() => {
+                            return Err(errors::record_spans_rows(self.scanner, line));
+                        }
+                        _ => {}
+                    }
                     if let Some(local) = field.local {
                         self.frame.set(LocalId(local), value.clone());
                     }
@@ -135,6 +153,10 @@ impl<'a> FieldReader<'_, 'a> {
     fn coordinate(&mut self, from_one: bool) -> Result<i64> {
         self.scanner.number()?.checked_sub(from_one.into()).ok_or_else(|| errors::overflow(self.scanner))
     }
+}
+
+fn is_number(field: &Field) -> bool {
+    matches!(field.format(), Some(Format::Int | Format::Real(_) | Format::Range(_)))
 }
 
 /// Whether a format inside a list or a record reads to the end of a line.

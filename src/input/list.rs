@@ -47,7 +47,12 @@ impl<'a> FieldReader<'_, 'a> {
             match end {
                 End::Count(count) => self.counted_items(&mut list, count)?,
                 End::Input => self.remaining_items(&mut list)?,
-                End::BracketOrInput => self.remaining_items(&mut list).map_err(errors::in_open_list)?,
+                End::BracketOrInput => {
+                    let (field, start) = (self.scanner.field, self.scanner.position());
+                    self.remaining_items(&mut list).map_err(errors::in_open_list)?;
+                    let has_read = self.scanner.position() != start;
+                    self.scanner.took_the_rest = self.scanner.took_the_rest.or(field.filter(|_| has_read));
+                }
                 End::BracketOrLine => self.items_of_line(&mut list, context)?,
                 End::EmptyLine => self.items_of_paragraph(&mut list)?,
             }

@@ -43,6 +43,8 @@ pub struct Reader<'a> {
     total: Option<usize>,
     /// The fields that were left unread when `until` held.
     after_end_mark: &'a [Field],
+    /// The warning for a field that came after a list which had taken all the input.
+    used_up: Option<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
@@ -57,6 +59,7 @@ impl<'a> Reader<'a> {
             cases_read: 0,
             total: (input.cases == Cases::One).then_some(1),
             after_end_mark: &[],
+            used_up: None,
         }
     }
 
@@ -84,8 +87,12 @@ impl<'a> Reader<'a> {
         Ok(Some(case))
     }
 
-    /// A warning if anything follows the last case. It reads on to the end of the stream or the first such thing.
+    /// A warning if anything follows the last case, or nothing was left for a field. It reads on to the end of the
+    /// stream or the first such thing.
     pub fn left_over(&mut self) -> Result<Option<Diagnostic>> {
+        if self.used_up.is_some() {
+            return Ok(self.used_up.take());
+        }
         self.finish_end_mark()?;
         let is_left = self.scanner.skip_to_left_over()?;
         Ok(is_left.then(|| errors::left_over(&self.scanner, self.input, self.cases_read)))
@@ -111,7 +118,11 @@ impl<'a> Reader<'a> {
         }
         match self.total {
             Some(total) => Ok(self.cases_read < total),
-            None => Ok(!self.scanner.is_at_end(self.first_of_case().map_or(Lead::Lines, Lead::of_field))?),
+            None => {
+                let first = self.first_of_case();
+                self.scanner.field = first.map(|field| &field.span);
+                Ok(!self.scanner.is_at_end(first.map_or(Lead::Lines, Lead::of_field))?)
+            }
         }
     }
 
@@ -150,6 +161,7 @@ impl<'a> Reader<'a> {
         let field = &input.fields[index];
         let follower = input.fields.get(index + 1).or(self.first_of_case().filter(|_| input.cases != Cases::One));
         self.scanner.begin(Some(&field.span), follower.is_some_and(may_touch_number));
+        let greedy = self.scanner.took_the_rest.filter(|_| index > input.header);
         let value = match &field.kind {
             FieldKind::Literal(text) => self.scanner.literal(text).map(|()| NO_VALUE),
             FieldKind::Value(format) => {
@@ -157,6 +169,14 @@ impl<'a> Reader<'a> {
                 let mut reader = FieldReader { scanner, cache, named_tiles, case, frame: Frame::default(), eval };
                 reader.value(format, if follower.is_some() { Context::Followed } else { Context::Last })
             }
+        };
+        let value = match (greedy, value) {
+            (Some(list), Err(error)) => Err(errors::after_open_list(error, list)),
+            (Some(list), value) if field.is_named() => {
+                self.used_up.get_or_insert_with(|| errors::used_up(list, &field.span));
+                value
+            }
+            (_, value) => value,
         };
         let number = (index >= input.header).then_some(case.number);
         case.fields.push(value.map_err(|error| errors::in_field(error, input, field, number, self.total))?);

@@ -6,6 +6,9 @@ use crate::diagnostic::Result;
 use crate::text::first_char;
 use crate::value::Real;
 
+/// The most digits that a spreadsheet writes after a decimal comma, and some.
+const MAX_DECIMALS: usize = 20;
+
 impl Scanner<'_> {
     #[inline]
     pub fn number(&mut self) -> Result<i64> {
@@ -19,7 +22,29 @@ impl Scanner<'_> {
     }
 
     pub fn real(&mut self) -> Result<Real> {
-        if self.skip_separators()? { self.numeral(real_prefix) } else { Err(errors::ended(self, "a number")) }
+        if !self.skip_separators()? {
+            return Err(errors::ended(self, "a number"));
+        }
+        let number = self.numeral(real_prefix)?;
+        if self.is_at_decimal_comma() { Err(errors::decimal_comma(self)) } else { Ok(number) }
+    }
+
+    /// Whether the number just read goes on as `,5`, in a line whose cells are separated by semicolons or tabs.
+    fn is_at_decimal_comma(&self) -> bool {
+        let line = self.lines.line();
+        // A long line of CSV is not searched again for each of its numbers.
+        let near = &line[self.last_number.start.saturating_sub(1)..line.len().min(self.column + MAX_DECIMALS)];
+        matches!(self.rest(), [b',', b'0'..=b'9', ..])
+            && !line[self.last_number.clone()].contains(&b'.')
+            && near.iter().any(|byte| matches!(byte, b';' | b'\t'))
+            && !near.iter().any(|byte| b"()[].".contains(byte))
+    }
+
+    /// Whether a comma or a semicolon stands right before the number just read, outside any list's own brackets.
+    #[inline]
+    pub fn is_in_later_cell(&self) -> bool {
+        matches!(self.lines.line()[..self.last_number.start].trim_ascii_end(), [.., b',' | b';'])
+            && !self.brackets.is_inside()
     }
 
     #[inline]

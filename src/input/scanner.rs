@@ -35,6 +35,8 @@ pub struct Scanner<'a> {
     pub brackets: Brackets,
     /// The tiles of the grid that was read last, if notes may follow it.
     pub notes_after: Option<&'a str>,
+    /// The field whose list ran to the end of the input, though another follows it.
+    pub took_the_rest: Option<&'a Span>,
     comments: &'a [String],
     /// The number of the line after the last comment.
     after_comment: usize,
@@ -62,6 +64,7 @@ impl<'a> Scanner<'a> {
             bracket_end: None,
             brackets: Brackets::default(),
             notes_after: None,
+            took_the_rest: None,
             comments,
             after_comment: 0,
             nonblank_line: 0,

@@ -1,7 +1,7 @@
 //! Writes a sample as the examples are written. A sample is a run of lexemes, and each place between two of them, such as
 //! "between two items of this list", has its own gap. The gaps are learnt by matching an example's lexemes to its text.
 
-use std::ptr;
+use std::{mem, ptr};
 
 use foldhash::HashMap;
 
@@ -34,6 +34,8 @@ struct Lexeme {
     joint: Joint,
     /// The gap if no example shows one.
     usual_gap: &'static str,
+    /// Between two items of a list: how deep each is nested, were it written in JSON.
+    inner_lists: usize,
     text: Text,
 }
 
@@ -80,20 +82,24 @@ impl TextLayout {
     /// `None` if the brackets do not match, as happens where the examples show no empty list.
     pub fn write(&self, input: &Input, sample: &Sample) -> Option<String> {
         let (mut text, mut open) = (String::new(), 0);
-        let mut write_gap = |text: &mut String, gap: &str| {
-            open += gap.matches('[').count() as isize - gap.matches(']').count() as isize;
+        let write_gap = |text: &mut String, open: &mut isize, gap: &str| {
+            *open += gap.matches('[').count() as isize - gap.matches(']').count() as isize;
             text.push_str(gap);
         };
         let ending = self.ending.as_deref().unwrap_or_default();
         for lexeme in Lexemes::of(input, sample) {
             match self.gaps.get(&lexeme.joint) {
-                Some(gap) => write_gap(&mut text, gap),
+                Some(gap) => write_gap(&mut text, &mut open, gap),
                 None if lexeme.joint == Joint::BetweenCases => {
                     let first = input.fields.get(input.header).and_then(|first| self.gaps.get(&Joint::Before(first)));
                     let opening = first.and_then(|gap| gap.rsplit('\n').next()).unwrap_or_default().trim_start();
-                    write_gap(&mut text, &[closing(ending), lexeme.usual_gap, opening].concat());
+                    write_gap(&mut text, &mut open, &[closing(ending), lexeme.usual_gap, opening].concat());
                 }
                 None if text.is_empty() => {}
+                None if open > 0 && matches!(lexeme.joint, Joint::BetweenItems(_)) => {
+                    let inner = lexeme.inner_lists.min(open as usize - 1);
+                    text.push_str(&["]".repeat(inner), ",".into(), "[".repeat(inner)].concat());
+                }
                 None => text.push_str(lexeme.usual_gap),
             }
             text.push_str(match &lexeme.text {
@@ -101,7 +107,7 @@ impl TextLayout {
                 Text::Dropped(field) => self.dropped.get(field).map_or("0", String::as_str),
             });
         }
-        write_gap(&mut text, ending);
+        write_gap(&mut text, &mut open, ending);
         (open == 0).then(|| text + "\n")
     }
 }
@@ -119,11 +125,12 @@ struct Lexemes {
     lexemes: Vec<Lexeme>,
     /// The joint before the next lexeme, and its usual gap.
     next: (Joint, &'static str),
+    inner_lists: usize,
 }
 
 impl Lexemes {
     fn of(input: &Input, sample: &Sample) -> Vec<Lexeme> {
-        let mut lexemes = Self { lexemes: Vec::new(), next: (Joint::BeforeCount, "") };
+        let mut lexemes = Self { lexemes: Vec::new(), next: (Joint::BeforeCount, ""), inner_lists: 0 };
         let (header, fields) = input.fields.split_at(input.header);
         let after = |fields: &[Field]| fields.last().and_then(Field::format).map_or("\n", |last| gap_after(last, "\n"));
         header.first().into_iter().for_each(|first| lexemes.next = (Joint::Before(first), ""));
@@ -143,7 +150,8 @@ impl Lexemes {
     }
 
     fn push(&mut self, text: Text) {
-        self.lexemes.push(Lexeme { joint: self.next.0, usual_gap: self.next.1, text });
+        let ((joint, usual_gap), inner_lists) = (self.next, mem::take(&mut self.inner_lists));
+        self.lexemes.push(Lexeme { joint, usual_gap, inner_lists, text });
     }
 
     /// `values` has one for each field that `has_value`.
@@ -171,10 +179,10 @@ impl Lexemes {
                 self.push(Text::Number(if xy { row } else { col }.to_string()));
             }
             Format::List { item, .. } => {
-                let is_row = matches!(**item, Format::List { .. } | Format::Record(_) | Format::Cell { .. });
                 for (index, value) in value.list().iter().enumerate() {
                     if index > 0 {
-                        self.next = (joint, gap_after(item, if is_row { "\n" } else { " " }));
+                        self.inner_lists = nesting(item);
+                        self.next = (joint, gap_after(item, if self.inner_lists > 0 { "\n" } else { " " }));
                     }
                     self.value(item, &value);
                 }
@@ -209,6 +217,14 @@ fn text_of(value: &Value) -> Text {
         Value::Real(real) => Text::Number(real.get().to_string()),
         Value::Char(c) => Text::Exact(c.to_string()),
         string => Text::Exact(string.list().iter().map(|c| c.char()).collect()),
+    }
+}
+
+fn nesting(format: &Format<Expr>) -> usize {
+    match format {
+        Format::List { item, .. } => 1 + nesting(item),
+        Format::Record(_) | Format::Cell { .. } => 1,
+        _ => 0,
     }
 }
 

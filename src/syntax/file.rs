@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::grammar::{self, Pair, Rule};
 use super::recover::Recovery;
 use super::tree::{InnerPuzzle, Statement, StatementKind};
-use super::{Loader, limits, recover};
+use super::{Loader, limits, recover, standard};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span};
 
@@ -144,7 +144,13 @@ impl FileReader<'_> {
         if self.open.len() > limits::MAX_NESTING {
             return Err(limits::too_deep(span).with_help("have the main file `use` more of the files itself"));
         }
-        let loaded = self.loader.load(&span.source, path).map_err(|mistake| mistake.at(span, "used here"))?;
+        let loaded = self.loader.load(&span.source, path).map_err(|mistake| {
+            let mistake = mistake.at(span, "used here");
+            match standard::rules().iter().find(|rule| rule.name == path) {
+                Some(rule) => mistake.with_help(format!("a standard rule takes no quotes: `use {}`", rule.usage)),
+                None => mistake,
+            }
+        })?;
         let source = Source { name: loaded.name, text: loaded.text, first_line: 1, used_at: Some(span.clone()) };
         let identity = self.loader.identity(&source);
         if self.open.contains(&identity) {

@@ -135,7 +135,8 @@ impl Linker<'_> {
         match nearest(text, own.into_iter().chain(standard().map(|name| name as &str))) {
             Some(meant) => mistake.with_help(format!("did you mean `{meant}`?")).with_fix(name, meant),
             None => mistake.with_help(format!(
-                "define it with `rule {text} {{ ... }}`, or name a file in quotes: `use \"{text}.puzzle\"`; \
+                "define it with `rule {text} {{ ... }}`, or name a file in quotes: `use \"{text}.puzzle\"`; an inner \
+                 puzzle needs no `use`; \
                  the standard rules are {}",
                 listed(&standard().map(|name| format!("`{name}`")).collect::<Vec<_>>(), "and")
             )),

@@ -18,6 +18,12 @@ fn the_puzzles_of_a_folder_are_formatted_and_nothing_else() {
 }
 
 #[test]
+fn a_file_is_formatted_though_its_rules_are_defined_in_another() {
+    let output = Call::new("fmt a.puzzle").file("a.puzzle", "use  \"b.puzzle\"\nuse  drift\n").stdout("");
+    assert_eq!(saved(&output, "a.puzzle"), b"use \"b.puzzle\"\nuse drift\n");
+}
+
+#[test]
 fn a_check_names_what_would_change_and_changes_nothing() {
     let call = Call::new("fmt --check a.puzzle b.puzzle").file("a.puzzle", TIDY).file("b.puzzle", MESSY);
     assert_eq!(saved(&call.says(1, "b.puzzle\n", ""), "b.puzzle"), MESSY.as_bytes());

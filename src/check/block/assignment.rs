@@ -178,6 +178,10 @@ impl Checker<'_> {
                 format!("`{text}` cannot be assigned"),
                 "only a state variable can be, or a part of one that is a list, a record or a grid".into(),
             ),
+            (ExprKind::Local(_), _) if self.is_parameter_of_action(text) => (
+                format!("`{text}` is fixed, and cannot be assigned"),
+                "an action is given values, not variables: assign to the state variable by its own name".into(),
+            ),
             (ExprKind::Local(_), _) => (
                 format!("`{text}` is fixed, and cannot be assigned"),
                 "declare it with `var` to change it within the block, or with `state` if it should last from move to move"

@@ -192,8 +192,12 @@ impl<'a> Checker<'a> {
         self.inlined(instance, span, |checker| {
             names.iter().for_each(|&(name, local)| _ = checker.frame.enter(name, local));
             let loops = checker.rule_loops(&written.loops);
-            let condition = written.condition.as_ref().map(|test| checker.condition(test, "the `if` of a hook"));
-            let mut body: Vec<_> = written.cost.iter().map(|cost| checker.added_cost(cost)).collect();
+            let mut condition = written.condition.as_ref().map(|test| checker.condition(test, "the `if` of a hook"));
+            let mut cost = written.cost.as_ref().map(|cost| checker.cost(cost));
+            if let Some(cost) = &mut cost {
+                condition.iter_mut().chain([cost]).for_each(|part| checker.warn_of_tile(part));
+            }
+            let mut body: Vec<_> = cost.into_iter().map(|cost| checker.added_cost(cost)).collect();
             let within = if written.moment == Moment::OnStep { BlockKind::OnStep } else { BlockKind::AfterLanding };
             checker.nested(loops.len(), |checker| checker.add_block(&written.block, within, &mut body));
             if let Some(condition) = condition {
@@ -207,9 +211,7 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn added_cost(&mut self, written: &'a tree::Expr) -> Step {
-        let mut cost = self.cost(written);
-        self.warn_of_tile(&mut cost);
+    fn added_cost(&mut self, cost: Expr) -> Step {
         let known = self.frame.hooks.added_costs.iter().find(|(span, _)| *span == cost.span).map(|&(_, local)| local);
         let total = known.unwrap_or_else(|| {
             let zero = self.convert(Self::literal(Value::Int(0), Type::Int, &cost.span), &cost.ty);

@@ -24,6 +24,16 @@ impl Checker<'_> {
         expr.kind.parts_mut().into_iter().for_each(|part| self.warn_of_arithmetic(part));
     }
 
+    /// Warns if a value that is printed with decimals is a quotient of ints.
+    pub fn warn_of_whole_quotient(&mut self, value: &Expr) {
+        if let (ExprKind::Arithmetic(Operator::Divide, left, right), Type::Int) = (&value.kind, &value.ty) {
+            let warning = Diagnostic::new(Code::IntDivision, "the decimals are all 0, since `/` on ints rounds down")
+                .at(&value.span, "the fraction is lost")
+                .with_help(format!("write `1.0 * {} / {}` for a real", source(&left.span), source(&right.span)));
+            self.report(warning);
+        }
+    }
+
     /// Two numbers whose quotient is 0 are a fraction. In a cost, so are any that do not divide, and `1 / E`.
     fn lost_fraction(&self, left: &Expr, right: &Expr, span: &Span) -> Option<Diagnostic> {
         let numerator = written_int(left)?;

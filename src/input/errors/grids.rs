@@ -141,6 +141,13 @@ pub fn rows_in_one_line(scanner: &Scanner, number: usize, line: &[u8]) -> Diagno
 }
 
 #[cold]
+pub fn rows_of_source(scanner: &Scanner, number: usize, line: &[u8]) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("the rows of {} look like a program's source", subject(scanner)))
+        .at(&whole_line(scanner, number, line), "tiles, or punctuation?")
+        .with_help(format!("keep only the tiles, or write a JSON array of rows; {COMMA_HELP}"))
+}
+
+#[cold]
 pub fn json_object(scanner: &Scanner) -> Diagnostic {
     Diagnostic::new(Code::InputMismatch, format!("{} needs a grid, but the input has a JSON object", subject(scanner)))
         .at(&here(scanner, scanner.column..scanner.column + 1), "it opens here")

@@ -21,6 +21,9 @@ const CONTEXT: usize = 400;
 /// How many characters of the input a message repeats.
 const QUOTED: usize = 24;
 
+const EARLIER_ENDS: &str =
+    "in a record, as in `{ xs: [int] }`, it would end with its line, and `[int until blank]` ends at an empty line";
+
 /// Adds the field that was being read, and its case unless it is in the header.
 pub fn in_field(
     error: Diagnostic,
@@ -56,10 +59,21 @@ pub fn in_open_list(error: Diagnostic) -> Diagnostic {
     if error.kind() != Code::InputMismatch {
         return error;
     }
-    error.with_note(
-        "this list runs to the end of the input; in a record, as in `{ xs: [int] }`, it would end with its line, and \
-         `[int until blank]` ends at an empty line",
-    )
+    error.with_note(format!("this list runs to the end of the input; {EARLIER_ENDS}"))
+}
+
+#[cold]
+pub fn after_open_list(error: Diagnostic, list: &Span) -> Diagnostic {
+    if error.is_limit() {
+        return error;
+    }
+    error.at(list, "this list runs to the end of the input").with_help(format!("state its length; {EARLIER_ENDS}"))
+}
+
+#[cold]
+pub fn used_up(list: &Span, field: &Span) -> Diagnostic {
+    let warning = Diagnostic::new(Code::InputUsedUp, format!("no input is left for {}", quoted(field.text())));
+    after_open_list(warning.at(field, "this is empty"), list)
 }
 
 pub fn in_count(error: Diagnostic, input: &Input) -> Diagnostic {
@@ -90,7 +104,8 @@ pub fn too_many_items(scanner: &Scanner) -> Diagnostic {
 pub fn not_the_string(scanner: &Scanner, wanted: &str) -> Diagnostic {
     let place = here(scanner, scanner.column..scanner.column + run_length(scanner.rest(), |c| !is_blank(c)));
     let message = format!("the input should have {} here, but has {}", quoted(wanted), quoted(place.text()));
-    let help = if place.text().contains(wanted) {
+    let before = scanner.lines.line()[..scanner.column].trim_ascii_end();
+    let help = if place.text().contains(wanted) || before.ends_with(wanted.trim().as_bytes()) {
         "a `word` runs up to white space, so one before this string would read it too; read one word, and `split` it"
     } else {
         "a string in `input` must stand in the file just so; to skip any word, write `_: word`"
@@ -136,6 +151,25 @@ pub fn item_spans_lines(scanner: &Scanner, first: usize) -> Diagnostic {
     Diagnostic::new(Code::InputRow, format!("line {first} ends in the middle of an item of {}", subject(scanner)))
         .at(&here(scanner, 0..scanner.column), "the item would take this too")
         .with_help("an inner list without a length ends with its line: complete the item there, or state a length")
+}
+
+/// The scanner is at two separators, between two numbers of a record.
+#[cold]
+pub fn empty_cell_in_record(scanner: &Scanner) -> Diagnostic {
+    Diagnostic::new(Code::InputRow, format!("the cell for {} is empty", subject(scanner)))
+        .at(&here(scanner, scanner.column..scanner.column + 2), "a number should stand between these")
+        .with_help("fill the cell in, with 0 or -1 if it has no value")
+}
+
+/// A record that began after a comma in line `first` has been read from a later line too.
+#[cold]
+pub fn record_spans_rows(scanner: &Scanner, first: usize) -> Diagnostic {
+    let (_, first) = scanner.lines.locate(first);
+    Diagnostic::new(Code::InputRow, format!("line {first} ends in the middle of a record"))
+        .at(&here(scanner, 0..scanner.column), "the record would take this too")
+        .with_help(
+            "look for an empty cell up to that line, or give the record a field for each column, `_` to drop one",
+        )
 }
 
 #[cold]

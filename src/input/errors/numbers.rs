@@ -48,6 +48,15 @@ pub fn not_a_number(scanner: &Scanner) -> Diagnostic {
     Diagnostic::new(Code::InputMismatch, message).at(&place, "not a number").with_help(help)
 }
 
+/// The scanner is at the comma.
+#[cold]
+pub fn decimal_comma(scanner: &Scanner) -> Diagnostic {
+    let end = scanner.column + 1 + run_length(&scanner.rest()[1..], |c| c.is_ascii_digit());
+    Diagnostic::new(Code::InputMismatch, format!("{} seems to have a decimal comma", subject(scanner)))
+        .at(&here(scanner, scanner.last_number.start..end), "one number, or two?")
+        .with_help("write a real with a point, as in `0.5`; if these are two numbers, use one separator in the line")
+}
+
 #[cold]
 pub fn overflow(scanner: &Scanner) -> Diagnostic {
     let place = here(scanner, scanner.last_number.clone());

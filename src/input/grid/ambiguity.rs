@@ -28,6 +28,13 @@ pub fn holds_several_rows(line: &[u8], expected: &ExpectedGrid) -> bool {
         })
 }
 
+/// Whether a line is one row as a program's source writes it, with the comma after it: `{1,0},` or `'S.#',`.
+pub fn is_row_of_source(line: &[u8], expected: &ExpectedGrid) -> bool {
+    let is_enclosed =
+        matches!(line.trim_ascii(), [b'{', .., b'}', b','] | [b'(', .., b')', b','] | [b'\'', .., b'\'', b',']);
+    is_enclosed && !expected.names(',')
+}
+
 /// The separator of a row that is CSV beyond chance: three cells or more, each of one character.
 pub fn csv_separator(row: &[u8], expected: &ExpectedGrid) -> Option<u8> {
     let row = row.trim_ascii();

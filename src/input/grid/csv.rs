@@ -6,6 +6,7 @@ use std::ops::Range;
 use csv::{ByteRecord, ReaderBuilder};
 
 use super::ExpectedGrid;
+use super::ambiguity::is_row_of_source;
 use super::cells::{BadCell, Cells};
 use crate::diagnostic::Result;
 use crate::input::errors::{self, CellPlace};
@@ -74,7 +75,8 @@ fn separator(scanner: &Scanner, expected: &ExpectedGrid) -> Option<u8> {
             && expected.size.is_none_or(|size| fits(size.shape.cols as usize))
     } else {
         let is_one_quoted_cell = matches!(row.trim_ascii(), [b'"', inside @ .., b'"'] if !inside.contains(&b'"'));
-        (count > 0 || is_one_quoted_cell && !expected.names('"'))
+        let is_string_of_source = count == 1 && is_row_of_source(row, expected);
+        (count > 0 && !is_string_of_source || is_one_quoted_cell && !expected.names('"'))
             && (expected.empty_cell.is_some() || !expected.has_stated_width(row))
     };
     may_be_csv.then_some(separator)

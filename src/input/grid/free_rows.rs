@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::ExpectedGrid;
-use super::ambiguity::{TabbedCells, csv_separator, holds_several_rows};
+use super::ambiguity::{TabbedCells, csv_separator, holds_several_rows, is_row_of_source};
 use super::store::{TileStore, is_plain};
 use crate::diagnostic::Result;
 use crate::input::errors;
@@ -53,10 +53,14 @@ impl FreeRows {
         rows.refuse_data(scanner, expected).map(|()| rows)
     }
 
-    /// Refuses a whole grid in one line, and a row that is no CSV where most are.
+    /// Refuses a whole grid in one line, rows copied from a program, and a row that is no CSV where most are.
     fn refuse_data(&self, scanner: &Scanner, expected: &ExpectedGrid) -> Result<()> {
         if self.ends.len() == 1 && holds_several_rows(&self.text, expected) {
             return Err(errors::rows_in_one_line(scanner, self.first_line, &self.text[..self.ends[0]]));
+        }
+        let last = self.ends.len().saturating_sub(1);
+        if last > 0 && self.byte_lines().take(last).all(|line| is_row_of_source(line, expected)) {
+            return Err(errors::rows_of_source(scanner, self.first_line, &self.text[..self.ends[0]]));
         }
         let separators = || self.byte_lines().map(|line| csv_separator(line, expected));
         if 2 * separators().flatten().count() <= self.ends.len() {

@@ -44,6 +44,16 @@ fn saved(output: &Output) -> String {
 }
 
 #[test]
+fn a_list_in_brackets_gets_commas_though_its_example_has_one_item() {
+    let puzzle = "input { q: [cell] }  print len(q)  example \"[[0,1]]\" => \"1\"";
+    // It counts the lists that a comma precedes.
+    let counter = "input { s: line }  print 1 + count(s[i..i + 3] == \"],[\" for i in 0..len(s) - 2)";
+    let call = Call::new("stress a.puzzle --tries 20 --").arg(env!("CARGO_BIN_EXE_puzzle")).args("run b.puzzle -");
+    let output = call.file("a.puzzle", puzzle).file("b.puzzle", counter).output();
+    assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
+}
+
+#[test]
 fn each_bug_on_a_grid_is_found_and_shrunk_to_a_few_cells() {
     let bugs = [
         ("bomberman", "skips-start", 12),
