@@ -1,7 +1,7 @@
 //! The costs of a search, as the values of the language. Real costs are searched as whole numbers of a small unit.
 
 use crate::eval::Rules;
-use crate::search::{Cost, ENDLESS, Tolerance};
+use crate::search::{Cost, ENDLESS, FixedPoint, Tolerance};
 use crate::value::{Real, Type, Value, quoted};
 
 /// `inf` in the language.
@@ -10,8 +10,8 @@ const INFINITY: i64 = 1_000_000_000_000_000_000;
 /// What the costs of one search stand for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CostUnit {
-    /// For reals, how many units make 1.
-    factor: Option<f64>,
+    /// `None` for ints.
+    real: Option<FixedPoint>,
 }
 
 impl CostUnit {
@@ -25,23 +25,23 @@ impl CostUnit {
     }
 
     fn new(rules: &Rules, is_real: bool) -> Self {
-        Self { factor: is_real.then(|| rules.scale.factor()) }
+        Self { real: is_real.then(|| rules.scale.unit()) }
     }
 
     pub fn is_real(self) -> bool {
-        self.factor.is_some()
+        self.real.is_some()
     }
 
     /// How many units make 1.
     pub fn factor(self) -> f64 {
-        self.factor.unwrap_or(1.0)
+        self.real.map_or(1.0, |unit| unit.factor)
     }
 
     pub fn value(self, cost: Cost) -> Value {
-        match self.factor {
+        match self.real {
             _ if cost == ENDLESS => self.whole(-INFINITY),
             None => Value::Int(cost),
-            Some(factor) => Value::Real(Real::new(cost as f64 / factor).expect("a unit keeps every total finite")),
+            Some(unit) => Value::Real(Real::new(unit.real(cost)).expect("a unit keeps every total finite")),
         }
     }
 
@@ -57,7 +57,7 @@ impl CostUnit {
 
     /// The nearest whole number.
     pub fn rounded(self, cost: Cost) -> i64 {
-        self.factor.map_or(cost, |factor| (cost as f64 / factor).round() as i64)
+        self.real.map_or(cost, |unit| unit.real(cost).round() as i64)
     }
 
     pub fn text(self, cost: Cost) -> String {

@@ -157,3 +157,10 @@ pub fn with_progress(error: Diagnostic, job: &Job) -> Diagnostic {
     let help = remedies.join("; ");
     error.at(&find.span, "this search was running").with_note(job.meter.summary()).with_help(help)
 }
+
+pub fn rounded_costs(rules: &Rules) -> Diagnostic {
+    let unit = 1.0 / rules.scale.unit().factor;
+    Diagnostic::new(Code::RoundedCost, "the real costs of this search differ too much in size to be added exactly")
+        .at(&rules.find.span, format!("each is rounded to a multiple of {unit:.0e}"))
+        .with_help("rule a move out with `if`, rather than with a huge cost; or give it a cost of just `inf`")
+}

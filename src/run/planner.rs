@@ -18,7 +18,7 @@ use crate::job::aggregate::DepthHistogram;
 use crate::job::conclusion::{Conclusion, conclude};
 use crate::job::{Finding, Job, failure};
 use crate::program::{Expr, FILE, Find, FindId, PuzzleId};
-use crate::search::Meter;
+use crate::search::{Adjustment, Meter};
 use crate::value::Value;
 use crate::vocabulary::Family;
 
@@ -94,8 +94,11 @@ impl<'a> Planner<'a> {
                 let job = Job::new(id, rules, strategy, &meter, &self.setting.pool, &self.setting.options.tuning)?;
                 let job = self.keeping_path(job);
                 let answered = self.answer(&job);
-                if !answered.as_ref().is_err_and(Diagnostic::is_limit) && rules.scale.adjust() {
-                    continue;
+                match rules.scale.adjust(meter.progress().states) {
+                    _ if answered.as_ref().is_err_and(Diagnostic::is_limit) => {}
+                    Adjustment::Repeat => continue,
+                    Adjustment::Imprecise => self.warn(failure::rounded_costs(rules)),
+                    Adjustment::None => {}
                 }
                 let (finding, choice) = answered.map_err(|error| failure::with_progress(error, &job))?;
                 let why_strategy = meter.method().unwrap_or(why_strategy);

@@ -3,11 +3,13 @@
 
 use super::graph::StateGraph;
 use super::numbered::NumberedSearch;
-use super::{BATCH, Cost, Found, Search, SearchError, State};
+use super::{BATCH, Cost, Found, Search, SearchError, State, Tolerance};
 
 /// The cost of a state behind a negative cycle.
 pub const ENDLESS: Cost = Cost::MIN;
 const NO_PARENT: u32 = u32::MAX;
+/// Rounding moves a cost by half a unit, so this is enough for a cycle of twice as many moves.
+const MAX_SLACK: Cost = 1000;
 
 impl<S: State> Search<'_, S> {
     /// The least cost of a goal, and a path to it. If that is [`ENDLESS`], the goal alone stands for the path.
@@ -28,7 +30,8 @@ impl<S: State> Search<'_, S> {
 impl NumberedSearch<'_> {
     fn bellman(&self, ends_at_goals: bool) -> Found<Relaxation, u32> {
         let graph = StateGraph::new(self, false);
-        let mut run = Relaxation { graph, parents: Vec::new(), is_queued: Vec::new(), queue: Vec::new(), expanded: 0 };
+        let (parents, is_queued, queue) = Default::default();
+        let mut run = Relaxation { graph, parents, is_queued, queue, expanded: 0, tolerance: self.tolerance, slack: 0 };
         run.take_new_nodes(self)?;
         (0..run.graph.starts as u32).for_each(|start| run.relax(NO_PARENT, start, 0));
         let (mut round, mut unchecked) = (0, 0);
@@ -58,6 +61,10 @@ struct Relaxation {
     queue: Vec<u32>,
     /// How many of the entered nodes have their moves written out.
     expanded: usize,
+    tolerance: Tolerance,
+    /// A cost must fall by more than this: the tolerance of the most negative move. A cycle of real costs that add up to
+    /// 0 may be negative once they are rounded.
+    slack: Cost,
 }
 
 impl Relaxation {
@@ -101,6 +108,8 @@ impl Relaxation {
             if cost == ENDLESS {
                 self.relax(NO_PARENT, edge.to, ENDLESS);
             } else {
+                let debit = edge.cost.saturating_neg().max(0);
+                self.slack = self.slack.max((self.tolerance.widened(debit) - debit).min(MAX_SLACK));
                 let total = cost.checked_add(edge.cost).filter(|&total| total != ENDLESS);
                 self.relax(node, edge.to, total.ok_or(SearchError::CostOverflow(node))?);
             }
@@ -111,7 +120,7 @@ impl Relaxation {
     #[inline]
     fn relax(&mut self, parent: u32, to: u32, cost: Cost) {
         let node = &mut self.graph.nodes[to as usize];
-        if cost <= node.deadline && node.cost.is_none_or(|known| cost < known) {
+        if cost <= node.deadline && node.cost.is_none_or(|known| cost.saturating_add(self.slack) < known) {
             self.graph.entered.extend(node.cost.replace(cost).is_none().then_some(to));
             self.parents[to as usize] = parent;
             self.queue.extend((!std::mem::replace(&mut self.is_queued[to as usize], true)).then_some(to));

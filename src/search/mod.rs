@@ -51,7 +51,7 @@ pub use meter::Meter;
 pub use moves::Moves;
 pub use prune::{Bound, Classes, CounterExample, Difference, Dominance, FieldOrder, PackedDominance, Pruning, Scores};
 pub use remaining::Remaining;
-pub use scale::{CostConversion, Scale, Tolerance};
+pub use scale::{Adjustment, CostConversion, FixedPoint, Scale, Tolerance};
 #[cfg(feature = "jit")]
 pub use scanned::{ListKey, ScannedLists};
 pub use seen::{Numbering, Permutation, Seen, retain_flagged, seen_words};

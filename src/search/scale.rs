@@ -1,7 +1,7 @@
 //! Real costs, as fixed-point numbers. Every search adds and compares ints, so none is slowed by reals, and a sum does
 //! not depend on its order. The unit is a power of ten, which makes decimal costs exact.
 
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
 
 use super::Cost;
 
@@ -12,6 +12,9 @@ const FIRST_DECIMALS: i32 = 12;
 /// A unit changes by this many decimals at a time, and stays within the range of a real.
 const DECIMALS_A_CHANGE: i32 = 3;
 const MAX_DECIMALS: i32 = 288;
+/// A tenth of the language's `inf`. Where a cost is that large, so many units stand for each such part of a number,
+/// whatever the unit, and the rest of a total must stay below half as many.
+const HUGE: Cost = 100_000_000_000_000_000;
 
 /// How totals are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,28 +56,82 @@ fn rounded(units: f64) -> Cost {
     (units + 0.5f64.copysign(units)) as Cost
 }
 
-/// The unit of the reals of one search, and what the search has shown to be wrong with it.
-#[derive(Debug)]
-pub struct Scale {
-    decimals: AtomicI32,
-    is_too_fine: AtomicBool,
-    is_too_coarse: AtomicBool,
-    /// Once a total has overflowed, the unit never gets finer again.
-    has_overflowed: AtomicBool,
+/// What the costs of a search with reals stand for.
+#[derive(Clone, Copy, Debug)]
+pub struct FixedPoint {
+    /// How many units make 1.
+    pub factor: f64,
+    /// Whether multiples of [`HUGE`] are kept apart, so that a cost of `inf` leaves the others their decimals.
+    has_huge_part: bool,
 }
 
-impl Default for Scale {
-    fn default() -> Self {
-        let [is_too_fine, is_too_coarse, has_overflowed] = Default::default();
-        Self { decimals: FIRST_DECIMALS.into(), is_too_fine, is_too_coarse, has_overflowed }
+impl FixedPoint {
+    /// The part of a real that is kept apart, and the rest in units.
+    #[inline]
+    fn split(self, real: f64) -> (Cost, f64) {
+        let parts = if self.has_huge_part { rounded(real / HUGE as f64) } else { 0 };
+        (parts.saturating_mul(HUGE), (real - parts as f64 * HUGE as f64) * self.factor)
+    }
+
+    /// It saturates.
+    fn limit(self, real: f64) -> Cost {
+        let ((huge, rest), most) = (self.split(real), if self.has_huge_part { HUGE / 2 } else { Cost::MAX });
+        huge.saturating_add(rounded(rest).clamp(-most, most))
+    }
+
+    /// A total that misses a thousandth by no more than its costs were rounded is taken for that thousandth, so that
+    /// three thirds make 1.
+    pub fn real(self, total: Cost) -> f64 {
+        const MAX_ROUNDING: Cost = 1000;
+        let huge = if self.has_huge_part { rounded(total as f64 / HUGE as f64).saturating_mul(HUGE) } else { 0 };
+        let (rest, thousandth) = (total - huge, ((self.factor / 1000.0) as Cost).max(1));
+        let excess = (rest.abs() % thousandth + thousandth / 2) % thousandth - thousandth / 2;
+        let is_rounding = excess.abs() <= (rest.abs() / PARTS).min(thousandth / PARTS * MAX_ROUNDING);
+        let rest = if is_rounding { rest.saturating_sub(excess * rest.signum()) } else { rest };
+        huge as f64 + rest as f64 / self.factor
     }
 }
 
+/// The unit of the reals of one search, and what the search has shown to be wrong with it.
+#[derive(Debug, Default)]
+pub struct Scale {
+    /// Beyond [`FIRST_DECIMALS`].
+    more_decimals: AtomicI32,
+    has_huge_part: AtomicBool,
+    has_met_huge_cost: AtomicBool,
+    /// Once a total has overflowed, the unit never gets finer again.
+    has_overflowed: AtomicBool,
+    seen: ScaleFindings,
+}
+
+/// What one run of a search has met.
+#[derive(Debug, Default)]
+struct ScaleFindings {
+    huge_cost: AtomicBool,
+    overflow: AtomicBool,
+    /// A cost of too few units to be sure of its tolerance.
+    small_cost: AtomicBool,
+    /// One that has in fact been rounded by more than that.
+    rounded_cost: AtomicBool,
+    /// The most units of a cost, without its huge part, if those are kept apart.
+    most_units: AtomicU64,
+}
+
+/// What is to be done once a search has ended.
+#[derive(PartialEq)]
+pub enum Adjustment {
+    None,
+    /// The unit has changed, so the search must be run again.
+    Repeat,
+    /// No unit suits both the least cost and the greatest total.
+    Imprecise,
+}
+
 impl Scale {
-    /// How many units make 1.
-    pub fn factor(&self) -> f64 {
+    pub fn unit(&self) -> FixedPoint {
         // Powers of ten up to 10²² are exact.
-        10f64.powi(self.decimals.load(Relaxed))
+        let factor = 10f64.powi(FIRST_DECIMALS + self.more_decimals.load(Relaxed));
+        FixedPoint { factor, has_huge_part: self.has_huge_part.load(Relaxed) }
     }
 
     /// Replaces each limit or estimate with the cost that it stands for, which saturates.
@@ -83,12 +140,12 @@ impl Scale {
         if !from_real && !to_units {
             return;
         }
-        let factor = self.factor();
+        let unit = self.unit();
         for number in numbers {
             let real = if from_real { f64::from_bits(*number as u64) } else { *number as f64 };
             *number = match (to_units, is_deadline) {
-                (true, true) => Tolerance::Relative.widened(rounded(real * factor)),
-                (true, false) => rounded(real * factor),
+                (true, true) => Tolerance::Relative.widened(unit.limit(real)),
+                (true, false) => unit.limit(real),
                 (false, _) => (real + real.abs() / PARTS as f64).floor() as Cost,
             };
         }
@@ -103,38 +160,56 @@ impl Scale {
 
     /// Replaces the bits of each real with its units, as [`Scale::cost`] does.
     pub fn convert_costs(&self, costs: &mut [i64]) {
-        let factor = self.factor();
+        let (unit, seen, mut most_units) = (self.unit(), &self.seen, 0);
         for cost in costs {
-            let units = f64::from_bits(*cost as u64) * factor;
-            *cost = rounded(units);
-            if units.abs() >= Cost::MAX as f64 {
-                self.note_overflow();
-            } else if units != 0.0 && units.abs() < PARTS as f64 {
-                self.is_too_coarse.store(true, Relaxed);
-                *cost = if *cost == 0 { units.signum() as Cost } else { *cost };
+            let real = f64::from_bits(*cost as u64);
+            let (huge, units) = unit.split(real);
+            let mut whole = rounded(units);
+            if units.abs() >= Cost::MAX as f64 || huge.unsigned_abs() >= Cost::MAX as u64 {
+                if real.abs() >= HUGE as f64 && !unit.has_huge_part { &seen.huge_cost } else { &seen.overflow }
+                    .store(true, Relaxed);
+            } else if huge == 0 && units != 0.0 && units.abs() < PARTS as f64 {
+                whole = if whole == 0 { units.signum() as Cost } else { whole };
+                seen.small_cost.store(true, Relaxed);
+                seen.rounded_cost.fetch_or((whole as f64 - units).abs() * PARTS as f64 > units.abs(), Relaxed);
             }
+            most_units = most_units.max(whole.unsigned_abs());
+            *cost = huge.saturating_add(whole);
+        }
+        if unit.has_huge_part {
+            seen.most_units.fetch_max(most_units, Relaxed);
         }
     }
 
     pub fn note_overflow(&self) {
-        self.is_too_fine.store(true, Relaxed);
+        self.seen.overflow.store(true, Relaxed);
     }
 
-    /// Changes the unit if the search that has ended needs another, and tells whether it must then be run again.
-    pub fn adjust(&self) -> bool {
-        let (is_too_fine, is_too_coarse) =
-            (self.is_too_fine.swap(false, Relaxed), self.is_too_coarse.swap(false, Relaxed));
-        let has_overflowed = self.has_overflowed.fetch_or(is_too_fine, Relaxed);
-        let change = match (is_too_fine, is_too_coarse && !has_overflowed) {
+    /// Changes the unit if the search that has ended, after meeting so many states, needs another.
+    pub fn adjust(&self, states: u64) -> Adjustment {
+        let ScaleFindings { huge_cost, overflow, small_cost, rounded_cost, most_units } = &self.seen;
+        let [huge_cost, overflow, small_cost, rounded_cost] =
+            [huge_cost, overflow, small_cost, rounded_cost].map(|flag| flag.swap(false, Relaxed));
+        // No path has more moves than there are states.
+        let may_reach_huge = most_units.swap(0, Relaxed).saturating_mul(states.max(1)) >= HUGE as u64 / 2;
+        let is_first_huge_cost = huge_cost && !self.has_met_huge_cost.swap(true, Relaxed);
+        let has_too_many_huge = overflow && !may_reach_huge && self.has_huge_part.load(Relaxed);
+        if is_first_huge_cost || has_too_many_huge {
+            self.has_huge_part.store(is_first_huge_cost, Relaxed);
+            return Adjustment::Repeat;
+        }
+        let is_too_fine = overflow || huge_cost || may_reach_huge;
+        let had_overflowed = self.has_overflowed.fetch_or(is_too_fine, Relaxed);
+        let change = match (is_too_fine, small_cost && !had_overflowed) {
             (true, _) => -DECIMALS_A_CHANGE,
             (false, true) => DECIMALS_A_CHANGE,
-            (false, false) => return false,
+            (false, false) => 0,
         };
-        let decimals = self.decimals.load(Relaxed) + change;
-        let is_possible = decimals.abs() <= MAX_DECIMALS;
-        if is_possible {
-            self.decimals.store(decimals, Relaxed);
+        let more_decimals = self.more_decimals.load(Relaxed) + change;
+        if change == 0 || (FIRST_DECIMALS + more_decimals).abs() > MAX_DECIMALS {
+            return if rounded_cost { Adjustment::Imprecise } else { Adjustment::None };
         }
-        is_possible
+        self.more_decimals.store(more_decimals, Relaxed);
+        Adjustment::Repeat
     }
 }
