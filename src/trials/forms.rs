@@ -85,7 +85,7 @@ const WRITTEN: &[(Group, &[Written])] = { use Rule::*; &[
         ("a list in a list",            &[list_format, format, list_format], ""),
         ("`until blank`",               &[kw_blank], ""),
         ("`real`",                      &[format, expression], "real"),
-        ("`of \"TILES\"`",              &[grid_format, text], ""),
+        ("`of \"TILES\"`",              &[grid_format, string], ""),
         ("a grid's `else`",             &[grid_format, kw_else], ""),
     ]),
     (Group::Pictures, &[

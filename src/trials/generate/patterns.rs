@@ -35,7 +35,7 @@ pub(super) const INT: &[&str] = &[
     "($divisor ** $small)",
     "(2 ** $shift)",
     "int([($digit), '7'])",
-    "int(\"{$int}\")",
+    "int(\"{($int)}\")",
     "int(reverse(\"{abs($int % 1000)}\"))",
     "len(first(chunks([$int, 1, 2], 2)))",
     "($int & $int)",
