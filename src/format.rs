@@ -1,4 +1,5 @@
-//! The formats of the `input` statement. The tree and the checked program share them: `E` is an expression of either stage.
+//! The formats of the `input` statement. The tree and the checked program share them: `E` is an expression of either
+//! stage.
 
 use std::sync::Arc;
 

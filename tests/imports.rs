@@ -32,7 +32,8 @@ fn first_names(path: &str) -> Vec<&str> {
     names
 }
 
-/// What a file names at the root of the crate and may not. That includes the root's own exports, which come last of all.
+/// What a file names at the root of the crate and may not. That includes the root's own exports, which come last of
+/// all.
 fn forbidden(file: &Path, text: &str) -> Vec<String> {
     let module = file.with_extension("");
     let parts: Vec<_> = module.iter().filter_map(|part| part.to_str()).filter(|&part| part != "mod").collect();

@@ -31,7 +31,8 @@ impl Outcome {
         &self.text
     }
 
-    /// The `answer` of a `find`, whatever its `as` makes of it, or the value of a `print`. `None` if there is no result.
+    /// The `answer` of a `find`, whatever its `as` makes of it, or the value of a `print`. `None` if there is no
+    /// result.
     pub fn answer(&self) -> Option<&Value> {
         self.answer.as_ref()
     }

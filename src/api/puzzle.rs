@@ -75,7 +75,8 @@ impl Puzzle {
         Ok(())
     }
 
-    /// The text as `puzzle fmt` would leave it, unless it has a syntax error. It is for the fuzzer, and no part of the API.
+    /// The text as `puzzle fmt` would leave it, unless it has a syntax error. It is for the fuzzer, and no part of the
+    /// API.
     #[doc(hidden)]
     pub fn format(text: &str) -> Option<String> {
         with_stack(|| service::editor::format("text", text, &Budget::default()).ok())

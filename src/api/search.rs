@@ -19,8 +19,8 @@ use crate::vocabulary::Strategy::{self, Astar, Bellman, Bfs, Dfs, Dijkstra};
 ///
 /// # Errors
 /// Each of them fails on a limit of the [`Options`], on a strategy that it does not accept, and when a total passes
-/// `i64::MAX`. Where the space has costs, `bfs` is accepted only by [`count`](Self::count). None accepts `bellman`, since
-/// no cost is negative.
+/// `i64::MAX`. Where the space has costs, `bfs` is accepted only by [`count`](Self::count). None accepts `bellman`,
+/// since no cost is negative.
 #[must_use]
 pub struct Search<'a, S: Space> {
     space: &'a S,

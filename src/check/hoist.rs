@@ -1,5 +1,6 @@
-//! Hoists constants, as the last step for a whole expression. Parts that would be evaluated many times to the same value
-//! become constants, and what is left is measured, so that no later stage meets an expression too large or too deep.
+//! Hoists constants, as the last step for a whole expression. Parts that would be evaluated many times to the same
+//! value become constants, and what is left is measured, so that no later stage meets an expression too large or too
+//! deep.
 
 use std::mem;
 

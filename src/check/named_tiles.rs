@@ -48,7 +48,8 @@ impl Finder<'_> {
                 first.ty == Type::Char && matches!(links[0].0, Comparison::In | Comparison::NotIn)
             }
             ExprKind::Builtin(Builtin::Cells | Builtin::Ray, _) => true,
-            // A function that gives a string is taken to make text, and any other to look for the tiles that it is given.
+            // A function that gives a string is taken to make text, and any other to look for the tiles that it is
+            // given.
             ExprKind::Call(..) | ExprKind::RememberedCall(..) => is_tiles || !is_string,
             _ => is_tiles,
         };

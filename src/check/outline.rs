@@ -1,4 +1,5 @@
-//! The statements of one puzzle and of the rules that it uses, sorted by kind, and their names. What comes twice is reported here.
+//! The statements of one puzzle and of the rules that it uses, sorted by kind, and their names. What comes twice is
+//! reported here.
 
 use foldhash::{HashMap, HashSet};
 

@@ -48,8 +48,8 @@ impl<'a> Inputs<'a> {
         self.0.iter().map(|(name, source)| source.open(name)).collect()
     }
 
-    /// Lets another process read it all, any number of times: an ordinary file by its real path, and one stream, such as
-    /// a pipe, from memory.
+    /// Lets another process read it all, any number of times: an ordinary file by its real path, and one stream, such
+    /// as a pipe, from memory.
     pub fn hold(&mut self, budget: &Budget) -> Result<()> {
         let mut has_stream = false;
         for (name, source) in &mut self.0 {

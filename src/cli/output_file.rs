@@ -1,4 +1,5 @@
-//! A file that a picture or an input is to be written to. It is checked before the search, so that no work is lost to a refusal.
+//! A file that a picture or an input is to be written to. It is checked before the search, so that no work is lost to a
+//! refusal.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -18,7 +18,8 @@ use crate::service::{Example, Program};
 pub struct PuzzleArgs {
     /// The puzzle
     file: PathBuf,
-    /// Its input: one file or several in order, `-` being standard input [default: what is piped in, or else the first example]
+    /// Its input: one file or several in order, `-` being standard input [default: what is piped in, or else the first
+    /// example]
     input: Vec<PathBuf>,
     /// Take the input and the params of the puzzle's Nth example
     #[arg(long, value_name = "N", conflicts_with = "input")]

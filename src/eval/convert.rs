@@ -1,4 +1,5 @@
-//! The conversions that the checker writes out: an int to a real, a list to a set, and a string or nested lists to a grid.
+//! The conversions that the checker writes out: an int to a real, a list to a set, and a string or nested lists to a
+//! grid.
 
 use std::sync::Arc;
 

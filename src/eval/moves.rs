@@ -165,7 +165,8 @@ impl<'a> Mover<'a, '_> {
         self.attempt(frame, if has_slid { Ok(()) } else { Err(obstacle) })
     }
 
-    /// Runs the hooks of a ride or a slide for the step from one cell into the next. Those of a refused step leave no trace.
+    /// Runs the hooks of a ride or a slide for the step from one cell into the next. Those of a refused step leave no
+    /// trace.
     fn enter(&mut self, targets: &'a Targets, [left, entered]: [Cell; 2]) -> Result<Fate<'a, ()>> {
         let Some(mut frame) = self.travelled.clone() else { return Ok(Ok(())) };
         frame.state[HERE.0] = Value::Cell(left);

@@ -50,8 +50,8 @@ impl<'a> Rules<'a> {
         self.find.to.as_ref().or(self.scope.program.goal.as_ref()).filter(|_| self.find.uses_goal)
     }
 
-    /// The search's own `bound`; or else the `estimate`, unless the search has another goal or other rules than those that
-    /// it was written for.
+    /// The search's own `bound`; or else the `estimate`, unless the search has another goal or other rules than those
+    /// that it was written for.
     pub fn estimate(&self) -> Option<&'a Expr> {
         let estimate = self.scope.program.estimate.as_ref();
         self.find.bound.as_ref().or(estimate.filter(|_| self.find.uses_estimate && !self.scope.is_overridden()))

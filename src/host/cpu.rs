@@ -1,7 +1,7 @@
 //! What this processor and this system offer beyond the portable minimum. All of it changes only the speed.
 
-/// Calls `kernel`, compiled a second time for the widest instructions that this processor has. Only code that is inlined
-/// into it gains, so the kernel and its inner loops are `#[inline(always)]`.
+/// Calls `kernel`, compiled a second time for the widest instructions that this processor has. Only code that is
+/// inlined into it gains, so the kernel and its inner loops are `#[inline(always)]`.
 #[inline(always)]
 pub fn widest<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]

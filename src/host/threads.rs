@@ -19,7 +19,8 @@ pub fn start(wanted: Option<NonZeroUsize>) -> Option<rayon_core::ThreadPool> {
         .then(|| rayon_core::ThreadPoolBuilder::new().num_threads(count).stack_size(stack::size()).build().ok())?
 }
 
-/// Starts a thread with an ordinary stack. The work is boxed, so that all callers share one copy of the thread's set-up.
+/// Starts a thread with an ordinary stack. The work is boxed, so that all callers share one copy of the thread's
+/// set-up.
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(Box::new(work) as Box<dyn FnOnce() + Send>)
 }

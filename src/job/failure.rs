@@ -1,4 +1,5 @@
-//! Words the failure of a search. A fast space tells only where it failed, and the reference evaluator tries that again.
+//! Words the failure of a search. A fast space tells only where it failed, and the reference evaluator tries that
+//! again.
 
 use super::{CostUnit, Job, query_value};
 use crate::builtins::overflow;

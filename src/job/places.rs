@@ -1,5 +1,5 @@
-//! `regions` and `distances`: the objectives that give a number to each place. The places are the cells of the board or,
-//! without a walker, the values of the only variable.
+//! `regions` and `distances`: the objectives that give a number to each place. The places are the cells of the board
+//! or, without a walker, the values of the only variable.
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The language server: the protocol around `service::editor`.
 //!
-//! It works on one thread, and checks only when no message waits or a request needs the result, so a burst of keystrokes
-//! costs one check.
+//! It works on one thread, and checks only when no message waits or a request needs the result, so a burst of
+//! keystrokes costs one check.
 
 mod client;
 mod document;

@@ -1,4 +1,5 @@
-//! The parameters of a message. Each is read by its JSON pointer, and one that is missing or malformed refuses the request.
+//! The parameters of a message. Each is read by its JSON pointer, and one that is missing or malformed refuses the
+//! request.
 
 use lsp_server::{ErrorCode, ResponseError};
 use serde_json::Value;

@@ -1,5 +1,5 @@
-//! The engine of the playground. It answers requests in JSON, and keeps nothing from one to the next. The page that sends
-//! them is in `playground/`, where `src/protocol.ts` describes both directions.
+//! The engine of the playground. It answers requests in JSON, and keeps nothing from one to the next. The page that
+//! sends them is in `playground/`, where `src/protocol.ts` describes both directions.
 
 mod board;
 mod editor;

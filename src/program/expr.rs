@@ -104,8 +104,8 @@ pub enum ExprKind {
     /// `.layers`, `.rows` or `.cols` of a grid.
     Extent(Box<Expr>, Axis),
     Text(Vec<Piece>),
-    /// The operand as a value of this expression's type, at any depth: an int as a real, a list as a set, lists of lists
-    /// as a grid, or a string as a grid, one row a line (and, in three dimensions, an empty line between layers).
+    /// The operand as a value of this expression's type, at any depth: an int as a real, a list as a set, lists of
+    /// lists as a grid, or a string as a grid, one row a line (and, in three dimensions, an empty line between layers).
     Convert(Box<Expr>),
     Find(FindId),
     /// `item` at each state of a path. The local holds the states, each as the list of its variables' values.

@@ -153,7 +153,8 @@ pub struct Constant {
     pub value: Expr,
 }
 
-/// A `let` function at the types of one call, or a `let` value that reads the state. Its arguments are its first locals.
+/// A `let` function at the types of one call, or a `let` value that reads the state. Its arguments are its first
+/// locals.
 #[derive(Debug)]
 pub struct Function {
     pub name: Span,

@@ -69,7 +69,8 @@ impl Find {
         Some(StrategyRefusal { message, cost: None })
     }
 
-    /// Whether a comparison of strategies takes this one in. `bellman` visits every state, and there may be no end of them.
+    /// Whether a comparison of strategies takes this one in. `bellman` visits every state, and there may be no end of
+    /// them.
     pub fn is_compared_under(&self, strategy: Strategy) -> bool {
         self.accepted.contains(&strategy) && (strategy != Bellman || self.using == Some(Bellman))
     }

@@ -101,7 +101,8 @@ fn placed(error: Diagnostic, output: &Output, program: &Program) -> Diagnostic {
     if error.places().is_empty() { error.at(span, "while evaluating this") } else { error }
 }
 
-/// The scope of a case, under an example's `with` and then the caller's settings. Their values read the params as written.
+/// The scope of a case, under an example's `with` and then the caller's settings. Their values read the params as
+/// written.
 pub(super) fn scope_of<'a>(
     program: &'a Program,
     case: &'a Case,

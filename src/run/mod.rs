@@ -1,5 +1,6 @@
-//! Runs a checked puzzle: for each case and each `find`, chooses a space and a strategy, searches, and words the result.
-//! It knows nothing of terminals: what it has to say goes to the caller as events, in the same order on any run.
+//! Runs a checked puzzle: for each case and each `find`, chooses a space and a strategy, searches, and words the
+//! result. It knows nothing of terminals: what it has to say goes to the caller as events, in the same order on any
+//! run.
 
 mod case;
 mod cases;

@@ -62,8 +62,8 @@ struct Relaxation {
     /// How many of the entered nodes have their moves written out.
     expanded: usize,
     tolerance: Tolerance,
-    /// A cost must fall by more than this: the tolerance of the most negative move. A cycle of real costs that add up to
-    /// 0 may be negative once they are rounded.
+    /// A cost must fall by more than this: the tolerance of the most negative move. A cycle of real costs that add up
+    /// to 0 may be negative once they are rounded.
     slack: Cost,
 }
 

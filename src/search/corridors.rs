@@ -1,8 +1,8 @@
 //! Lets a walk of all paths cross a corridor in one step.
 //!
-//! A corridor is a run of states, none a start or a goal, each of which has moves to and from at most two others. A path
-//! that enters one can only go on to its far end, and cannot come to it again without repeating one of the ends. So the
-//! paths to a goal are those of the smaller graph of junctions, in the same order.
+//! A corridor is a run of states, none a start or a goal, each of which has moves to and from at most two others. A
+//! path that enters one can only go on to its far end, and cannot come to it again without repeating one of the ends.
+//! So the paths to a goal are those of the smaller graph of junctions, in the same order.
 
 use hashbrown::HashMap;
 
@@ -12,7 +12,8 @@ use super::{Cost, Found, Meter};
 /// What it takes to write a path of junctions out in full.
 pub(super) struct Corridors {
     is_junction: Vec<bool>,
-    /// For two junctions that a corridor joins, the cost and the first move of the first of the most expensive ways between them.
+    /// For two junctions that a corridor joins, the cost and the first move of the first of the most expensive ways
+    /// between them.
     costliest: HashMap<(u32, u32), (Cost, Edge)>,
 }
 

@@ -16,7 +16,8 @@ pub struct Counting {
 pub struct Counted<S> {
     /// `None` if there is no path, which is not the same as a count of 0 modulo something.
     pub count: Option<i64>,
-    /// Each path, by start and then by the order of the moves, if they were wanted. Its items are indexes into `states`.
+    /// Each path, by start and then by the order of the moves, if they were wanted. Its items are indexes into
+    /// `states`.
     pub routes: Vec<Vec<u32>>,
     pub states: Vec<S>,
     /// Two states between which several moves without `ways` were counted as one.

@@ -11,7 +11,8 @@ use crate::host::cpu::widest;
 const MAX_DEPTH: usize = 2000;
 /// So is one that has this many more moves than it costs.
 const MAX_FREE_MOVES: usize = 64;
-/// How much is remembered of the states met, in bytes: for each node of the top, and what fits a near cache of a subtree.
+/// How much is remembered of the states met, in bytes: for each node of the top, and what fits a near cache of a
+/// subtree.
 const TOP_MEMORY: usize = 8;
 const SUBTREE_MEMORY: usize = 1 << 17;
 
@@ -45,7 +46,8 @@ impl<S: State> Round<S> {
         Ok(())
     }
 
-    /// Drops the moves that come too late. Here and below, `shared_cost` is the total of them all in a space without costs.
+    /// Drops the moves that come too late. Here and below, `shared_cost` is the total of them all in a space without
+    /// costs.
     fn drop_late(&mut self, space: &dyn Space<State = S>, shared_cost: Option<Cost>) -> Found<(), S> {
         let moves = &mut self.moves;
         self.within.read(space, &moves.to, &mut self.values)?;
@@ -134,8 +136,9 @@ impl<S: State> TreeVisitor<S> for Round<S> {
             #[inline(always)]
             || self.make_children(&nodes, children),
         );
-        // Which states are dropped depends on how they are packed, and only with unit costs can that not change the path
-        // found. Transpositions have the same children, so to look at every other depth finds nearly as many for half the work.
+        // Which states are dropped depends on how they are packed, and only with unit costs can that not change the
+        // path found. Transpositions have the same children, so to look at every other depth finds nearly as many for
+        // half the work.
         if let Some(cost) = shared_cost.filter(|cost| cost % 2 == 0 || self.part == TreePart::Top) {
             self.transpositions.retain_new(children, cost);
         }

@@ -85,7 +85,8 @@ impl StateGraph {
         self.edges(node).iter().filter(move |edge| self.is_tight(node, edge, tolerance))
     }
 
-    /// A move that costs anything must lead to a greater cost, or moves too cheap to tell from nothing could form a cycle.
+    /// A move that costs anything must lead to a greater cost, or moves too cheap to tell from nothing could form a
+    /// cycle.
     fn is_tight(&self, from: u32, edge: &Edge, tolerance: Tolerance) -> bool {
         let (Some(before), Some(least)) = (self.node(from).cost, self.node(edge.to).cost) else { return false };
         !tolerance.exceeds(before.saturating_add(edge.cost), least) && (edge.cost == 0 || before < least)

@@ -33,7 +33,8 @@ pub enum SearchError<S> {
         estimate: Cost,
         cost: Cost,
     },
-    /// The `bound` of `state` is passed at a later one, where the value, or the cost of the path between them, is `actual`.
+    /// The `bound` of `state` is passed at a later one, where the value, or the cost of the path between them, is
+    /// `actual`.
     BoundFails {
         state: S,
         bound: Cost,

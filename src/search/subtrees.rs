@@ -87,8 +87,8 @@ impl<S> From<Diagnostic> for WalkStop<S> {
 }
 
 impl<S: State> Search<'_, S> {
-    /// Walks below `roots`, and gives what `finish` keeps of the visitor of the top and of each subtree. The tree is cut
-    /// before its top is likely to pass `top_size` nodes.
+    /// Walks below `roots`, and gives what `finish` keeps of the visitor of the top and of each subtree. The tree is
+    /// cut before its top is likely to pass `top_size` nodes.
     pub(super) fn walk_tree<D: TreeVisitor<S>, T: Send>(
         &self,
         roots: TreeLevel<S>,

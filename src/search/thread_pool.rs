@@ -43,8 +43,8 @@ impl ThreadPool {
         Some(Workers { pool, task_delay: self.task_delay })
     }
 
-    /// The results of tasks `0..count`, or the first failure. `alone` runs a task on this thread, and `shared`, if there
-    /// is one, on any.
+    /// The results of tasks `0..count`, or the first failure. `alone` runs a task on this thread, and `shared`, if
+    /// there is one, on any.
     pub(super) fn in_order<T: Send, E: Send>(
         &self,
         count: usize,
@@ -103,9 +103,9 @@ impl Workers<'_> {
         self.pool.current_num_threads()
     }
 
-    /// Runs the tasks while this thread runs `meanwhile`, and returns when all have ended. A task is given the number of
-    /// its worker and its own, and tells whether it succeeded. Each worker takes the earliest task left, so little is
-    /// done beyond the first failure. One that runs out of tasks unparks this thread.
+    /// Runs the tasks while this thread runs `meanwhile`, and returns when all have ended. A task is given the number
+    /// of its worker and its own, and tells whether it succeeded. Each worker takes the earliest task left, so little
+    /// is done beyond the first failure. One that runs out of tasks unparks this thread.
     pub fn run(
         self,
         tasks: Range<usize>,

@@ -9,8 +9,8 @@ use super::moves::first_merged;
 use super::subtrees::{NextStep, Nodes, TreeLevel, TreeVisitor, WalkStop};
 use super::{Found, Moves, Search, State, StateQuery};
 
-/// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the walk
-/// goes no deeper either.
+/// The samples are judged afresh after this many, which bounds their memory. A longer cycle could go unseen, so the
+/// walk goes no deeper either.
 const WINDOW: usize = 1 << 14;
 const TOP_SIZE: usize = 4096;
 

@@ -1,5 +1,6 @@
-//! Writes a sample as the examples are written. A sample is a run of lexemes, and each place between two of them, such as
-//! "between two items of this list", has its own gap. The gaps are learnt by matching an example's lexemes to its text.
+//! Writes a sample as the examples are written. A sample is a run of lexemes, and each place between two of them, such
+//! as "between two items of this list", has its own gap. The gaps are learnt by matching an example's lexemes to its
+//! text.
 
 use std::{mem, ptr};
 

@@ -1,5 +1,6 @@
 //! Property-based testing of someone's own solution, with the puzzle as the oracle: random inputs that follow the
-//! `input` format and resemble the examples, and the shrinking of one that fails. Running that solution is the caller's job.
+//! `input` format and resemble the examples, and the shrinking of one that fails. Running that solution is the caller's
+//! job.
 
 mod constraints;
 mod generate;

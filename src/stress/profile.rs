@@ -1,4 +1,5 @@
-//! What the examples show of each site: the range of its values, and the likely invariants that tie it to earlier fields.
+//! What the examples show of each site: the range of its values, and the likely invariants that tie it to earlier
+//! fields.
 
 use std::{mem, ptr};
 

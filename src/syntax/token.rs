@@ -1,5 +1,6 @@
-//! A rough split of any text into words, signs and literals. It rejects nothing and decides nothing about what is valid:
-//! it serves to measure a text before the grammar sees it, and to find one's way in a text that the grammar refused.
+//! A rough split of any text into words, signs and literals. It rejects nothing and decides nothing about what is
+//! valid: it serves to measure a text before the grammar sees it, and to find one's way in a text that the grammar
+//! refused.
 
 use std::ops::Range;
 

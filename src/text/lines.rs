@@ -1,5 +1,5 @@
-//! The lines of one or more streams, one at a time, as slices of one reused buffer. A stream is asked for more only when
-//! the buffer holds no whole line, so a line typed at a terminal is handed over at once.
+//! The lines of one or more streams, one at a time, as slices of one reused buffer. A stream is asked for more only
+//! when the buffer holds no whole line, so a line typed at a terminal is handed over at once.
 
 use std::collections::VecDeque;
 use std::io;

@@ -1,4 +1,5 @@
-//! Tries random puzzles on every space, under every strategy and on one thread and several, and demands that they agree.
+//! Tries random puzzles on every space, under every strategy and on one thread and several, and demands that they
+//! agree.
 //!
 //! `PUZZLE_TRIALS` sets how many puzzles are tried, and `PUZZLE_SEED` the seed of the first. With one trial, it prints
 //! the puzzle.

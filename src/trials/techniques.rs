@@ -14,7 +14,8 @@ use crate::run::Engine;
 use crate::vocabulary::Strategy;
 
 const USUAL_TRIALS: u64 = 40;
-/// Beyond the usual number, each generator is tried once for so many of `PUZZLE_TRIALS`, since its puzzles have many cases.
+/// Beyond the usual number, each generator is tried once for so many of `PUZZLE_TRIALS`, since its puzzles have many
+/// cases.
 const TRIALS_FOR_ONE: u64 = 100;
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -51,8 +51,8 @@ impl Graph {
         0..self.goals.len()
     }
 
-    /// Every path from one of `starts` that repeats no node, never costs more than `limit` and, if `ends_at_goals`, does
-    /// not go on from a goal. Each arc makes paths of its own.
+    /// Every path from one of `starts` that repeats no node, never costs more than `limit` and, if `ends_at_goals`,
+    /// does not go on from a goal. Each arc makes paths of its own.
     pub fn paths(&self, starts: &[usize], limit: i64, ends_at_goals: bool) -> Vec<Path> {
         let mut paths: Vec<_> = starts.iter().map(|&start| Path { nodes: vec![start], cost: 0, ways: 1 }).collect();
         let mut done = 0;

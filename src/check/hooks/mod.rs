@@ -1,5 +1,5 @@
-//! Writes hooks, `step` and `slide` out as plain steps. A hook is checked anew at each place where it runs, in the frame
-//! of that move, so an engine sees each move whole.
+//! Writes hooks, `step` and `slide` out as plain steps. A hook is checked anew at each place where it runs, in the
+//! frame of that move, so an engine sees each move whole.
 
 mod plain;
 mod walking;

@@ -24,8 +24,8 @@ pub fn cases(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
     files_within(folder, "in").into_iter().map(|input| input.map(with_output)).collect()
 }
 
-/// A link to a folder is not followed, since it may lead in a circle. Nor is the folder of a Kattis package whose inputs
-/// are invalid on purpose.
+/// A link to a folder is not followed, since it may lead in a circle. Nor is the folder of a Kattis package whose
+/// inputs are invalid on purpose.
 fn files_within(folder: &Path, extension: &str) -> Vec<Result<PathBuf>> {
     let is_invalid =
         |entry: &Path| extension == "in" && (entry.ends_with("invalid_input") || entry.ends_with("invalid_inputs"));

@@ -2,8 +2,9 @@
 //! search in an inner puzzle, or anything that has no native code. Each answer is remembered by its inputs.
 //!
 //! Answers lie in one array of numbers, the heap, which compiled code reads. A scalar is its ordinal, a cell three
-//! parts, a record its fields, and a list the row of its first item and its length. The items of a list lie at multiples
-//! of their width. Word 0 is no answer, and the words after it are the slots of the sites that have few inputs.
+//! parts, a record its fields, and a list the row of its first item and its length. The items of a list lie at
+//! multiples of their width. Word 0 is no answer, and the words after it are the slots of the sites that have few
+//! inputs.
 
 use std::cell::{Cell, RefCell};
 

@@ -1,7 +1,8 @@
 //! Compiles one `find` as often as it is run, doing as little of the work again as it can.
 //!
-//! The first code serves for as long as the rules read the same values. Once they do not, what varies between cases is lowered to params and tables, so that the routine comes out
-//! equal to an earlier one and its code is used again. If only a few numbers vary, it is not even lowered again.
+//! The first code serves for as long as the rules read the same values. Once they do not, what varies between cases is
+//! lowered to params and tables, so that the routine comes out equal to an earlier one and its code is used again. If
+//! only a few numbers vary, it is not even lowered again.
 //! Such general code can be several times slower, so a search that grows long on it starts over on code of its own.
 //! Likewise, large rules start on quick code, which is small and slow, until their searches have done some work.
 

@@ -1,11 +1,12 @@
 //! Guesses a range for each `int` variable that has no proved one. Most stay small, and a state of few bits is far
-//! quicker to store. Compiled code fails on a move that leaves a range, and the search then starts over with wider ones.
+//! quicker to store. Compiled code fails on a move that leaves a range, and the search then starts over with wider
+//! ones.
 
 use super::ir::{Interval, low_bits};
 use super::layout::Layout;
 
-/// The bits that a whole state should fit, in turn: those of a compiled breadth-first search, of a table that stays in the cache,
-/// and of one word.
+/// The bits that a whole state should fit, in turn: those of a compiled breadth-first search, of a table that stays in
+/// the cache, and of one word.
 const TARGET_BITS: [u32; 3] = [20, 27, 64];
 /// A narrower range is not worth trying, and a wider one is no gain.
 const BITS: std::ops::RangeInclusive<u32> = 3..=62;

@@ -44,8 +44,8 @@ pub fn csv_separator(row: &[u8], expected: &ExpectedGrid) -> Option<u8> {
     (!expected.names(separator.into()) && cells().all(is_tile) && cells().count() >= 3).then_some(separator)
 }
 
-/// The two kinds of separator between the `count` numbers of a row, if one of them may end a row or lie within a number,
-/// as in `1 0; 0 1`, `1,5;2,5` and `1,000 2,000`.
+/// The two kinds of separator between the `count` numbers of a row, if one of them may end a row or lie within a
+/// number, as in `1 0; 0 1`, `1,5;2,5` and `1,000 2,000`.
 pub fn mixed_separators(row: &[u8], count: usize) -> Option<&'static str> {
     memchr2(b',', b';', row)?;
     let row = &row[row.iter().position(u8::is_ascii_digit)?..=row.iter().rposition(u8::is_ascii_digit)?];
@@ -61,8 +61,8 @@ pub fn mixed_separators(row: &[u8], count: usize) -> Option<&'static str> {
     }
 }
 
-/// Which cells of a grid's first row are empty, if tabs part them as in text that is copied from a spreadsheet. A tab is
-/// only a blank, so an empty cell would shift the rest of its row.
+/// Which cells of a grid's first row are empty, if tabs part them as in text that is copied from a spreadsheet. A tab
+/// is only a blank, so an empty cell would shift the rest of its row.
 pub struct TabbedCells(Option<Vec<bool>>);
 
 impl TabbedCells {
@@ -71,7 +71,8 @@ impl TabbedCells {
         Self(empty_cells(scanner.lines.line(), expected).map(Iterator::collect))
     }
 
-    /// Refuses the current row if it has as many cells as the first and others are empty, or has one that `else` is for.
+    /// Refuses the current row if it has as many cells as the first and others are empty, or has one that `else` is
+    /// for.
     pub fn check(&self, scanner: &Scanner, expected: &ExpectedGrid) -> Result<()> {
         let line = scanner.lines.line();
         let Some(first) = &self.0 else { return Ok(()) };

@@ -246,8 +246,8 @@ impl BoardPicture {
     }
 }
 
-/// Water is blue, boxes are orange, and an enemy or the piece to be freed is red. Of the other tiles, those that are next
-/// to one another in the alphabet get different hues.
+/// Water is blue, boxes are orange, and an enemy or the piece to be freed is red. Of the other tiles, those that are
+/// next to one another in the alphabet get different hues.
 fn hue_of(tile: &str) -> u8 {
     /// Starts the alphabet just after red.
     const OFFSET: u32 = 5;

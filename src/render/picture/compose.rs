@@ -1,4 +1,5 @@
-//! Chooses what suits a search: a route, a heat map, regions, a sequence of states, or a table of steps or of distances.
+//! Chooses what suits a search: a route, a heat map, regions, a sequence of states, or a table of steps or of
+//! distances.
 
 use super::state::value_text;
 use super::{BoardPicture, Mark, Part, Picture, SizeLimit, StatePicture, TextTable, Viewport, key};

@@ -21,8 +21,8 @@ pub struct StatePicture {
 }
 
 impl StatePicture {
-    /// `drawn` is what the `draw` lines give for the state. In a grid that is a variable, the tiles that differ from those
-    /// of the state `before` are painted.
+    /// `drawn` is what the `draw` lines give for the state. In a grid that is a variable, the tiles that differ from
+    /// those of the state `before` are painted.
     pub fn of(
         state: &[Value],
         drawn: Option<&Drawn>,

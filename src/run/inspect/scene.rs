@@ -1,5 +1,6 @@
 //! What a picture shows of a search. A path, a best state, distances and regions come from the space that gave the
-//! answer, so they agree with it at any size. States that a search only counts are enumerated again by the reference evaluator.
+//! answer, so they agree with it at any size. States that a search only counts are enumerated again by the reference
+//! evaluator.
 
 use super::log::{LogNode, SearchLog};
 use super::recorder::{Rerun, RerunOptions, traverse};

@@ -1,7 +1,8 @@
-//! The warning for a search that has found its goal before meeting a negative cost, which could have led to a cheaper one.
+//! The warning for a search that has found its goal before meeting a negative cost, which could have led to a cheaper
+//! one.
 //!
-//! The text of the costs and the numbers of the input tell whether one is possible. If so, some more states are tried on
-//! the reference evaluator, to find it.
+//! The text of the costs and the numbers of the input tell whether one is possible. If so, some more states are tried
+//! on the reference evaluator, to find it.
 
 use std::collections::VecDeque;
 

@@ -1,5 +1,5 @@
-//! Checks `same by` and `prefer` on a sample of the states that they drop. The kept state must simulate the dropped one:
-//! it is as good by itself, and it has a match for each of its moves.
+//! Checks `same by` and `prefer` on a sample of the states that they drop. The kept state must simulate the dropped
+//! one: it is as good by itself, and it has a match for each of its moves.
 
 use std::slice::from_ref;
 

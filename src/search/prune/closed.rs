@@ -1,5 +1,5 @@
-//! The closed states of a search that prunes: which have been entered, which stands for each class, and the Pareto front
-//! of each group of comparable states.
+//! The closed states of a search that prunes: which have been entered, which stands for each class, and the Pareto
+//! front of each group of comparable states.
 
 use foldhash::HashMap;
 

@@ -1,5 +1,5 @@
-//! The open list of a search that prunes. A state is queued once for each move into it, and is tested against the closed
-//! states only when it leaves the queue, by when the better ones have gone before it.
+//! The open list of a search that prunes. A state is queued once for each move into it, and is tested against the
+//! closed states only when it leaves the queue, by when the better ones have gone before it.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
@@ -89,7 +89,8 @@ impl<'a, S: State> PrunedFrontier<'a, S> {
         self.queue.values().flat_map(|&bucket| &self.buckets[bucket]).chain(&self.entered[self.batch.end..])
     }
 
-    /// Takes the next batch in hand, passing over the labels whose limit is no more than `floor`. `false` if none is left.
+    /// Takes the next batch in hand, passing over the labels whose limit is no more than `floor`. `false` if none is
+    /// left.
     pub fn advance(&mut self, floor: Option<Cost>) -> Found<bool, S> {
         while self.batch.end == self.entered.len() {
             let Some(first) = self.queue.first_entry() else { return Ok(false) };

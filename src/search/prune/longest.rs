@@ -1,8 +1,8 @@
 //! The longest path by depth-first branch and bound, with the most promising move first.
 //!
-//! When all the moves of a state have been tried, what they showed is kept as a closer bound on that state. It holds for
-//! any later path to it, since a move that the present path ruled out is counted at its own bound. So where the states
-//! hold no cycle, one is searched again only if that will improve the best path.
+//! When all the moves of a state have been tried, what they showed is kept as a closer bound on that state. It holds
+//! for any later path to it, since a move that the present path ruled out is counted at its own bound. So where the
+//! states hold no cycle, one is searched again only if that will improve the best path.
 
 use std::cmp::Reverse;
 use std::slice::from_ref;

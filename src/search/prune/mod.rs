@@ -19,7 +19,8 @@ const UNBOUNDED_STATES: usize = 64;
 
 /// An equivalence of states.
 pub trait Classes<S> {
-    /// Replaces `classes` with that of each state. Classes are numbered from 0, in the order in which they are first met.
+    /// Replaces `classes` with that of each state. Classes are numbered from 0, in the order in which they are first
+    /// met.
     fn classify(&self, states: &[S], classes: &mut Vec<u32>) -> Found<(), S>;
 }
 

@@ -72,7 +72,8 @@ impl<const N: usize> Seen<[u64; N]> for Dense<N> {
         match self.numbering.permutation {
             _ if bits.is_empty() => self.others.retain_new(states, tags, budget)?,
             None => {
-                // Most moves lead to old states. Sifting those out first spares a store that later loads might wait for.
+                // Most moves lead to old states. Sifting those out first spares a store that later loads might wait
+                // for.
                 compact(states, tags, |_, state| bits[(state[0] / 64) as usize] & 1 << (state[0] % 64) == 0);
                 compact(states, tags, |_, state| set(bits, state[0]));
             }

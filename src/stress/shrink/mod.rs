@@ -1,5 +1,5 @@
-//! Greedy shrinking: applies any one edit that keeps the failure, until none does. An edit lowers a number, cuts rows or
-//! items, or clears a tile. The rest of the case is then made to fit, so that sizes and counts stay consistent.
+//! Greedy shrinking: applies any one edit that keeps the failure, until none does. An edit lowers a number, cuts rows
+//! or items, or clears a tile. The rest of the case is then made to fit, so that sizes and counts stay consistent.
 
 mod candidates;
 mod edit;

@@ -162,8 +162,8 @@ impl<'a> Builder<'a> {
         parts(pair, Rule::expression).map(|expression| self.value(expression)).collect()
     }
 
-    /// Builds what is flat in the grammar but a level deeper in the tree for each part that is a `link`, unless that makes the
-    /// tree too deep.
+    /// Builds what is flat in the grammar but a level deeper in the tree for each part that is a `link`, unless that
+    /// makes the tree too deep.
     fn chain<T>(
         &self,
         pair: &Pair,

@@ -1,5 +1,5 @@
-//! Writes the leaves out. A statement, a step and an item in a bracket that ends its line each have a fixed indentation.
-//! A line that only continues one of those stays as far to the right of it as the author put it.
+//! Writes the leaves out. A statement, a step and an item in a bracket that ends its line each have a fixed
+//! indentation. A line that only continues one of those stays as far to the right of it as the author put it.
 
 use super::leaf::{Leaf, spacing};
 use crate::syntax::grammar::Rule;

@@ -1,5 +1,5 @@
-//! Errors that change how a text splits into tokens, so that no pattern can see them: quotes that are missing, left open
-//! or of the wrong kind, braces in strings, and block comments.
+//! Errors that change how a text splits into tokens, so that no pattern can see them: quotes that are missing, left
+//! open or of the wrong kind, braces in strings, and block comments.
 
 use super::characters::curly_quotes;
 use super::error::{SyntaxError, quoted};

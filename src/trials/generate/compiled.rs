@@ -1,5 +1,5 @@
-//! Puzzles aimed at how Native packs and moves values: splices across registers, sets of several words, loops that carry
-//! lists, callbacks to the evaluator, and code that one search leaves for the next.
+//! Puzzles aimed at how Native packs and moves values: splices across registers, sets of several words, loops that
+//! carry lists, callbacks to the evaluator, and code that one search leaves for the next.
 
 use super::Writer;
 

@@ -146,8 +146,8 @@ impl Writer {
         self.law(Objective::Paths);
     }
 
-    /// A tree that is narrow for so long that all its width falls to one subtree, where a state is met at several depths
-    /// and not the least first.
+    /// A tree that is narrow for so long that all its width falls to one subtree, where a state is met at several
+    /// depths and not the least first.
     pub(super) fn corridor(&mut self) {
         self.cases.truncate(2);
         let size = self.pick(&[5003, 10007, 20011]);

@@ -1,4 +1,5 @@
-//! The kinds of puzzle that are made from parts. Each keeps its reachable states to a few hundred, but for large boards.
+//! The kinds of puzzle that are made from parts. Each keeps its reachable states to a few hundred, but for large
+//! boards.
 
 use super::Writer;
 use super::kind::{INT, Kind, Sight};

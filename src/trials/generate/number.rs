@@ -38,8 +38,8 @@ impl Writer {
         self.between(range)
     }
 
-    /// An int that reaches both ends of a range and keeps inside it, but for a deliberate mistake, for a reason that takes some
-    /// reasoning about intervals to see.
+    /// An int that reaches both ends of a range and keeps inside it, but for a deliberate mistake, for a reason that
+    /// takes some reasoning about intervals to see.
     pub(super) fn between(&mut self, [mut least, mut greatest]: [i64; 2]) -> String {
         match (self.makes_mistake(), self.rng.bool()) {
             (true, true) => least = least.saturating_sub(1),

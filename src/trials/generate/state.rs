@@ -34,7 +34,8 @@ impl Domain {
 }
 
 impl Writer {
-    /// The param `k`, and two sizes that may differ from case to case: `n` from 2 to 5, and `wide` about a power of two.
+    /// The param `k`, and two sizes that may differ from case to case: `n` from 2 to 5, and `wide` about a power of
+    /// two.
     pub(super) fn sizes(&mut self) {
         if self.cases.len() > 1 || self.chance(40) {
             let declaration = self.pick(&["n: int", "n: 0..=5"]);

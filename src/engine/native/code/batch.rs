@@ -1,8 +1,8 @@
 //! Builds the function that takes some effects for each state of a batch.
 //!
 //! It goes through `states` from `done` to `count`, and appends to `words`, `costs` and `origins` from row `made`. On
-//! return those two tell the state at which it stopped and the rows of the states before. Without loops it writes at most
-//! one row for each `Emit` and state; with them it checks `room` as it goes, and spends `fuel`.
+//! return those two tell the state at which it stopped and the rows of the states before. Without loops it writes at
+//! most one row for each `Emit` and state; with them it checks `room` as it goes, and spends `fuel`.
 
 use std::mem::offset_of;
 
@@ -214,8 +214,8 @@ impl BatchBuilder<'_, '_> {
     }
 }
 
-/// The flag that ends a loop, if a carried value is selected by it, as when the last round of a slide is undone. A branch
-/// on it lets the processor start the next round before the flag is known, where a select would have it wait.
+/// The flag that ends a loop, if a carried value is selected by it, as when the last round of a slide is undone. A
+/// branch on it lets the processor start the next round before the flag is known, where a select would have it wait.
 fn undoing_flag(graph: &Graph, looped: &Loop) -> Option<Node> {
     let is_last = looped.carried.iter().find(|carried| carried.variable == looped.until)?.next;
     let is_selected = |node| matches!(graph.op(node), Op::Select(flag, ..) if flag == is_last || graph.negated(is_last) == Some(flag));

@@ -1,7 +1,9 @@
-//! Builds a whole breadth-first search, for rules so small that handing batches to and fro would cost more than they do.
+//! Builds a whole breadth-first search, for rules so small that handing batches to and fro would cost more than they
+//! do.
 //!
 //! It starts from the `count` `states`, marks each state that it meets in `seen`, and queues it in `origins`. All the
-//! marks but those of states must be set already. On return `made` is how many it queued and `done` the depth of the last.
+//! marks but those of states must be set already. On return `made` is how many it queued and `done` the depth of the
+//! last.
 
 use std::mem::offset_of;
 

@@ -184,8 +184,8 @@ impl BoundCode {
                 callbacks.trim();
                 (call.heap, call.heap_last) = callbacks.heap();
             }
-            // SAFETY: as this module says. There is room for every `Emit` of each state, and `reserve` has made it in each
-            // column that the function writes.
+            // SAFETY: as this module says. There is room for every `Emit` of each state, and `reserve` has made it in
+            // each column that the function writes.
             let status = unsafe { function.call(&mut call) };
             // SAFETY: the function has filled that many rows of those columns.
             unsafe { output.set_len(&call) };

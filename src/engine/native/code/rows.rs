@@ -15,7 +15,8 @@ pub struct Rows {
     words: Value,
     costs: Value,
     origins: Option<Value>,
-    /// How many rows are kept, times `stride`. An instruction scales an index by 8 at most, so a wide row counts for more than 1.
+    /// How many rows are kept, times `stride`. An instruction scales an index by 8 at most, so a wide row counts for
+    /// more than 1.
     pub filled: Variable,
     stride: usize,
 }

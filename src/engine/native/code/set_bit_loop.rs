@@ -1,5 +1,5 @@
-//! Builds the function for rules that are one loop over the bits of a mask. It is called as that of `batch` is, and needs
-//! room for every item of every state.
+//! Builds the function for rules that are one loop over the bits of a mask. It is called as that of `batch` is, and
+//! needs room for every item of every state.
 //!
 //! How many bits a state has cannot be predicted, so there is no loop for each state. A first pass lists the masks that
 //! are not empty, and a second takes one bit a round, moving on to the next mask without a branch.

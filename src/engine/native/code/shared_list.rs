@@ -1,5 +1,5 @@
-//! Lets a long loop of moves be skipped if an earlier state has gone through it with the same invariants, since it would
-//! make the same moves again.
+//! Lets a long loop of moves be skipped if an earlier state has gone through it with the same invariants, since it
+//! would make the same moves again.
 
 use std::mem::offset_of;
 

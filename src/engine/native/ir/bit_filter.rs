@@ -122,8 +122,8 @@ impl BitFilter<'_> {
         }
     }
 
-    /// A word whose lowest `len` bits are those of `word` from `start` up, places being taken modulo 64. A shift is quicker
-    /// than a rotation, and does as well where no place comes round to a bit that may be set.
+    /// A word whose lowest `len` bits are those of `word` from `start` up, places being taken modulo 64. A shift is
+    /// quicker than a rotation, and does as well where no place comes round to a bit that may be set.
     fn window(&mut self, word: Node, start: Node, len: i64) -> Node {
         let (starts, bits) = (self.graph.interval(start), self.graph.interval(word));
         let below = -starts.low.min(0);
@@ -135,7 +135,8 @@ impl BitFilter<'_> {
         self.graph.binary(Opcode::Shr, word, start)
     }
 
-    /// The bits of a word from `start` down, turned round by table: at one go if they are few, or else a byte at a time.
+    /// The bits of a word from `start` down, turned round by table: at one go if they are few, or else a byte at a
+    /// time.
     fn reversed(&mut self, word: Node, start: Node) -> Node {
         let bits = if self.most <= REVERSED_AT_ONCE { self.most.max(1) } else { 8 };
         let pieces = (self.most + bits - 1) / bits;

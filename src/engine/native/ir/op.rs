@@ -118,8 +118,8 @@ impl Opcode {
         matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor | Self::Min | Self::Max | Self::Eq)
     }
 
-    /// Compiled code calls this for the operations that have no short sequence of instructions. It passes the opcode in a
-    /// whole register.
+    /// Compiled code calls this for the operations that have no short sequence of instructions. It passes the opcode in
+    /// a whole register.
     #[inline]
     pub extern "C" fn apply(self, a: i64, b: i64) -> i64 {
         match self {

@@ -3,8 +3,8 @@
 use super::{Graph, Node, Opcode};
 
 impl Graph {
-    /// Of the fields of a word that start at the bits of `ones`, the top bit of the first that holds `number` and of none
-    /// before it; 0 if there is none. The number must fit a field.
+    /// Of the fields of a word that start at the bits of `ones`, the top bit of the first that holds `number` and of
+    /// none before it; 0 if there is none. The number must fit a field.
     pub fn matches(&mut self, word: Node, number: Node, ones: i64, bits: u32) -> Node {
         let pattern = self.with(Opcode::Mul, number, ones);
         let differences = self.xor(word, pattern);

@@ -1,5 +1,5 @@
-//! Replaces work by look-ups. Whatever depends only on a few neighbouring bits of the state, or on one small number such
-//! as a tile, becomes a table; the terms of a sum or a conjunction are first grouped so that more of them do.
+//! Replaces work by look-ups. Whatever depends only on a few neighbouring bits of the state, or on one small number
+//! such as a tile, becomes a table; the terms of a sum or a conjunction are first grouped so that more of them do.
 
 use hashbrown::HashMap;
 
@@ -144,7 +144,8 @@ impl Tabulator<'_> {
         Some((profiler.columns.remove(&node)?, profiler.work))
     }
 
-    /// A long sum, conjunction, disjunction, least or greatest, with the terms that have a support in common put together.
+    /// A long sum, conjunction, disjunction, least or greatest, with the terms that have a support in common put
+    /// together.
     fn regrouped(&mut self, node: Node) -> Option<Node> {
         let Op::Binary(kind @ (Opcode::Add | Opcode::And | Opcode::Or | Opcode::Min | Opcode::Max), ..) =
             self.graph.op(node)
@@ -192,8 +193,8 @@ impl Tabulator<'_> {
         Some(self.unless_looser(node, new))
     }
 
-    /// The terms of a long sum, with the look-ups of two neighbouring bytes of the state made one. Few of the entries of
-    /// such a table are in use at a time, so its size costs little.
+    /// The terms of a long sum, with the look-ups of two neighbouring bytes of the state made one. Few of the entries
+    /// of such a table are in use at a time, so its size costs little.
     fn paired(&mut self, terms: &[Node]) -> Vec<Node> {
         if !PAIRED_TERMS.contains(&terms.len()) {
             return terms.to_vec();
@@ -241,7 +242,8 @@ impl Tabulator<'_> {
         tests
     }
 
-    /// Takes out the conjuncts that test bits whose places have one support, and gives tests against masks, which are tables.
+    /// Takes out the conjuncts that test bits whose places have one support, and gives tests against masks, which are
+    /// tables.
     fn take_clear_bits(&mut self, terms: &mut Vec<(Support, Node)>) -> Vec<Node> {
         let as_test = |&(_, term): &(Support, Node)| {
             let test = self.graph.as_clear_bit(term).filter(|_| self.own_support(term) == Support::Much)?;

@@ -1,5 +1,5 @@
-//! Lowers the steps of a block. Each gives the flag that the block goes on, given that it got that far: that the move is
-//! not cancelled, or that the function has not returned.
+//! Lowers the steps of a block. Each gives the flag that the block goes on, given that it got that far: that the move
+//! is not cancelled, or that the function has not returned.
 
 use super::Lowering;
 use super::fold::Accumulator;

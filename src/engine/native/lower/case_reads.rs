@@ -1,5 +1,5 @@
-//! All that a lowering has read of its case. A later case that gives the same values has the same rules, as when only the
-//! start differs, so it runs on the same code.
+//! All that a lowering has read of its case. A later case that gives the same values has the same rules, as when only
+//! the start differs, so it runs on the same code.
 
 use std::sync::Arc;
 

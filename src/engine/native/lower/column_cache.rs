@@ -39,7 +39,8 @@ pub trait Cacheable: Sized {
 }
 
 impl Lowering<'_> {
-    /// The column of a list, a grid or a table. `make` is asked only if neither this lowering nor an earlier one has it.
+    /// The column of a list, a grid or a table. `make` is asked only if neither this lowering nor an earlier one has
+    /// it.
     pub(super) fn cached_column(&mut self, key: (Value, bool), make: &Maker<Self, Column>) -> Lowered<Rc<Column>> {
         self.remembered(|memo| &mut memo.columns, key.clone(), |this| this.cached(key, make).map(Rc::new))
     }

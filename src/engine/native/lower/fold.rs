@@ -77,8 +77,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The least or greatest scalar. An absent item stands as the worst of all ints, so that the chain can be regrouped,
-    /// and the result is then capped by the worst that a real item can be, which gives it back a tight interval.
+    /// The least or greatest scalar. An absent item stands as the worst of all ints, so that the chain can be
+    /// regrouped, and the result is then capped by the worst that a real item can be, which gives it back a tight
+    /// interval.
     fn extreme(&mut self, fold: &Fold, arguments: &[Expr]) -> Lowered<Sym> {
         let is_min = matches!(fold, Fold::Min(_));
         let (better, worse, worst) =

@@ -23,7 +23,6 @@ impl Lowering<'_> {
                 let lens = parts.iter().map(|part| self.len(part)).collect::<Lowered<Vec<_>>>()?;
                 self.graph.join(Opcode::Add, Node::ZERO, lens)
             }
-
             Sym::Progression(line) => line.len,
             Sym::Stored { len, .. } => *len,
             Sym::Set(_, masks) => {

@@ -207,7 +207,8 @@ impl<'a> Lowering<'a> {
         unsupported("a loop whose values keep changing their shape")
     }
 
-    /// Lowers a loop that carries values of these schemas, or else gives the wider ones that its body turns out to need.
+    /// Lowers a loop that carries values of these schemas, or else gives the wider ones that its body turns out to
+    /// need.
     fn try_loop(
         &mut self,
         over: Over,

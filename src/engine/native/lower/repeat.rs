@@ -44,7 +44,6 @@ impl Lowering<'_> {
                 let is_back = this.all_same(&watched_after, &remembered)?;
                 let is_cycle = this.graph.unless(is_back, is_last);
                 (is_last, is_cancelled) = (this.graph.or(is_last, is_back), this.graph.or(is_cancelled, is_cycle));
-
                 let rounds = this.graph.add(round, Node::ONE);
                 let shared_bits = this.graph.and(round, rounds);
                 let is_power_of_two = this.graph.with(Opcode::Eq, shared_bits, 0);

@@ -155,7 +155,8 @@ impl Lowering<'_> {
         Ok(Sym::Union([Sym::Items(kept.collect::<Lowered<_>>()?)].into()))
     }
 
-    /// A list whose items are all known but for their presence: those items, whether they vary, and masks of which are there.
+    /// A list whose items are all known but for their presence: those items, whether they vary, and masks of which are
+    /// there.
     pub(super) fn as_masks(&mut self, list: &Sym) -> Lowered<Option<(List, bool, Vec<Node>)>> {
         let items = match list {
             Sym::Set(universe, masks) => return Ok(Some((universe.members.clone(), universe.varies, masks.to_vec()))),

@@ -1,4 +1,5 @@
-//! Writes values as they are printed and reads numbers back, for rules that treat a number as its digits or join strings.
+//! Writes values as they are printed and reads numbers back, for rules that treat a number as its digits or join
+//! strings.
 
 use super::Lowering;
 use super::sym::{Element, Sym};

@@ -1,8 +1,8 @@
 //! Adds up the tiles along rays, for every cell of a flat board at once.
 //!
-//! The sum from a cell is the next tile plus the sum from that one, so a direction takes one scan, a row at a time. Rays
-//! that point down are scanned from the bottom, twice: first to note their sums at the foot of each strip of rows, then
-//! strip by strip. So no table as large as the board is needed.
+//! The sum from a cell is the next tile plus the sum from that one, so a direction takes one scan, a row at a time.
+//! Rays that point down are scanned from the bottom, twice: first to note their sums at the foot of each strip of rows,
+//! then strip by strip. So no table as large as the board is needed.
 
 use super::lookup::Lookup;
 use super::mask::{CELLS_A_UNIT, Mask, SIDE};

@@ -311,7 +311,8 @@ impl UnionFind {
     /// Whether the two runs were in different regions.
     #[inline(always)]
     fn unite(&mut self, earlier: u32, later: u32) -> bool {
-        // The earlier run's root is nearly always within three hops, and three loads cost less than a mispredicted branch.
+        // The earlier run's root is nearly always within three hops, and three loads cost less than a mispredicted
+        // branch.
         let a = self.root(self.parent(self.parent(self.parent(earlier))));
         let b = self.root(later);
         self.set_parent(a.min(b), a.max(b));

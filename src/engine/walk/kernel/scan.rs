@@ -96,7 +96,8 @@ impl<T: ScanSum> Scan<T> {
             }
             return;
         }
-        // Along a row each sum depends on the next, so this is a parallel prefix sum: each pass doubles the span of each.
+        // Along a row each sum depends on the next, so this is a parallel prefix sum: each pass doubles the span of
+        // each.
         gains.iter_mut().zip(&*passes).for_each(|(gain, &passes)| *gain = *gain & passes);
         let (mut next_gains, mut next_passes) = spare.split_at_mut(cols);
         let (mut reach, mut going) = (self.run, true);

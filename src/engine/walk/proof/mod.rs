@@ -1,5 +1,6 @@
 //! Proves that a search is a walk: the walker is the only state, every move is a constant step, and what bars a step
-//! depends only on where it lands. The proof evaluates the rules symbolically, with `here` unknown, so their wording does not matter.
+//! depends only on where it lands. The proof evaluates the rules symbolically, with `here` unknown, so their wording
+//! does not matter.
 //!
 //! A proof raises no error. It notes the tiles at which something would fail, and holds only for a board without them;
 //! any other failure leaves the search to a space that can tell whether the failure is reached.

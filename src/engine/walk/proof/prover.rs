@@ -59,7 +59,6 @@ impl<'a> Prover<'a> {
             self.dependencies.add(&expr.reads, scope);
             return scope.eval(expr, &mut frame).map(SymbolicValue::Known).map_err(|_| FAILS);
         }
-
         match &expr.kind {
             ExprKind::Variable(_) => Ok(SymbolicValue::Cell(SymbolicCell::Near(self.here))),
             ExprKind::Call(function, arguments) => {

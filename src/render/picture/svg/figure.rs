@@ -6,7 +6,8 @@ use svg::node::element::{Group, Rectangle, Text};
 use crate::render::columns::width;
 use crate::render::picture::Colour;
 
-/// The width of a character as a share of its size. The reader's fonts are unknown, so the second errs on the wide side.
+/// The width of a character as a share of its size. The reader's fonts are unknown, so the second errs on the wide
+/// side.
 pub const MONOSPACE_ADVANCE: f32 = 0.61;
 const ADVANCE: f32 = 0.58;
 
