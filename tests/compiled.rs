@@ -60,3 +60,16 @@ fn a_proof_ends_a_loop_whose_count_has_a_wide_interval_but_few_bits() {
         find shortest";
     Call::run(puzzle).args("--timeout 60").stdout("8\n");
 }
+
+#[test]
+fn one_move_that_cannot_be_undone_among_millions_rules_out_a_search_from_both_ends() {
+    let puzzle = "state x: 0..60 = 0  state y: 0..60 = 0  state z: 0..700 = 0
+        move across for d in [-1, 1] { x += d }
+        move along for d in [-1, 1] { y += d }
+        move climb for d in [-1, 1] { z += d }
+        move leap if x == 55 and y == 50 and z == 600 { x = 59  y = 59  z = 698 }
+        find shortest to x == 59 and y == 59 and z == 699";
+    let output = Call::run(puzzle).arg("--stats").output();
+    assert_eq!(output.stdout, "707\n");
+    assert!(output.stderr.contains("a move may have no move back"), "{}", output.stderr);
+}

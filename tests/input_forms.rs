@@ -33,6 +33,19 @@ fn a_list_that_leaves_nothing_for_a_later_field_is_pointed_at() {
 }
 
 #[test]
+fn a_list_until_blank_ends_with_its_file() {
+    let call = Call::new("run a.puzzle a.txt b.txt").file("a.txt", "1\n2").file("b.txt", "3\n4");
+    call.file("a.puzzle", "input { a, b: [int until blank] }  print [sum(a), sum(b)]").stdout("3 7\n");
+}
+
+#[test]
+fn a_stray_tile_is_refused_in_json_and_csv_too() {
+    for input in ["[\"#.\",\"#x\"]", "#,.\n#,x"] {
+        refuses("{ g: grid(2, 2) of \"#.\" }", input, "input-row", "has `x`");
+    }
+}
+
+#[test]
 fn records_keep_to_the_rows_of_csv() {
     let arcs = "{ es: [{ a, b: int, w: real }] }";
     refuses(arcs, "1,2,\n2,3,\n3,1,", "input-row", "line 2 ends in the middle of a record");
