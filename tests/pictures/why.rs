@@ -58,6 +58,12 @@ fn a_state_that_is_visited_again_counts_once() {
 }
 
 #[test]
+fn no_move_is_tried_from_a_goal_at_which_paths_end() {
+    let said = why("state x: 0..4 = 0  moves x + 1  find paths to x == 2", "");
+    assert!(said.contains("3 states were reached"), "{said}");
+}
+
+#[test]
 fn counts_that_are_cut_short_say_so() {
     let counts = why("state x: 0..99 = 0\nmoves x + 1\nmoves 0 if x == 50\nfind count", "--max-observed 10");
     assert!(counts.contains("stop at 10 states") && counts.contains("had not fired by then"), "{counts}");

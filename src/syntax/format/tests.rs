@@ -60,6 +60,7 @@ fn blanks_and_indentation_are_set() {
     for (written, expected) in [
         ("\n\n  print  - 1+f( a,b ) [ 0 .. n ] . row # note \n\n", "print -1 + f(a, b)[0..n].row  # note\n"),
         ("state x :[ 0..=5 ;..=2 ]=[] ;goal x not   in xs", "state x: [0..=5; ..=2] = []; goal x not in xs\n"),
+        ("print -  -1", "print - -1\n"),
         ("print{ k:v for k in ks } print{a:1}", "print {k: v for k in ks}  print { a: 1 }\n"),
         ("print \"{ a+b }\"+\"\"\"\n\t a \n \"\"\"", "print \"{ a+b }\" + \"\"\"\n\t a \n \"\"\"\n"),
         (
