@@ -26,9 +26,8 @@ pub struct Counted<S> {
 
 impl Counted<u32> {
     /// The same, with states in place of their numbers.
-    pub(super) fn of_states<S: State>(self, mut index: StateIndex<S>) -> Counted<S> {
-        let (Self { count, routes, merged, .. }, mut states) = (self, Vec::new());
-        index.drain_into(&mut states);
+    pub(super) fn of_states<S: State>(self, index: StateIndex<S>) -> Counted<S> {
+        let (Self { count, routes, merged, .. }, states) = (self, index.into_states());
         let merged = merged.map(|(from, to)| (states[from as usize].clone(), states[to as usize].clone()));
         Counted { count, routes, states, merged }
     }

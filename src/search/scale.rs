@@ -118,7 +118,6 @@ struct ScaleFindings {
 }
 
 /// What is to be done once a search has ended.
-#[derive(PartialEq)]
 pub enum Adjustment {
     None,
     /// The unit has changed, so the search must be run again.
@@ -171,7 +170,9 @@ impl Scale {
             } else if huge == 0 && units != 0.0 && units.abs() < PARTS as f64 {
                 whole = if whole == 0 { units.signum() as Cost } else { whole };
                 seen.small_cost.store(true, Relaxed);
-                seen.rounded_cost.fetch_or((whole as f64 - units).abs() * PARTS as f64 > units.abs(), Relaxed);
+                if (whole as f64 - units).abs() * PARTS as f64 > units.abs() {
+                    seen.rounded_cost.store(true, Relaxed);
+                }
             }
             most_units = most_units.max(whole.unsigned_abs());
             *cost = huge.saturating_add(whole);

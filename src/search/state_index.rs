@@ -66,6 +66,10 @@ impl<S: State> StateIndex<S> {
         &self.states
     }
 
+    pub fn into_states(self) -> Vec<S> {
+        self.states
+    }
+
     pub fn states_of(&self, numbers: &[u32]) -> Vec<S> {
         numbers.iter().map(|&number| self.states[number as usize].clone()).collect()
     }

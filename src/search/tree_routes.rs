@@ -11,11 +11,10 @@ impl<S: State> Search<'_, S> {
     /// As indexes into a list of states, by start and then by the order of the moves. `count_tree` must have ended,
     /// which bounds the depth too.
     pub(super) fn list_tree(&self) -> Found<(Vec<Vec<u32>>, Vec<S>), S> {
-        let (mut kept, mut states) = (StateIndex::new(), Vec::new());
+        let mut kept = StateIndex::new();
         let mut routes: Vec<_> = self.tails(self.starts, 0, &mut kept)?.into_iter().map(|(_, tail)| tail).collect();
         routes.iter_mut().for_each(|route| route.reverse());
-        kept.drain_into(&mut states);
-        Ok((routes, states))
+        Ok((routes, kept.into_states()))
     }
 
     /// It adds to `kept` the states that lie on them.
@@ -30,7 +29,7 @@ impl<S: State> Search<'_, S> {
             let mut found = self.tails(&moves.to, depth + 1, kept)?;
             found.iter_mut().for_each(|(child, _)| *child = open[moves.origins[*child] as usize]);
             found.extend(goals.into_iter().map(|index| (index, Vec::new())));
-            found.sort_by_key(start_of);
+            found.sort_by_key(|&(index, _)| index);
             let (heads, mut numbers): (Vec<_>, _) =
                 (found.iter().map(|tail| batch[tail.0].clone()).collect(), Vec::new());
             kept.insert(&heads, &mut numbers, self.meter.budget)?;
@@ -41,8 +40,4 @@ impl<S: State> Search<'_, S> {
         }
         Ok(tails)
     }
-}
-
-fn start_of(tail: &(usize, Vec<u32>)) -> usize {
-    tail.0
 }
