@@ -1,6 +1,6 @@
 //! What a value must satisfy, given the values before it: what the format states, and what the examples suggest.
 
-use super::sample::FormatPlace;
+use super::sample::FormatSite;
 use super::{InputModel, only_limits};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Frame;
@@ -51,7 +51,7 @@ impl<'m, 'a> PartialCase<'m, 'a> {
     }
 
     /// The ints that a site may hold, or that the coordinates of its cells may be.
-    pub fn allowed_ints(&self, site: FormatPlace) -> Result<List, Rejection> {
+    pub fn allowed_ints(&self, site: FormatSite) -> Result<List, Rejection> {
         if let Format::Range(range) = site.format {
             return Ok(self.evaluate(range)?.list().clone());
         }
@@ -76,7 +76,7 @@ impl<'m, 'a> PartialCase<'m, 'a> {
     }
 
     /// The layers, rows and columns that a grid, a list or a string must have. `None` leaves one free.
-    pub fn extents(&self, site: FormatPlace) -> Result<[Option<usize>; 3], Rejection> {
+    pub fn extents(&self, site: FormatSite) -> Result<[Option<usize>; 3], Rejection> {
         let tied = self.model.profiles.of(site).tied_extents;
         let mut extents = tied.map(|field| field.map(|field| self.case.fields[field].int()));
         let stated = match site.format {

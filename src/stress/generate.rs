@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::InputModel;
 use super::constraints::{PartialCase, Rejection, if_valid};
 use super::profile::{SiteProfile, items};
-use super::sample::{FormatPlace, Sample, board, extents, sites};
+use super::sample::{FormatSite, Sample, board, extents, sites};
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::input::NO_VALUE;
@@ -42,7 +42,7 @@ impl<'m, 'a> Sampler<'m, 'a> {
         self.partial.case.fields.truncate(input.header);
         let kept = self.partial.case.fields.len();
         for field in &input.fields[kept..] {
-            let value = FormatPlace::of(field).map_or(Ok(NO_VALUE), |site| self.value(site))?;
+            let value = FormatSite::of(field).map_or(Ok(NO_VALUE), |site| self.value(site))?;
             self.partial.case.fields.push(value);
         }
         self.put_cells_on_board(kept)?;
@@ -66,7 +66,7 @@ impl<'m, 'a> Sampler<'m, 'a> {
         if is_valid { Ok(()) } else { Err(Rejection::Invalid) }
     }
 
-    fn value(&mut self, site: FormatPlace<'a>) -> Result<Value, Rejection> {
+    fn value(&mut self, site: FormatSite<'a>) -> Result<Value, Rejection> {
         let profile = self.partial.model.profiles.of(site);
         self.partial.model.budget.poll().map_err(Rejection::Limit)?;
         Ok(match site.format {
@@ -101,7 +101,7 @@ impl<'m, 'a> Sampler<'m, 'a> {
     }
 
     /// A size is small. Another int is mostly small too, and otherwise an end of its range or anywhere in it.
-    fn int(&mut self, site: FormatPlace) -> Result<i64, Rejection> {
+    fn int(&mut self, site: FormatSite) -> Result<i64, Rejection> {
         let allowed = self.partial.allowed_ints(site)?;
         let last = allowed.len().checked_sub(1).ok_or(Rejection::Invalid)?;
         let index = match self.rng.u8(..20) {
@@ -128,7 +128,7 @@ impl<'m, 'a> Sampler<'m, 'a> {
     }
 
     /// One of the examples' strings or, unless they look like keywords or prose, a new one from their characters.
-    fn text(&mut self, site: FormatPlace, profile: &SiteProfile) -> Result<Value, Rejection> {
+    fn text(&mut self, site: FormatSite, profile: &SiteProfile) -> Result<Value, Rejection> {
         let [.., tied] = self.partial.extents(site)?;
         let mut chars = items(self.rng.choice(&profile.seen).ok_or(Rejection::Invalid)?);
         let different = distinct(profile.seen.clone()).len();
@@ -149,7 +149,7 @@ impl<'m, 'a> Sampler<'m, 'a> {
     }
 
     /// A free extent is small, and not much above the examples'. One that is the same in many of them stays.
-    fn extents(&mut self, site: FormatPlace, profile: &SiteProfile) -> Result<[usize; 3], Rejection> {
+    fn extents(&mut self, site: FormatSite, profile: &SiteProfile) -> Result<[usize; 3], Rejection> {
         let fixed = self.partial.extents(site)?;
         let is_grid = matches!(site.format, Format::Grid(_));
         Ok(std::array::from_fn(|axis| {

@@ -5,7 +5,7 @@ use std::{mem, ptr};
 
 use foldhash::HashMap;
 
-use super::sample::{FormatPlace, Sample, SiteId, board, extents, sites};
+use super::sample::{FormatSite, Sample, SiteId, board, extents, sites};
 use super::tiles::TileProfile;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::{Format, Length, TileFormat};
@@ -41,7 +41,7 @@ pub struct SiteProfile {
 
 /// The values of one site, each with the fields of its case.
 struct Observations<'a, 's> {
-    site: FormatPlace<'a>,
+    site: FormatSite<'a>,
     /// The index of the input's field that the site is part of.
     field: usize,
     values: Vec<(Value, &'s [Value])>,
@@ -78,11 +78,11 @@ impl<'a> Profiles<'a> {
         Self { by_site, sizes, unseen: SiteProfile::default() }
     }
 
-    pub fn of(&self, site: FormatPlace) -> &SiteProfile {
+    pub fn of(&self, site: FormatSite) -> &SiteProfile {
         self.by_site.get(&site.id()).unwrap_or(&self.unseen)
     }
 
-    pub fn is_size(&self, site: FormatPlace) -> bool {
+    pub fn is_size(&self, site: FormatSite) -> bool {
         site.field.local.is_some() || self.sizes.iter().any(|&size| ptr::eq(size, site.field))
     }
 
@@ -102,7 +102,7 @@ impl<'a> Profiles<'a> {
 
 impl Observations<'_, '_> {
     fn is_whole_field(&self, input: &Input) -> bool {
-        FormatPlace::of(&input.fields[self.field]).is_some_and(|whole| whole.id() == self.site.id())
+        FormatSite::of(&input.fields[self.field]).is_some_and(|whole| whole.id() == self.site.id())
     }
 
     fn profile(&self, program: &Program, may_bound: impl Fn(usize) -> bool) -> SiteProfile {

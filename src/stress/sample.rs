@@ -17,7 +17,7 @@ pub struct Sample {
 
 /// A place in the format: a field, or the items of a list in it. All the values of one site are drawn alike.
 #[derive(Clone, Copy)]
-pub struct FormatPlace<'a> {
+pub struct FormatSite<'a> {
     pub field: &'a Field,
     pub format: &'a Format<Expr>,
     /// Its place in a short row of ints, and otherwise 0.
@@ -27,7 +27,7 @@ pub struct FormatPlace<'a> {
 /// Tells sites apart. The names of `a, b: int` share a format, but not a site.
 pub type SiteId = (*const Field, *const Format<Expr>, usize);
 
-impl<'a> FormatPlace<'a> {
+impl<'a> FormatSite<'a> {
     /// `None` for a string that must stand there.
     pub fn of(field: &'a Field) -> Option<Self> {
         field.format().map(|format| Self { field, format, column: 0 })
@@ -84,12 +84,12 @@ impl<'a> FormatPlace<'a> {
 pub fn sites<'a, 'v>(
     fields: &'a [Field],
     case: &'v [Value],
-) -> impl Iterator<Item = (usize, FormatPlace<'a>, &'v Value)> {
+) -> impl Iterator<Item = (usize, FormatSite<'a>, &'v Value)> {
     fields
         .iter()
         .zip(case)
         .enumerate()
-        .filter_map(|(index, (field, value))| Some((index, FormatPlace::of(field)?, value)))
+        .filter_map(|(index, (field, value))| Some((index, FormatSite::of(field)?, value)))
 }
 
 /// The layers, rows and columns of a grid. A list or a string is one row.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::edit::without;
 use crate::format::Format;
 use crate::stress::InputModel;
-use crate::stress::sample::{FormatPlace, Sample, extents, sites};
+use crate::stress::sample::{FormatSite, Sample, extents, sites};
 use crate::value::{Cell, Grid, Real, Value};
 
 /// About how many places are tried for a cut of one length.
@@ -34,7 +34,7 @@ impl InputModel<'_> {
     /// The values to try in place of one, boldest first, each with its `cut` and its `renumbering`.
     pub(super) fn smaller<'s>(
         &'s self,
-        site: FormatPlace,
+        site: FormatSite,
         value: &'s Value,
     ) -> Box<dyn Iterator<Item = (Value, [usize; 2], i64)> + 's> {
         let plain = |value| (value, [0, 0], 0);

@@ -7,7 +7,7 @@ use crate::format::Format;
 use crate::stress::InputModel;
 use crate::stress::constraints::{PartialCase, Rejection};
 use crate::stress::profile::items;
-use crate::stress::sample::{FormatPlace, Sample, board, extents, sites};
+use crate::stress::sample::{FormatSite, Sample, board, extents, sites};
 use crate::value::{Cell, Grid, Shape, Value};
 
 /// A new value for one part of a case.
@@ -47,7 +47,7 @@ impl<'a> Fitter<'_, 'a> {
             let mut edited = |_, _: &Value| {
                 (index == self.edit.field && parts.next() == Some(self.edit.part)).then(|| self.edit.value.clone())
             };
-            let value = match FormatPlace::of(field) {
+            let value = match FormatSite::of(field) {
                 Some(site) => {
                     let value = site.map(value, &mut edited);
                     self.fit(site, &value)?
@@ -79,7 +79,7 @@ impl<'a> Fitter<'_, 'a> {
         if is_valid { Ok(values) } else { Err(Rejection::Invalid) }
     }
 
-    fn fit(&mut self, site: FormatPlace<'a>, value: &Value) -> Result<Value, Rejection> {
+    fn fit(&mut self, site: FormatSite<'a>, value: &Value) -> Result<Value, Rejection> {
         let profile = self.partial.model.profiles.of(site);
         let value = match (site.format, value) {
             (_, &Value::Int(number)) => return self.int(site, number).map(Value::Int),
@@ -108,7 +108,7 @@ impl<'a> Fitter<'_, 'a> {
         }
     }
 
-    fn int(&self, site: FormatPlace, number: i64) -> Result<i64, Rejection> {
+    fn int(&self, site: FormatSite, number: i64) -> Result<i64, Rejection> {
         let allowed = self.partial.allowed_ints(site)?;
         let first = allowed.get(0).ok_or(Rejection::Invalid)?.int();
         let is_bounded = self.partial.model.profiles.of(site).bounds.contains(&self.edit.field)
@@ -118,7 +118,7 @@ impl<'a> Fitter<'_, 'a> {
         if allowed.contains(&Value::Int(number)) { Ok(number) } else { Err(Rejection::Invalid) }
     }
 
-    fn cut_to_size(&self, site: FormatPlace, value: &Value) -> Result<Value, Rejection> {
+    fn cut_to_size(&self, site: FormatSite, value: &Value) -> Result<Value, Rejection> {
         let (wanted, actual) = (self.partial.extents(site)?, extents(value).expect("it is a list or a grid"));
         let mut cuts = [0..0, 0..0, 0..0];
         for (axis, start) in [self.edit.cut[0], self.edit.cut[0], self.edit.cut[1]].into_iter().enumerate() {

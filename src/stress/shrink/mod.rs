@@ -10,7 +10,7 @@ use foldhash::HashSet;
 
 use super::constraints::if_valid;
 use super::generate::Sampler;
-use super::sample::{FormatPlace, Sample};
+use super::sample::{FormatSite, Sample};
 use super::{InputModel, read};
 use crate::diagnostic::Diagnostic;
 use crate::value::Value;
@@ -71,7 +71,7 @@ impl InputShrinker<'_, '_> {
     fn edit_case(&mut self, case: usize) -> Result<(), Diagnostic> {
         let model = self.model;
         for (field, site) in
-            model.input.fields.iter().enumerate().filter_map(|(at, it)| Some((at, FormatPlace::of(it)?)))
+            model.input.fields.iter().enumerate().filter_map(|(at, it)| Some((at, FormatSite::of(it)?)))
         {
             let mut part = 0;
             'parts: while let Some((site, value)) = nth_part(site, &self.best.cases[case][field], part) {
@@ -104,7 +104,7 @@ impl InputShrinker<'_, '_> {
     }
 }
 
-fn nth_part<'a>(site: FormatPlace<'a>, value: &Value, wanted: usize) -> Option<(FormatPlace<'a>, Value)> {
+fn nth_part<'a>(site: FormatSite<'a>, value: &Value, wanted: usize) -> Option<(FormatSite<'a>, Value)> {
     let (mut count, mut found) = (0, None);
     site.visit(value, &mut |site, part| {
         if count == wanted {
